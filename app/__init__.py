@@ -6,10 +6,10 @@ from rulewright.codegen.printing.errors import PrintError
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.interpreter.chance import ChanceError, ChanceRequest, ChanceSource, ScriptedChance
 from rulewright.interpreter.examples import ExampleResult, run_examples
-from rulewright.interpreter.game import CannotUndo, Decision, Game, IllegalAnswer, Reason
+from rulewright.interpreter.game import Decision, Game, IllegalAnswer, Reason, Rules
+from rulewright.interpreter.game_state import CannotUndo
 from rulewright.interpreter.narrator import LogEntry
-from rulewright.interpreter.records import SaveError
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.saves import SaveError
 from rulewright.interpreter.views import (
     MarkView,
     PictureView,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules
 from rulewright.library import DiskLibrary
 from rulewright.storage import PathLike
 

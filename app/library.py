@@ -40,7 +40,7 @@ class DiskLibrary:
 
     def fetch(self, request: Request) -> Source:
         try:
-            path = self._included(request) if request.included else self._named(request)
+            path = self._included(request) if request.included else self.named_file(request)
             with path.open("rb") as file:
                 data = file.read(limits.FILE_BYTES + 1)
             name = self._name(path)
@@ -69,7 +69,7 @@ class DiskLibrary:
             raise fault("missing-file", message, hint=suggestion(request.wanted, nearby))
         return path
 
-    def _named(self, request: Request) -> Path:
+    def named_file(self, request: Request) -> Path:
         """A file with that name, or else what is bundled under it.
 
         A bare bundled name from the user always means the bundled rules. In `variant ... of NAME`

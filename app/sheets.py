@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewright.dsl.diagnostics import Diagnostic, series
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules
 from rulewright.storage import PathLike, write_atomically
 
 SHEETS = ("rulebook", "summary", "changes", "cards", "scorepad")

@@ -4,9 +4,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from rulewright.interpreter import records
+from rulewright.interpreter import saves
 from rulewright.interpreter.game import Game
-from rulewright.interpreter.records import SaveError
+from rulewright.interpreter.saves import SaveError
 
 PathLike = str | os.PathLike[str]
 _LARGEST_SAVE = 100_000_000
@@ -32,7 +32,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
 def save(game: Game, path: PathLike, *, bots: list[str] | None = None) -> None:
     """Write the game so far. The file holds every secret of the game, and the rules' own text."""
     try:
-        write_atomically(path, records.dumps(game, bots).encode(errors="replace"))
+        write_atomically(path, saves.dumps(game, bots).encode(errors="replace"))
     except OSError as error:
         raise SaveError(f"{path} cannot be written: {error.strerror}.") from None
 
@@ -50,4 +50,4 @@ def open_saved(path: PathLike) -> tuple[Game, list[str]]:
     except OSError as error:
         raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return records.loads(data.decode(encoding, errors="replace"), str(path))
+    return saves.loads(data.decode(encoding, errors="replace"), str(path))

@@ -93,6 +93,12 @@ def series(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
+def counts_in_words(counts: Sequence[int]) -> str:
+    if len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1:
+        return f"{counts[0]} to {counts[-1]}"
+    return series([str(count) for count in counts], "or")
+
+
 def _place(span: Span) -> str:
     return f"{span}: " if span.source.name else ""
 

@@ -1,12 +1,13 @@
 """The compiler on one screen: load, overlay, check, lower."""
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from rulewright.dsl.checking.checker import Checker
 from rulewright.dsl.checking.program import Example
-from rulewright.dsl.diagnostics import RulesError, fault
+from rulewright.dsl.diagnostics import RulesError, counts_in_words, fault
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.lowering.lower import lower, unmet_requirements
@@ -14,43 +15,92 @@ from rulewright.dsl.lowering.simplify import Simplifier
 from rulewright.dsl.report import one_report
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.parser import parse_value
+from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Library, load_units
 from rulewright.dsl.variants.overlay import overlay
 
+_Product = TypeVar("_Product")
 
-class Compilation:
+
+class CompiledGame:
     """A game with its variants and settings, checked. Faults are raised as `RulesError`.
 
-    `players` has the counts that meet every `require`, and `unmet` says why the others do not.
+    `game`, `variants` and `settings` are as they were asked for, and with `archive` they are all
+    that it takes to compile it again. `players` has the counts that meet every `require`, and
+    `unmet` says why the others do not.
     """
 
     def __init__(
-        self, library: Library, game: str, variants: Sequence[str], settings: Mapping[str, str]
+        self,
+        library: Library,
+        game: str,
+        variants: Sequence[str] = (),
+        settings: Mapping[str, object] | None = None,
     ) -> None:
+        self.archive, self.game, self.variants = Archive(library), game, tuple(variants)
+        self.settings = {name: as_rules_text(value) for name, value in (settings or {}).items()}
         with one_report() as found, _compiling():
-            units = load_units(library, game, variants, found)
-            self.ruleset = overlay(units, settings)
+            units = load_units(self.archive, game, variants, found)
+            self.ruleset = overlay(units, self.settings)
             found.failed_edits += self.ruleset.problems
-            self._checker = Checker(self.ruleset)
-        self.program = self._checker.program
+            self.checker = Checker(self.ruleset)
+        self.program = self.checker.program
         with _compiling():
             counts = self.ruleset.players
             self.unmet = {n: unmet_requirements(Simplifier(self.program, n, {})) for n in counts}
         self.players = tuple(count for count in counts if not self.unmet[count])
         if not self.players:
             raise RulesError(self.unmet[counts[0]])
+        self._graphs: dict[int, Graph] = {}
+        self._products: dict[tuple[object, int], Any] = {}
+        self._expressions: dict[tuple[str, int], tuple[Expr, int]] = {}
+        self.graph()
 
-    def graph(self, players: int, examples: Sequence[Example] = ()) -> Graph:
-        with _compiling():
-            return lower(self.program, players, examples)
+    def graph(self, players: int | None = None) -> Graph:
+        """By default for the fewest players. A count that cannot play is a `ValueError`."""
+        players = self.players[0] if players is None else players
+        if unmet := self.unmet.get(players):
+            raise ValueError(" ".join(requirement.message for requirement in unmet))
+        if players not in self.players:
+            title, counts = self.ruleset.game.title, counts_in_words(self.players)
+            raise ValueError(f"{title} is for {counts} players, not {players!r}.")
+        if players not in self._graphs:
+            with _compiling():
+                self._graphs[players] = lower(self.program, players)
+        return self._graphs[players]
 
-    def expression(self, text: str, graph: Graph) -> Expr:
-        """An expression typed by a user, ready to evaluate in a game of that graph."""
-        simplify = Simplifier(self.program, graph.players, {})
-        simplify.learn_kinds(graph.kinds)
+    def example_graph(self, examples: Sequence[Example]) -> Graph:
+        """A graph with an entry for each example. They must agree in players and settings."""
         with _compiling():
-            written = parse_value(text, Source("expression", text).span(length=len(text)))
-            return simplify(self._checker.expression(written))
+            return lower(self.program, examples[0].players, examples)
+
+    def built(self, build: Callable[[Graph], _Product], players: int | None = None) -> _Product:
+        """What a back end makes of a graph. It is made once for each number of players."""
+        graph = self.graph(players)
+        if (build, graph.players) not in self._products:
+            self._products[build, graph.players] = build(graph)
+        product: _Product = self._products[build, graph.players]
+        return product
+
+    def expression(self, text: str, players: int) -> tuple[Expr, int]:
+        """An expression typed by a user, and how many temporaries it takes to evaluate it."""
+        if (text, players) not in self._expressions:
+            simplify = Simplifier(self.program, players, {})
+            simplify.learn_kinds(self.graph(players).kinds)
+            with _compiling():
+                written = parse_value(text, Source("expression", text).span(length=len(text)))
+                expr = simplify(self.checker.expression(written))
+            self._expressions[text, players] = (expr, self.program.temporaries)
+        return self._expressions[text, players]
+
+
+def as_rules_text(value: object) -> str:
+    """A Python value as it would be written after `set name =`. A `str` already is."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_rules_text, value))}]"
+    return "nothing" if value is None else str(value)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.model import GENERATOR
-from rulewright.interpreter.table import Memory
+from rulewright.interpreter.tabletop import Memory
 
 _WORD = 0xFFFF_FFFF
 _DOUBLE_WORD = 0xFFFF_FFFF_FFFF_FFFF

@@ -7,7 +7,7 @@ from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import LARGEST
-from rulewright.interpreter.table import WORK, Memory
+from rulewright.interpreter.tabletop import WORK, Memory
 
 if TYPE_CHECKING:
     from rulewright.interpreter.evaluator import Evaluator

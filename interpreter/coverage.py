@@ -9,9 +9,9 @@ from rulewright.dsl.graph.model import POSITION
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.interpreter.examples import ExampleResult
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.listener import Listener
-from rulewright.interpreter.machine import Machine
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.machine import Executable, Machine
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,10 @@ class RulePart:
 
 
 def parts_of(rules: Rules) -> Iterator[RulePart]:
-    holders = [*rules._ruleset.each(tree.Routine), *rules._ruleset.each(tree.Trigger)]
+    holders = [
+        *compiled_game(rules).ruleset.each(tree.Routine),
+        *compiled_game(rules).ruleset.each(tree.Trigger),
+    ]
     for holder in holders:
         found: list[tuple[str, str, tree.Node]] = [
             (holder.role if isinstance(holder, tree.Routine) else "trigger", holder.name, holder)
@@ -45,7 +48,9 @@ def unreached(rules: Rules, examples: Iterable[ExampleResult], games: int = 20) 
     for seed in range(games):
         if not visits.waiting:
             break
-        executable = rules._executable(rules.players[seed % len(rules.players)])
+        executable = compiled_game(rules).built(
+            Executable, rules.players[seed % len(rules.players)]
+        )
         machine, rng = (
             Machine(executable, executable.opening(seed), None, visits),
             random.Random(seed),

@@ -12,7 +12,7 @@ from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING, TEXT, Type
 from rulewright.interpreter import grids, lists
 from rulewright.interpreter.closures import Builder, Closure, of_nothing, overflow, simple
-from rulewright.interpreter.table import Memory, Table
+from rulewright.interpreter.tabletop import Memory, Tabletop
 
 Fragments = list[tuple[Type, Any]]
 """A text: its literal stretches and its values, which each reader is shown in their own way."""
@@ -29,7 +29,7 @@ _ARITHMETIC: dict[Op, Callable[[int, int], int]] = {
 class Evaluator:
     """With `watching`, closures narrow `Machine.audience` to the seats that know all they read."""
 
-    def __init__(self, table: Table, *, watching: bool = False) -> None:
+    def __init__(self, table: Tabletop, *, watching: bool = False) -> None:
         self.table = table
         self.graph = table.graph
         self.watching = watching

@@ -15,11 +15,11 @@ from rulewright.dsl.graph.model import POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.source import Span
 from rulewright.interpreter.chance import ChanceRequest
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.naming import Naming, square_name, unseen_name
 from rulewright.interpreter.narrator import LogEntry, Narrator
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.rules import Rules
 
 _SEED = 0
 
@@ -45,14 +45,14 @@ def run_examples(rules: Rules, only: Iterable[str] | None = None) -> list[Exampl
     """Run the examples, or those named, in the order written."""
     results = _run(rules, None if only is None else set(only))
     unexplained = {name for name, result in results.items() if not result.passed}
-    units = rules._ruleset.units
+    units = compiled_game(rules).ruleset.units
     for top in range(len(units) - 1, 0, -1):
         if not unexplained:
             break
         with suppress(RulesError):
             game, *lower = (unit.header.span.source.name for unit in units[:top])
             for name, result in _run(
-                Rules(rules._archive.sealed(), game, lower), unexplained
+                Rules(compiled_game(rules).archive.sealed(), game, lower), unexplained
             ).items():
                 if result.passed and result.variant == results[name].variant:
                     results[name] = replace(results[name], broken_by=units[top].name)
@@ -61,7 +61,7 @@ def run_examples(rules: Rules, only: Iterable[str] | None = None) -> list[Exampl
 
 
 def _run(rules: Rules, only: set[str] | None) -> dict[str, ExampleResult]:
-    program = rules._compilation.program
+    program = compiled_game(rules).program
     examples = [e for name, e in program.examples.items() if only is None or name in only]
     results = {e.declaration.name: _result(e, e.problems) for e in examples}
     # Examples that agree in players and settings share one lowering.
@@ -72,7 +72,7 @@ def _run(rules: Rules, only: set[str] | None) -> dict[str, ExampleResult]:
         )
     for batch in batches.values():
         try:
-            executable = Executable(rules._compilation.graph(batch[0].players, batch))
+            executable = Executable(compiled_game(rules).example_graph(batch))
         except RulesError as error:
             results.update({e.declaration.name: _result(e, error.diagnostics) for e in batch})
         else:

@@ -7,7 +7,7 @@ from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.closures import Builder, Closure
-from rulewright.interpreter.table import Memory
+from rulewright.interpreter.tabletop import Memory
 
 if TYPE_CHECKING:
     from rulewright.interpreter.evaluator import Evaluator

@@ -9,23 +9,23 @@ from rulewright.interpreter.machine import Executable, Machine
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Moment:
+class HistoryEntry:
     """An answer and the chance that followed it. The first moment has no answer, and seat 0.
 
     Moments only point back and never change, so copies of a game share them.
     """
 
-    previous: "Moment | None"
+    previous: "HistoryEntry | None"
     seat: int
     decision: str
     option: str
     outcomes: tuple[Outcome, ...]
 
 
-def since(earlier: Moment | None, later: Moment) -> list[Moment] | None:
+def since(earlier: HistoryEntry | None, later: HistoryEntry) -> list[HistoryEntry] | None:
     """The moments after `earlier` up to `later`, or `None` if the one did not lead to the other."""
-    moments: list[Moment] = []
-    moment: Moment | None = later
+    moments: list[HistoryEntry] = []
+    moment: HistoryEntry | None = later
     while moment is not earlier:
         if moment is None:
             return None
@@ -41,9 +41,9 @@ class Replayer:
         self, executable: Executable, origin: list[int], listener: Listener | None = None
     ) -> None:
         self.machine = Machine(executable, origin, listener=listener)
-        self.moment: Moment | None = None
+        self.moment: HistoryEntry | None = None
 
-    def catch_up(self, moment: Moment) -> bool:
+    def catch_up(self, moment: HistoryEntry) -> bool:
         """Go on to `moment`. It is false, and nothing is done, if that lies on another path."""
         moments, machine = since(self.moment, moment), self.machine
         for self.moment in moments or ():

@@ -15,7 +15,7 @@ from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 from rulewright.dsl.lowering.simplify import constant_items
 from rulewright.interpreter.closures import Builder, Closure, metered, overflow, simple
-from rulewright.interpreter.table import Memory
+from rulewright.interpreter.tabletop import Memory
 
 if TYPE_CHECKING:
     from rulewright.interpreter.evaluator import Evaluator

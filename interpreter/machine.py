@@ -19,9 +19,9 @@ from rulewright.interpreter import chance
 from rulewright.interpreter.chance import ChanceRequest, ChanceSource, Outcome
 from rulewright.interpreter.evaluator import Evaluator
 from rulewright.interpreter.listener import Listener
-from rulewright.interpreter.options import Asking, Offer
+from rulewright.interpreter.options import CompiledQuestion, Offer
 from rulewright.interpreter.steps import PAUSE, Step, Steps
-from rulewright.interpreter.table import WORK, Memory, Table
+from rulewright.interpreter.tabletop import WORK, Memory, Tabletop
 
 _STEPS_TO_NAME_A_LOOP = 2_000
 _FUEL = range(limits.STEPS_BETWEEN_DECISIONS)
@@ -35,18 +35,18 @@ class Executable:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.decision_limit = graph.decision_limit
-        self.table = Table(graph)
+        self.table = Tabletop(graph)
         self.evaluator = evaluator = Evaluator(self.table)
         self.closure = cache(evaluator.closure)
         self._builder = Steps(evaluator, narrated=False)
         self.store = cache(self._builder.store)
-        self.open: dict[int, Asking] = {}
-        self.sealed: dict[int, list[Asking]] = {}
+        self.open: dict[int, CompiledQuestion] = {}
+        self.sealed: dict[int, list[CompiledQuestion]] = {}
         for index, node in enumerate(graph.nodes):
             if type(node) is nodes.Ask:
-                self.open[index] = Asking(evaluator, node.question, node)
+                self.open[index] = CompiledQuestion(evaluator, node.question, node)
             elif type(node) is nodes.AskAll:
-                self.sealed[index] = [Asking(evaluator, q, node) for q in node.questions]
+                self.sealed[index] = [CompiledQuestion(evaluator, q, node) for q in node.questions]
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -226,7 +226,7 @@ class Machine:
                 self._seat(seat)
                 yield questions[-left].offer(m)
 
-    def _record(self, asking: Asking, value: int) -> bool:
+    def _record(self, asking: CompiledQuestion, value: int) -> bool:
         """Store an answer, and say whether the question is now settled."""
         m, question = self.memory, asking.question
         if asking.most is None:
@@ -238,7 +238,7 @@ class Machine:
         self.executable.store(question.target.name, question.options)(m, asking.address(m), picks)
         return bool(len(picks) >= asking.most(m))
 
-    def _take(self, asking: Asking, seat: int, group: list[int]) -> int:
+    def _take(self, asking: CompiledQuestion, seat: int, group: list[int]) -> int:
         """The piece that a seat gets from a group: by chance, if they may differ unseen."""
         m, piece = self.memory, group[0]
         if piece == NOTHING:
@@ -270,7 +270,7 @@ class Machine:
         self.run(node.next)
 
     def _take_sealed(
-        self, seat: int, asking: Asking, later: list[Asking], claimed: set[int]
+        self, seat: int, asking: CompiledQuestion, later: list[CompiledQuestion], claimed: set[int]
     ) -> None:
         """Settle which pieces an answer meant. Twins that no earlier seat has claimed go first."""
         m, picks = self.memory, asking.picks(self.memory)

@@ -4,7 +4,7 @@ from typing import Any
 
 from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.graph.types import NOTHING, Type
-from rulewright.interpreter.table import Memory, Table, read_list
+from rulewright.interpreter.tabletop import Memory, Tabletop, read_list
 
 UNSEEN = 2**31
 
@@ -25,7 +25,7 @@ def unseen_name(kind: str) -> str:
 class Naming:
     """`seat` is `None` for the host, who sees everything."""
 
-    def __init__(self, table: Table, m: Memory, seat: int | None) -> None:
+    def __init__(self, table: Tabletop, m: Memory, seat: int | None) -> None:
         self.table = table
         self.graph = table.graph
         self.m = m

@@ -14,7 +14,7 @@ from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.prompts import option_label, shown_text, wording_for
-from rulewright.interpreter.table import Zone, read_list
+from rulewright.interpreter.tabletop import Zone, read_list
 from rulewright.interpreter.wording import Wording, capitalised
 
 Event = Literal["phase", "choice", "move", "change", "reveal", "order", "roll", "say"]

@@ -11,7 +11,7 @@ from rulewright.dsl.graph.model import FACE_UP
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.evaluator import Evaluator
 from rulewright.interpreter.naming import UNSEEN, Naming
-from rulewright.interpreter.table import Memory, read_list
+from rulewright.interpreter.tabletop import Memory, read_list
 
 _REMEMBERED_OPTION_SETS = 2_000
 _DECLINE = [NOTHING]
@@ -25,7 +25,7 @@ class Offer:
     __slots__ = ("asking", "groups", "names", "seat")
 
     def __init__(
-        self, asking: "Asking", seat: int, names: tuple[str, ...], groups: list[list[int]]
+        self, asking: "CompiledQuestion", seat: int, names: tuple[str, ...], groups: list[list[int]]
     ) -> None:
         self.asking = asking
         self.seat = seat
@@ -33,7 +33,7 @@ class Offer:
         self.groups = groups
 
 
-class Asking:
+class CompiledQuestion:
     """One question of the graph, ready to be put."""
 
     def __init__(self, evaluator: Evaluator, question: nodes.Question, node: nodes.Node) -> None:

@@ -15,7 +15,7 @@ from rulewright.dsl.graph.model import EVERY, FACE_UP, Variable
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.chance import seed_generator
 from rulewright.interpreter.machine import Machine
-from rulewright.interpreter.table import read_list
+from rulewright.interpreter.tabletop import read_list
 
 _ATTEMPTS = 100
 

@@ -12,7 +12,7 @@ from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.closures import metered
 from rulewright.interpreter.evaluator import Evaluator
 from rulewright.interpreter.listener import Before
-from rulewright.interpreter.table import Memory, read_list
+from rulewright.interpreter.tabletop import Memory, read_list
 
 if TYPE_CHECKING:
     from rulewright.interpreter.machine import Machine

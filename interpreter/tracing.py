@@ -13,7 +13,7 @@ from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import POSITION, STATUS
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.table import WORK
+from rulewright.interpreter.tabletop import WORK
 
 Secrets = dict[int, int]
 """By its address, the seats that could work out each local. All can, if it is left out."""

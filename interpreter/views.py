@@ -11,7 +11,7 @@ from rulewright.dsl.graph.types import NOTHING, PLAYER, TEXT
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.prompts import wording_for
-from rulewright.interpreter.table import read_list
+from rulewright.interpreter.tabletop import read_list
 
 
 @dataclass(frozen=True)

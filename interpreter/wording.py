@@ -10,7 +10,7 @@ from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT, Type
 from rulewright.interpreter.naming import UNSEEN, Naming, square_name
-from rulewright.interpreter.table import Zone
+from rulewright.interpreter.tabletop import Zone
 
 WITHHELD = 2**31
 """In a text, a number that stands for any value which the reader may not know."""

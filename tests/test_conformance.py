@@ -16,9 +16,10 @@ from support import load, play_randomly
 import rulewright
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
-from rulewright.interpreter import records
+from rulewright.interpreter import saves
 from rulewright.interpreter.coverage import unreached
-from rulewright.interpreter.table import read_list
+from rulewright.interpreter.game import compiled_game, game_state
+from rulewright.interpreter.tabletop import read_list
 from rulewright.library import bundled
 
 ROOT = Path(__file__).parent.parent
@@ -29,7 +30,7 @@ every_ruleset = pytest.mark.parametrize("name", bundled())
 
 
 def assert_pieces_conserved(game):
-    table, m = game._machine.table, game._machine.memory
+    table, m = game_state(game).machine.table, game_state(game).machine.memory
     found = [(piece, address) for address in table.zones for piece in read_list(m, address)]
     assert sorted(found) == [(p, m[table.places + p]) for p in range(len(table.kinds))]
     rows = [m[table.rows + piece] for piece, _ in found]
@@ -89,10 +90,10 @@ def test_random_games_conform(name, monkeypatch):
         assert len(game.scores) == players
         assert set(game.winners) <= set(range(1, players + 1))
         assert_pieces_conserved(game)
-        replayed, _ = records.loads(records.dumps(game), "saved")
-        assert replayed._image() == game._image()
+        replayed, _ = saves.loads(saves.dumps(game), "saved")
+        assert game_state(replayed).machine.image() == game_state(game).machine.image()
         # Every save holds the same texts, so they are compiled only from the first.
-        monkeypatch.setattr(records, "Rules", lambda *_: rules)
+        monkeypatch.setattr(saves, "Rules", lambda *_: rules)
 
 
 @every_ruleset
@@ -117,7 +118,7 @@ def test_recorded_playthrough_matches(name):
 
 def declared_names(rules):
     names = {*rules.variants}
-    for declaration in rules._ruleset.each(tree.Declaration):
+    for declaration in compiled_game(rules).ruleset.each(tree.Declaration):
         names.add(declaration.name)
         names.update(f"{declaration.name}.{path}" for _, path, _, _ in named_parts(declaration))
         names.update(f"{declaration.name}.{p.name}" for p in getattr(declaration, "parts", ()))
@@ -131,7 +132,9 @@ def test_clause_tables_name_real_rules_and_examples(page):
     game = load(page.stem).name
     family = [name for name, path in bundled().items() if bundled()[game].parent in path.parents]
     names = set().union(*(declared_names(load(name)) for name in family))
-    examples = {e.name for name in family for e in load(name)._ruleset.each(tree.Example)}
+    examples = {
+        e.name for name in family for e in compiled_game(load(name)).ruleset.each(tree.Example)
+    }
     columns, cited = [], []
     for line in page.read_text(encoding="utf-8").splitlines():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from support import load, play_randomly
 
 import rulewright
+from rulewright.interpreter.game import game_state
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 seeds = st.integers(0, 2**32 - 1)
@@ -67,15 +68,23 @@ def test_a_save_replays_to_the_same_state(tmp_path_factory, position):
     game, path = position.reach(), tmp_path_factory.mktemp("saves") / "game.json"
     rulewright.save(game, path)
     resumed = rulewright.resume(path)
-    assert resumed._image() == game._image()
-    assert play_randomly(resumed)._image() == play_randomly(game)._image()
+    assert game_state(resumed).machine.image() == game_state(game).machine.image()
+    assert (
+        game_state(play_randomly(resumed)).machine.image()
+        == game_state(play_randomly(game)).machine.image()
+    )
 
 
 def transcript(position):
     game = Position(*position).reach()
     lines = [entry.text for seat in (None, 1) for entry in game.log(seat)]
     sample = game.sample(1, seed=1)
-    return [list(game._image()), lines, repr(game.view(1)), list(sample._image())]
+    return [
+        list(game_state(game).machine.image()),
+        lines,
+        repr(game.view(1)),
+        list(game_state(sample).machine.image()),
+    ]
 
 
 # Each example starts two interpreters, so there are few examples, each with many games.
@@ -108,14 +117,14 @@ def own_decisions(game, seat):
 @given(positions(), st.data())
 def test_a_sample_keeps_all_that_its_player_knows(position, data):
     game, seat = position.reach(), data.draw(st.integers(1, position.players))
-    before = game._image()
+    before = game_state(game).machine.image()
     sample = game.sample(seat, data.draw(seeds))
     assert sample.view(seat) == game.view(seat)
     assert own_decisions(sample, seat) == own_decisions(game, seat)
     assert sample.log(seat) == game.log(seat)
     assert census(sample) == census(game)
     assert play_randomly(sample).finished
-    assert game._image() == before
+    assert game_state(game).machine.image() == before
 
 
 @seeded

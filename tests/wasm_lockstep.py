@@ -1,6 +1,6 @@
 """Running the interpreter and the fast engine side by side. Any difference is an AssertionError.
 
-play_in_step(rules._executable(players), seed)    # one random game
+play_in_step(compiled_game(rules).built(Executable, players), seed)    # one random game
 examples_in_step(rules)                           # every example
 """
 
@@ -13,6 +13,7 @@ from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, HEADER_WORDS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.examples import Rehearsal
+from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
 
 STANDINGS = {Status.PLAYING: "playing", Status.FINISHED: "finished"}
@@ -50,11 +51,13 @@ def examples_in_step(rules):
     seeded ones, from the state that the example has reached. Gives how many were compared.
     """
     batches, compared = defaultdict(list), 0
-    for example in rules._compilation.program.examples.values():
+    for example in compiled_game(rules).program.examples.values():
         settings = tuple(f"{name}={value}" for name, value in example.settings.items())
         batches[example.players, settings].append(example)
-    for (players, _), batch in batches.items():
-        executable = Executable(_with_tested_expectations(rules._compilation.graph(players, batch)))
+    for batch in batches.values():
+        executable = Executable(
+            _with_tested_expectations(compiled_game(rules).example_graph(batch))
+        )
         engine = FastEngine(executable)
         for example in batch:
             rehearsal = Rehearsal(executable, example)

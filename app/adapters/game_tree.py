@@ -7,8 +7,7 @@ from rulewright.adapters.actions import Actions
 from rulewright.adapters.episode import Episode
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter.chance import ChanceRequest, Outcome
-from rulewright.interpreter.game import IllegalAnswer
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import IllegalAnswer, Rules, game_state
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +114,7 @@ class _Attempt:
             game = origin.rules.new_game(origin.players, seed=0, chance=source)
             return Settled(Episode(game, origin.actions), None, 0)
         episode = replace(origin.episode, game=origin.episode.game.copy())
-        episode.game._machine.source = source
+        game_state(episode.game).machine.source = source
         episode.act(self.action)
         return Settled(episode, origin, self.action)
 

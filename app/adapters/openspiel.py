@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from rulewright.adapters.extras import needing
+from rulewright.interpreter.game import compiled_game
 
 with needing("openspiel"):
     import numpy as np
@@ -20,7 +21,7 @@ from rulewright.api import load
 from rulewright.dsl import limits
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.types import LARGEST
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules
 
 __all__ = ["RulewrightGame", "game"]
 
@@ -49,12 +50,14 @@ def game(
     spares: int = SPARES,
 ) -> "RulewrightGame":
     """`max_payoff` and `zero_sum` are promises about the scores, which some algorithms need."""
-    name, variants = rules._asked
+    name, variants = compiled_game(rules).game, compiled_game(rules).variants
     parameters = {
         "rules": quote(name),
         "variants": "+".join(map(quote, variants)),
-        "settings": "+".join(f"{key}:{quote(value)}" for key, value in rules._settings.items()),
-        "players": rules._graph(players).players,
+        "settings": "+".join(
+            f"{key}:{quote(value)}" for key, value in compiled_game(rules).settings.items()
+        ),
+        "players": compiled_game(rules).graph(players).players,
         "payoff": payoff,
         "max_payoff": max_payoff,
         "zero_sum": zero_sum,
@@ -71,7 +74,7 @@ class RulewrightGame(pyspiel.Game):  # type: ignore[misc]
         given = {**_PARAMETERS, **(params or {})}
         self.rules = rules or _load(given)
         self.payoff = payoff_named(given["payoff"])
-        self._graph = graph = self.rules._graph(given["players"] or None)
+        self._graph = graph = compiled_game(self.rules).graph(given["players"] or None)
         self.actions = Actions(graph, given["numbers"], given["spares"])
         by_outcome = given["payoff"] == "outcome"
         zero_sum, most = by_outcome or given["zero_sum"], 1 if by_outcome else given["max_payoff"]

@@ -4,6 +4,7 @@ import random
 from typing import Any, SupportsIndex
 
 from rulewright.adapters.extras import needing
+from rulewright.interpreter.game import compiled_game
 
 with needing("pettingzoo"):
     import numpy as np
@@ -15,8 +16,7 @@ from rulewright.adapters.actions import NUMBERS, SPARES, Actions
 from rulewright.adapters.episode import Episode, payoff_named
 from rulewright.adapters.observations import Observations
 from rulewright.dsl.graph.types import LARGEST
-from rulewright.interpreter.game import Game
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Game, Rules
 
 __all__ = ["RulewrightEnv", "env"]
 
@@ -44,7 +44,7 @@ class RulewrightEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise ValueError(f"There is no render mode {render_mode!r}. Use 'ansi' or 'human'.")
-        graph = rules._graph(players)
+        graph = compiled_game(rules).graph(players)
         self.metadata = {
             "name": "_".join(("rulewright", rules.name, *rules.variants)),
             "render_modes": list(_RENDER_MODES),

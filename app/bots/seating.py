@@ -7,7 +7,7 @@ from rulewright.bots.engines import FAST
 from rulewright.bots.random_bot import RandomBot
 from rulewright.bots.search_worlds import Foresight, Worlds
 from rulewright.bots.situation import Bot, BotMaker, Situation
-from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game import Decision, Game, game_state
 
 
 def stream_for(game: Game, seat: int) -> random.Random:
@@ -33,7 +33,10 @@ def seated(makers: Sequence[BotMaker], seed: int) -> list[Bot]:
 
 def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = None) -> str:
     """`foresight` is where the search bot plays its trials: by default, in a new fast engine."""
-    seat, foresight = decision.player, foresight or Foresight(game._start.executable, FAST)
+    seat, foresight = (
+        decision.player,
+        foresight or Foresight(game_state(game).start.executable, FAST),
+    )
     return bot.choose(
         Situation(
             seat,
@@ -41,14 +44,17 @@ def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = 
             decision.options,
             lambda: game.view(seat),
             lambda seed: game.sample(seat, seed),
-            lambda: Worlds(foresight, game._image(), seat),
+            lambda: Worlds(foresight, game_state(game).machine.image(), seat),
         )
     )
 
 
 def play_out(game: Game, makers: Sequence[BotMaker], engine: str = FAST) -> None:
     """Play to the end, with one maker for each seat. The game's seed decides every answer."""
-    bots, foresight = seated(makers, game.seed or 0), Foresight(game._start.executable, engine)
+    bots, foresight = (
+        seated(makers, game.seed or 0),
+        Foresight(game_state(game).start.executable, engine),
+    )
     while not game.over:
         decision = game.decision
         game.choose(ask(bots[decision.player - 1], game, decision, foresight))

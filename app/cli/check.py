@@ -4,10 +4,9 @@ import typer
 
 from rulewright.cli.errors import FINE, status_of
 from rulewright.cli.options import GameName, Json, Players, Set, With, load_rules
-from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words
 from rulewright.dsl.source import Span
-from rulewright.interpreter.rules import counts_in_words
-from rulewright.mistakes import mistakes
+from rulewright.lint import lint
 from rulewright.terminal.results import title_of
 from rulewright.terminal.streams import complain, counted, say, say_json
 
@@ -32,7 +31,7 @@ def check(
         found = error.diagnostics
     else:
         counts = rules.players if players is None else (players,)
-        found = mistakes(rules, counts)
+        found = lint(rules, counts)
     status = status_of(found)
     if as_json:
         diagnostics = [as_data(diagnostic) for diagnostic in found]

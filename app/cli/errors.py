@@ -12,7 +12,7 @@ import typer
 
 from rulewright.bots import BotError
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
-from rulewright.interpreter.records import SaveError
+from rulewright.interpreter.saves import SaveError
 from rulewright.terminal.streams import complain, harmless, tolerate_any_encoding
 
 FINE, FAULT, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130

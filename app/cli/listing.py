@@ -24,7 +24,8 @@ def list_rules(
     as_json: Json = False,
 ) -> None:
     """Show the bundled games, or what a house rule can change in GAME."""
-    from rulewright.cli import hooks, outline
+    from rulewright import hooks
+    from rulewright.cli import outline
 
     if game is None:
         if variants or settings:

@@ -10,6 +10,7 @@ import typer
 from rulewright.cli.errors import UsageError
 from rulewright.cli.options import load_rules
 from rulewright.dsl.checking.program import spoken
+from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.library import DiskLibrary, bundled
 from rulewright.terminal.streams import pasteable, say
@@ -55,7 +56,7 @@ def new(
 
 def _starting_points(game: str, path: Path) -> dict[str, object]:
     """Real names from the game, so that every suggested edit works as it stands."""
-    from rulewright.cli.hooks import sections
+    from rulewright.hooks import sections
 
     rules = load_rules(game)
     if path.stem in (rules.name, *rules.variants):
@@ -65,7 +66,7 @@ def _starting_points(game: str, path: Path) -> dict[str, object]:
     return {
         "base": _reference(game, path),
         "players": next((count for count in rules.players if count > 1), 1),
-        "phase": next(iter(rules._ruleset.declared["phase"])),
+        "phase": next(iter(compiled_game(rules).ruleset.declared["phase"])),
         "setting": numbers and dict(zip(("name", "value"), numbers[0], strict=True)),
         "step": next((hook for hook in hooks if hook.sort == "step"), None),
         "decision": next((hook for hook in hooks if hook.sort == "decision"), None),
@@ -76,7 +77,7 @@ def _reference(game: str, path: Path) -> str:
     """How the new file names its game. It reads only what is bundled, or in its own folder."""
     from rulewright.dsl.variants.loading import Request
 
-    found, folder = DiskLibrary()._named(Request(game)).resolve(), path.resolve().parent
+    found, folder = DiskLibrary().named_file(Request(game)).resolve(), path.resolve().parent
     if name := next((name for name, file in bundled().items() if file.resolve() == found), None):
         return name
     if not found.is_relative_to(folder):

@@ -15,9 +15,9 @@ from rulewright import bots
 from rulewright.api import load
 from rulewright.bots.engines import ENGINES, require_engine
 from rulewright.cli.errors import BAD_OPTION, UsageError
-from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words
 from rulewright.dsl.source import NOWHERE
-from rulewright.interpreter.rules import Rules, counts_in_words
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.terminal.results import title_of
 from rulewright.terminal.streams import complain
 
@@ -91,7 +91,7 @@ def load_rules(
 def require_players(rules: Rules, players: int) -> None:
     if players not in rules.players:
         counts = counts_in_words(rules.players)
-        reasons = [unmet.message for unmet in rules._compilation.unmet.get(players, ())]
+        reasons = [unmet.message for unmet in compiled_game(rules).unmet.get(players, ())]
         refusal = f"{title_of(rules)} is for {counts} players, not {players}."
         raise UsageError(" ".join([refusal, *reasons]))
 
@@ -117,7 +117,7 @@ def seats_wanted(rules: Rules, players: int | None, *lists: Sequence[str]) -> in
 
 def seat_names(rules: Rules, players: int, names: Sequence[str]) -> list[str]:
     """The given names, and for other seats the game's own. No two may be the same."""
-    every = [*names, *rules._graph(players).seats[len(names) :]]
+    every = [*names, *compiled_game(rules).graph(players).seats[len(names) :]]
     for at, name in enumerate(names):
         if name.casefold() in (other.casefold() for other in every[at + 1 :]):
             raise UsageError(f"Two players would be called {name}. Give each seat its own name.")

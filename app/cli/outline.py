@@ -8,9 +8,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.cli.catalogue import Listing, catalogue
-from rulewright.cli.hooks import Hook, Section
-from rulewright.interpreter.rules import Rules, counts_in_words
+from rulewright.catalogue import Listing, catalogue
+from rulewright.dsl.diagnostics import counts_in_words
+from rulewright.hooks import Hook, Section
+from rulewright.interpreter.game import Rules
 from rulewright.terminal.results import heading
 from rulewright.terminal.screen import Screen, hanging
 from rulewright.terminal.streams import say_json

@@ -13,8 +13,7 @@ from rulewright.cli.options import Names, OptionalGame, Players, Seed, Set, With
 from rulewright.cli.outcome import reproducible
 from rulewright.cli.saves import reloaded, require_same_rules, require_same_table, require_writable
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.game import Game
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Game, Rules
 from rulewright.storage import open_saved
 from rulewright.terminal.results import command_line
 

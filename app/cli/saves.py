@@ -8,9 +8,8 @@ from rulewright.cli.errors import UsageError
 from rulewright.cli.options import load_rules, named_values
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter.chance import ScriptedChance
-from rulewright.interpreter.game import Game
-from rulewright.interpreter.history import since
-from rulewright.interpreter.records import FORMAT, SaveError
+from rulewright.interpreter.game import Game, compiled_game, game_state
+from rulewright.interpreter.saves import FORMAT, SaveError
 from rulewright.terminal.results import title_of
 
 
@@ -57,10 +56,13 @@ def require_same_rules(
     file: str, saved: Game, game: str | None, variants: Sequence[str], settings: Sequence[str]
 ) -> None:
     rules = saved.rules
-    known = {rules.name, *rules.variants, rules._asked[0], *rules._asked[1]}
+    known = {rules.name, *rules.variants, compiled_game(rules).game, *compiled_game(rules).variants}
     wanted = [*variants, *([] if game is None else [game])]
     strangers = [name for name in wanted if not {name, Path(name).stem} & known]
-    strangers += [f"{n}={v}" for n, v in named_values(settings).items() - rules._settings.items()]
+    strangers += [
+        f"{n}={v}"
+        for n, v in named_values(settings).items() - compiled_game(rules).settings.items()
+    ]
     if strangers:
         raise UsageError(
             f"{file} is a game of {title_of(rules)}, saved without `{min(strangers)}`. "
@@ -72,16 +74,14 @@ def reloaded(
     file: str, saved: Game, game: str | None, variants: Sequence[str], settings: Sequence[str]
 ) -> Game:
     """The same chance and the same answers, under the rules that are on disk now."""
-    was_game, was_variants = saved.rules._asked
+    was_game, was_variants = compiled_game(saved.rules).game, compiled_game(saved.rules).variants
     rules = load_rules(
         was_game if game is None else game,
         [*was_variants, *variants] if game is None else variants,
-        [*map("=".join, saved.rules._settings.items()), *settings],
+        [*map("=".join, compiled_game(saved.rules).settings.items()), *settings],
         saved.players,
     )
-    chance = ScriptedChance(
-        o for moment in since(None, saved._moment) or () for o in moment.outcomes
-    )
+    chance = ScriptedChance(o for moment in game_state(saved).history for o in moment.outcomes)
     stage = "at the start"
     try:
         again = rules.new_game(saved.players, saved.seed, names=saved.names, chance=chance)

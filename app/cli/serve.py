@@ -93,7 +93,7 @@ def serve(
 
 def _as_listed(name: str, folder: Path) -> str:
     """The name by which the page knows these rules. They need not be free of faults yet."""
-    path = DiskLibrary()._named(Request(name)).resolve()
+    path = DiskLibrary().named_file(Request(name)).resolve()
     if found := next((known for known, file in bundled().items() if file.resolve() == path), None):
         return found
     return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()

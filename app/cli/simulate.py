@@ -19,6 +19,7 @@ from rulewright.cli.options import (
     With,
     load_rules,
 )
+from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
 
 Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")]
@@ -121,7 +122,7 @@ def compare(
 
 def _beneath(variant: str) -> Sequence[str]:
     """The game and variants that a variant is laid over, each as a user would type it."""
-    units = load_rules(variant, warn=False)._ruleset.units[:-1]
+    units = compiled_game(load_rules(variant, warn=False)).ruleset.units[:-1]
     if not units:
         raise UsageError(
             "Say what to compare: `--with VARIANT`, `--set name=value` or `--sweep name=0..8`."

@@ -22,8 +22,8 @@ from rulewright.cli import options
 from rulewright.cli.errors import FAULT, INTERRUPTED, Failure, UsageError
 from rulewright.cli.saves import require_place
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.records import FORMAT
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules
+from rulewright.interpreter.saves import FORMAT
 from rulewright.simulation.reports.terminal import show
 from rulewright.simulation.running import Options
 from rulewright.simulation.studies import MOST_VALUES

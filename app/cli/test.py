@@ -10,8 +10,8 @@ from rulewright.cli.errors import FAULT, UsageError
 from rulewright.cli.options import GameName, Players, Set, With, load_rules
 from rulewright.dsl.diagnostics import suggestion
 from rulewright.interpreter.examples import ExampleResult, run_examples
-from rulewright.interpreter.rules import Rules
-from rulewright.mistakes import how_to_mend
+from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.lint import how_to_mend
 from rulewright.terminal.streams import counted, say
 
 _LOG_TAIL = 12
@@ -56,7 +56,7 @@ def run_tests(
 
 
 def _selected(rules: Rules, only: Sequence[str] | None, players: int | None) -> list[str]:
-    examples = rules._compilation.program.examples
+    examples = compiled_game(rules).program.examples
     for name in only or ():
         if name not in examples:
             hint = suggestion(name, examples, "The examples are")

@@ -13,9 +13,9 @@ from rulewright.dsl.report import Report
 from rulewright.dsl.variants.loading import load_units
 from rulewright.dsl.variants.overlay import overlay
 from rulewright.dsl.variants.ruleset import Ruleset
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.lint import lint
 from rulewright.lsp.files import BufferLibrary, Buffers
-from rulewright.mistakes import mistakes
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Analysis:
         rules = self._compiled
         if isinstance(rules, RulesError):
             return rules.diagnostics
-        return mistakes(rules, rules.players)
+        return lint(rules, rules.players)
 
     @property
     def knowledge(self) -> Knowledge | None:
@@ -78,7 +78,7 @@ class Analysis:
             rules = Rules(self.library, str(self.main))
         except RulesError as error:
             return error
-        self._latest, self._is_known = Knowledge(rules._compilation._checker, self.library), True
+        self._latest, self._is_known = Knowledge(compiled_game(rules).checker, self.library), True
         return rules
 
 

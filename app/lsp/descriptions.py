@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rulewright.cli.hooks import type_words
 from rulewright.codegen import escaping
 from rulewright.codegen.english import instructions, words
 from rulewright.codegen.english.prose import paragraphs
@@ -11,6 +10,7 @@ from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, headed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
+from rulewright.hooks import type_words
 from rulewright.lsp.cursor import Trail
 from rulewright.lsp.declared import Entry, declared
 

@@ -64,7 +64,7 @@ class BufferLibrary(DiskLibrary):
 
     def locate(self, request: Request) -> Path | None:
         with suppress(RulesError, OSError, ValueError, RuntimeError):
-            find = self._included if request.included else self._named
+            find = self._included if request.included else self.named_file
             return self._unsaved(request) or find(request)
         return None
 

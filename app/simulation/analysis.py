@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.batches import Arm
 from rulewright.simulation.figures import Figure, figures_of
 from rulewright.simulation.results import (
@@ -80,7 +80,9 @@ def comparisons(simulations: Sequence[Simulation], tallies: Sequence[Tally]) -> 
 
 
 def _changed_settings(rules: Rules) -> str:
-    changed = ", ".join(f"{name} = {value}" for name, value in rules._settings.items())
+    changed = ", ".join(
+        f"{name} = {value}" for name, value in compiled_game(rules).settings.items()
+    )
     return f" ({changed})" if changed else ""
 
 

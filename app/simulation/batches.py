@@ -12,7 +12,7 @@ from typing import Any
 from rulewright.bots.imported import guarded
 from rulewright.bots.registry import UnknownBot, maker_of
 from rulewright.bots.situation import BotMaker
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.errors import SimulationError
 from rulewright.simulation.figures import Figure, columns_of, figures_of
 from rulewright.simulation.playing import Arena
@@ -39,7 +39,17 @@ class Arm:
 
     @classmethod
     def of(cls, label: str, again: str, rules: Rules) -> "Arm":
-        return cls(label, again, (rules._archive.sealed(), *rules._asked, rules._settings), rules)
+        return cls(
+            label,
+            again,
+            (
+                compiled_game(rules).archive.sealed(),
+                compiled_game(rules).game,
+                compiled_game(rules).variants,
+                compiled_game(rules).settings,
+            ),
+            rules,
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Arm, (self.label, self.again, self.source)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rulewright.interpreter.coverage import parts_of
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.records import Records
 
 Group = Literal["wins", "result", "score", "part", "length", "measure", "use"]
@@ -32,7 +32,11 @@ class Figure:
 
 
 def figures_of(rules: Rules, players: int) -> list[Figure]:
-    graph, seats, whole = rules._graph(players), range(1, players + 1), _whole_win(players)
+    graph, seats, whole = (
+        compiled_game(rules).graph(players),
+        range(1, players + 1),
+        _whole_win(players),
+    )
     parts = {(p.role, p.path): p.variant for p in parts_of(rules) if p.role in _COUNTED_PARTS}
     return [
         *(Figure(f"wins.{s}", "wins", f"Seat {s} wins", whole, True, s) for s in seats),

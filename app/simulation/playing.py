@@ -10,7 +10,8 @@ from rulewright.bots.search_worlds import Foresight, Worlds
 from rulewright.bots.seating import ask, seated
 from rulewright.bots.situation import BotError, BotMaker
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.interpreter.machine import Executable
 from rulewright.simulation import records
 from rulewright.simulation.errors import SimulationError
 
@@ -22,7 +23,7 @@ class Arena:
     """For one thread. `poll` is called often, and stops play by raising."""
 
     def __init__(self, rules: Rules, makers: Sequence[BotMaker], engine: str) -> None:
-        executable = rules._executable(len(makers))
+        executable = compiled_game(rules).built(Executable, len(makers))
         self._rules, self._makers, self._graph = rules, makers, executable.graph
         self._engine = new_engine(engine, executable, counting=True)
         self._foresight = Foresight(executable, engine)

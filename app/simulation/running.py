@@ -8,7 +8,7 @@ from typing import TextIO, TypedDict, TypeVar
 
 from rulewright.bots.engines import FAST, require_engine
 from rulewright.bots.situation import BotMaker
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation import analysis, schedule
 from rulewright.simulation.batches import Arm, Job, arenas, bot_maker, bot_name
 from rulewright.simulation.errors import Cancelled, SimulationError
@@ -131,7 +131,7 @@ def _seating(
             raise ValueError("There is no number of players that all of these rules allow.")
         players = min((count for count in counts if count >= len(listed)), default=max(counts))
     for rules in rulesets.values():
-        rules._graph(players)
+        compiled_game(rules).graph(players)
     if len(listed) > players:
         raise ValueError(f"There are {len(listed)} bots for {players} players.")
     return (*listed, *[listed[-1]] * (players - len(listed)))

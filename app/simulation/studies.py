@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Unpack
 
-from rulewright.interpreter.rules import Rules, as_rules_text
+from rulewright.dsl.pipeline import as_rules_text
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.analysis import comparisons
 from rulewright.simulation.results import Comparison, Simulation, Sweep
 from rulewright.simulation.running import Options, run
@@ -45,8 +46,13 @@ def sweep(
         raise ValueError(f"A sweep takes from 1 to {MOST_VALUES} values.")
     arms = {"base": base or rules}
     for text in texts:
-        settings = rules._settings | {setting: text}
-        arms[f"{setting} = {text}"] = Rules(rules._archive.sealed(), *rules._asked, settings)
+        settings = compiled_game(rules).settings | {setting: text}
+        arms[f"{setting} = {text}"] = Rules(
+            compiled_game(rules).archive.sealed(),
+            compiled_game(rules).game,
+            compiled_game(rules).variants,
+            settings,
+        )
 
     def report(simulations: Sequence[Simulation], tallies: Sequence[Tally]) -> Sweep:
         compared = dict(zip(texts, comparisons(simulations, tallies), strict=True))

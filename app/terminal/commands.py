@@ -9,8 +9,9 @@ from rich.text import Text
 
 from rulewright.bots import ask, stream_for
 from rulewright.bots.search import SearchBot
-from rulewright.interpreter.game import CannotUndo, Decision, Game
-from rulewright.interpreter.records import SaveError
+from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game_state import CannotUndo
+from rulewright.interpreter.saves import SaveError
 from rulewright.terminal.display import Display
 from rulewright.terminal.keeping import Keeper
 from rulewright.terminal.menu import Menu

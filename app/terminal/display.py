@@ -7,7 +7,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game import Decision, Game, compiled_game
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.views import PictureView
 from rulewright.terminal.menu import Menu
@@ -80,7 +80,10 @@ class Display:
     def table(self, seat: int, offered: Collection[str] = (), *, whole: bool = False) -> None:
         game, view = self._game, self._game.view(seat)
         self._palette = Palette.of(view)
-        phases = {phase.name: phase.label for phase in game.rules._graph(game.players).phases}
+        phases = {
+            phase.name: phase.label
+            for phase in compiled_game(game.rules).graph(game.players).phases
+        }
         title = self._palette.name(seat) if seat else Text("The table")
         title += " · the end" if view.over else f" · {phases[view.phase]}"
         self._screen.show("", Rule(Text.assemble("── ", title), align="left", style="dim"))

@@ -5,9 +5,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from rulewright.interpreter import records
+from rulewright.interpreter import saves
 from rulewright.interpreter.game import Game
-from rulewright.interpreter.records import SaveError
+from rulewright.interpreter.saves import SaveError
 from rulewright.storage import write_atomically
 from rulewright.terminal.results import name_of
 
@@ -80,7 +80,7 @@ class Keeper:
         self._written[path] = data
 
     def _data(self) -> bytes:
-        return records.dumps(self._game, self._seating).encode(errors="replace")
+        return saves.dumps(self._game, self._seating).encode(errors="replace")
 
 
 def _reserved(folder: Path, stem: str) -> Path:

@@ -16,8 +16,7 @@ from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of, named_parts
 from rulewright.dsl.variants.ruleset import FLOWS
-from rulewright.interpreter.game import Decision
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Decision, Rules, compiled_game
 from rulewright.interpreter.views import PieceView, View
 from rulewright.interpreter.wording import capitalised
 from rulewright.sheets import print_sheet
@@ -39,7 +38,7 @@ class Reference:
         self._rows = {row.name: at for at, row in enumerate(self._figures.graph.rows)}
         self._parts: dict[str, tree.Node] = {}
         for flow in FLOWS:
-            for name, holder in rules._ruleset.declared[flow].items():
+            for name, holder in compiled_game(rules).ruleset.declared[flow].items():
                 self._parts[name] = holder
                 inside = (part for part in named_parts(holder) if part[0] != "decision")
                 self._parts |= {f"{name}.{path}": node for _, path, _, node in inside}
@@ -66,7 +65,7 @@ class Reference:
     def why(self, decision: Decision) -> RenderableType:
         """The line that asks, what limits it and what led there, each with its printed text."""
         parts: list[RenderableType] = []
-        forbids = self._rules._ruleset.declared["forbid"]
+        forbids = compiled_game(self._rules).ruleset.declared["forbid"]
         for number, reason in enumerate(decision.reasons):
             limits = number > 0 and reason.source.startswith(("forbid", "add forbid", "replace f"))
             role = "Limited by" if limits else "As part of" if number else "Asked by"
@@ -124,7 +123,7 @@ class Reference:
                 label = attribute.label
                 printed.append(label if word == "yes" else lead(label, word) + word)
         facts = [Text(" · ".join(printed), "dim")] if printed else []
-        declared = self._rules._ruleset.declared
+        declared = compiled_game(self._rules).ruleset.declared
         for path, ability in declared["ability"].items():
             owner, _, event = path.partition(".")
             if owner == name:

@@ -1,40 +1,46 @@
 """How a game came out, as plain lines."""
 
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.game import Game
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Game, Rules, compiled_game
 from rulewright.terminal.streams import counted, pasteable
 
 
 def title_of(rules: Rules) -> str:
-    game, *variants = (unit.title for unit in rules._ruleset.units)
+    game, *variants = (unit.title for unit in compiled_game(rules).ruleset.units)
     return f"{game} with {series(variants)}" if variants else game
 
 
 def name_of(rules: Rules) -> str:
     """A variant that was asked for by name, as an expansion is, counts as the game itself."""
-    return rules._asked[0] if rules._asked[0] in rules.variants else rules.name
+    return compiled_game(rules).game if compiled_game(rules).game in rules.variants else rules.name
 
 
 def command_line(command: str, rules: Rules, *more: object) -> str:
     """The command that loads these rules again, ready to paste."""
-    game, variants = rules._asked
+    game, variants = compiled_game(rules).game, compiled_game(rules).variants
     words = [command, game]
     words += [word for variant in variants for word in ("--with", variant)]
-    words += [word for pair in rules._settings.items() for word in ("--set", "=".join(pair))]
+    words += [
+        word for pair in compiled_game(rules).settings.items() for word in ("--set", "=".join(pair))
+    ]
     return pasteable(*words, *more)
 
 
 def heading(rules: Rules) -> list[str]:
     """The title, then any notices."""
-    return [title_of(rules), *(n for unit in rules._ruleset.units for n in unit.remarks("notice"))]
+    return [
+        title_of(rules),
+        *(n for unit in compiled_game(rules).ruleset.units for n in unit.remarks("notice")),
+    ]
 
 
 def score_table(game: Game) -> list[str]:
     """A column for each player, and a row for each part of the score."""
     from rich.cells import cell_len
 
-    labels = {part.name: part.label for part in game.rules._graph(game.players).score_parts}
+    labels = {
+        part.name: part.label for part in compiled_game(game.rules).graph(game.players).score_parts
+    }
     parts = [(labels[name], values) for name, values in game.score_parts.items()]
     rows = [["", *game.names]]
     for label, values in (*parts, ("Score" if game.over else "Score so far", game.scores)):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from rulewright.cli.hooks import Hook, sections
+from rulewright.dsl.pipeline import as_rules_text
 from rulewright.dsl.syntax import tree
-from rulewright.interpreter.rules import Rules, as_rules_text
+from rulewright.hooks import Hook, sections
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.workbench.messages import Json
 from rulewright.workbench.notes import Notes, block_at
 
@@ -49,7 +50,7 @@ class _Edits:
     def __init__(self, rules: Rules, players: int) -> None:
         self.notes = Notes(rules, players)
         self._rules, self._players = rules, players
-        self._declared = rules._ruleset.declared
+        self._declared = compiled_game(rules).ruleset.declared
         self._settings = rules.settings(players)
 
     def of(self, hook: Hook) -> Iterator[_Edit]:
@@ -88,13 +89,13 @@ class _Edits:
         define = self._declared["define"][name]
         assert isinstance(define, tree.Define)
         taken = ", ".join(parameter.name for parameter in define.parameters)
-        function = self._rules._compilation.program.functions.get(name)
+        function = compiled_game(self._rules).program.functions.get(name)
         more = " + 1" if function and function.body.type.element.base == "number" else ""
         target = f"{name}({taken})" if taken else name
         yield "adjust", f"modifier my_{name} of {target} = {name}{more}\n  > Say here what changes."
 
     def _copies(self, kind: str) -> Iterator[_Edit]:
-        for row in self._rules._ruleset.each(tree.Row):
+        for row in compiled_game(self._rules).ruleset.each(tree.Row):
             if row.kind.name == kind:
                 table = f"  | {'name':{len(row.name)}} | copies |\n  | {row.name:4} | 1      |"
                 yield "change", f"change pieces {kind}:\n{table}"

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game import Decision, Game, game_state
 from rulewright.interpreter.views import MarkView, PieceView, Viewer
 
 _AXES = ("row", "column")
@@ -19,7 +19,7 @@ class OfferViewer(Viewer):
     """
 
     def __init__(self, game: Game, seat: int | None, decision: Decision | None) -> None:
-        super().__init__(game._machine, seat, game.names)
+        super().__init__(game_state(game).machine, seat, game.names)
         self._looks: dict[int, list[tuple[PieceView, str]]] = defaultdict(list)
         self._values: dict[int, str] = {}
         self._marked: dict[int, tuple[object, str]] = {}

@@ -12,8 +12,9 @@ from functools import cached_property
 from rulewright import bots
 from rulewright.cli.options import seat_names
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter import records
-from rulewright.interpreter.game import CannotUndo, Decision, Game, IllegalAnswer
+from rulewright.interpreter import saves
+from rulewright.interpreter.game import Decision, Game, IllegalAnswer, compiled_game
+from rulewright.interpreter.game_state import CannotUndo
 from rulewright.terminal.results import title_of, verdict
 from rulewright.workbench.bots import built_in, is_built_in
 from rulewright.workbench.guards import new_token
@@ -58,7 +59,7 @@ def begin(opening: Opening) -> Table:
     if opening.selection:
         game, seating = _dealt(opening), [seat.player for seat in opening.seats]
     else:
-        game, noted = records.loads(opening.saved, opening.file)
+        game, noted = saves.loads(opening.saved, opening.file)
         seating = [who if who == PERSON or is_built_in(who) else _ADVISER for who in noted]
     seating = [*seating, *[PERSON] * game.players][: game.players]
     for player in set(seating) - {PERSON}:
@@ -124,7 +125,11 @@ def _dealt(opening: Opening) -> Game:
     players = opening.selection.players or rules.players[0]
     if len(opening.seats) > players:
         raise Refusal(422, f"There are {len(opening.seats)} seats for {players} players.")
-    seats = zip([*opening.seats, *[Seat()] * players], rules._graph(players).seats, strict=False)
+    seats = zip(
+        [*opening.seats, *[Seat()] * players],
+        compiled_game(rules).graph(players).seats,
+        strict=False,
+    )
     names = [" ".join(seat.name.split()) or usual for seat, usual in seats]
     # A seat could find a 32-bit seed by trying each against its own hand.
     seed = secrets.randbits(63) if opening.seed is None else opening.seed
@@ -147,7 +152,7 @@ def _settled(table: Table, current: Live, *, thinking: bool) -> Table:
         table.status = verdict(game)
     except RulesError as error:
         table.fault, table.status = str(error), "A fault in the rules has stopped the game."
-    table.over, table.saved = game.over, records.dumps(game, table.seating)
+    table.over, table.saved = game.over, saves.dumps(game, table.seating)
     _remember(table.saved, current)
     return table
 
@@ -161,7 +166,7 @@ def _ask(bot: str, game: Game, decision: Decision) -> str:
 
 
 def _taken(table: Table) -> Live:
-    return _games.pop(table.saved, None) or Live(records.loads(table.saved, table.title)[0])
+    return _games.pop(table.saved, None) or Live(saves.loads(table.saved, table.title)[0])
 
 
 def _remember(saved: str, current: Live) -> Live:

@@ -8,7 +8,7 @@ from pydantic import Field
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.typography import decode, plain_signs
 from rulewright.dsl.variants.loading import Request
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.library import DiskLibrary
 from rulewright.workbench.messages import Message
 
@@ -44,7 +44,7 @@ class Selection(Message):
             return Rules(_DraftLibrary(draft), draft.name, self.variants, self.settings)
         if not sort:
             rules = Rules(_DraftLibrary(draft), self.game, self.variants, self.settings)
-            if not draft or draft.name in rules._archive.texts:
+            if not draft or draft.name in compiled_game(rules).archive.texts:
                 return rules
         assert draft
         return Rules(_DraftLibrary(draft), self.game, [*self.variants, draft.name], self.settings)

@@ -7,8 +7,8 @@ import hashlib
 import json
 from dataclasses import dataclass, replace
 
-from rulewright.interpreter.game import Decision, Game
-from rulewright.interpreter.history import Moment, Replayer, since
+from rulewright.interpreter.game import Decision, Game, compiled_game, game_state
+from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.narrator import LogEntry, Narrator
 from rulewright.interpreter.wording import capitalised
 from rulewright.sheets import print_sheet
@@ -103,7 +103,9 @@ def _decision(current: Live, decision: Decision) -> Json:
 
 
 def _result(game: Game) -> Json:
-    labels = {part.name: part.label for part in game.rules._graph(game.players).score_parts}
+    labels = {
+        part.name: part.label for part in compiled_game(game.rules).graph(game.players).score_parts
+    }
     parts = [(capitalised(labels[name]), values) for name, values in game.score_parts.items()]
     return {
         "verdict": verdict(game),
@@ -130,15 +132,15 @@ def _has_secrets(table: Table, current: Live) -> bool:
 def _rewound(game: Game, seat: int | None, step: int) -> tuple[Game, Json]:
     """A step is each answer after which the seat's log had more to tell."""
     narrator = Narrator(seat, game.names)
-    replayer = Replayer(game._start.executable, game._start.words, narrator)
-    steps: list[Moment] = []
-    for moment in since(None, game._moment) or ():
+    replayer = Replayer(game_state(game).start.executable, game_state(game).start.words, narrator)
+    steps: list[HistoryEntry] = []
+    for moment in game_state(game).history:
         told = len(narrator.entries)
         replayer.catch_up(moment)
         if not steps or not all(entry.minor for entry in narrator.entries[told:]):
             steps.append(moment)
-    if game.over and steps[-1] is not game._moment:
-        steps.append(game._moment)
+    if game.over and steps[-1] is not game_state(game).latest:
+        steps.append(game_state(game).latest)
     step, past = min(step, len(steps) - 1), game.copy()
-    past._return_to(steps[step])
+    game_state(past).return_to(steps[step])
     return past, {"step": step, "last": len(steps) - 1}

@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 from rulewright.cli.errors import UsageError
 from rulewright.codegen.printing.errors import PrintError
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.records import SaveError
+from rulewright.interpreter.saves import SaveError
 from rulewright.workbench.messages import Refusal, RulesFault
 
 LENGTH = struct.Struct("!Q")

@@ -6,13 +6,14 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
-from rulewright.cli.catalogue import catalogue
+from rulewright.catalogue import catalogue
 from rulewright.cli.options import require_players
 from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.pipeline import as_rules_text
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.examples import run_examples
-from rulewright.interpreter.rules import Rules, as_rules_text
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.sheets import print_sheet
 from rulewright.terminal.results import heading
@@ -104,15 +105,15 @@ def _described(rules: Rules, players: int) -> Json:
         "notices": notices,
         "counts": rules.players,
         "players": players,
-        "seats": rules._graph(players).seats,
+        "seats": compiled_game(rules).graph(players).seats,
         "settings": [*_settings(rules, players)],
         "outline": outline(rules, players),
     }
 
 
 def _settings(rules: Rules, players: int) -> Iterator[Json]:
-    program, values = rules._compilation.program, rules.settings(players)
-    for setting in rules._ruleset.each(tree.Setting):
+    program, values = compiled_game(rules).program, rules.settings(players)
+    for setting in compiled_game(rules).ruleset.each(tree.Setting):
         type_ = program.settings[setting.name].type
         choices = [(choice.name, choice.label) for choice in program.choices.get(type_.of, ())]
         if type_.base == "yes/no":

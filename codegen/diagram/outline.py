@@ -8,6 +8,7 @@ from rulewright.codegen.english.calls import title_of
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl.syntax import tree
+from rulewright.interpreter.game import compiled_game
 
 
 @dataclass
@@ -54,7 +55,7 @@ class _Outliner:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
         self.voice = Voice(flow.figures)
-        self.ruleset = ruleset = flow.figures.rules._ruleset
+        self.ruleset = ruleset = compiled_game(flow.figures.rules).ruleset
         self.titles = {unit.name: unit.title for unit in ruleset.variants}
         self.edited = {
             change.edit.path: self.titles.get(change.variant or "", "")

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rulewright.codegen.english import words
 from rulewright.codegen.english.phrase import has_plural_form, inflected
-from rulewright.dsl.diagnostics import RulesError, series
+from rulewright.dsl.diagnostics import RulesError, counts_in_words, series
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Cell, Graph
 from rulewright.dsl.graph.types import NOTHING, Type
@@ -15,7 +15,7 @@ from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
-from rulewright.interpreter.rules import Rules, counts_in_words
+from rulewright.interpreter.game import Rules, compiled_game
 
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
@@ -28,9 +28,9 @@ _COUNTED = re.compile(r"\b(?:an?|one|1|each|per|every) ([a-z]+)", re.IGNORECASE)
 class Figures:
     def __init__(self, rules: Rules, players: int | None = None) -> None:
         self.rules = rules
-        self.program = rules._compilation.program
+        self.program = compiled_game(rules).program
         self.counts = rules.players if players is None else (players,)
-        self.graphs = {count: rules._graph(count) for count in self.counts}
+        self.graphs = {count: compiled_game(rules).graph(count) for count in self.counts}
         self.graph = self.graphs[self.counts[0]]
         self._simplifiers = {n: Simplifier(self.program, n, {}) for n in self.counts}
         self._known: dict[int, dict[int, Expr]] = {}
@@ -102,7 +102,7 @@ class Figures:
 
     def _work_out(self, node: tree.Expression) -> dict[int, Expr]:
         try:
-            typed = self.rules._compilation._checker.expression(node)
+            typed = compiled_game(self.rules).checker.expression(node)
             values = {n: simplify(typed) for n, simplify in self._simplifiers.items()}
         except RulesError:
             return {}
@@ -143,7 +143,7 @@ class Figures:
     def _flips(self, name: str, many: bool) -> bool:
         """Whether a figure has changed to or from 1 since its prose was written."""
         row, _, column = name.partition(".")
-        for change in self.rules._ruleset.changes:
+        for change in compiled_game(self.rules).ruleset.changes:
             was = change.was
             if isinstance(was, tree.Setting) and was.name == name:
                 return (was.value.span.text == "1") == many
@@ -179,7 +179,7 @@ def placeholders(text: str) -> list[str]:
 
 
 def all_notes(rules: Rules) -> Iterator[tree.Note]:
-    ruleset = rules._ruleset
+    ruleset = compiled_game(rules).ruleset
     opening = [note for unit in ruleset.units for note in unit.notes]
     everything = tree.walk(*opening, *ruleset.each(tree.Declaration))
     return (node for node in everything if isinstance(node, tree.Note))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rulewright.codegen.english.figures import Figures
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
+from rulewright.interpreter.game import compiled_game
 
 
 class Flow:
@@ -13,7 +14,7 @@ class Flow:
 
     def __init__(self, figures: Figures) -> None:
         self.figures = figures
-        ruleset = figures.rules._ruleset
+        ruleset = compiled_game(figures.rules).ruleset
         self.phases = [r for r in ruleset.each(tree.Routine) if r.role == "phase"]
         self.abilities = [r for r in ruleset.each(tree.Routine) if r.role == "ability"]
         self.abilities = [a for a in self.abilities if self.is_in_play(a.name.partition(".")[0])]

@@ -10,7 +10,7 @@ from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
 from rulewright.dsl.variants.bodies import body_of
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 
 _WORDING = ("saying", "asking", "labelled", "label", "original")
 _SPELLED = {word: n for names in (NUMBER_WORDS, ORDINAL_WORDS) for n, word in enumerate(names)}
@@ -65,7 +65,7 @@ def spelled_out_numbers(rules: Rules, players: int | None = None) -> tuple[Diagn
     A number counts if the logic under that prose uses the setting and the prose never fills it
     in, or if the words after the number are those of the setting's name or label.
     """
-    figures, ruleset = Figures(rules, players), rules._ruleset
+    figures, ruleset = Figures(rules, players), compiled_game(rules).ruleset
     held = {
         setting.name: (setting, _values(figures, setting))
         for setting in ruleset.each(tree.Setting)

@@ -9,6 +9,7 @@ from rulewright.codegen.english.phrase import Phrase
 from rulewright.dsl.checking.program import Program, spoken
 from rulewright.dsl.graph.types import NOTHING_TYPE, Type
 from rulewright.dsl.syntax import tree
+from rulewright.interpreter.game import compiled_game
 
 # Unicode's non-characters stand for `it` until the sentence around it has taken shape.
 _FIRST_MARK, _MARKS = 0xFDD0, 32
@@ -80,7 +81,7 @@ class Voice:
         return words.singular(one), words.plural(one)
 
     def written_type(self, written: tree.TypeName | None) -> Type:
-        context = self.figures.rules._compilation._checker.context
+        context = compiled_game(self.figures.rules).checker.context
         return context.type_named(written) if written else NOTHING_TYPE
 
     def local(self, name: str, type_: Type) -> Phrase:

@@ -10,6 +10,7 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 from rulewright.dsl.variants.ruleset import Change
+from rulewright.interpreter.game import compiled_game
 
 OWN_SETTINGS = "Tonight's settings"
 
@@ -22,7 +23,7 @@ class Amendments:
 
     def __init__(self, figures: Figures) -> None:
         self.program = figures.program
-        self.ruleset = ruleset = figures.rules._ruleset
+        self.ruleset = ruleset = compiled_game(figures.rules).ruleset
         self._titles = {unit.name: unit.title for unit in ruleset.variants}
         self._constants = figures.graph.constants
         self._known = figures.known

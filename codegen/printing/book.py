@@ -14,7 +14,7 @@ from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.loading import Unit
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 
 
 class Book:
@@ -33,7 +33,7 @@ class Book:
         if top not in self._beneath:
             game, *variants = (unit.header.span.source.name for unit in self.writer.ruleset.units)
             try:
-                rules = Rules(self.rules._archive.sealed(), game, variants[:top])
+                rules = Rules(compiled_game(self.rules).archive.sealed(), game, variants[:top])
                 found = Book(rules, self.players if self.players in rules.players else None)
             except RulesError:
                 found = self.beneath(top - 1) if top else self

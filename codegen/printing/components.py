@@ -12,6 +12,7 @@ from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.syntax import tree
+from rulewright.interpreter.game import compiled_game
 
 _BLANKS = ("", "0", "no", "none")
 _MOST_COLUMNS = 9
@@ -263,7 +264,8 @@ class Components:
         ]
         for kind, (_, many) in self.program.kinds.items():
             every = {
-                n: self.writer.rules._graph(n).kinds[kind].count for n in self.writer.rules.players
+                n: compiled_game(self.writer.rules).graph(n).kinds[kind].count
+                for n in self.writer.rules.players
             }
             rows = self.rows_of(kind)
             if len(set(every.values())) > 1 and not all(row.each_player for row in rows):

@@ -20,6 +20,7 @@ from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter import examples
+from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.narrator import Narrator
 from rulewright.interpreter.options import Offer
@@ -46,7 +47,7 @@ def worked_examples(writer: Writer) -> tuple[list[Section], list[Diagnostic]]:
             continue
         if (key := _batch(example)) not in executables:
             batch = [other for other in passing if _batch(other) == key]
-            executables[key] = Executable(rules._compilation.graph(example.players, batch))
+            executables[key] = Executable(compiled_game(rules).example_graph(batch))
         sections.append(_section(writer, example, executables[key], len(sections) + 1))
     return sections, warnings
 
@@ -57,7 +58,7 @@ def _batch(example: Example) -> str:
 
 def _left_out(writer: Writer, example: Example, result: examples.ExampleResult) -> Diagnostic:
     cause = f"`{result.broken_by}` breaks it" if result.broken_by else "it fails"
-    if writer.rules._settings and not result.broken_by:
+    if compiled_game(writer.rules).settings and not result.broken_by:
         cause += " with these settings"
     message = f"The example `{result.name}` is left out, because {cause}."
     hint = f"A variant can `replace example {result.name}` or `remove example {result.name}`."

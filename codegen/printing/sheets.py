@@ -7,7 +7,7 @@ from rulewright.codegen.printing import cards, changes, rulebook, scorepad, summ
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.rendering import render
 from rulewright.dsl.diagnostics import Diagnostic
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules
 
 CONTEXTS: dict[str, Callable[[Book], dict[str, object]]] = {
     "rulebook": rulebook.context,

@@ -15,7 +15,7 @@ from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.dsl.variants.ruleset import FLOWS
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 
 SCORING = ("score", "winners")
 
@@ -25,7 +25,7 @@ class Writer:
 
     def __init__(self, rules: Rules, players: int | None) -> None:
         self.rules = rules
-        self.ruleset = rules._ruleset
+        self.ruleset = compiled_game(rules).ruleset
         self.declared = self.ruleset.declared
         self.figures = Figures(rules, players)
         self.voice = Voice(self.figures)

@@ -10,7 +10,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.lowering.simplify import constant_items
-from rulewright.interpreter.table import Table
+from rulewright.interpreter.tabletop import Tabletop
 
 PAUSES = (nodes.Ask, nodes.AskAll, nodes.Stage)
 _IN_ORDER = (Op.FILTER, Op.LOWEST, Op.TOP, Op.WITHOUT, Op.UNIQUE)
@@ -32,7 +32,7 @@ class Facts:
     keep their owners.
     """
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Tabletop) -> None:
         self.table = table
         self.graph = graph = table.graph
         zones = [v for v in graph.variables.values() if v.role == "zone"]

@@ -16,7 +16,7 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import EVERY, POSITION, Variable
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.table import Zone, read_list
+from rulewright.interpreter.tabletop import Zone, read_list
 
 LONGEST = limits.LIST_LENGTH + 1
 _MOST_WORDS = 2**29

@@ -13,7 +13,7 @@ from rulewright.codegen.wasm.outcomes import Columns
 from rulewright.codegen.wasm.translation import Runtime
 from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, word
 from rulewright.interpreter.grids import Geometry
-from rulewright.interpreter.table import Table
+from rulewright.interpreter.tabletop import Tabletop
 
 if TYPE_CHECKING:
     from rulewright.codegen.wasm.scope import Define
@@ -47,7 +47,7 @@ def bounds_of(values: Sequence[int]) -> Bounds:
 
 
 class Unit:
-    def __init__(self, table: Table, counting: bool) -> None:
+    def __init__(self, table: Tabletop, counting: bool) -> None:
         self.table = table
         self.graph = table.graph
         self.facts = Facts(table)

@@ -15,7 +15,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, negation, test
 from rulewright.dsl.graph.types import NUMBER, YES_NO, Type
 from rulewright.dsl.lowering import loops
-from rulewright.dsl.lowering.blurring import blur_before
+from rulewright.dsl.lowering.hide_picks import blur_before
 from rulewright.dsl.lowering.simplify import Simplifier
 from rulewright.dsl.source import NOWHERE, Span
 

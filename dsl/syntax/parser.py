@@ -17,7 +17,7 @@ from rulewright.dsl.source import Source, Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import Builder
 from rulewright.dsl.syntax.indentation import Blocks
-from rulewright.dsl.syntax.mistakes import explain
+from rulewright.dsl.syntax.syntax_errors import explain
 from rulewright.dsl.syntax.typography import plain_signs
 
 _BLOCKS = Blocks()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rulewright.dsl.diagnostics import Diagnostic, fault
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants import bodies
-from rulewright.dsl.variants.claims import conflict_between
+from rulewright.dsl.variants.conflicts import conflict_between
 from rulewright.dsl.variants.ruleset import Change, Ruleset
 
 _QUOTED_NAME = re.compile(r"`([\w.]+)`")

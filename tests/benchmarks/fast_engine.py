@@ -19,6 +19,8 @@ import pyspiel
 
 import rulewright
 from rulewright.codegen.wasm import FastEngine
+from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.machine import Executable
 from rulewright.library import bundled
 
 ROUNDS = 9
@@ -39,7 +41,9 @@ import rulewright
 from rulewright.codegen.wasm import FastEngine
 marks = [time.process_time()]
 rules = rulewright.load(sys.argv[1])
-executable = rules._executable(rules.players[-1])
+from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.machine import Executable
+executable = compiled_game(rules).built(Executable, rules.players[-1])
 marks.append(time.process_time())
 engine = FastEngine(executable, counting=True)
 assert next(engine.random_games([1]))[0].decisions
@@ -57,7 +61,7 @@ print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def fast_engine(name, players):
-    engine, first = FastEngine(rulewright.load(name)._executable(players)), 0
+    engine, first = FastEngine(compiled_game(rulewright.load(name)).built(Executable, players)), 0
 
     def play(games):
         nonlocal first
@@ -141,7 +145,7 @@ def in_new_process(program, argument):
 def start():
     def size(name):
         rules = rulewright.load(name)
-        return len(rules._executable(rules.players[-1]).graph.nodes)
+        return len(compiled_game(rules).built(Executable, rules.players[-1]).graph.nodes)
 
     title = "CPU seconds to a first fast game, the three largest rulesets, median of 5 processes"
     heading(title, "rules", "text to graph", "graph to game", "text to game", "with Python's start")

@@ -8,6 +8,7 @@ from support import load, rules_from
 from rulewright.bots import ask, maker_of, play_out
 from rulewright.bots.engines import ENGINES
 from rulewright.bots.search_worlds import Foresight, Worlds
+from rulewright.interpreter.game import game_state
 from rulewright.simulation import simulate
 
 BOXES = """
@@ -28,7 +29,7 @@ BOXES = """
 
 
 def choice(game, bot, engine="fast", seed=0):
-    foresight = Foresight(game._start.executable, engine)
+    foresight = Foresight(game_state(game).start.executable, engine)
     return ask(maker_of(bot)(random.Random(seed)), game, game.decision, foresight)
 
 

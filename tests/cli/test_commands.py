@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import rulewright
+from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
 
 GAMES = [name for name, path in bundled().items() if "variants" not in path.parts[-3:]]
@@ -148,11 +149,13 @@ def test_text_stays_text(cli, command):
 
 def test_list_reads_every_bundled_header_without_compiling(cli, monkeypatch):
     plunder = rulewright.load("plunder")
-    monkeypatch.delattr("rulewright.interpreter.rules.Compilation")
+    monkeypatch.delattr("rulewright.interpreter.game.CompiledGame")
     listed = {entry["name"]: entry for entry in json.loads(cli("list", "--json").out)}
     assert list(listed) == list(bundled())
     assert listed["crossfire"]["players"] == [3, 4, 5, 6]
-    assert listed["plunder"]["notices"] == plunder._ruleset.game.remarks("notice") != []
+    assert (
+        listed["plunder"]["notices"] == compiled_game(plunder).ruleset.game.remarks("notice") != []
+    )
     out = " ".join(cli("list").out.split())
     assert "Brethren of the Coast, 3 to 6 players" in out and listed["plunder"]["notices"][0] in out
     assert "brethren" not in cli("list", "--players", 2).out

@@ -6,6 +6,7 @@ import pytest
 from support import play_randomly, rules_from
 
 import rulewright
+from rulewright.interpreter.game import compiled_game
 
 GAME = """
 game base for 2 to 4 players
@@ -321,7 +322,9 @@ def test_the_log_knows_rule_line_and_variant():
 
 
 def test_lowering_is_deterministic():
-    first, second = (rules_from(GAME, variant("set gift = 2"))._graph(3) for _ in range(2))
+    first, second = (
+        compiled_game(rules_from(GAME, variant("set gift = 2"))).graph(3) for _ in range(2)
+    )
     assert first.model_dump_json() == second.model_dump_json()
     assert '"path":"early.two"' in first.model_dump_json()
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from support import load, play_randomly
 
 import rulewright
-from rulewright.cli.hooks import sections
+from rulewright.hooks import sections
+from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
 
 HERE = Path(__file__).parent
@@ -23,7 +24,7 @@ def names_of(name):
     """What a variant can hook, each with the names that it sees there. A variant's are its own."""
     rules = load(name)
     author, names = name if rules.variants else None, {}
-    for category, declarations in rules._ruleset.declared.items():
+    for category, declarations in compiled_game(rules).ruleset.declared.items():
         for path, declaration in declarations.items():
             if declaration.span.variant == author and category not in UNNAMED:
                 names[f"{category} {path}"] = {c.name for c in getattr(declaration, "choices", ())}

@@ -21,7 +21,8 @@ from wasm_lockstep import examples_in_step
 
 import rulewright
 from rulewright.cli import application
-from rulewright.interpreter import records
+from rulewright.interpreter import saves
+from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
 from rulewright.workbench.tables import Tables
 
@@ -47,7 +48,7 @@ def test_rules_pass_their_examples_and_play(path):
 
 def test_the_rules_run_on_the_fast_engine_and_print():
     rules = rulewright.load(HERE / "rules" / "extended.rules")
-    assert examples_in_step(rules) > len(rules._compilation.program.examples)
+    assert examples_in_step(rules) > len(compiled_game(rules).program.examples)
     assert "Everything added" in rulewright.print_sheet(rules).text
 
 
@@ -71,13 +72,13 @@ def test_a_saved_game_opens(name):
 def test_a_workbenchs_game_opens(tmp_path):
     tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), workers=None)
     sitting, seat = tables.seat_of("the-second-seat")
-    game, _ = records.loads(sitting.table.saved, "the table")
+    game, _ = saves.loads(sitting.table.saved, "the table")
     assert (seat, game.answers, tables.unreadable) == (2, [(1, "square", "b2")], [])
 
 
 def test_later_versions_are_refused_as_such(tmp_path):
     save, rules = tmp_path / "later.save", tmp_path / "later.rules"
-    save.write_text(json.dumps({"format": records.FORMAT, "version": 999, "moves": []}))
+    save.write_text(json.dumps({"format": saves.FORMAT, "version": 999, "moves": []}))
     with pytest.raises(rulewright.SaveError, match=r"later\.save was saved in format 999"):
         rulewright.resume(save)
     rules.write_text("language 999\ngame later for 2 players\nnew forms -> of some sort\n")

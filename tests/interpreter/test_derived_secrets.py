@@ -5,6 +5,7 @@ from deals import DEAL, DECK, WAIT
 from support import rules_from
 
 import rulewright
+from rulewright.interpreter.game import game_state
 
 OTHER_DECK = ["two", "four", "four", "two", "ace", "three", "three"]
 WORTH = "sum(card.rank for card in p2.hand)"
@@ -63,10 +64,10 @@ def test_undo_stops_where_an_unseen_thing_had_an_effect(dealt, event):
 )
 def test_undo_passes_what_told_nobody_anything(dealt, event):
     game = dealt(f"p1 chooses early from 1 to 2\n{event}\n{WAIT}")
-    before = game._image()
+    before = game_state(game).machine.image()
     game.choose(1)
     game.undo()
-    assert game._image() == before
+    assert game_state(game).machine.image() == before
 
 
 HAS_ACE = "any(p2.hand where it is ace)"

@@ -10,6 +10,7 @@ from support import play_randomly
 import rulewright
 from rulewright.dsl.graph.model import GENERATOR
 from rulewright.interpreter import chance
+from rulewright.interpreter.game import game_state
 
 EARN = """
 take turns as player counting round until round > 2:
@@ -20,7 +21,7 @@ take turns as player counting round until round > 2:
 
 def test_an_illegal_answer_lists_the_legal_ones_and_changes_nothing(start):
     game = start(EARN)
-    before = game._image()
+    before = game_state(game).machine.image()
     with pytest.raises(
         rulewright.IllegalAnswer, match=r"cannot choose 'x' for `wage`\. Choose 0, 1 or 2\."
     ) as caught:
@@ -28,16 +29,16 @@ def test_an_illegal_answer_lists_the_legal_ones_and_changes_nothing(start):
     with pytest.raises(rulewright.IllegalAnswer, match="waits for seat 1"):
         game.choose(1, player=2)
     assert caught.value.options == ("0", "1", "2")
-    assert game._image() == before
+    assert game_state(game).machine.image() == before
 
 
 def test_a_fault_in_play_leaves_the_game_as_it_was(start):
     game = start(EARN)
     game.choose(1)
-    before = (game._image(), game.log(), game.answers)
+    before = (game_state(game).machine.image(), game.log(), game.answers)
     with pytest.raises(rulewright.RulesError, match="divides by zero"):
         game.choose(0)
-    assert (game._image(), game.log(), game.answers) == before
+    assert (game_state(game).machine.image(), game.log(), game.answers) == before
     game.choose(2)
     assert game.scores == [7, 4, 0]
 

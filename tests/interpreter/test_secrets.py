@@ -4,6 +4,7 @@ import pytest
 from deals import DEAL, DECK, WAIT
 
 import rulewright
+from rulewright.interpreter.game import game_state
 
 
 def dealt(deck):
@@ -173,7 +174,7 @@ def test_the_order_of_sealed_answers_changes_nothing(start):
     for game, order in zip(games, ([1, 2, 3], [3, 1, 2]), strict=True):
         for seat in order:
             game.choose(next(d for d in game.pending if d.player == seat).options[0], seat)
-    assert games[0]._image() == games[1]._image()
+    assert game_state(games[0]).machine.image() == game_state(games[1]).machine.image()
     assert len(games[0].evaluate("table")) == 3
 
 
@@ -211,13 +212,13 @@ def test_a_label_with_a_secret_stays_out_of_other_logs(start):
 def test_undo_stops_at_a_reveal_or_a_roll(start, event):
     game = start(f"p1 chooses early from 1 to 2\n{event}\np1 chooses late from 1 to 2\n{WAIT}")
     game.choose(1)
-    before = game._image()
+    before = game_state(game).machine.image()
     game.choose(2)
     game.undo()
-    assert game._image() == before
+    assert game_state(game).machine.image() == before
     with pytest.raises(rulewright.CannotUndo, match="revealed or rolled"):
         game.undo()
-    assert game._image() == before
+    assert game_state(game).machine.image() == before
 
 
 def test_a_choice_that_is_no_piece_is_told_to_all(start):

@@ -16,6 +16,7 @@ from support import load
 import rulewright
 from rulewright.codegen.printing.book import Book
 from rulewright.dsl.syntax import tree
+from rulewright.interpreter.game import compiled_game
 
 AT_ONCE = 1 if os.environ.get("ONE_BY_ONE") else 5
 
@@ -122,7 +123,7 @@ def test_each_setting_shows_in_the_procedure_that_uses_it(name):
         rules = rulewright.load(name, settings={s: value for s, (value, _) in values.items()})
         after = Page(rules, players)
         for setting, (_, shown) in values.items():
-            direct, dependent = users_of(setting, rules._ruleset)
+            direct, dependent = users_of(setting, compiled_game(rules).ruleset)
             telling = [
                 user
                 for user in dependent

@@ -9,12 +9,13 @@ from test_cookbook import RECIPES, game_of
 
 import rulewright
 from rulewright.dsl.syntax import tree
+from rulewright.interpreter.game import compiled_game
 
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_house_rule_shows_on_the_changes_sheet(name):
     rules = load(name)
-    unit, text = rules._ruleset.variants[-1], markdown(rules, "changes")
+    unit, text = compiled_game(rules).ruleset.variants[-1], markdown(rules, "changes")
     assert f"## {unit.title}" in text and re.search(r"\*\*(Was|Now):\*\*\n\n\S", text)
     assert len(pdf_pages(rules, "changes")) == 1
 

@@ -13,7 +13,9 @@ from wasm_lockstep import examples_in_step, play_in_step
 import rulewright
 from rulewright.dsl.formatting.formatter import formatted
 from rulewright.dsl.source import Source
-from rulewright.interpreter import records
+from rulewright.interpreter import saves
+from rulewright.interpreter.game import compiled_game, game_state
+from rulewright.interpreter.machine import Executable
 from rulewright.sheets import GRAPH_FORMATS, SHEETS
 
 DECISIONS = 40
@@ -39,11 +41,11 @@ def positions(program, rules):
         yield game
         if game.over:
             return
-        decision, before = rng.choice(game.pending), game._image()
+        decision, before = rng.choice(game.pending), game_state(game).machine.image()
         try:
             game.choose(rng.choice(decision.options), decision.player)
         except rulewright.RulesError:
-            assert game._image() == before, "a fault changed the game"
+            assert game_state(game).machine.image() == before, "a fault changed the game"
             return
 
 
@@ -70,11 +72,11 @@ def can_be_watched(program, rules):
     """Looking changes nothing, and a log read as the game goes on is the log read at its end."""
     game = None
     for game in positions(program, rules):
-        before = game._image()
+        before = game_state(game).machine.image()
         with faults_allowed():
             game.view(len(game.answers) % (game.players + 1))
         game.log(1)
-        assert game._image() == before, "looking changed the game"
+        assert game_state(game).machine.image() == before, "looking changed the game"
     if game:
         assert game.log(1) == game.copy().log(1), "the log depends on when it is read"
         assert game.log() and game.log(0)
@@ -101,13 +103,17 @@ def _table(view):
 
 def can_be_saved_and_undone(program, rules):
     if game := last_position(program, rules):
-        resumed, _ = records.loads(records.dumps(game), "saved.json")
-        assert resumed._image() == game._image(), "the save replays to another state"
+        resumed, _ = saves.loads(saves.dumps(game), "saved.json")
+        assert game_state(resumed).machine.image() == game_state(game).machine.image(), (
+            "the save replays to another state"
+        )
         with suppress(rulewright.CannotUndo):
             resumed.undo()
             for seat, _, option in game.answers[len(resumed.answers) :]:
                 resumed.choose(option, seat)
-            assert resumed._image() == game._image(), "undoing and redoing changes the state"
+            assert game_state(resumed).machine.image() == game_state(game).machine.image(), (
+                "undoing and redoing changes the state"
+            )
 
 
 def prints_as_english(_program, rules):
@@ -135,7 +141,7 @@ def formats_to_the_same_game(program, rules):
         files[name] = formatted(Source(name, _untidied(files[name], random.Random(program.seed))))
         assert formatted(Source(name, files[name])) == files[name], "formatting twice differs"
     games = [last_position(program, r) for r in (rules, replace(program, files=files).load())]
-    before, after = (game and game._image() for game in games)
+    before, after = (game and game_state(game).machine.image() for game in games)
     assert before == after, "formatting changed the game"
 
 
@@ -146,7 +152,9 @@ def _untidied(text, rng):
 
 
 def engines_agree(program, rules):
-    executable = rules._executable(rules.players[program.seed % len(rules.players)])
+    executable = compiled_game(rules).built(
+        Executable, rules.players[program.seed % len(rules.players)]
+    )
     for seed in range(4):
         play_in_step(executable, seed, 2 * DECISIONS, any_order=seed == 3)
     if program.seed % 4 == 0:

@@ -9,16 +9,20 @@ import rulewright
 from rulewright import bots
 from rulewright.bots.engines import FAST
 from rulewright.bots.search_worlds import Foresight
+from rulewright.interpreter.game import Game, game_state
 from rulewright.interpreter.machine import Machine
 
 foresight = cache(lambda executable: Foresight(executable, FAST))
 
 
 def fast_sample(game, seat, seed):
-    executable = game._start.executable
+    executable = game_state(game).start.executable
     engine = foresight(executable).engine
-    engine.load(game._image())
-    return game._as_sample(Machine(executable, engine.sample(seat, seed).tolist()), seat)
+    engine.load(game_state(game).machine.image())
+    return Game(
+        game.rules,
+        game_state(game).as_sample(Machine(executable, engine.sample(seat, seed).tolist()), seat),
+    )
 
 
 SAMPLERS = {"interpreter": lambda game, seat, seed: game.sample(seat, seed), "fast": fast_sample}
@@ -62,7 +66,7 @@ def twins_look_alike(pair):
 
 
 def bots_move_alike(pair):
-    thinking = foresight(pair.game._start.executable)
+    thinking = foresight(game_state(pair.game).start.executable)
     for name, make in BOTS.items() if own_decisions(pair.game, pair.seat) else ():
         one, other = (
             bots.ask(make(random.Random(1)), game, *own_decisions(game, pair.seat), thinking)
@@ -76,7 +80,7 @@ def samples_tell_nothing(pair):
 
     def laid_open(sample):
         position = {"position": sample.view(), "waiting": sample.pending, "seed": sample.seed}
-        kinds = sample._start.executable.graph.kinds
+        kinds = game_state(sample).start.executable.graph.kinds
         position["order of a kind"] = [sample.evaluate(kind) for kind in kinds]
         unseen = (f"{kind} where not p{pair.seat} knows it" for kind in kinds)
         position["holders"] = [sample.evaluate(f"[x.holder for x in ({u})]") for u in unseen]
@@ -99,7 +103,7 @@ def samples_vary_the_unseen(pair):
     """Only where no face has over half of a batch: 30 equal draws then have odds under 1e-8."""
 
     def faces(game):
-        return game._machine.memory[game._machine.table.rows :]
+        return game_state(game).machine.memory[game_state(game).machine.table.rows :]
 
     real = faces(pair.game)
     for sampler in SAMPLERS.values():

@@ -18,7 +18,7 @@ from support import rules_from
 import rulewright
 from rulewright import Game
 from rulewright.codegen.wasm.runtime import sampling as fast_sampling
-from rulewright.interpreter import narrator, sampling, table, views
+from rulewright.interpreter import narrator, sampling, tabletop, views
 
 
 def views_show_all(patch):
@@ -38,12 +38,12 @@ def logs_show_all(patch):
 
 
 def moves_mark_all(patch):
-    move = table.Table.move
+    move = tabletop.Tabletop.move
 
     def shown(self, m, piece, zone, _shown, traceable):
         move(self, m, piece, zone, self.seats, traceable)
 
-    patch.setattr(table.Table, "move", shown)
+    patch.setattr(tabletop.Tabletop, "move", shown)
 
 
 def bots_get_the_real_game(patch):
@@ -66,7 +66,7 @@ def samples_redeal_other_hands(patch):
     def deal(self, pinned):
         hands = [z for z in self.table.zones.values() if z.seat > 0 and z.seat != self.seat]
         hands = [zone for zone in hands if zone.variable.visibility == "owner"]
-        self._swap_faces([p for z in hands for p in table.read_list(self.m, z.address)], ())
+        self._swap_faces([p for z in hands for p in tabletop.read_list(self.m, z.address)], ())
 
     patch.setattr(sampling._Sampler, "_deal_unseen", deal)
 

@@ -10,11 +10,12 @@ from support import load, rules_from
 
 import rulewright
 from rulewright.adapters import survey
+from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
 
 # Games, and the variants that are large enough to have a folder.
 GAMES = [name for name, path in bundled().items() if path.parent.name == name]
-WITH_CHANCE = [name for name in GAMES if survey.has_chance(load(name)._graph(None))]
+WITH_CHANCE = [name for name in GAMES if survey.has_chance(compiled_game(load(name)).graph())]
 
 
 @pytest.mark.parametrize("name", WITH_CHANCE)
@@ -25,7 +26,7 @@ def test_secrets_are_kept(name):
         differing.append(pair.game.view() != pair.twin.view())
 
     for_pairs(load(name), *PROPERTIES, note_difference)
-    if survey.has_secrets(load(name)._graph(None)):
+    if survey.has_secrets(compiled_game(load(name)).graph()):
         assert any(differing), "no twin differed from its game, so nothing was tested"
 
 

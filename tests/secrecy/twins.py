@@ -18,6 +18,7 @@ from support import play_randomly
 from rulewright import Game
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import CHANCES
+from rulewright.interpreter.game import game_state
 from rulewright.interpreter.history import Replayer
 from rulewright.interpreter.listener import Listener
 
@@ -36,7 +37,9 @@ class Witness(Listener):
 
     def __init__(self, game, seat):
         self.seat, self.unseen, self.shuffles, self.picks = seat, {}, {}, []
-        Replayer(game._start.executable, game._start.words, self).catch_up(game._moment)
+        Replayer(game_state(game).start.executable, game_state(game).start.words, self).catch_up(
+            game_state(game).latest
+        )
 
     def answering(self, machine, offer, index):
         piece = offer.groups[index][0] if offer.asking.of_pieces else None
@@ -133,7 +136,7 @@ def _twin(game, witness, seed, most, rng):
             stand_ins[piece], swaps[number][place(piece)] = other, place(other)
     twin, changed = game.rules.new_game(game.players, seed + 1, chance=Deal(seed, swaps)), set()
     for seat, option, piece, sealed in witness.picks:
-        offer = next((offer for offer in twin._offers if offer.seat == seat), None)
+        offer = next((offer for offer in game_state(twin).offers if offer.seat == seat), None)
         if sealed and seat != witness.seat:
             changed.add(seat)
             continue

@@ -9,6 +9,7 @@ from support import failures, play_randomly
 import rulewright
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
+from rulewright.interpreter.game import compiled_game
 
 GAME = Path(__file__).with_name("brethren.rules")
 VARIANT = Path(__file__).with_name("crossfire.rules")
@@ -18,7 +19,7 @@ EDITS = Path(__file__).with_name("edits.rules")
 def named_things(rules):
     """Everything that a house rule can name, with the parameters or the parts that it has."""
     found = set()
-    for thing in rules._ruleset.each(tree.Declaration):
+    for thing in compiled_game(rules).ruleset.each(tree.Declaration):
         parameters = getattr(thing, "parameters", None) or ()
         found.add((thing.name, *((p.name, p.type.name) for p in parameters)))
         found.update((thing.name, role, path) for role, path, _, _ in named_parts(thing))

@@ -15,7 +15,8 @@ import rulewright
 from rulewright.bots.reference_engine import ReferenceEngine
 from rulewright.codegen.wasm import FastEngine, RandomStream, Tally, instance
 from rulewright.codegen.wasm.runtime import base
-from rulewright.interpreter.machine import Machine
+from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.machine import Executable, Machine
 
 FOREVER = "repeat:\n  p1 chooses n from 1 to 2\n  set p2.coins = count(1 to 20000 where it > n)"
 SCORED = "set p1.coins = n\nset p2.coins = m"
@@ -23,7 +24,7 @@ SCORED = "set p1.coins = n\nset p2.coins = m"
 
 @cache
 def bundled_game(name, players):
-    return rulewright.load(name)._executable(players)
+    return compiled_game(rulewright.load(name)).built(Executable, players)
 
 
 def played(engine, seed, decisions=None):
@@ -109,7 +110,13 @@ def test_batches_and_samples_keep_the_position():
 
 def test_results_do_not_depend_on_where_a_call_stops(monkeypatch):
     def results():
-        engine = played(FastEngine(rulewright.load("hearts")._executable(4), counting=True), 2, 5)
+        engine = played(
+            FastEngine(
+                compiled_game(rulewright.load("hearts")).built(Executable, 4), counting=True
+            ),
+            2,
+            5,
+        )
         tallies = engine.playouts(engine.pending[0].seat, [0, 3], range(20), 1, horizon=30)
         return tallies, list(next(engine.random_games(range(20))))
 
@@ -202,7 +209,9 @@ def test_the_module_is_the_same_in_every_process_and_exit_is_quiet():
     program = """
 import rulewright, wasmtime
 from rulewright.codegen.wasm import FastEngine, instance
-executable = rulewright.load("kuhn_poker")._executable(2)
+from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.machine import Executable
+executable = compiled_game(rulewright.load("kuhn_poker")).built(Executable, 2)
 wasmtime.kept_to_the_end = FastEngine(executable)
 print(instance.module_text(instance.Unit(executable.table, True)), end="")
 """

@@ -16,6 +16,8 @@ from rulewright.codegen.wasm import effects, grids, lists, reductions, scalars, 
 from rulewright.codegen.wasm.words import word
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Op
+from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.machine import Executable
 from rulewright.library import bundled
 
 LONG_RUN = int(os.environ.get("LOCKSTEP_GAMES", "0"))
@@ -28,7 +30,7 @@ def test_bundled_rules(name):
     """Variants of one game take its player counts in turn."""
     rules, place = load(name), list(bundled()).index(name)
     for players in rules.players if LONG_RUN else [rules.players[place % len(rules.players)]]:
-        executable = rules._executable(players)
+        executable = compiled_game(rules).built(Executable, players)
         for seed in range(LONG_RUN) or ([place // 2 % 2] if rules.variants else [0, 1]):
             most = None if LONG_RUN else DECISIONS
             ending = play_in_step(executable, seed, most, counting=place % 2, any_order=seed % 2)
@@ -42,7 +44,7 @@ def test_bundled_rules(name):
 )
 def test_language(path):
     rules = rulewright.load(path)
-    assert examples_in_step(rules) > len(rules._compilation.program.examples)
+    assert examples_in_step(rules) > len(compiled_game(rules).program.examples)
 
 
 def test_every_operation_and_node_has_code():
@@ -64,7 +66,7 @@ def test_every_operation_and_node_has_code():
 )
 def test_wrong_code_is_noticed_in_a_game(monkeypatch, builders, key, wrong, noticed):
     monkeypatch.setitem(builders, key, wrong)
-    executable = rulewright.load("hearts")._executable(4)
+    executable = compiled_game(rulewright.load("hearts")).built(Executable, 4)
     with pytest.raises(AssertionError, match=noticed):
         for seed in range(3):
             play_in_step(executable, seed)

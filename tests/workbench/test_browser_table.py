@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from rulewright.cli.catalogue import catalogue
+from rulewright.catalogue import catalogue
 
 MARKUP = "<img src=x onerror=alert(1)>"
 EXPANSIONS = ("commodore", "sealed_deck")

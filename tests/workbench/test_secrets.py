@@ -2,7 +2,7 @@
 
 import json
 
-from rulewright.interpreter import records
+from rulewright.interpreter import saves
 
 
 def all_it_can_learn(seat):
@@ -40,7 +40,7 @@ def test_a_link_is_told_of_no_card_in_another_hand(server):
     seat = table.link(1)
     for _ in range(5):
         seat.answer()
-    game = records.loads(table.saved(), "hearts")[0]
+    game = saves.loads(table.saved(), "hearts")[0]
     seen = " ".join(entry.text for entry in game.log(1))
     held = [card for n in (2, 3, 4) for card in game.evaluate(f"p{n}.hand")]
     unseen = [card for card in held if card.replace("_", " ") not in seen]

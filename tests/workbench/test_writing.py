@@ -7,6 +7,7 @@ import pytest
 from support import rules_from
 
 import rulewright
+from rulewright.interpreter.game import compiled_game
 from rulewright.sheets import SHEETS
 from rulewright.workbench.edits import outline
 
@@ -56,7 +57,9 @@ def test_each_sort_of_edit_in_the_outline_compiles_as_inserted():
     assert {("step", "replace"), ("decision", "forbid"), ("define", "adjust")} < edits.keys()
     for word in {word for _, word in edits}:
         texts = [text for (_, its_word), text in edits.items() if its_word == word]
-        rules_from("brethren", "\n\n".join(["variant mine of brethren", *texts, ""]))._graph(3)
+        compiled_game(
+            rules_from("brethren", "\n\n".join(["variant mine of brethren", *texts, ""]))
+        ).graph(3)
 
 
 @pytest.mark.parametrize("sheet", SHEETS)

@@ -1,4 +1,4 @@
-"""Zones and secrecy marks, as in `interpreter/table.py`. Even the words past a list's end agree."""
+"""Zones and secrecy marks, as in `interpreter/tabletop.py`. Even unused words agree."""
 
 from rulewright.codegen.wasm.runtime.base import (
     BY_OWNER,

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rulewright.codegen.english.prose import spelled_out_numbers
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, in_reading_order
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words, in_reading_order
 from rulewright.interpreter.examples import ExampleResult, run_examples
-from rulewright.interpreter.rules import Rules, counts_in_words
+from rulewright.interpreter.game import Rules, compiled_game
 
 
-def mistakes(rules: Rules, counts: Sequence[int]) -> tuple[Diagnostic, ...]:
+def lint(rules: Rules, counts: Sequence[int]) -> tuple[Diagnostic, ...]:
     """The errors and warnings for those numbers of players."""
     faults = list(_lowering_faults(rules, counts))
     advice = () if faults else spelled_out_numbers(rules, None if counts[1:] else counts[0])
@@ -29,7 +29,7 @@ def _lowering_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic
     found: dict[tuple[str, str], tuple[Diagnostic, list[int]]] = {}
     for count in counts:
         try:
-            rules._graph(count)
+            compiled_game(rules).graph(count)
         except RulesError as error:
             for fault in error.diagnostics:
                 found.setdefault((str(fault.span), fault.message), (fault, []))[1].append(count)
@@ -39,7 +39,7 @@ def _lowering_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic
 
 def _example_faults(rules: Rules) -> Iterator[Diagnostic]:
     """An example that cannot be checked is only a warning if a later variant is the cause."""
-    faulty = [name for name, e in rules._compilation.program.examples.items() if e.problems]
+    faulty = [name for name, e in compiled_game(rules).program.examples.items() if e.problems]
     for result in run_examples(rules, faulty) if faulty else ():
         for problem in result.problems:
             if result.broken_by:

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulewright.cli.catalogue import catalogue
+from rulewright.catalogue import catalogue
 from rulewright.codegen.english.figures import Figures
+from rulewright.dsl.diagnostics import counts_in_words
 from rulewright.dsl.graph.types import Type
+from rulewright.dsl.pipeline import as_rules_text
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
-from rulewright.interpreter.rules import Rules, as_rules_text, counts_in_words
+from rulewright.interpreter.game import Rules, compiled_game
 
 _BINDERS = (tree.Let, tree.Choose, tree.Menu)
 
@@ -74,8 +76,8 @@ def type_words(type_: Type) -> str:
 
 class _Hooks:
     def __init__(self, rules: Rules, players: int | None) -> None:
-        self._rules, self._program = rules, rules._compilation.program
-        self._declared = rules._ruleset.declared
+        self._rules, self._program = rules, compiled_game(rules).program
+        self._declared = compiled_game(rules).ruleset.declared
         self._counts = rules.players if players is None else (players,)
         self._figures = Figures(rules, players)
 
@@ -108,17 +110,17 @@ class _Hooks:
         yield from (Hook("ability", f"ROW.{e}", ", ".join(rows)) for e, rows in plain.items())
 
     def adjustments(self) -> Iterator[Hook]:
-        for found in self._rules._ruleset.each(tree.Modifier):
+        for found in compiled_game(self._rules).ruleset.each(tree.Modifier):
             yield Hook(
                 "modifier", found.name, f"of {found.target.name}", variant=found.span.variant
             )
-        for limit in self._rules._ruleset.each(tree.Restriction):
+        for limit in compiled_game(self._rules).ruleset.each(tree.Restriction):
             yield Hook(
                 limit.role, limit.name, f"on {limit.target.name}", variant=limit.span.variant
             )
 
     def defines(self) -> Iterator[Hook]:
-        for define in self._rules._ruleset.each(tree.Define):
+        for define in compiled_game(self._rules).ruleset.each(tree.Define):
             taken = ", ".join(f"{p.name}: {_written(p.type)}" for p in define.parameters)
             function = self._program.functions.get(define.name)
             gives = f"gives {type_words(function.body.type)}" if function else ""
@@ -133,7 +135,8 @@ class _Hooks:
 
     def members(self) -> Iterator[Hook]:
         members = sorted(
-            self._rules._ruleset.each(tree.Member), key=lambda m: m.name.split(".")[:-1]
+            compiled_game(self._rules).ruleset.each(tree.Member),
+            key=lambda m: m.name.split(".")[:-1],
         )
         for member in members:
             detail = ", ".join([_written(member.type), *(flag.name for flag in member.flags)])
@@ -158,7 +161,9 @@ class _Hooks:
 
     def variants(self) -> Iterator[Hook]:
         listings = [listing for listing in catalogue() if listing.game == self._rules.name]
-        ours = self._rules._ruleset.game.header.span.source.name.startswith("rulesets/")
+        ours = compiled_game(self._rules).ruleset.game.header.span.source.name.startswith(
+            "rulesets/"
+        )
         for listing in listings if ours else ():
             if listing.base:
                 plain = listing.summary and "{" not in listing.summary

@@ -6,12 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Request
-from rulewright.interpreter.archive import Archive
 from rulewright.interpreter.chance import ScriptedChance
-from rulewright.interpreter.game import Game
-from rulewright.interpreter.history import since
-from rulewright.interpreter.rules import Rules
+from rulewright.interpreter.game import Game, Rules, compiled_game, game_state
 
 FORMAT = "rulewright saved game"
 VERSION = 1
@@ -54,14 +52,14 @@ def dumps(game: Game, bots: list[str] | None = None) -> str:
     """`bots` is for a front end to note who plays each seat."""
     if game.seed is None:
         raise SaveError("A sampled game has no true history, so it cannot be saved.")
-    rules, archive = game.rules, game.rules._archive
-    moments = since(None, game._moment) or []
+    rules, archive = game.rules, compiled_game(game.rules).archive
+    moments = game_state(game).history
     record = _Record(
         format="rulewright saved game",
         version=1,
-        game=rules._asked[0],
-        variants=list(rules._asked[1]),
-        settings=rules._settings,
+        game=compiled_game(rules).game,
+        variants=list(compiled_game(rules).variants),
+        settings=compiled_game(rules).settings,
         players=game.players,
         names=list(game.names),
         seed=game.seed,
@@ -94,7 +92,7 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
             game.choose(option, seat)
     except (ValueError, RulesError) as error:
         raise SaveError(f"{name} does not replay: it goes wrong {stage}.\n{error}") from None
-    game._machine.source = None
+    game_state(game).machine.source = None
     return game, record.bots
 
 

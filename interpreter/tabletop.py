@@ -31,7 +31,7 @@ def read_list(m: Memory, address: int) -> list[int]:
     return m[address + 1 : address + 1 + m[address]]
 
 
-class Table:
+class Tabletop:
     """`rows`, `owners`, `places`, `seen` and `pickers` are addresses: add a piece's number."""
 
     def __init__(self, graph: Graph) -> None:
