@@ -3,20 +3,6 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
-
-from pydantic_core import core_schema
-
-
-class Opaque:
-    """A value that pydantic models hold as it is, and write to JSON as its `str`."""
-
-    __slots__ = ()
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, _type: Any, _handler: Any) -> core_schema.CoreSchema:
-        as_text = core_schema.plain_serializer_function_ser_schema(str)
-        return core_schema.is_instance_schema(cls, serialization=as_text)
 
 
 @dataclass(eq=False)
@@ -36,7 +22,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Span(Opaque):
+class Span:
     """A stretch of a source. Lines and columns count from 1, and the end column is excluded."""
 
     source: Source

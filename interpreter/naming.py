@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.graph.types import NOTHING, Type
+from rulewright.dsl.inflection import spoken
 from rulewright.interpreter.tabletop import Memory, Tabletop, read_list
 
 UNSEEN = 2**31

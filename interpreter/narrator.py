@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Machine

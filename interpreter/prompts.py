@@ -3,11 +3,11 @@
 from collections import Counter
 from copy import copy
 
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph.control import reached
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT
+from rulewright.dsl.inflection import spoken
 from rulewright.interpreter.evaluator import Fragments
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.options import Offer

@@ -1,15 +1,16 @@
 """Saved games: versioned JSON with the rules' own text, and every answer and chance by name."""
 
 import json
-from typing import Literal
-
-from pydantic import BaseModel, ConfigDict, ValidationError
+from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.chance import ScriptedChance
 from rulewright.interpreter.game import Game, Rules, compiled_game, game_state
+
+if TYPE_CHECKING:
+    from rulewright.interpreter.save_schema import SavedGame
 
 FORMAT = "rulewright saved game"
 VERSION = 1
@@ -19,55 +20,29 @@ class SaveError(ValueError):
     """A saved game cannot be written or opened. The message names the file and the cause."""
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
-
-
-class _Link(_Strict):
-    """`wanted`, as written in the source `beside` (or by the user, if empty), was `source`."""
-
-    beside: str
-    wanted: str
-    included: bool
-    source: str
-
-
-class _Record(_Strict):
-    format: Literal["rulewright saved game"]
-    version: Literal[1]
-    game: str
-    variants: list[str]
-    settings: dict[str, str]
-    players: int
-    names: list[str]
-    seed: int
-    bots: list[str] = []
-    answers: list[tuple[int, str, str]]
-    chance: list[int | str | list[str]]
-    links: list[_Link]
-    sources: dict[str, list[str]]
-
-
 def dumps(game: Game, bots: list[str] | None = None) -> str:
     """`bots` is for a front end to note who plays each seat."""
+    from rulewright.interpreter.save_schema import Link, SavedGame
+
     if game.seed is None:
         raise SaveError("A sampled game has no true history, so it cannot be saved.")
-    rules, archive = game.rules, compiled_game(game.rules).archive
-    moments = game_state(game).history
-    record = _Record(
+    compiled, history = compiled_game(game.rules), game_state(game).history
+    record = SavedGame(
         format="rulewright saved game",
         version=1,
-        game=compiled_game(rules).game,
-        variants=list(compiled_game(rules).variants),
-        settings=compiled_game(rules).settings,
+        game=compiled.game,
+        variants=list(compiled.variants),
+        settings=compiled.settings,
         players=game.players,
         names=list(game.names),
         seed=game.seed,
         bots=bots or [],
         answers=game.answers,
-        chance=[o if isinstance(o, int | str) else list(o) for m in moments for o in m.outcomes],
-        links=[_Link(**vars(request), source=name) for request, name in archive.found.items()],
-        sources={name: text.split("\n") for name, text in archive.texts.items()},
+        chance=[o if isinstance(o, int | str) else list(o) for e in history for o in e.outcomes],
+        links=[
+            Link(**vars(request), source=name) for request, name in compiled.archive.found.items()
+        ],
+        sources={name: text.split("\n") for name, text in compiled.archive.texts.items()},
     )
     fields = (f' "{key}": {_laid_out(key, value)}' for key, value in record.model_dump().items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
@@ -105,7 +80,11 @@ def _laid_out(key: str, value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent).replace("\n", "\n ")
 
 
-def _validated(text: str, name: str) -> _Record:
+def _validated(text: str, name: str) -> "SavedGame":
+    from pydantic import ValidationError
+
+    from rulewright.interpreter.save_schema import SavedGame
+
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):
@@ -120,7 +99,7 @@ def _validated(text: str, name: str) -> _Record:
         )
         raise SaveError(f"{message} Install a later Rulewright.")
     try:
-        return _Record.model_validate_json(text)
+        return SavedGame.model_validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"][:2]))

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from rulewright.dsl.checking.program import agreeing
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT, Type
+from rulewright.dsl.inflection import agreeing
 from rulewright.interpreter.naming import UNSEEN, Naming, square_name
 from rulewright.interpreter.tabletop import Zone
 

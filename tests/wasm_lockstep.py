@@ -163,7 +163,7 @@ def _with_tested_expectations(graph):
             ways = {"next": len(changed), "otherwise": len(changed) + 1}
             changed[index] = nodes.Branch(condition=node.operands[0], **place, **ways)
             changed += [node, node]
-    return graph.model_copy(update={"nodes": tuple(changed)})
+    return graph.replaced(nodes=tuple(changed))
 
 
 def _shadowed(engine, name):

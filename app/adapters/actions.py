@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from rulewright.adapters import survey
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.nodes import Question
 from rulewright.dsl.graph.types import Type
+from rulewright.dsl.inflection import spoken
 
 NUMBERS = 32
 SPARES = 8

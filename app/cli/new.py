@@ -9,7 +9,7 @@ import typer
 
 from rulewright.cli.errors import UsageError
 from rulewright.cli.options import load_rules
-from rulewright.dsl.checking.program import spoken
+from rulewright.dsl.inflection import spoken
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.library import DiskLibrary, bundled

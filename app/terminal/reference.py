@@ -11,8 +11,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rulewright.codegen.english.figures import Figures
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of, named_parts
 from rulewright.dsl.variants.ruleset import FLOWS

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import takewhile
 from textwrap import dedent
 
-from rulewright.dsl.checking.program import spoken
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import compiled_game

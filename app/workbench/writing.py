@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rulewright.catalogue import catalogue
 from rulewright.cli.options import require_players
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.pipeline import as_rules_text
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.examples import run_examples

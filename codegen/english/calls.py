@@ -15,9 +15,9 @@ from rulewright.codegen.english.phrase import (
     inflected,
     several,
 )
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO, Type
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 if TYPE_CHECKING:

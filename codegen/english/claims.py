@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from rulewright.codegen.english import calls, lists, things, words
 from rulewright.codegen.english.figures import TRUTHS, player_counts
 from rulewright.codegen.english.phrase import OPEN_ENDED, Phrase, filled, inflected
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import NUMBER, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from rulewright.codegen.english import calls, lists, things, words
 from rulewright.codegen.english.claims import event_name
 from rulewright.codegen.english.phrase import PRODUCT, Phrase, filled
 from rulewright.codegen.english.voice import Voice
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 _ENDINGS = {

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from rulewright.codegen.english import claims, things, words
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.phrase import Phrase
-from rulewright.dsl.checking.program import Program, spoken
+from rulewright.dsl.checking.program import Program
 from rulewright.dsl.graph.types import NOTHING_TYPE, Type
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import compiled_game
 

@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.dsl.checking.program import plural_of
+from rulewright.dsl.inflection import plural_of
 
 NUMBER_WORDS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),

@@ -10,8 +10,8 @@ from rulewright.codegen.english.prose import is_silent, notes_in
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line
 from rulewright.codegen.printing.procedures import numbered
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 

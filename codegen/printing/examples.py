@@ -13,10 +13,11 @@ from rulewright.codegen.english.voice import Voice
 from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.document import Line, Section
 from rulewright.codegen.printing.writer import Writer
-from rulewright.dsl.checking.program import Example, spoken
+from rulewright.dsl.checking.program import Example
 from rulewright.dsl.diagnostics import Diagnostic, series
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter import examples

@@ -15,7 +15,7 @@ from rulewright.codegen.english.prose import notes_in
 from rulewright.codegen.english.voice import Voice
 from rulewright.codegen.printing.document import Line, every_line, headed
 from rulewright.codegen.printing.writer import Writer
-from rulewright.dsl.checking.program import spoken
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 _OWN_CONDITION = re.compile(r"(If|When|Whenever|Unless|Otherwise|With)\b")

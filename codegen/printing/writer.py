@@ -10,8 +10,8 @@ from rulewright.codegen.english.prose import is_silent, logic_of, notes_in, para
 from rulewright.codegen.english.voice import Voice
 from rulewright.codegen.printing.amendments import Amendments
 from rulewright.codegen.printing.document import Line, Reference
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.graph.types import TEXT, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.dsl.variants.ruleset import FLOWS

@@ -9,21 +9,14 @@ from rulewright.dsl.checking.conversions import convert, mismatch, row_of
 from rulewright.dsl.checking.effects import assign
 from rulewright.dsl.checking.expressions import Expressions, without_dice
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.program import (
-    Body,
-    Dispatch,
-    Example,
-    Routine,
-    Scope,
-    reachable,
-    spoken,
-)
+from rulewright.dsl.checking.program import Body, Dispatch, Example, Routine, Scope, reachable
 from rulewright.dsl.checking.secrecy import warn_of_leaks
 from rulewright.dsl.checking.statements import Statements
 from rulewright.dsl.diagnostics import RulesError, fault, series, suggestion
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.blame import blamed
 from rulewright.dsl.variants.bodies import named_parts
@@ -87,7 +80,7 @@ class Checker:
         if definitions.signatures[name] != parameters:
             raise fault("no-result", f"This must start like `{model_line}`.", define.span)
         body = convert(self.context, function.body, result)
-        self.program.functions[f"${name}"] = function.model_copy(update={"body": body})
+        self.program.functions[f"${name}"] = function.replaced(body=body)
 
     def _check_routines(self) -> None:
         context, statements = self.context, self.statements

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from rulewright.dsl.checking.context import Context, Names, already_reported, inside
 from rulewright.dsl.checking.expressions import Expressions, without_dice
-from rulewright.dsl.checking.program import Grid, Row, plural_of, spoken
+from rulewright.dsl.checking.program import Grid, Row
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, closest, fault, suggestion
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant
 from rulewright.dsl.graph.model import Variable, Visibility
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
+from rulewright.dsl.inflection import plural_of, spoken
 from rulewright.dsl.source import NOWHERE
 from rulewright.dsl.syntax import tables, tree
 from rulewright.dsl.syntax.parser import parse_value

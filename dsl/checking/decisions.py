@@ -10,11 +10,11 @@ from rulewright.dsl import limits
 from rulewright.dsl.checking.context import Context, Local, Names, inside, types_of
 from rulewright.dsl.checking.expressions import Expressions, without_dice
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, every, filtered, negation, test
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 
@@ -115,16 +115,14 @@ class _Question:
             for limit in (node.least, node.most)
         )
         question = self._finish(target, source, item, [t for t in tests if t], ruling)
-        return question.model_copy(
-            update={
-                "least": least,
-                "most": most,
-                "prompt": expressions.text(node.asking, ruling.parents if not node.most else names),
-                "label": expressions.text(node.labelled, names),
-                "declined_label": expressions.text(node.declining, self.names),
-                "ordered": self._is_sorted(source),
-                "announced": node.saying is None,
-            }
+        return question.replaced(
+            least=least,
+            most=most,
+            prompt=expressions.text(node.asking, ruling.parents if not node.most else names),
+            label=expressions.text(node.labelled, names),
+            declined_label=expressions.text(node.declining, self.names),
+            ordered=self._is_sorted(source),
+            announced=node.saying is None,
         )
 
     def _is_sorted(self, items: Expr) -> bool:
@@ -157,7 +155,7 @@ class _Question:
         ruling = inside(self.names, item, "it", node.name.name)
         question = self._finish(target, every(type_, span), item, tests, ruling)
         prompt = self.expressions.text(node.asking, self.names)
-        return question.model_copy(update={"prompt": prompt, "label": label})
+        return question.replaced(prompt=prompt, label=label)
 
     def _target(self, type_: Type) -> Expr:
         name = self.node.name

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from rulewright.dsl import limits
 from rulewright.dsl.checking.context import Local, Names, already_reported, inside
 from rulewright.dsl.checking.conversions import convert
-from rulewright.dsl.checking.program import spoken
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Figure, Function
 from rulewright.dsl.graph.types import NUMBER, Type
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 

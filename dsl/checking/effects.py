@@ -60,7 +60,7 @@ class Effects:
         if self.program.variables[target.name].role == "zone":
             traceable = frame.is_traceable(value)
             order = nodes.Reorder(span=span, zone=target, order=value, traceable=traceable)
-            return [*before, order.model_copy(update={"saying": saying})]
+            return [*before, order.replaced(saying=saying)]
         if target.name != model.OWNER:
             return [*before, nodes.Assign(span=span, target=target, value=value, saying=saying)]
         piece = frame.slot("piece", target.args[0].type, span)

@@ -12,12 +12,13 @@ from rulewright.dsl.checking.decisions import Decisions, options_of, refuse_many
 from rulewright.dsl.checking.effects import Effects, assign
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.program import Body, Leave, Scope, spoken
+from rulewright.dsl.checking.program import Body, Leave, Scope
 from rulewright.dsl.checking.staging import Staging
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant, every, filtered, test
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import names_made

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import final
+from typing import Final, final
 
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO, Type
-from rulewright.dsl.source import Opaque, Span
+from rulewright.dsl.source import Span
 
 
 class Op(Enum):
@@ -80,14 +80,16 @@ class Op(Enum):
 
 
 @final
-@dataclass(frozen=True, slots=True, eq=False)
-class Expr(Opaque):
-    op: Op
-    type: Type
-    span: Span
-    args: tuple["Expr", ...] = ()
-    value: int = 0
-    name: str = ""
+@dataclass(slots=True, eq=False, repr=False)
+class Expr:
+    """It is equal only to itself. Were it `frozen`, it would be much slower to make."""
+
+    op: Final[Op]
+    type: Final[Type]
+    span: Final[Span]
+    args: Final[tuple["Expr", ...]] = ()
+    value: Final[int] = 0
+    name: Final[str] = ""
 
     def with_args(self, args: tuple["Expr", ...]) -> "Expr":
         return Expr(self.op, self.type, self.span, args, self.value, self.name)
@@ -102,7 +104,7 @@ class Expr(Opaque):
             yield expr
             waiting += expr.args
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         parts = (self.op.name.lower(), self.name, self.value or "", *self.args)
         return f"({' '.join(str(part) for part in parts if part)})"
 

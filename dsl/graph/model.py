@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from pydantic import SerializeAsAny
-
 from rulewright.dsl.graph.expressions import Expr
-from rulewright.dsl.graph.nodes import Frozen, Node
+from rulewright.dsl.graph.frozen import Frozen
+from rulewright.dsl.graph.nodes import Node
 from rulewright.dsl.graph.types import PLAYER, Type
-from rulewright.dsl.source import Opaque, Span
+from rulewright.dsl.inflection import plural_of
+from rulewright.dsl.source import Span
 
 # The first words of the state.
 POSITION = 0  # index of the node at which the game is paused
@@ -51,7 +51,7 @@ class Status(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Variable(Opaque):
+class Variable:
     """Something stored in the state: once, or once for each player or piece of kind `holder`.
 
     An `attribute` is the exception: it is printed on pieces, and found in `Graph.printed`.
@@ -77,12 +77,8 @@ class Variable(Opaque):
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
 
-    def __str__(self) -> str:
-        return f"{self.visibility} {self.role} {self.name}: {self.type}"
 
-
-@dataclass(frozen=True, slots=True)
-class Slot(Opaque):
+class Slot(Frozen):
     """A variable's address is `origin + holder * stride`, and `origin` if it has no holder.
 
     A list is its length, then room for `capacity` items. Words past its length mean nothing.
@@ -91,9 +87,6 @@ class Slot(Opaque):
     origin: int
     stride: int
     capacity: int
-
-    def __str__(self) -> str:
-        return f"{self.origin}+{self.stride}n[{self.capacity}]"
 
 
 class Layout(Frozen):
@@ -130,12 +123,21 @@ class Function(Frozen):
     body: Expr
 
 
-class Kind(Frozen):
-    """Its pieces are those from `first`, `count` of them."""
+class Noun(Frozen):
+    """`label` and `plural` are as they read in mid-sentence."""
 
     name: str
     label: str
-    plural: str
+    stated_plural: str | None
+
+    @property
+    def plural(self) -> str:
+        return self.stated_plural or plural_of(self.label)
+
+
+class Kind(Noun):
+    """Its pieces are those from `first`, `count` of them."""
+
     first: int
     count: int
 
@@ -144,13 +146,10 @@ class Kind(Frozen):
         return range(self.first, self.first + self.count)
 
 
-class Row(Frozen):
-    """`label` and `plural` are as they read in mid-sentence. `copies` counts all players' ones."""
+class Row(Noun):
+    """`copies` counts all players' ones."""
 
-    name: str
     kind: str
-    label: str
-    plural: str
     copies: int
 
 
@@ -208,7 +207,7 @@ class Graph(Frozen):
 
     players: int
     seats: tuple[str, ...]
-    nodes: tuple[SerializeAsAny[Node], ...]
+    nodes: tuple[Node, ...]
     entry: int
     examples: dict[str, int]
     phases: tuple[Choice, ...]

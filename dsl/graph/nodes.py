@@ -1,38 +1,10 @@
 """The kinds of node. The checker makes the effects; lowering adds the rest and links them all."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, Literal, Self
-
-from pydantic import BaseModel, ConfigDict
+from typing import Literal
 
 from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.frozen import Frozen
 from rulewright.dsl.source import Span
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
-
-    def rewritten(self, rewrite: Callable[[Expr], Expr], **changes: Any) -> Self:
-        """A copy with `rewrite` applied to each expression in it, and with `changes` made."""
-
-        def visit(value: Any) -> Any:
-            if type(value) is tuple:
-                return tuple(map(visit, value))
-            if type(value) is Expr:
-                return rewrite(value)
-            return value.rewritten(rewrite) if hasattr(value, "rewritten") else value
-
-        return self.model_copy(update={k: visit(v) for k, v in vars(self).items()} | changes)
-
-    def expressions(self) -> Iterator[Expr]:
-        waiting = list(vars(self).values())
-        for value in waiting:
-            if type(value) is Expr:
-                yield value
-            elif type(value) is tuple:
-                waiting += value
-            elif hasattr(value, "expressions"):
-                yield from value.expressions()
 
 
 class Node(Frozen):

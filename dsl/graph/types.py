@@ -1,9 +1,7 @@
 """The types of the language. Every value but a text is one 32-bit integer, or a list of them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
-
-from rulewright.dsl.source import Opaque
 
 NOTHING = -(2**31)
 """`nothing`, in every type. Numbers therefore run from `-LARGEST` to `LARGEST`."""
@@ -13,7 +11,7 @@ Base = Literal["number", "yes/no", "text", "choice", "piece", "name", "player", 
 
 
 @dataclass(frozen=True, slots=True)
-class Type(Opaque):
+class Type:
     """`of` is the kind of a piece or of a row's name, or the set that a choice is from.
 
     A piece is its index among all pieces, a name its row's index, a player a seat from 1, and a
@@ -36,7 +34,7 @@ class Type(Opaque):
 
     @property
     def maybe(self) -> "Type":
-        return replace(self, optional=True)
+        return Type(self.base, self.of, self.many, optional=True)
 
     @property
     def is_plain(self) -> bool:

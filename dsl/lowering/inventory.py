@@ -37,12 +37,13 @@ class Inventory:
         self.pieces: list[Piece] = []
         self.kinds: dict[str, model.Kind] = {}
         self.grids: dict[str, model.Grid] = {}
-        for name, (label, plural) in program.kinds.items():
+        plurals = {kind.name: kind.plural for kind in program.ruleset.each(tree.Kind)}
+        for name, (label, _) in program.kinds.items():
             first = len(self.pieces)
             self._add_kind(name)
             count = len(self.pieces) - first
             self.kinds[name] = model.Kind(
-                name=name, label=label, plural=plural, first=first, count=count
+                name=name, label=label, stated_plural=plurals[name], first=first, count=count
             )
         simplify.learn_kinds(self.kinds)
 
@@ -53,7 +54,7 @@ class Inventory:
                 name=name,
                 kind=row.declaration.kind.name,
                 label=row.label,
-                plural=row.plural,
+                stated_plural=cell.text if (cell := row.declaration.cell("plural")) else None,
                 copies=copies[name],
             )
             for name, row in self.program.rows.items()

@@ -139,7 +139,8 @@ class Planner:
     def _place(self, variable: Variable) -> None:
         capacity = self.capacities.of(variable.name) if variable.type.many else 0
         holders, stride = self._holders(variable), capacity + 1
-        self.slots[variable.name] = Slot(self.size - holders.start * stride, stride, capacity)
+        origin = self.size - holders.start * stride
+        self.slots[variable.name] = Slot(origin=origin, stride=stride, capacity=capacity)
         self.size += len(holders) * stride
         if self.size > limits.STATE_WORDS:
             message = f"With this, a position takes over {limits.STATE_WORDS:,} numbers to store."

@@ -12,12 +12,12 @@ from rulewright.dsl.checking.program import (
     Program,
     Routine,
     Scope,
-    spoken,
 )
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant, every
 from rulewright.dsl.graph.types import LARGEST, NUMBER, TEXT
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.lowering.flow import Flow
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.layout import Capacities, Planner

@@ -201,7 +201,7 @@ class _Rewriter:
             for formula in reversed(_in_order(known, wanted)):
                 self.nodes.append(self._again(formula, node, following))
                 following = len(self.nodes) - 1
-            self.nodes[at] = self._spelled_out(node, known).model_copy(update={"next": following})
+            self.nodes[at] = self._spelled_out(node, known).replaced(next=following)
         return self.nodes
 
     def _known(self, mask: int) -> dict[str, _Formula]:
@@ -218,7 +218,7 @@ class _Rewriter:
         target = Expr(Op.READ, variable.type, value.span, name=variable.name)
         if variable.name in self.tested and (variable.type.optional or not variable.type.is_plain):
             value = Expr(Op.OR_ELSE, variable.type, value.span, (value, target))
-        return nodes.Assign.model_construct(
+        return nodes.Assign(
             span=value.span,
             target=target,
             value=value,
@@ -238,10 +238,10 @@ class _Rewriter:
             spelled = question.rewritten(
                 spell_out, target=question.target, chooser=question.chooser
             )
-            return node.model_copy(update={"question": spelled})
+            return node.replaced(question=spelled)
         if type(node) is nodes.AskAll:
             questions = (q.rewritten(spell_out, target=q.target) for q in node.questions)
-            return node.model_copy(update={"questions": tuple(questions)})
+            return node.replaced(questions=tuple(questions))
         return node
 
     def _bound(self, expr: Expr, known: dict[str, _Formula]) -> Expr:

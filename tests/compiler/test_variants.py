@@ -325,8 +325,8 @@ def test_lowering_is_deterministic():
     first, second = (
         compiled_game(rules_from(GAME, variant("set gift = 2"))).graph(3) for _ in range(2)
     )
-    assert first.model_dump_json() == second.model_dump_json()
-    assert '"path":"early.two"' in first.model_dump_json()
+    assert repr(first) == repr(second)
+    assert "path='early.two'" in repr(first)
 
 
 @pytest.mark.parametrize("preference", ["", "prefer later over earlier\n"])
