@@ -17,14 +17,6 @@ from rulewright.interpreter.tabletop import Memory, Tabletop
 Fragments = list[tuple[Type, Any]]
 """A text: its literal stretches and its values, which each reader is shown in their own way."""
 
-_ARITHMETIC: dict[Op, Callable[[int, int], int]] = {
-    Op.ADD: operator.add,
-    Op.SUBTRACT: operator.sub,
-    Op.MULTIPLY: operator.mul,
-    Op.DIVIDE: operator.floordiv,
-    Op.MODULO: operator.mod,
-}
-
 
 class Evaluator:
     """With `watching`, closures narrow `Machine.audience` to the seats that know all they read."""
@@ -173,7 +165,8 @@ class Evaluator:
         return call
 
     def _arithmetic(self, expr: Expr) -> Closure:
-        (left, right), apply = self.closures(expr), _ARITHMETIC[expr.op]
+        (left, right), apply = self.closures(expr), expr.op.fold
+        assert apply
         if expr.op is Op.SUBTRACT and (expr.args[0].op, expr.args[0].value) == (Op.CONST, 0):
             return lambda m: -right(m)
 
@@ -271,7 +264,9 @@ _BUILDERS: dict[Op, Builder] = {
     Op.PRINTED: Evaluator._printed,
     Op.LET: Evaluator._let,
     Op.CALL: Evaluator._call,
-    **dict.fromkeys(_ARITHMETIC, Evaluator._arithmetic),
+    **dict.fromkeys(
+        (Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.MODULO), Evaluator._arithmetic
+    ),
     Op.ABSOLUTE: simple(lambda number: lambda m: abs(number(m))),
     Op.ROOT: Evaluator._root,
     Op.EQUAL: Evaluator._comparison,

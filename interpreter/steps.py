@@ -1,7 +1,8 @@
 """Nodes, turned once into closures. Each does its work and gives the next node, or `PAUSE`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, assert_never
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError, fault
@@ -21,7 +22,6 @@ Step = Callable[["Machine", Memory], int]
 Store = Callable[[Memory, int, Any], None]
 PAUSE = -1
 _PIECE_COST = 5  # moving or shuffling a piece, against testing an item of a list
-_NARRATION = (nodes.Mark, nodes.Say)
 
 
 def _no_room(variable: model.Variable, source: Expr, count: int, capacity: int) -> RulesError:
@@ -49,10 +49,47 @@ class Steps:
         self.following = [self._link(node.next) for node in self.graph.nodes]
 
     def all(self) -> list[Step]:
-        return [_BUILDERS[type(node)](self, node, at) for at, node in enumerate(self.graph.nodes)]
+        return [self._step(node, index) for index, node in enumerate(self.graph.nodes)]
+
+    def _step(self, node: nodes.Node, index: int) -> Step:
+        match node:
+            case nodes.Assign():
+                return self._assign(node)
+            case nodes.Move():
+                return self._move(node)
+            case nodes.Shuffle() | nodes.Reorder():
+                return self._reorder(node)
+            case nodes.Reveal():
+                return self._reveal(node)
+            case nodes.Blur():
+                return self._blur(node)
+            case nodes.Say():
+                return self._say(node)
+            case nodes.Mark():
+                return self._mark(node)
+            case nodes.Call():
+                return self._call(node, index)
+            case nodes.Return():
+                return self._return(node)
+            case nodes.Branch():
+                test, yes, no = self.closure(node.condition), *map(self._link, node.successors())
+                return lambda _machine, m: yes if test(m) else no
+            case nodes.Switch(cases=cases, next=default):
+                value = self.closure(node.value)
+                return lambda _machine, m: cases.get(value(m), default)
+            case nodes.Ask() | nodes.Stage():
+                return lambda _machine, _m: PAUSE
+            case nodes.AskAll():
+                players = self.closure(node.players)
+                return lambda _machine, m: PAUSE if players(m) else node.next
+            case nodes.Fail():
+                return partial(_fail, node)
+            case nodes.Finish():
+                return _finish
+        assert_never(node)
 
     def _link(self, index: int) -> int:
-        while not self.narrated and index >= 0 and type(self.graph.nodes[index]) in _NARRATION:
+        while not self.narrated and index >= 0 and self.graph.nodes[index].footprint().narrates:
             index = self.graph.nodes[index].next
         return index
 
@@ -70,7 +107,7 @@ class Steps:
 
         return store_list
 
-    def _assign(self, node: nodes.Assign, _index: int) -> Step:
+    def _assign(self, node: nodes.Assign) -> Step:
         target, value, following = node.target, self.closure(node.value), self._link(node.next)
         variable, slot = self.graph.variables[target.name], self.table.slots[target.name]
         address, store = self.evaluator.address(target), self.store(target.name, node.value)
@@ -103,13 +140,8 @@ class Steps:
         places, seen = self.table.places, self.table.seen
         return [Before(p, m[places + p], m[seen + p]) for p in dict.fromkeys(pieces)]
 
-    def _move(self, node: nodes.Move, _index: int) -> Step:
-        table, following, traceable, face_down = (
-            self.table,
-            self._link(node.next),
-            node.traceable,
-            node.face_down,
-        )
+    def _move(self, node: nodes.Move) -> Step:
+        table, following, traceable = self.table, self._link(node.next), node.traceable
         pieces, address = self.closure(node.pieces), self.evaluator.address(node.zone)
         if node.pieces.op is not Op.LIST:
             pieces = metered(pieces, node.pieces, _PIECE_COST)
@@ -117,7 +149,7 @@ class Steps:
         can_nest = node.zone.args and table.members(node.pieces.type.of, "zone")
 
         is_public = self.graph.variables[node.zone.name].visibility == "public"
-        always_shown = 0 if face_down else table.everyone if is_public else None
+        always_shown = 0 if node.face_down else table.everyone if is_public else None
 
         def move(machine: "Machine", m: Memory) -> int:
             moving, zone = pieces(m), address(m)
@@ -147,7 +179,7 @@ class Steps:
                 raise fault("inside-itself", "This would put a piece inside itself.", node.span)
             holder = self.table.zone_of(m, holder).piece
 
-    def _reorder(self, node: nodes.Shuffle | nodes.Reorder, _index: int) -> Step:
+    def _reorder(self, node: nodes.Shuffle | nodes.Reorder) -> Step:
         address = self.evaluator.address(node.zone)
         order = self.closure(node.order) if isinstance(node, nodes.Reorder) else None
         traceable = isinstance(node, nodes.Reorder) and node.traceable
@@ -172,25 +204,21 @@ class Steps:
         seats = self.closure(players)
         return lambda m: sum({1 << seat for seat in seats(m)})
 
-    def _reveal(self, node: nodes.Reveal, _index: int) -> Step:
-        pieces, audience, seen = (
-            self.closure(node.pieces),
-            self._audience(node.audience),
-            self.table.seen,
-        )
+    def _reveal(self, node: nodes.Reveal) -> Step:
+        pieces, audience = self.closure(node.pieces), self._audience(node.audience)
 
         def reveal(machine: "Machine", m: Memory) -> int:
             shown, seats = pieces(m), audience(m)
             before = self._before(m, shown) if machine.listener else None
             for piece in shown:
-                m[seen + piece] |= seats
+                m[self.table.seen + piece] |= seats
             if before and machine.listener:
                 machine.listener.revealed(machine, node, before, seats)
             return node.next
 
         return reveal
 
-    def _blur(self, node: nodes.Blur, _index: int) -> Step:
+    def _blur(self, node: nodes.Blur) -> Step:
         pieces, audience = self.closure(node.pieces), self._audience(node.audience)
 
         def blur(_machine: "Machine", m: Memory) -> int:
@@ -201,7 +229,7 @@ class Steps:
 
         return blur
 
-    def _say(self, node: nodes.Say, _index: int) -> Step:
+    def _say(self, node: nodes.Say) -> Step:
         audience, following = self._audience(node.audience), node.next
 
         def say(machine: "Machine", m: Memory) -> int:
@@ -212,7 +240,7 @@ class Steps:
 
         return say
 
-    def _mark(self, node: nodes.Mark, _index: int) -> Step:
+    def _mark(self, node: nodes.Mark) -> Step:
         following = node.next
 
         def mark(machine: "Machine", _m: Memory) -> int:
@@ -221,18 +249,6 @@ class Steps:
             return following
 
         return mark
-
-    def _branch(self, node: nodes.Branch, _index: int) -> Step:
-        condition, yes, no = (
-            self.closure(node.condition),
-            self._link(node.next),
-            self._link(node.otherwise),
-        )
-        return lambda _machine, m: yes if condition(m) else no
-
-    def _switch(self, node: nodes.Switch, _index: int) -> Step:
-        value, cases, default = self.closure(node.value), node.cases, node.next
-        return lambda _machine, m: cases.get(value(m), default)
 
     def _call(self, node: nodes.Call, index: int) -> Step:
         callee = self.graph.routines[node.callee]
@@ -272,14 +288,12 @@ class Steps:
         m[STACK_DEPTH] += 1
         m[frame + 1] = 1
 
-    def _return(self, node: nodes.Return, _index: int) -> Step:
+    def _return(self, node: nodes.Return) -> Step:
         routine, after = self.graph.routines[node.routine], self.following
         frame, size = routine.frame, routine.frame_size
         give = None
         if node.value and node.result:
-            give = self._assign(
-                nodes.Assign(span=node.span, target=node.result, value=node.value), 0
-            )
+            give = self._assign(nodes.Assign(span=node.span, target=node.result, value=node.value))
 
         def return_(machine: "Machine", m: Memory) -> int:
             if give:
@@ -295,43 +309,11 @@ class Steps:
 
         return return_
 
-    def _pause(self, _node: nodes.Node, _index: int) -> Step:
-        return lambda _machine, _m: PAUSE
 
-    def _ask_all(self, node: nodes.AskAll, _index: int) -> Step:
-        players = self.closure(node.players)
-        return lambda _machine, m: PAUSE if players(m) else node.next
-
-    def _fail(self, node: nodes.Fail, _index: int) -> Step:
-        def fail(_machine: "Machine", _m: Memory) -> int:
-            raise fault(node.code, node.message, node.span, node.hint, node.related)
-
-        return fail
-
-    def _finish(self, _node: nodes.Finish, _index: int) -> Step:
-        def finish(_machine: "Machine", m: Memory) -> int:
-            m[model.STATUS] = int(Status.FINISHED)
-            return PAUSE
-
-        return finish
+def _fail(node: nodes.Fail, _machine: "Machine", _m: Memory) -> int:
+    raise fault(node.code, node.message, node.span, node.hint, node.related)
 
 
-_BUILDERS: dict[type, Callable[[Steps, Any, int], Step]] = {
-    nodes.Assign: Steps._assign,
-    nodes.Move: Steps._move,
-    nodes.Shuffle: Steps._reorder,
-    nodes.Reorder: Steps._reorder,
-    nodes.Reveal: Steps._reveal,
-    nodes.Blur: Steps._blur,
-    nodes.Say: Steps._say,
-    nodes.Mark: Steps._mark,
-    nodes.Branch: Steps._branch,
-    nodes.Switch: Steps._switch,
-    nodes.Call: Steps._call,
-    nodes.Return: Steps._return,
-    nodes.Ask: Steps._pause,
-    nodes.Stage: Steps._pause,
-    nodes.AskAll: Steps._ask_all,
-    nodes.Fail: Steps._fail,
-    nodes.Finish: Steps._finish,
-}
+def _finish(_machine: "Machine", m: Memory) -> int:
+    m[model.STATUS] = int(Status.FINISHED)
+    return PAUSE

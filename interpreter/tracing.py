@@ -9,9 +9,9 @@ from typing import Any
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import POSITION, STATUS
-from rulewright.interpreter.listener import Before, Listener
+from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.tabletop import WORK
 
@@ -34,6 +34,8 @@ class Tracer(Machine):
 
     def run(self, position: int) -> None:
         m, graph, steps = self.memory, self.executable.graph, self.executable.watched_steps
+        footprints = self.executable.control.footprints
+        seen = slice(self.table.seen, self.table.seen + len(self.table.kinds))
         while position >= 0:
             m[POSITION], node = position, graph.nodes[position]
             for names, audience in self._forks.pop(position, ()):
@@ -41,8 +43,12 @@ class Tracer(Machine):
                     self.secrets[at] = self.secrets.get(at, audience) & audience
             passed = self._passed(node)
             self.audience, self.readers, m[WORK] = self.table.everyone, self.table.seats, 0
+            marks = m[seen] if footprints[position].marks else []
             following = steps[position](self, m)
             read = self.audience
+            if marks:
+                gained = (new & ~old for old, new in zip(marks, m[seen], strict=True))
+                self.told |= any(seats & self.table.seats for seats in gained)
             self._note(position, node, read)
             self.secrets.update({at: read if own is None else own for at, own in passed.items()})
             position = following
@@ -73,31 +79,25 @@ class Tracer(Machine):
         if m[callee.frame]:
             frame = range(callee.frame, callee.frame + callee.frame_size)
             self._pushed.append({at: self.secrets.get(at, everyone) for at in frame})
-        pairs = zip(callee.parameters, node.arguments, strict=True)
         return {
-            self._address(name): None
-            if any(part.op is Op.ROLL for part in argument.walk())
-            else self._audience(argument)
-            for name, argument in pairs
+            self._address(write.name): None if write.value.rolls else self._audience(write.value)
+            for write in node.footprint().writes
         }
 
     def _note(self, position: int, node: nodes.Node, audience: int) -> None:
         """`audience` has the seats that know all that the node has just read."""
         variables = self.executable.graph.variables
-        if type(node) is nodes.Assign and variables[node.target.name].role != "state":
-            if not node.target.args:
-                self.secrets[self._address(node.target.name)] = audience
-        elif type(node) is nodes.Return and node.result:
-            self.secrets[self._address(node.result.name)] = audience
-        elif type(node) is nodes.Ask:
-            self.secrets.pop(self._address(node.question.target.name), None)
-        elif type(node) is nodes.AskAll:
+        footprint = self.executable.control.footprints[position]
+        unseen = [write for write in footprint.writes if variables[write.name].role != "state"]
+        if type(node) is nodes.AskAll:
             self._seal(node)
-        elif type(node) not in (nodes.Call, nodes.Blur):
+        elif unseen:
+            self.secrets.update({self._address(w.name): audience for w in unseen if not w.holder})
+        elif not footprint.silent:
             self._tell(audience, self.readers)
         if node.saying:
             self._tell(self._audience(node.saying), self.readers)
-        forking = type(node) in (nodes.Branch, nodes.Switch) and self.table.seats & ~audience
+        forking = footprint.jumps and self.table.seats & ~audience
         if forking and (fork := self.executable.control.fork(position)):
             self._forks[fork.join].append((fork.decided, audience))
 
@@ -133,17 +133,5 @@ class _Revelations(Listener):
     def said(self, machine: Machine, node: nodes.Say, audience: int) -> None:
         self.tracer.readers = audience
 
-    def moved(self, machine: Machine, node: nodes.Move, pieces: list[Before], zone: int) -> None:
-        self._compare(machine, pieces)
-
-    def revealed(
-        self, machine: Machine, node: nodes.Reveal, pieces: list[Before], audience: int
-    ) -> None:
-        self._compare(machine, pieces)
-
     def unsealed(self, machine: Machine, node: nodes.AskAll) -> None:
         self.tracer.told = True
-
-    def _compare(self, machine: Machine, pieces: list[Before]) -> None:
-        m, table = machine.memory, machine.table
-        self.tracer.told |= any(m[table.seen + p.piece] & ~p.seen & table.seats for p in pieces)

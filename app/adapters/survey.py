@@ -1,46 +1,36 @@
 """What can be told about a game from its graph, before any play."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import assert_never
 
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
+from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.interpreter.naming import square_name
 
 _WIDEST_RANGE = 10_000
-_PICKS_FROM_FIRST = {
-    *(Op.FILTER, Op.SORT, Op.LOWEST, Op.UNIQUE, Op.REVERSE, Op.ROTATE, Op.WITHOUT, Op.TOP),
-    *(Op.INDEX, Op.LAST, Op.ONLY, Op.REQUIRE, Op.MINIMUM, Op.MAXIMUM),
-}
 
 
-def questions(graph: Graph) -> Iterator[nodes.Question]:
-    for node in graph.nodes:
-        if isinstance(node, nodes.Ask):
-            yield node.question
-        elif isinstance(node, nodes.AskAll):
-            yield from node.questions
+def questions(graph: Graph) -> list[nodes.Question]:
+    return [question for node in graph.nodes for question in node.footprint().questions]
 
 
 def dice(graph: Graph) -> list[Expr]:
     """The number of sides of each `roll`."""
     parts = (part for node in graph.nodes for expr in node.expressions() for part in expr.walk())
-    return [part.args[0] for part in parts if part.op is Op.ROLL]
+    return [part.args[0] for part in parts if part.op.rolls]
 
 
 def has_secrets(graph: Graph) -> bool:
-    return any(variable.visibility != "public" for variable in graph.variables.values()) or any(
-        isinstance(node, nodes.AskAll)
-        or (isinstance(node, nodes.Move) and node.face_down)
-        or (isinstance(node, nodes.Say) and node.audience is not None)
-        for node in graph.nodes
-    )
+    hides = any(variable.visibility != "public" for variable in graph.variables.values())
+    return hides or any(node.footprint().conceals for node in graph.nodes)
 
 
 def has_chance(graph: Graph) -> bool:
     """Secrets count, because a pick among unseen pieces is random."""
-    shuffles = any(isinstance(node, nodes.Shuffle) for node in graph.nodes)
+    shuffles = any(node.footprint().shuffles for node in graph.nodes)
     return shuffles or has_secrets(graph) or bool(dice(graph))
 
 
@@ -74,22 +64,28 @@ def possible_numbers(graph: Graph, expr: Expr) -> set[int] | None:
         found = [possible_numbers(graph, part) for part in parts]
         return None if None in found else {n for numbers in found for n in numbers or ()}
 
-    match expr.op:
-        case Op.CONST:
+    match expr.op.origin:
+        case Origin.CONSTANT:
             return {expr.value} - {NOTHING}
-        case Op.LIST | Op.OR_ELSE:
+        case Origin.JOINED:
             return among(expr.args)
-        case Op.IF | Op.LET | Op.MAP:
-            return among(expr.args[1:])
-        case Op.CALL:
+        case Origin.ITEM | Origin.SUBLIST | Origin.REORDERED:
+            return among(expr.args[:1])
+        case Origin.EITHER:
+            return among(expr.args[-2:])
+        case Origin.BODY | Origin.MAPPED:
+            return among(expr.args[-1:])
+        case Origin.CALLED:
             return among([graph.functions[expr.name].body])
-        case Op.PRINTED:
+        case Origin.PRINTED:
             cells = graph.printed[expr.name].values()
             listed = (cell if isinstance(cell, tuple) else (cell,) for cell in cells)
             return {int(n) for numbers in listed for n in numbers} - {NOTHING}
-        case Op.RANGE:
+        case Origin.COUNTED:
             ends = among(expr.args)
             if not ends or max(ends) - min(ends) > _WIDEST_RANGE:
                 return None
             return set(range(min(ends), max(ends) + 1))
-    return among(expr.args[:1]) if expr.op in _PICKS_FROM_FIRST else None
+        case Origin.COMPUTED | Origin.BOUND | Origin.STORED | Origin.ADJACENT:
+            return None
+    assert_never(expr.op.origin)

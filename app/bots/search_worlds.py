@@ -1,6 +1,7 @@
 """All that the search bot knows: the rules, and worlds that its seat cannot tell apart."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from weakref import WeakKeyDictionary
 from rulewright.bots.engines import Engine, new_engine
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.expressions import Op
+from rulewright.dsl.graph.control import reachable
 from rulewright.dsl.graph.model import GENERATOR, POSITION, Graph
 from rulewright.interpreter.machine import Executable
 
@@ -105,27 +106,21 @@ def _studied(engine: Engine, graph: Graph) -> Study:
 
 def _luck_ahead(graph: Graph) -> frozenset[int]:
     """Errs toward luck: a rule is taken to return to any of its callers."""
-    earlier: dict[int | str, list[int | str]] = {}
+    earlier: defaultdict[int | str, list[int | str]] = defaultdict(list)
     for index, node in enumerate(graph.nodes):
-        onward: list[int | str] = [node.next, *getattr(node, "cases", {}).values()]
-        if isinstance(node, nodes.Branch):
-            onward.append(node.otherwise)
-        elif isinstance(node, nodes.Return):
+        onward: list[int | str] = [node.next, *node.footprint().jumps]
+        if isinstance(node, nodes.Return):
             onward.append(node.routine)
         elif isinstance(node, nodes.Call):
             onward.append(graph.routines[node.callee].entry)
-            earlier.setdefault(node.next, []).append(node.callee)
+            earlier[node.next].append(node.callee)
         for following in onward:
-            earlier.setdefault(following, []).append(index)
-    waiting: list[int | str] = [at for at, node in enumerate(graph.nodes) if _is_luck(node)]
-    found = set(waiting)
-    while waiting:
-        new = set(earlier.get(waiting.pop(), ())) - found
-        found |= new
-        waiting += new
-    return frozenset(place for place in found if isinstance(place, int))
+            earlier[following].append(index)
+    lucky: list[int | str] = [at for at, node in enumerate(graph.nodes) if _is_luck(node)]
+    return frozenset(at for at in reachable(lucky, earlier.__getitem__) if isinstance(at, int))
 
 
 def _is_luck(node: nodes.Node) -> bool:
-    rolls = (part.op is Op.ROLL for expr in node.expressions() for part in expr.walk())
-    return isinstance(node, nodes.Shuffle | nodes.AskAll) or any(rolls)
+    footprint = node.footprint()
+    sealed = footprint.conceals and bool(footprint.questions)
+    return footprint.shuffles or sealed or any(expr.rolls for expr in node.expressions())

@@ -1,7 +1,6 @@
 """The code for nodes that change the state and then go on, as in `interpreter/steps.py`."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
 from rulewright.codegen.wasm import counters, lists, scalars, streams
 from rulewright.codegen.wasm.runtime import chance, table
@@ -119,18 +118,22 @@ def _reveal(scope: Scope, node: nodes.Reveal) -> None:
         streams.each(scope, pieces, lambda p, _: out.store(p, seen, out.load(p, seen) | seats))
 
 
-def _blur(scope: Scope, node: nodes.Blur) -> None:
-    pieces = scope.items(node.pieces)
-    scope.run(table.blur_picked, pieces.at, pieces.count, seats_of(scope, node.audience))
-
-
-EFFECTS: dict[type, Callable[[Scope, Any], None]] = {
-    nodes.Assign: lambda scope, node: assign(scope, node.target, node.value),
-    nodes.Move: _move,
-    nodes.Shuffle: _reorder,
-    nodes.Reorder: _reorder,
-    nodes.Reveal: _reveal,
-    nodes.Blur: _blur,
-    nodes.Mark: counters.count_mark,
-    nodes.Say: lambda _scope, _node: None,
-}
+def write(scope: Scope, node: nodes.Effect) -> None:
+    match node:
+        case nodes.Assign():
+            assign(scope, node.target, node.value)
+        case nodes.Move():
+            _move(scope, node)
+        case nodes.Shuffle() | nodes.Reorder():
+            _reorder(scope, node)
+        case nodes.Reveal():
+            _reveal(scope, node)
+        case nodes.Blur():
+            pieces = scope.items(node.pieces)
+            scope.run(table.blur_picked, pieces.at, pieces.count, seats_of(scope, node.audience))
+        case nodes.Mark():
+            counters.count_mark(scope, node)
+        case nodes.Say():
+            pass
+        case _:
+            assert_never(node)

@@ -7,14 +7,12 @@ from functools import cache
 
 from rulewright.codegen.wasm.words import EMPTY, Bounds
 from rulewright.dsl.graph import model, nodes
+from rulewright.dsl.graph.control import reachable
 from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.lowering.simplify import constant_items
 from rulewright.interpreter.tabletop import Tabletop
-
-PAUSES = (nodes.Ask, nodes.AskAll, nodes.Stage)
-_IN_ORDER = (Op.FILTER, Op.LOWEST, Op.TOP, Op.WITHOUT, Op.UNIQUE)
-_REORDERING = (Op.SORT, Op.REVERSE, Op.ROTATE)
 
 
 class Shape(Flag):
@@ -42,15 +40,14 @@ class Facts:
         self.changing_hands: set[str] = set()
         callees: defaultdict[str, set[str]] = defaultdict(set)
         for node in graph.nodes:
-            self._note_changes(node)
+            self._note_changes(node.footprint())
             if type(node) is nodes.Call:
                 callees[node.routine].add(node.callee)
-        inner = {name: _reached(callees, callees[name]) for name in graph.routines}
-        asking = {node.routine for node in graph.nodes if isinstance(node, PAUSES)}
+        inner = {name: reachable(callees[name], callees.__getitem__) for name in graph.routines}
+        asking = {node.routine for node in graph.nodes if node.footprint().pauses}
         self.reentrant = {name for name in inner if name in inner[name]}
         self.pausing = {name for name in inner if asking & {name, *inner[name]}}
         self.size = cache(self._size)
-        self.rolls = cache(self._rolls)
         self.bounds = cache(self._bounds)
         self._results = cache(self._result)
 
@@ -74,28 +71,29 @@ class Facts:
         return range(0 if type_.base == "nothing" else 2)
 
     def shape(self, expr: Expr, bound: Mapping[int, Shape]) -> Shape:
-        op, args = expr.op, expr.args
+        args, own = expr.args, Shape.DISTINCT if expr.op.distinct else Shape(0)
         if not expr.type.many:
             return Shape(0)
-        if op is Op.READ and (variable := self.graph.variables[expr.name]).role == "zone":
-            return Shape.DISTINCT | (Shape.MERGED if variable.numbered else Shape.ONE_PILE)
-        if op is Op.READ and expr.name.startswith(model.EVERY):
-            return Shape.DISTINCT
         if (items := constant_items(expr)) is not None:
             return self._constant_shape(expr.type, items)
-        if op in _IN_ORDER:
-            return self.shape(args[0], bound) | (Shape.DISTINCT if op is Op.UNIQUE else Shape(0))
-        if op in _REORDERING:
-            return self.shape(args[0], bound) & ~Shape.MERGED
-        if op in (Op.IF, Op.OR_ELSE):
-            return self.shape(args[-2], bound) & self.shape(args[-1], bound)
-        if op is Op.LET:
-            return self.shape(args[1], {**bound, expr.value: self.shape(args[0], bound)})
-        if op is Op.CALL:
-            return self._results(expr.name, tuple(self.shape(arg, bound) for arg in args))
-        if op is Op.TEMPORARY:
-            return bound.get(expr.value, Shape(0))
-        return Shape.DISTINCT if op in (Op.RANGE, Op.REACH, Op.NEIGHBOURS, Op.LINE) else Shape(0)
+        match expr.op.origin:
+            case Origin.STORED:
+                if (variable := self.graph.variables[expr.name]).role == "zone":
+                    return Shape.DISTINCT | (Shape.MERGED if variable.numbered else Shape.ONE_PILE)
+                return Shape.DISTINCT if expr.name.startswith(model.EVERY) else own
+            case Origin.SUBLIST:
+                return self.shape(args[0], bound) | own
+            case Origin.REORDERED:
+                return self.shape(args[0], bound) & ~Shape.MERGED
+            case Origin.EITHER:
+                return self.shape(args[-2], bound) & self.shape(args[-1], bound)
+            case Origin.BODY:
+                return self.shape(args[1], {**bound, expr.value: self.shape(args[0], bound)})
+            case Origin.CALLED:
+                return self._results(expr.name, tuple(self.shape(arg, bound) for arg in args))
+            case Origin.BOUND:
+                return bound.get(expr.value, own)
+        return own  # to know less of a list only makes the code slower
 
     def _result(self, name: str, arguments: tuple[Shape, ...]) -> Shape:
         function = self.graph.functions[name]
@@ -115,39 +113,24 @@ class Facts:
         merged = all(zone.variable.numbered for zone in zones) and places == sorted(places)
         return Shape.DISTINCT | Shape.MERGED if merged else Shape.DISTINCT
 
-    def _note_changes(self, node: nodes.Node) -> None:
-        if isinstance(node, nodes.Move | nodes.Shuffle | nodes.Reorder):
-            self.moving.add(node.zone.type.of)
-            if type(node) is nodes.Move and node.face_down:
-                self.hiding.add(node.zone.type.of)
-        elif type(node) is nodes.Assign and node.target.name == model.OWNER:
-            self.changing_hands.add(node.target.args[0].type.of)
-        elif type(node) is nodes.Stage and node.action.startswith("put"):
-            kind = node.operands[0].type.of
-            self.moving.add(kind)
-            self.changing_hands.add(kind)
-            if node.action == "put face down":
+    def _note_changes(self, footprint: nodes.Footprint) -> None:
+        if footprint.zone:
+            self.moving.add(kind := footprint.zone.type.of)
+            if footprint.conceals:
                 self.hiding.add(kind)
+            if footprint.rigs:
+                self.changing_hands.add(kind)
+        for write in footprint.writes:
+            if write.name == model.OWNER and write.holder:
+                self.changing_hands.add(write.holder.type.of)
 
     def _size(self, expr: Expr) -> int:
         """How many operations it has, with its calls written out."""
         called = self.size(self.graph.functions[expr.name].body) if expr.op is Op.CALL else 0
         return 1 + called + sum(map(self.size, expr.args))
 
-    def _rolls(self, expr: Expr) -> bool:
-        return expr.op is Op.ROLL or any(map(self.rolls, expr.args))
-
     def _bounds(self, type_: Type) -> Bounds:
         if type_.base == "number":
             return Bounds()
         values = self.values(type_)
         return Bounds(values[0], values[-1]) if values else EMPTY
-
-
-def _reached(callees: Mapping[str, set[str]], first: set[str]) -> set[str]:
-    reached, waiting = set(first), list(first)
-    while waiting:
-        new = callees.get(waiting.pop(), set()) - reached
-        reached |= new
-        waiting += new
-    return reached

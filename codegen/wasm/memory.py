@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable
 
 from rulewright.codegen.wasm.facts import Facts
-from rulewright.codegen.wasm.outcomes import Columns, questions_of
+from rulewright.codegen.wasm.outcomes import Columns
 from rulewright.codegen.wasm.runtime import base, lists
 from rulewright.codegen.wasm.translation import REGISTERS
 from rulewright.dsl import limits
@@ -39,7 +39,9 @@ class Memory:
         k.size = self.size = graph.layout.size + columns.size - columns.counters
         k.stack, k.stack_end = graph.layout.stack, graph.layout.size
         self.registers = self.room(2 * len(REGISTERS))
-        self.questions = [question for node in graph.nodes for question in questions_of(node)]
+        self.questions = [
+            question for node in graph.nodes for question in node.footprint().questions
+        ]
         self.first_questions: dict[int, int] = {}
         self.kinds: dict[str, int] = {}
         self.batch_size = max(1, min(_GAMES_IN_A_BATCH, _WORDS_IN_A_BATCH // columns.size))
@@ -134,7 +136,7 @@ class Memory:
             elif isinstance(node, nodes.AskAll):
                 places = (slots[node.player.name].origin, slots[node.progress].origin)
                 sealed[index] = self.constant((count, len(node.questions), *places))
-            count += len(questions_of(node))
+            count += len(node.footprint().questions)
         k.asks, k.sealed = self.constant(asks), self.constant(sealed)
         k.questions = self.constant(
             field

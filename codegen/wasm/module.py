@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.assembly import Function
-from rulewright.codegen.wasm.outcomes import Columns, questions_of
+from rulewright.codegen.wasm.outcomes import Columns
 from rulewright.codegen.wasm.questions import Asker, end_stretch
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
 from rulewright.codegen.wasm.runtime import base, batches
@@ -80,7 +80,7 @@ def _write_routines(unit: Unit) -> None:
 def _write_questions(unit: Unit) -> None:
     askers, finders = dict[int, str](), dict[int, str]()
     for index, node in enumerate(unit.graph.nodes):
-        for question in questions_of(node):
+        for question in node.footprint().questions:
             out = unit.function(f"question{len(askers)}", 1)
             Asker(Scope(unit, out), question, type(node) is nodes.AskAll).write(out.parameters[0])
             askers[len(askers)] = out.name

@@ -59,12 +59,6 @@ class Tally:
         return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
 
-def questions_of(node: nodes.Node) -> tuple[nodes.Question, ...]:
-    if isinstance(node, nodes.Ask):
-        return (node.question,)
-    return node.questions if isinstance(node, nodes.AskAll) else ()
-
-
 class Columns:
     """Where each figure lies in a game's record. The counters come last."""
 
@@ -78,7 +72,7 @@ class Columns:
         self.counters = self.size
         counted = graph.nodes[::-1] if counting else ()
         marks = ((node.role, node.path) for node in counted if isinstance(node, nodes.Mark))
-        paths = (question.path for node in counted for question in questions_of(node))
+        paths = (question.path for node in counted for question in node.footprint().questions)
         self.marks: dict[tuple[str, str], int] = {m: self._take(1) for m in dict.fromkeys(marks)}
         self.asked = {path: self._take(players) for path in dict.fromkeys(paths)}
         self.turns = self._take(players) if counting else None

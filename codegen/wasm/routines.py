@@ -10,7 +10,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects, lists
-from rulewright.codegen.wasm.facts import PAUSES
 from rulewright.codegen.wasm.runtime import decisions, frames
 from rulewright.codegen.wasm.runtime.base import PAUSED
 from rulewright.codegen.wasm.scope import Scope
@@ -20,8 +19,6 @@ from rulewright.codegen.wasm.words import Word, equal, less, negation, word
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import POSITION, STATUS, Status
 from rulewright.dsl.limits import STEPS_BETWEEN_DECISIONS
-
-_FREE = (nodes.Mark, nodes.Say)
 
 
 class Point(NamedTuple):
@@ -63,15 +60,11 @@ class RoutineWriter:
         if not point.resumed and self._can_pause(node):
             skipping = [Point(node.next)] if type(node) is nodes.AskAll else []
             return [Point(point.index, True), *skipping]
-        if isinstance(node, nodes.Return | nodes.Finish | nodes.Fail):
-            return []
-        others = [node.otherwise] if type(node) is nodes.Branch else []
-        others += node.cases.values() if type(node) is nodes.Switch else ()
-        return [Point(index) for index in (node.next, *others)]
+        return list(map(Point, node.successors()))
 
     def _can_pause(self, node: nodes.Node) -> bool:
         calls_one = type(node) is nodes.Call and node.callee in self.unit.facts.pausing
-        return calls_one or isinstance(node, PAUSES)
+        return calls_one or node.footprint().pauses
 
     def _region(self, parts: Sequence[Part[Point]]) -> None:
         """Each part lies just after the end of a block, so that those before can jump to it."""
@@ -139,7 +132,7 @@ class RoutineWriter:
             self._resumed(node, point.index)
             self._go(node.next)
             return
-        self.steps += not isinstance(node, _FREE)
+        self.steps += not node.footprint().narrates
         match node:
             case nodes.Branch():
                 self._branch(node)
@@ -154,7 +147,7 @@ class RoutineWriter:
             case nodes.Ask() | nodes.AskAll() | nodes.Stage() | nodes.Finish():
                 self._arrive(node, point.index)
             case _:
-                effects.EFFECTS[type(node)](scope, node)
+                effects.write(scope, node)
                 self._go(node.next)
         halfway = Point(point.index, True)
         if self._can_pause(node) and halfway != self.falls_to:

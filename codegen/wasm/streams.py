@@ -27,7 +27,7 @@ _LONG = 200
 
 def source(scope: "Scope", expr: Expr, metered: bool = False) -> Source:
     """A list with dice in it is worked out at once, to keep the rolls in order."""
-    if is_streamed(scope, expr) and not scope.facts.rolls(expr):
+    if is_streamed(scope, expr) and not expr.rolls:
         return lambda sink: _stream(scope, expr, sink)
     items = scope.items(expr)
     return lambda sink: each(scope, items, sink, metered)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from rulewright.dsl.graph.control import reachable
+
 Vertex = TypeVar("Vertex")
 
 
@@ -60,9 +62,5 @@ class Structure(Generic[Vertex]):
         return parts
 
     def _loop(self, head: Vertex) -> set[Vertex]:
-        body, waiting = {head}, list(self._latches[head])
-        while waiting:
-            if (vertex := waiting.pop()) not in body:
-                body.add(vertex)
-                waiting += self.predecessors[vertex]
-        return body
+        starts = [head, *self._latches[head]]
+        return reachable(starts, lambda vertex: () if vertex == head else self.predecessors[vertex])

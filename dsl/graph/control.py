@@ -1,12 +1,14 @@
 """The ways through each routine, and the locals that matter along them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Function
+
+_Place = TypeVar("_Place")
 
 
 class Fork(NamedTuple):
@@ -27,36 +29,25 @@ def reached(expr: Expr, functions: Mapping[str, Function]) -> Iterator[Expr]:
                 waiting.append(functions[part.name].body)
 
 
-def successors(node: nodes.Node) -> list[int]:
-    """The nodes of its own routine that can come next."""
-    following = [node.next] if node.next >= 0 and type(node) is not nodes.Fail else []
-    if type(node) is nodes.Branch:
-        return [*following, node.otherwise]
-    return [*following, *node.cases.values()] if type(node) is nodes.Switch else following
-
-
-def questions_of(node: nodes.Node) -> tuple[nodes.Question, ...]:
-    if type(node) is nodes.Ask:
-        return (node.question,)
-    return node.questions if type(node) is nodes.AskAll else ()
-
-
-def replaced_by(node: nodes.Node) -> str:
-    """The variable with no holder that the node gives a whole new value, if there is one."""
-    if type(node) is nodes.Ask and not node.question.most:
-        return node.question.target.name
-    return node.target.name if type(node) is nodes.Assign and not node.target.args else ""
+def reachable(
+    starts: Iterable[_Place], onward: Callable[[_Place], Iterable[_Place]]
+) -> set[_Place]:
+    """`starts`, and all that any number of steps `onward` lead to."""
+    found = set(starts)
+    waiting = list(found)
+    while waiting:
+        fresh = set(onward(waiting.pop())) - found
+        found |= fresh
+        waiting += fresh
+    return found
 
 
 def read_by(node: nodes.Node) -> set[str]:
     """The variables that it reads itself. No define can read a local."""
-    target = getattr(node.question if type(node) is nodes.Ask else node, "target", None)
-    written = target if replaced_by(node) else None
-    exprs = (expr for expr in node.expressions() if expr is not written)
-    names = {part.name for expr in exprs for part in expr.walk() if part.op is Op.READ}
-    if type(node) is nodes.Assign and any(part is written for part in node.value.walk()):
-        names.add(node.target.name)
-    return names
+    exprs = list(node.expressions())
+    if replaced := node.footprint().replaces:
+        exprs.remove(replaced)
+    return {part.name for expr in exprs for part in expr.walk() if part.op is Op.READ}
 
 
 class Control:
@@ -64,6 +55,9 @@ class Control:
 
     def __init__(self, graph_nodes: Sequence[nodes.Node]) -> None:
         self.nodes = graph_nodes
+        self.footprints = [node.footprint() for node in graph_nodes]
+        self._successors = [node.successors() for node in graph_nodes]
+        self._replaced = [each.replaces.name if each.replaces else "" for each in self.footprints]
         self.members: defaultdict[str, list[int]] = defaultdict(list)
         for index, node in enumerate(graph_nodes):
             self.members[node.routine].append(index)
@@ -79,9 +73,8 @@ class Control:
             size = -1
             while size != (size := sum(map(len, live.values()))):
                 for at in members:
-                    replaced = {replaced_by(self.nodes[at])}
-                    for following in successors(self.nodes[at]):
-                        live[at] |= live[following] - replaced
+                    for following in self._successors[at]:
+                        live[at] |= live[following] - {self._replaced[at]}
             self._live.update(live)
         return self._live[index]
 
@@ -94,7 +87,7 @@ class Control:
                 if joins >> at & 1:
                     fork = at
                 else:
-                    assigned.add(replaced_by(self.nodes[at]))
+                    assigned.add(self._replaced[at])
             self._forks[index] = (
                 None if fork is None else Fork(fork, frozenset(assigned & self.live(fork)))
             )
@@ -104,7 +97,7 @@ class Control:
         """The nodes after `start`, up to and with those in the mask `stops`."""
         found, waiting = {start}, [start]
         while waiting:
-            for at in set(successors(self.nodes[waiting.pop()])) - found:
+            for at in set(self._successors[waiting.pop()]) - found:
                 found.add(at)
                 waiting += [] if stops >> at & 1 else [at]
                 yield at
@@ -118,7 +111,7 @@ class Control:
                 before = dict(masks)
                 for at in members:
                     mask = 0 if type(self.nodes[at]) in (nodes.Return, nodes.Finish) else -1
-                    for following in successors(self.nodes[at]):
+                    for following in self._successors[at]:
                         mask &= masks[following]
                     masks[at] = mask | 1 << at
             self._unavoidable.update(masks)

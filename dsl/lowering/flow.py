@@ -132,9 +132,9 @@ class Flow:
                     nodes.Switch(span=row.span, value=row, cases=cases), following, place
                 )
             case nodes.Call():
-                return self._add(
-                    instruction, self._after_call(instruction, following, place), place
-                )
+                parameters = self.program.routines[instruction.callee].parameters
+                call = instruction.replaced(parameters=tuple(each.name for each in parameters))
+                return self._add(call, self._after_call(call, following, place), place)
         following = self._add(instruction, following, place)
         blur = blur_before(instruction, self.variables)
         return self._add(blur, following, place) if blur else following

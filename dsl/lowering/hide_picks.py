@@ -3,21 +3,18 @@
 from collections.abc import Mapping
 
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Expr, Op, blank, every
+from rulewright.dsl.graph.expressions import Expr, Op, blank
 from rulewright.dsl.graph.types import PLAYER
 
 
 def blur_before(node: nodes.Node, variables: Mapping[str, model.Variable]) -> nodes.Blur | None:
     """One who once saw a piece sees its states and owner change, and sees it named in a state."""
-    audience, span = blank(PLAYER.listed, node.span), node.span
-    if type(node) is nodes.Reveal:
-        candidates, audience = [node.pieces], node.audience or every(PLAYER, span)
-    elif type(node) is nodes.Assign and variables[node.target.name].role == "state":
-        candidates = [*node.target.args, node.value]
-    else:
+    footprint, span = node.footprint(), node.span
+    if any(variables[write.name].role != "state" for write in footprint.writes):
         return None
-    picks = [pieces for pieces in candidates if _may_be_a_pick(pieces, variables)]
-    if not picks or any(part.op is Op.ROLL for expr in (*picks, audience) for part in expr.walk()):
+    picks = [pieces for pieces in footprint.shows if _may_be_a_pick(pieces, variables)]
+    audience = footprint.shown_to or blank(PLAYER.listed, span)
+    if not picks or any(expr.rolls for expr in (*picks, audience)):
         return None
     pieces = Expr(Op.LIST, picks[0].type.listed, span, tuple(picks))
     return nodes.Blur(span=span, pieces=pieces, audience=audience)

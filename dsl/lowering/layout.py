@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import assert_never
 
 from rulewright.dsl import limits
 from rulewright.dsl.checking.program import Program
@@ -9,14 +10,12 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Slot, Variable
+from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.lowering.inventory import Inventory, cell_value
 from rulewright.dsl.lowering.simplify import Simplifier, constant_items, is_constant
 
 _FRAME_HEADER = 2
-_NO_LONGER_THAN_FIRST = (
-    *(Op.FILTER, Op.SORT, Op.LOWEST, Op.TOP, Op.REVERSE, Op.WITHOUT, Op.ROTATE, Op.UNIQUE),
-)
 # A list whose length only play can tell is given room for this many.
 _UNKNOWN_LENGTH = 1_000
 
@@ -38,19 +37,8 @@ class Capacities:
         self.inflows: defaultdict[str, list[Expr]] = defaultdict(list)
         self.bound: dict[int, int] = {}  # lengths of the lists in temporaries
         for node in graph_nodes:
-            if type(node) is nodes.Assign:
-                self.inflows[node.target.name].append(node.value)
-            elif type(node) is nodes.Call:
-                parameters = self.program.routines[node.callee].parameters
-                for parameter, argument in zip(parameters, node.arguments, strict=True):
-                    self.inflows[parameter.name].append(argument)
-            elif type(node) is nodes.Return and node.value and node.result:
-                self.inflows[node.result.name].append(node.value)
-            elif type(node) is nodes.Ask:
-                self.inflows[node.question.target.name].append(node.question.options)
-            elif type(node) is nodes.AskAll:
-                for question in node.questions:
-                    self.inflows[question.target.name].append(question.options)
+            for write in node.footprint().writes:
+                self.inflows[write.name].append(write.value)
 
     def of(self, name: str) -> int:
         if name not in self.known:
@@ -69,35 +57,40 @@ class Capacities:
         return self.simplify.players if type_.base == "player" else limits.DEFAULT_LIST_CAPACITY
 
     def _length(self, expr: Expr) -> int:
-        op, args = expr.op, expr.args
+        args = expr.args
         if not expr.type.many:
             return 1
         if (items := constant_items(expr)) is not None:
             return len(items)
-        if op is Op.READ:
-            return self.of(expr.name)
-        if op in _NO_LONGER_THAN_FIRST:
-            return self._length(args[0])
-        if op is Op.LIST:
-            return sum(map(self._length, args))
-        if op is Op.MAP:
-            # Joining each holder's zone gives each piece once at most.
-            joined = args[1].op is Op.READ and self.variables[args[1].name].role == "zone"
-            return self._length(args[1]) * (1 if joined else self._length(args[0]))
-        if op in (Op.IF, Op.OR_ELSE):
-            return max(map(self._length, args[-2:]))
-        if op is Op.LET:
-            self.bound[expr.value] = self._length(args[0])
-            return self._length(args[1])
-        if op is Op.CALL:
-            function = self.simplify.function(expr.name)
-            self.bound.update(zip(function.parameters, list(map(self._length, args)), strict=True))
-            return self._length(function.body)
-        if op is Op.TEMPORARY and expr.value in self.bound:
-            return self.bound[expr.value]
-        if op is Op.NEIGHBOURS:
-            return 4
-        return _UNKNOWN_LENGTH if op is Op.RANGE else self._usual(expr.type)
+        match expr.op.origin:
+            case Origin.STORED:
+                return self.of(expr.name)
+            case Origin.SUBLIST | Origin.REORDERED:
+                return self._length(args[0])
+            case Origin.JOINED:
+                return sum(map(self._length, args))
+            case Origin.MAPPED:
+                # Joining each holder's zone gives each piece once at most.
+                joined = args[1].op is Op.READ and self.variables[args[1].name].role == "zone"
+                return self._length(args[1]) * (1 if joined else self._length(args[0]))
+            case Origin.EITHER:
+                return max(map(self._length, args[-2:]))
+            case Origin.BODY:
+                self.bound[expr.value] = self._length(args[0])
+                return self._length(args[1])
+            case Origin.CALLED:
+                function, lengths = self.simplify.function(expr.name), list(map(self._length, args))
+                self.bound.update(zip(function.parameters, lengths, strict=True))
+                return self._length(function.body)
+            case Origin.BOUND:
+                return self.bound.get(expr.value, self._usual(expr.type))
+            case Origin.ADJACENT:
+                return 4
+            case Origin.COUNTED:
+                return _UNKNOWN_LENGTH
+            case Origin.COMPUTED | Origin.CONSTANT | Origin.ITEM | Origin.PRINTED:
+                return self._usual(expr.type)
+        assert_never(expr.op.origin)
 
 
 class Planner:

@@ -9,20 +9,15 @@ A set of formulas is a bit mask over `_Formulas.all`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.control import Control, questions_of, reached, read_by, successors
+from rulewright.dsl.graph.control import Control, reached, read_by
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.lowering.flow import Flow
-
-_UNNAMED_INPUTS = {
-    Op.HOLDER: (model.ZONE, model.OWNER),
-    Op.IN_BOX: (model.ZONE,),
-    Op.KNOWS: (model.SEEN,),
-}
-_ONE_ITEM = (Op.INDEX, Op.LAST, Op.MINIMUM, Op.MAXIMUM)
 
 
 class _Formula(NamedTuple):
@@ -54,6 +49,7 @@ class _Formulas:
         self.flow = flow
         self.functions = functions
         self.variables = flow.variables
+        self.footprints = [node.footprint() for node in flow.nodes]
         self.all = self._resting_on_secrets()
         self._touching: defaultdict[str, int] = defaultdict(int)
         self._made: defaultdict[int, int] = defaultdict(int)
@@ -65,7 +61,7 @@ class _Formulas:
     def holding(self, entries: Mapping[str, int]) -> dict[int, int]:
         """For each node that can be reached, the formulas that hold once it has run."""
         graph, routines = self.flow.nodes, self.flow.program.routines
-        spoiled = [self._spoiled_by(node) for node in graph]
+        spoiled = list(map(self._spoiled_by, self.footprints))
         within: defaultdict[str, int] = defaultdict(int)
         for node, mask in zip(graph, spoiled, strict=True):
             within[node.routine] |= mask
@@ -79,7 +75,7 @@ class _Formulas:
                 onward.append((entries[node.callee], after[at]))
                 for callee in self.flow.reach[node.callee]:
                     after[at] &= ~(within[callee] | self._made[at])
-            for following, mask in (*onward, *((n, after[at]) for n in successors(node))):
+            for following, mask in (*onward, *((n, after[at]) for n in node.successors())):
                 if before.get(following) != (met := before.get(following, mask) & mask):
                     before[following] = met
                     waiting.append(following)
@@ -89,8 +85,9 @@ class _Formulas:
         """A frame on the stack is out of reach, and a loop must keep to its own list."""
         usable = [
             self._formula(at, name, value)
-            for at, node in enumerate(self.flow.nodes)
-            for name, value in self._locals_given(node)
+            for at, footprint in enumerate(self.footprints)
+            for name, value, picked, _ in footprint.writes
+            if self.variables[name].role == "local" and not picked
             if ":#" not in name and value.op is not Op.CONST
         ]
         usable = [formula for formula in usable if formula.name not in formula.inputs]
@@ -106,19 +103,10 @@ class _Formulas:
             and self._is_repeatable(formula.value, names)
         ]
 
-    def _locals_given(self, node: nodes.Node) -> Iterator[tuple[str, Expr]]:
-        if type(node) is nodes.Call:
-            parameters = self.flow.program.routines[node.callee].parameters
-            yield from zip(
-                (parameter.name for parameter in parameters), node.arguments, strict=True
-            )
-        elif type(node) is nodes.Assign and self.variables[node.target.name].role == "local":
-            yield node.target.name, node.value
-
     def _formula(self, at: int, name: str, value: Expr) -> _Formula:
         parts = list(reached(value, self.functions))
         reads = [part for part in parts if part.op is Op.READ]
-        inputs = {name for part in parts for name in _UNNAMED_INPUTS.get(part.op, ())}
+        inputs = {name for part in parts for name in part.op.reads}
         inputs.update(read.name for read in reads)
         return _Formula(at, name, value, frozenset(inputs), any(map(self._may_be_unseen, reads)))
 
@@ -133,38 +121,25 @@ class _Formulas:
         """Not with a die, nor if other faces could leave it with no item to take from a list."""
         parts = list(reached(value, self.functions))
         excused = {part.args[0] for part in parts if part.op is Op.OR_ELSE}
-        lists = (p.args[0] for p in parts if p.op in _ONE_ITEM and p not in excused)
-        return not any(part.op is Op.ROLL for part in parts) and not any(
+        lists = (p.args[0] for p in parts if p.op.may_find_nothing and p not in excused)
+        return not value.rolls and not any(
             part.op is Op.FILTER or (part.op is Op.READ and part.name in derived)
             for items in lists
             for part in reached(items, self.functions)
         )
 
-    def _spoiled_by(self, node: nodes.Node) -> int:
-        if type(node) is nodes.Stage:
+    def _spoiled_by(self, footprint: nodes.Footprint) -> int:
+        if footprint.rigs:
             return -1
-        mask = 0
-        for name in self._written_by(node):
-            mask |= self._touching[name]
-        return mask
-
-    def _written_by(self, node: nodes.Node) -> Iterable[str]:
-        match node:
-            case nodes.Assign(target=target) | nodes.Return(result=Expr() as target):
-                return [target.name]
-            case nodes.Move(zone=zone):
-                read = (self.variables[name] for name in list(self._touching))
-                zones = [v.name for v in read if v.role == "zone" and v.type == zone.type]
-                return [*zones, model.ZONE, model.SEEN]
-            case nodes.Shuffle(zone=zone) | nodes.Reorder(zone=zone):
-                return [zone.name, model.SEEN]
-            case nodes.Reveal() | nodes.Blur():
-                return [model.SEEN]
-            case nodes.Call():
-                return [name for name, _ in self._locals_given(node)]
-            case nodes.AskAll(player=player, questions=questions):
-                return [player.name, *(question.target.name for question in questions)]
-        return [question.target.name for question in questions_of(node)]
+        names = [write.name for write in footprint.writes]
+        names += [model.SEEN] if footprint.marks else []
+        if zone := footprint.zone:
+            names.append(zone.name)
+            if footprint.fetches:
+                read = (self.variables[name] for name in self._touching)
+                names += [v.name for v in read if v.role == "zone" and v.type == zone.type]
+                names.append(model.ZONE)
+        return reduce(or_, (self._touching.get(name, 0) for name in names), 0)
 
 
 class _Rewriter:
@@ -175,15 +150,13 @@ class _Rewriter:
         self.control = Control(flow.nodes)
         self.nodes = list(flow.nodes)
         self.temporaries = flow.program.temporaries
-        asking = {node.routine for node in flow.nodes if questions_of(node)}
+        self.asks = [bool(footprint.questions) for footprint in formulas.footprints]
+        asking = {node.routine for at, node in enumerate(flow.nodes) if self.asks[at]}
         self.pausing = [
             at
             for at, node in enumerate(flow.nodes)
             if holding.get(at) is not None
-            and (
-                questions_of(node)
-                or (type(node) is nodes.Call and flow.reach[node.callee] & asking)
-            )
+            and (self.asks[at] or (type(node) is nodes.Call and flow.reach[node.callee] & asking))
         ]
         branches = (node for node in flow.nodes if type(node) is nodes.Branch)
         self.tested = {name for branch in branches for name in read_by(branch)}
@@ -196,7 +169,7 @@ class _Rewriter:
         for at in filter(self.holding.get, self.pausing):
             node, known = graph[at], self._known(self.holding[at])
             outer = (n for n in known if n in awaited and variables[n].routine != node.routine)
-            wanted = {*self.control.live(node.next), *(outer if questions_of(node) else ())}
+            wanted = {*self.control.live(node.next), *(outer if self.asks[at] else ())}
             following = node.next
             for formula in reversed(_in_order(known, wanted)):
                 self.nodes.append(self._again(formula, node, following))

@@ -1,8 +1,6 @@
 """Working out before play whatever the settings and the player count decide."""
 
-import math
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from rulewright.dsl import limits
@@ -13,28 +11,6 @@ from rulewright.dsl.graph.expressions import Expr, Op, constant, negation
 from rulewright.dsl.graph.types import LARGEST, NOTHING, YES_NO
 
 _INLINED_SIZE = 24
-_ON_VALUES: dict[Op, Callable[..., int]] = {
-    Op.ADD: operator.add,
-    Op.SUBTRACT: operator.sub,
-    Op.MULTIPLY: operator.mul,
-    Op.DIVIDE: operator.floordiv,
-    Op.MODULO: operator.mod,
-    Op.ABSOLUTE: abs,
-    Op.ROOT: math.isqrt,
-    Op.EQUAL: operator.eq,
-    Op.LESS: operator.lt,
-    Op.NOT: operator.not_,
-    Op.REQUIRE: int,
-}
-_ON_LISTS: dict[Op, Callable[..., int]] = {
-    Op.COUNT: len,
-    Op.SUM: sum,
-    Op.MINIMUM: min,
-    Op.MAXIMUM: max,
-    Op.CONTAINS: operator.contains,
-    Op.LAST: lambda items: items[-1],
-    Op.INDEX: lambda items, at: items[at - 1] if at > 0 else NOTHING,
-}
 
 
 def constant_items(expr: Expr) -> Sequence[int] | None:
@@ -94,7 +70,8 @@ class Simplifier:
         if is_constant(result):
             return result
         stuck = [e for e in result.walk() if e.args and all(map(is_constant, e.args))]
-        if broken := next((e for e in stuck if e.op in _ON_VALUES or e.op is Op.RANGE), None):
+        failed = (e for e in stuck if (e.op.fold and not e.op.takes_list) or e.op is Op.RANGE)
+        if broken := next(failed, None):
             message = f"`{broken.span.text}` cannot be worked out with {self.players} players."
             hint = "It divides by zero, is too large, or uses `nothing` as a number."
             raise fault("bad-constant", message, broken.span, hint)
@@ -116,7 +93,7 @@ class Simplifier:
         if op is Op.CALL:
             return self._call(expr, tuple(self._simplify(arg, bound) for arg in expr.args))
         if not expr.args:
-            return self._leaf(expr)
+            return self._leaf(expr) if op.lowered else expr
         first = self._simplify(expr.args[0], bound)
         if op is Op.COUNT and first.name.startswith(model.EVERY) and first.type.of in self.kinds:
             return constant(self.kinds[first.type.of].count, expr.span)
@@ -147,8 +124,7 @@ class Simplifier:
             return constant(
                 expr.value if expr.value <= self.players else NOTHING, expr.span, expr.type
             )
-        if expr.op is not Op.EVERY:
-            return expr
+        assert expr.op is Op.EVERY
         if (listed := model.EVERY + expr.type.of) in self.program.variables:
             return Expr(Op.READ, expr.type, expr.span, name=listed)
         if expr.type.base == "player":
@@ -191,14 +167,15 @@ def _fold(expr: Expr) -> Expr:
         counted = args[0].args[0]
         if counted.op is Op.FILTER:
             return negation(Expr(Op.ANY, YES_NO, expr.span, counted.args, counted.value))
+    if op.fold is None:
+        return expr
     operands: list[object] = [arg.value for arg in args if arg.op is Op.CONST]
-    if op in _ON_LISTS and (items := constant_items(args[0])) is not None:
+    if op.takes_list and (items := constant_items(args[0])) is not None:
         operands.insert(0, items)
-    operation = _ON_VALUES.get(op) or _ON_LISTS.get(op)
-    if operation is None or len(operands) < len(args):
+    if len(operands) < len(args):
         return expr
     try:
-        value = int(operation(*operands))
+        value = int(op.fold(*operands))
     except (ArithmeticError, ValueError, IndexError):
         return expr
     return constant(value, expr.span, expr.type) if abs(value) <= LARGEST else expr

@@ -6,7 +6,6 @@ from wasm_lockstep import play_in_step
 
 from rulewright import RulesError
 from rulewright.codegen.wasm import FAULT, EnginesDisagree, FastEngine, effects
-from rulewright.dsl.graph import nodes
 from rulewright.dsl.limits import STEPS_BETWEEN_DECISIONS
 
 FAULTS = {
@@ -95,7 +94,7 @@ def test_a_fault_leaves_no_position_until_the_next_game():
 
 
 def test_a_fault_of_the_engine_is_not_blamed_on_the_rules_or_played_around(monkeypatch):
-    monkeypatch.setitem(effects.EFFECTS, nodes.Shuffle, lambda scope, _: scope.out.fault())
+    monkeypatch.setattr(effects, "_reorder", lambda scope, _: scope.out.fault())
     engine = FastEngine(workshop("shuffle deck"))
     with pytest.raises(EnginesDisagree, match="--engine interpreter"):
         engine.start(0)

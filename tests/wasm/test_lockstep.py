@@ -12,9 +12,8 @@ from support import load, rules_from
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
-from rulewright.codegen.wasm import effects, grids, lists, reductions, scalars, scope, streams
+from rulewright.codegen.wasm import effects, scope
 from rulewright.codegen.wasm.words import word
-from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Op
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable
@@ -47,20 +46,11 @@ def test_language(path):
     assert examples_in_step(rules) > len(compiled_game(rules).program.examples)
 
 
-def test_every_operation_and_node_has_code():
-    lowered_away = {Op.SETTING, Op.EVERY, Op.ROW_NAMED, Op.SEAT}
-    values = [*scalars.BUILDERS, *reductions.BUILDERS, *grids.VALUES]
-    assert {*values, *lists.BUILDERS, *grids.ITEMS, *streams.STREAMS} == set(Op) - lowered_away
-    flow = {"Ask", "AskAll", "Branch", "Call", "Fail", "Finish", "Return", "Stage", "Switch"}
-    written = flow | {kind.__name__ for kind in effects.EFFECTS}
-    assert written == {kind.__name__ for kind in nodes.Node.__subclasses__()}
-
-
 @pytest.mark.parametrize(
     ("builders", "key", "wrong", "noticed"),
     [
-        (effects.EFFECTS, nodes.Reveal, lambda *_: None, r"fast engine, \$seen"),
-        (effects.EFFECTS, nodes.Reveal, lambda at, _: at.out.fault(), "only the fast engine"),
+        (vars(effects), "_reveal", lambda *_: None, r"fast engine, \$seen"),
+        (vars(effects), "_reveal", lambda at, _: at.out.fault(), "only the fast engine"),
         (scope._VALUES, Op.COUNT, lambda *_: word(1), "the fast engine"),
     ],
 )
