@@ -1,74 +1,76 @@
-"""Rulewright: write a house rule, play it, print it. Only what `__all__` lists is public."""
+"""Rulewright: write a house rule, play it, print it. Only what `__all__` lists is public.
 
-from rulewright.api import load
-from rulewright.bots import Bot, Situation
-from rulewright.codegen.printing.errors import PrintError
-from rulewright.dsl.diagnostics import Diagnostic, RulesError
-from rulewright.interpreter.chance import ChanceError, ChanceRequest, ChanceSource, ScriptedChance
-from rulewright.interpreter.examples import ExampleResult, run_examples
-from rulewright.interpreter.game import Decision, Game, IllegalAnswer, Reason, Rules
-from rulewright.interpreter.game_state import CannotUndo
-from rulewright.interpreter.narrator import LogEntry
-from rulewright.interpreter.saves import SaveError
-from rulewright.interpreter.views import (
-    MarkView,
-    PictureView,
-    PieceView,
-    PlayerView,
-    Reading,
-    View,
-    ZoneView,
-)
-from rulewright.sheets import Sheet, draw_graph, print_sheet
-from rulewright.simulation import (
-    Comparison,
-    Simulation,
-    SimulationError,
-    Sweep,
-    compare,
-    simulate,
-    sweep,
-)
-from rulewright.storage import resume, save
+Each name is imported when it is first used, so that a program waits only for what it needs.
+"""
 
-__all__ = [
-    "Bot",
-    "CannotUndo",
-    "ChanceError",
-    "ChanceRequest",
-    "ChanceSource",
-    "Comparison",
-    "Decision",
-    "Diagnostic",
-    "ExampleResult",
-    "Game",
-    "IllegalAnswer",
-    "LogEntry",
-    "MarkView",
-    "PictureView",
-    "PieceView",
-    "PlayerView",
-    "PrintError",
-    "Reading",
-    "Reason",
-    "Rules",
-    "RulesError",
-    "SaveError",
-    "ScriptedChance",
-    "Sheet",
-    "Simulation",
-    "SimulationError",
-    "Situation",
-    "Sweep",
-    "View",
-    "ZoneView",
-    "compare",
-    "draw_graph",
-    "load",
-    "print_sheet",
-    "resume",
-    "run_examples",
-    "save",
-    "simulate",
-    "sweep",
-]
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rulewright.api import load as load
+    from rulewright.bots import Bot as Bot
+    from rulewright.bots import Situation as Situation
+    from rulewright.codegen.printing.errors import PrintError as PrintError
+    from rulewright.dsl.diagnostics import Diagnostic as Diagnostic
+    from rulewright.dsl.diagnostics import RulesError as RulesError
+    from rulewright.interpreter.chance import ChanceError as ChanceError
+    from rulewright.interpreter.chance import ChanceRequest as ChanceRequest
+    from rulewright.interpreter.chance import ChanceSource as ChanceSource
+    from rulewright.interpreter.chance import ScriptedChance as ScriptedChance
+    from rulewright.interpreter.examples import ExampleResult as ExampleResult
+    from rulewright.interpreter.examples import run_examples as run_examples
+    from rulewright.interpreter.game import Decision as Decision
+    from rulewright.interpreter.game import Game as Game
+    from rulewright.interpreter.game import IllegalAnswer as IllegalAnswer
+    from rulewright.interpreter.game import Reason as Reason
+    from rulewright.interpreter.game import Rules as Rules
+    from rulewright.interpreter.game_state import CannotUndo as CannotUndo
+    from rulewright.interpreter.narrator import LogEntry as LogEntry
+    from rulewright.interpreter.saves import SaveError as SaveError
+    from rulewright.interpreter.views import MarkView as MarkView
+    from rulewright.interpreter.views import PictureView as PictureView
+    from rulewright.interpreter.views import PieceView as PieceView
+    from rulewright.interpreter.views import PlayerView as PlayerView
+    from rulewright.interpreter.views import Reading as Reading
+    from rulewright.interpreter.views import View as View
+    from rulewright.interpreter.views import ZoneView as ZoneView
+    from rulewright.sheets import Sheet as Sheet
+    from rulewright.sheets import draw_graph as draw_graph
+    from rulewright.sheets import print_sheet as print_sheet
+    from rulewright.simulation import Comparison as Comparison
+    from rulewright.simulation import Simulation as Simulation
+    from rulewright.simulation import SimulationError as SimulationError
+    from rulewright.simulation import Sweep as Sweep
+    from rulewright.simulation import compare as compare
+    from rulewright.simulation import simulate as simulate
+    from rulewright.simulation import sweep as sweep
+    from rulewright.storage import resume as resume
+    from rulewright.storage import save as save
+else:
+    _NAMES_BY_MODULE = {
+        "api": "load",
+        "bots": "Bot Situation",
+        "codegen.printing.errors": "PrintError",
+        "dsl.diagnostics": "Diagnostic RulesError",
+        "interpreter.chance": "ChanceError ChanceRequest ChanceSource ScriptedChance",
+        "interpreter.examples": "ExampleResult run_examples",
+        "interpreter.game": "Decision Game IllegalAnswer Reason Rules",
+        "interpreter.game_state": "CannotUndo",
+        "interpreter.narrator": "LogEntry",
+        "interpreter.saves": "SaveError",
+        "interpreter.views": "MarkView PictureView PieceView PlayerView Reading View ZoneView",
+        "sheets": "Sheet draw_graph print_sheet",
+        "simulation": "Comparison Simulation SimulationError Sweep compare simulate sweep",
+        "storage": "resume save",
+    }
+    _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return found
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

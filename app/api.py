@@ -1,11 +1,14 @@
-"""Loading rules from disk."""
+"""Loading rules from disk, for a number of players that they allow."""
 
 import os
 from collections.abc import Iterable, Mapping
 
-from rulewright.interpreter.game import Rules
+from rulewright.dsl.diagnostics import counts_in_words
+from rulewright.errors import UsageError
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.library import DiskLibrary
 from rulewright.storage import PathLike
+from rulewright.titles import title_of
 
 
 def load(
@@ -19,3 +22,11 @@ def load(
     """
     listed = [variants] if isinstance(variants, str | os.PathLike) else variants
     return Rules(DiskLibrary(), os.fspath(game), [os.fspath(v) for v in listed], settings)
+
+
+def require_players(rules: Rules, players: int) -> None:
+    if players not in rules.players:
+        counts = counts_in_words(rules.players)
+        reasons = [unmet.message for unmet in compiled_game(rules).unmet.get(players, ())]
+        refusal = f"{title_of(rules)} is for {counts} players, not {players}."
+        raise UsageError(" ".join([refusal, *reasons]))

@@ -31,6 +31,11 @@ def bundled() -> dict[str, Path]:
     return found
 
 
+def bundled_name(path: Path) -> str | None:
+    """What the file at a resolved path is bundled as, if it is."""
+    return next((name for name, file in bundled().items() if file.resolve() == path), None)
+
+
 class DiskLibrary:
     """A user's file is named as they typed it, and a bundled one as `rulesets/game/file`."""
 

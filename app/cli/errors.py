@@ -1,26 +1,20 @@
 """How every command ends: a message on standard error and an exit status, never a traceback.
 
-A command raises `UsageError`, `Failure`, `RulesError` or `SaveError`, and prints none of them.
+A command raises the errors that `_reported` knows, and prints none of them.
 """
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-import typer
-
-from rulewright.bots import BotError
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
-from rulewright.interpreter.saves import SaveError
-from rulewright.terminal.streams import complain, harmless, tolerate_any_encoding
+from rulewright.errors import UsageError
+from rulewright.terminal.streams import complain, tolerate_any_encoding
+from rulewright.text import harmless
 
 FINE, FAULT, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 BAD_OPTION = "bad-option"
-
-
-class UsageError(Exception):
-    """The command was typed wrongly."""
 
 
 class Failure(Exception):
@@ -35,10 +29,10 @@ def status_of(diagnostics: Sequence[Diagnostic]) -> int:
     return WRONG_USAGE if all(map(_was_typed, errors)) else FAULT
 
 
-def exit_status(app: typer.Typer, arguments: Sequence[str] | None) -> int:
+def exit_status(run: Callable[[list[str]], None], arguments: list[str]) -> int:
     tolerate_any_encoding()
     try:
-        status = _reported(app, list(sys.argv[1:] if arguments is None else arguments))
+        status = _reported(run, arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -50,27 +44,30 @@ def exit_status(app: typer.Typer, arguments: Sequence[str] | None) -> int:
     return status
 
 
-def _reported(app: typer.Typer, arguments: list[str]) -> int:
+def _reported(run: Callable[[list[str]], None], arguments: list[str]) -> int:
     try:
         for argument in arguments:
             # Typer repeats a wrong argument in its own messages, as it was typed.
             if harmless(argument) != argument:
                 raise UsageError(f"The argument {argument!r} holds a control character.")
-        app(arguments, prog_name="rulewright")
+        run(arguments)
     except SystemExit as leaving:
         return int(leaving.code or FINE)
     except RulesError as error:
         complain(error)
         return status_of(error.diagnostics) or FAULT
-    except UsageError as error:
-        complain(f"error: {error}")
-        return WRONG_USAGE
-    except (SaveError, BotError) as error:
-        complain(f"error: {error}")
-        return FAULT
     except Failure as error:
         complain(error)
         return FAULT
+    except Exception as error:
+        # These are slow to import, and most commands have no other need of them.
+        from rulewright.bots import BotError, UnknownBot
+        from rulewright.interpreter.saves import SaveError
+
+        if not isinstance(error, UsageError | UnknownBot | SaveError | BotError):
+            raise
+        complain(f"error: {error}")
+        return FAULT if isinstance(error, SaveError | BotError) else WRONG_USAGE
     return FINE
 
 

@@ -9,16 +9,14 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import FAULT, FINE, UsageError
+from rulewright.cli.errors import FAULT, FINE
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.syntax.typography import decode
+from rulewright.errors import UsageError
 from rulewright.storage import write_atomically
-from rulewright.terminal.streams import complain, counted, say
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(fmt)
+from rulewright.terminal.streams import complain, say
+from rulewright.text import counted
 
 
 def fmt(

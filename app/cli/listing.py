@@ -4,12 +4,9 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import UsageError
-from rulewright.cli.options import Json, OptionalGame, Players, Set, With, load_rules
-
-
-def register(app: typer.Typer) -> None:
-    app.command("list")(list_rules)
+from rulewright.cli.loading import load_rules
+from rulewright.cli.options import Json, OptionalGame, Players, Set, With
+from rulewright.errors import UsageError
 
 
 def list_rules(
@@ -25,12 +22,12 @@ def list_rules(
 ) -> None:
     """Show the bundled games, or what a house rule can change in GAME."""
     from rulewright import hooks
-    from rulewright.cli import outline
+    from rulewright.cli import listing_layout as layout
 
     if game is None:
         if variants or settings:
             raise UsageError("--with and --set need a game: `rulewright list GAME --with ...`.")
-        outline.show_catalogue(players, find or "", as_json=as_json)
+        layout.show_catalogue(players, find or "", as_json=as_json)
     else:
         rules = load_rules(game, variants, settings, players)
-        outline.show_hooks(rules, hooks.sections(rules, players), find or "", as_json=as_json)
+        layout.show_hooks(rules, hooks.sections(rules, players), find or "", as_json=as_json)

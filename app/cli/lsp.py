@@ -15,10 +15,6 @@ class Editor(StrEnum):
     NEOVIM = "neovim"
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(lsp)
-
-
 def lsp(
     files: Annotated[
         Editor | None,

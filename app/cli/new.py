@@ -7,19 +7,17 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import UsageError
-from rulewright.cli.options import load_rules
+from rulewright.cli.loading import load_rules
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.variants.loading import Request
+from rulewright.errors import UsageError
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.wording import capitalised
-from rulewright.library import DiskLibrary, bundled
-from rulewright.terminal.streams import pasteable, say
+from rulewright.library import DiskLibrary, bundled, bundled_name
+from rulewright.terminal.streams import say
+from rulewright.text import pasteable
 
 _TEMPLATES = Path(__file__).with_name("templates")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(new)
 
 
 def new(
@@ -75,10 +73,8 @@ def _starting_points(game: str, path: Path) -> dict[str, object]:
 
 def _reference(game: str, path: Path) -> str:
     """How the new file names its game. It reads only what is bundled, or in its own folder."""
-    from rulewright.dsl.variants.loading import Request
-
     found, folder = DiskLibrary().named_file(Request(game)).resolve(), path.resolve().parent
-    if name := next((name for name, file in bundled().items() if file.resolve() == found), None):
+    if name := bundled_name(found):
         return name
     if not found.is_relative_to(folder):
         beside = pasteable("new", found.with_name(path.stem), "--of", game)

@@ -6,11 +6,13 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import Failure, UsageError
+from rulewright.cli.errors import Failure
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game
-from rulewright.terminal.results import heading, score_table, verdict
+from rulewright.terminal.results import score_table, verdict
 from rulewright.terminal.streams import say, say_json
+from rulewright.titles import heading
 
 Seat = Annotated[
     int | None,

@@ -6,23 +6,18 @@ from typing import Annotated
 
 import typer
 
-from rulewright.bots import is_python, stream_for
-from rulewright.cli import options
-from rulewright.cli.errors import UsageError
-from rulewright.cli.options import Names, OptionalGame, Players, Seed, Set, With
+from rulewright.bots import is_python, maker_of, stream_for
+from rulewright.cli.loading import load_rules
+from rulewright.cli.options import OptionalGame, Players, Set, With
 from rulewright.cli.outcome import reproducible
 from rulewright.cli.saves import reloaded, require_same_rules, require_same_table, require_writable
+from rulewright.cli.seats import Names, Seed, listed, seats_wanted
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game, Rules
+from rulewright.play.seats import DEFAULT_BOT, PERSON, filled, seat_names
 from rulewright.storage import open_saved
-from rulewright.terminal.results import command_line
-
-PERSON = "you"
-DEFAULT_BOT = "search"
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(play)
+from rulewright.titles import command_line
 
 
 def play(
@@ -52,9 +47,9 @@ def play(
     ] = False,
 ) -> None:
     """Play at the terminal, against bots or passing the keyboard."""
-    from rulewright.cli.sitting import sit
+    from rulewright.cli.play_loop import sit
 
-    seating, named = options.listed(bots, "--bots"), options.listed(names, "--names")
+    seating, named = listed(bots, "--bots"), listed(names, "--names")
     if resume is not None:
         playing, noted = open_saved(resume)
         require_same_table(resume, playing, players, seed, named)
@@ -75,13 +70,13 @@ def play(
     elif game is None:
         raise UsageError("Say which game to play, or --resume FILE. `rulewright list` shows some.")
     else:
-        rules = options.load_rules(game, variants, settings, players)
-        players = options.seats_wanted(rules, players, seating, named)
-        playing = _new_game(rules, players, seed, options.seat_names(rules, players, named))
+        rules = load_rules(game, variants, settings, players)
+        players = seats_wanted(rules, players, seating, named)
+        playing = _new_game(rules, players, seed, seat_names(rules, players, named))
         seating = seating or [*[PERSON] * max(1, len(named)), DEFAULT_BOT]
-    seating = options.filled(seating, playing.players)[: playing.players]
+    seating = filled(seating, playing.players)[: playing.players]
     computers = {
-        seat: options.bot_maker(who, besides=[PERSON])(stream_for(playing, seat))
+        seat: maker_of(who, besides=[PERSON], python=True)(stream_for(playing, seat))
         for seat, who in enumerate(seating, 1)
         if who != PERSON
     }

@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from rulewright import sheets
-from rulewright.cli.errors import Failure, UsageError
-from rulewright.cli.options import GameName, Players, Set, With, load_rules
+from rulewright.cli.errors import Failure
+from rulewright.cli.loading import load_rules
+from rulewright.cli.options import GameName, Players, Set, With
 from rulewright.codegen.printing.errors import PrintError
 from rulewright.dsl.diagnostics import series
+from rulewright.errors import UsageError
 from rulewright.terminal.streams import complain, say
 
 _SHEET_ENDINGS = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html", ".pdf": "pdf"}
@@ -34,11 +36,6 @@ Output = Annotated[
 def _one_of(name: str, known: tuple[str, ...], purpose: str) -> typer.models.OptionInfo:
     option: typer.models.OptionInfo = typer.Option(name, metavar="|".join(known), help=purpose)
     return option
-
-
-def register(app: typer.Typer) -> None:
-    app.command("print")(print_sheet)
-    app.command("graph")(graph)
 
 
 def print_sheet(

@@ -4,16 +4,12 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import UsageError
 from rulewright.cli.options import Json
 from rulewright.cli.outcome import Seat, Trace, require_seat, say_log, say_outcome
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.errors import UsageError
 from rulewright.interpreter.game import IllegalAnswer
 from rulewright.storage import open_saved
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(replay)
 
 
 def replay(

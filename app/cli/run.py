@@ -5,19 +5,17 @@ from typing import Annotated
 
 import typer
 
-from rulewright.bots import play_out
+from rulewright.bots import maker_of, play_out
 from rulewright.bots.engines import FAST
-from rulewright.cli import options
-from rulewright.cli.options import Bots, Engine, GameName, Json, Names, Players, Seed, Set, With
+from rulewright.cli.loading import load_rules
+from rulewright.cli.options import GameName, Json, Players, Set, With
 from rulewright.cli.outcome import Seat, Trace, reproducible, require_seat, say_log, say_outcome
 from rulewright.cli.saves import require_writable
+from rulewright.cli.seats import Bots, Engine, Names, Seed, listed, seats_wanted
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.play.seats import filled, seat_names
 from rulewright.storage import save
-from rulewright.terminal.results import command_line
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(run)
+from rulewright.titles import command_line
 
 
 def run(
@@ -37,11 +35,11 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Let bots play one game, and show what happened."""
-    rules = options.load_rules(game, variants, settings, players)
-    seating, named = options.listed(bots, "--bots"), options.listed(names, "--names")
-    players = options.seats_wanted(rules, players, seating, named)
-    seating, named = options.filled(seating, players), options.seat_names(rules, players, named)
-    makers = [options.bot_maker(bot) for bot in seating]
+    rules = load_rules(game, variants, settings, players)
+    seating, named = listed(bots, "--bots"), listed(names, "--names")
+    players = seats_wanted(rules, players, seating, named)
+    seating, named = filled(seating, players), seat_names(rules, players, named)
+    makers = [maker_of(bot, python=True) for bot in seating]
     require_seat(seat, players)
     if save_to is not None:
         require_writable(save_to, replacing_saves=True)

@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from rulewright.cli.errors import UsageError
-from rulewright.cli.options import load_rules, named_values
+from rulewright.cli.loading import load_rules, named_values
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.errors import UsageError
 from rulewright.interpreter.chance import ScriptedChance
 from rulewright.interpreter.game import Game, compiled_game, game_state
 from rulewright.interpreter.saves import FORMAT, SaveError
-from rulewright.terminal.results import title_of
+from rulewright.titles import title_of
 
 
 def require_place(file: str, option: str) -> None:
@@ -55,14 +55,11 @@ def require_same_table(
 def require_same_rules(
     file: str, saved: Game, game: str | None, variants: Sequence[str], settings: Sequence[str]
 ) -> None:
-    rules = saved.rules
-    known = {rules.name, *rules.variants, compiled_game(rules).game, *compiled_game(rules).variants}
+    rules, compiled = saved.rules, compiled_game(saved.rules)
+    known = {rules.name, *rules.variants, compiled.game, *compiled.variants}
     wanted = [*variants, *([] if game is None else [game])]
     strangers = [name for name in wanted if not {name, Path(name).stem} & known]
-    strangers += [
-        f"{n}={v}"
-        for n, v in named_values(settings).items() - compiled_game(rules).settings.items()
-    ]
+    strangers += [f"{n}={v}" for n, v in named_values(settings).items() - compiled.settings.items()]
     if strangers:
         raise UsageError(
             f"{file} is a game of {title_of(rules)}, saved without `{min(strangers)}`. "
@@ -74,14 +71,14 @@ def reloaded(
     file: str, saved: Game, game: str | None, variants: Sequence[str], settings: Sequence[str]
 ) -> Game:
     """The same chance and the same answers, under the rules that are on disk now."""
-    was_game, was_variants = compiled_game(saved.rules).game, compiled_game(saved.rules).variants
+    was = compiled_game(saved.rules)
     rules = load_rules(
-        was_game if game is None else game,
-        [*was_variants, *variants] if game is None else variants,
-        [*map("=".join, compiled_game(saved.rules).settings.items()), *settings],
+        was.game if game is None else game,
+        [*was.variants, *variants] if game is None else variants,
+        [*map("=".join, was.settings.items()), *settings],
         saved.players,
     )
-    chance = ScriptedChance(o for moment in game_state(saved).history for o in moment.outcomes)
+    chance = ScriptedChance(o for entry in game_state(saved).history for o in entry.outcomes)
     stage = "at the start"
     try:
         again = rules.new_game(saved.players, saved.seed, names=saved.names, chance=chance)

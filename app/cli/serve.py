@@ -9,18 +9,16 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import Failure, UsageError
-from rulewright.cli.options import OptionalGame, Players, Set, With, named_values
+from rulewright.cli.errors import Failure
+from rulewright.cli.loading import named_values
+from rulewright.cli.options import OptionalGame, Players, Set, With
 from rulewright.dsl.variants.loading import Request
-from rulewright.library import DiskLibrary, bundled
+from rulewright.errors import UsageError
+from rulewright.library import DiskLibrary, bundled_name
 from rulewright.terminal.streams import complain, say
 
 _USUAL_PORTS = range(8642, 8652)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
 
 
 def serve(
@@ -94,9 +92,8 @@ def serve(
 def _as_listed(name: str, folder: Path) -> str:
     """The name by which the page knows these rules. They need not be free of faults yet."""
     path = DiskLibrary().named_file(Request(name)).resolve()
-    if found := next((known for known, file in bundled().items() if file.resolve() == path), None):
-        return found
-    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+    nearby = path.relative_to(folder) if path.is_relative_to(folder) else path
+    return bundled_name(path) or nearby.as_posix()
 
 
 def _listener(host: str, port: int | None) -> socket.socket:

@@ -7,18 +7,10 @@ from typing import Annotated
 import typer
 
 from rulewright.bots.engines import FAST
-from rulewright.cli.errors import UsageError
-from rulewright.cli.options import (
-    Bots,
-    Engine,
-    GameName,
-    Json,
-    Players,
-    Seed,
-    Set,
-    With,
-    load_rules,
-)
+from rulewright.cli.loading import load_rules
+from rulewright.cli.options import GameName, Json, Players, Set, With
+from rulewright.cli.seats import Bots, Engine, Seed
+from rulewright.errors import UsageError
 from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
 
@@ -48,11 +40,6 @@ Outputs = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(simulate)
-    app.command()(compare)
-
-
 def simulate(
     game: GameName,
     variants: With = None,
@@ -69,16 +56,11 @@ def simulate(
     outputs: Outputs = None,
 ) -> None:
     """Let bots play many games, and sum up how they went."""
-    from rulewright.cli.studying import Request, study
+    from rulewright.cli.simulation_runner import Request, run_and_report
 
     rules = load_rules(game, variants, settings, players)
-    study(
-        None,
-        rules,
-        Request(games, players, bots, seed, sweep, engine, jobs, cluster),
-        outputs,
-        as_json=as_json,
-    )
+    asked = Request(games, players, bots, seed, sweep, engine, jobs, cluster)
+    run_and_report(None, rules, asked, outputs or (), as_json=as_json)
 
 
 def compare(
@@ -105,19 +87,14 @@ def compare(
     outputs: Outputs = None,
 ) -> None:
     """Find what --with, --set or --sweep changes, by playing the same deals with and without."""
-    from rulewright.cli.studying import Request, study
+    from rulewright.cli.simulation_runner import Request, run_and_report
 
     shared = (base_variants or [], base_settings or [])
     rules = load_rules(game, shared[0] + (variants or []), shared[1] + (settings or []), players)
     beneath = [game] if variants or settings or sweep is not None else _beneath(game)
     base = load_rules(beneath[0], [*beneath[1:], *shared[0]], shared[1], players, warn=False)
-    study(
-        base,
-        rules,
-        Request(games, players, bots, seed, sweep, engine, jobs, cluster),
-        outputs,
-        as_json=as_json,
-    )
+    asked = Request(games, players, bots, seed, sweep, engine, jobs, cluster)
+    run_and_report(base, rules, asked, outputs or (), as_json=as_json)
 
 
 def _beneath(variant: str) -> Sequence[str]:

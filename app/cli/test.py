@@ -6,19 +6,18 @@ from typing import Annotated
 
 import typer
 
-from rulewright.cli.errors import FAULT, UsageError
-from rulewright.cli.options import GameName, Players, Set, With, load_rules
+from rulewright.cli.errors import FAULT
+from rulewright.cli.loading import load_rules
+from rulewright.cli.options import GameName, Players, Set, With
 from rulewright.dsl.diagnostics import suggestion
+from rulewright.errors import UsageError
 from rulewright.interpreter.examples import ExampleResult, run_examples
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.lint import how_to_mend
-from rulewright.terminal.streams import counted, say
+from rulewright.terminal.streams import say
+from rulewright.text import counted
 
 _LOG_TAIL = 12
-
-
-def register(app: typer.Typer) -> None:
-    app.command("test")(run_tests)
 
 
 def run_tests(

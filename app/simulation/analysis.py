@@ -16,7 +16,7 @@ from rulewright.simulation.results import (
 )
 from rulewright.simulation.statistics import FEWEST_GAMES, RISK, Moments, Paired, wilson_interval
 from rulewright.simulation.tally import Tally
-from rulewright.terminal.results import heading
+from rulewright.titles import heading
 
 # The 5% risk of any false finding is shared out. Counts of use are many and matter less, so they
 # get a small part of it and do not blunt the test of who wins.

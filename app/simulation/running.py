@@ -16,7 +16,7 @@ from rulewright.simulation.figures import figures_of
 from rulewright.simulation.reports import spreadsheet
 from rulewright.simulation.results import Report, Simulation, Trial
 from rulewright.simulation.tally import Tally
-from rulewright.terminal.results import command_line
+from rulewright.titles import command_line
 
 MOST_GAMES = 1_000_000_000
 MOST_JOBS = 1_024

@@ -10,15 +10,16 @@ from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.game import Decision, Game, compiled_game
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.views import PictureView
+from rulewright.play.seats import ONLOOKER
 from rulewright.terminal.menu import Menu
 from rulewright.terminal.palette import Palette
 from rulewright.terminal.pictures import pictures
-from rulewright.terminal.results import heading, name_of, score_table, verdict
+from rulewright.terminal.results import score_table, verdict
 from rulewright.terminal.screen import Screen, hanging
 from rulewright.terminal.squares import places_of
 from rulewright.terminal.tableau import Tableau
+from rulewright.titles import heading, name_of
 
-ONLOOKER = 0
 _RECALLED = 12  # log entries shown again when a saved game goes on
 
 

@@ -9,7 +9,7 @@ from rulewright.interpreter import saves
 from rulewright.interpreter.game import Game
 from rulewright.interpreter.saves import SaveError
 from rulewright.storage import write_atomically
-from rulewright.terminal.results import name_of
+from rulewright.titles import name_of
 
 
 class Keeper:

@@ -1,37 +1,8 @@
 """How a game came out, as plain lines."""
 
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.game import Game, Rules, compiled_game
-from rulewright.terminal.streams import counted, pasteable
-
-
-def title_of(rules: Rules) -> str:
-    game, *variants = (unit.title for unit in compiled_game(rules).ruleset.units)
-    return f"{game} with {series(variants)}" if variants else game
-
-
-def name_of(rules: Rules) -> str:
-    """A variant that was asked for by name, as an expansion is, counts as the game itself."""
-    return compiled_game(rules).game if compiled_game(rules).game in rules.variants else rules.name
-
-
-def command_line(command: str, rules: Rules, *more: object) -> str:
-    """The command that loads these rules again, ready to paste."""
-    game, variants = compiled_game(rules).game, compiled_game(rules).variants
-    words = [command, game]
-    words += [word for variant in variants for word in ("--with", variant)]
-    words += [
-        word for pair in compiled_game(rules).settings.items() for word in ("--set", "=".join(pair))
-    ]
-    return pasteable(*words, *more)
-
-
-def heading(rules: Rules) -> list[str]:
-    """The title, then any notices."""
-    return [
-        title_of(rules),
-        *(n for unit in compiled_game(rules).ruleset.units for n in unit.remarks("notice")),
-    ]
+from rulewright.interpreter.game import Game, compiled_game
+from rulewright.text import counted
 
 
 def score_table(game: Game) -> list[str]:

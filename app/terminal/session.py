@@ -6,12 +6,14 @@ from dataclasses import replace
 from rulewright.bots import Bot, ask
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter.game import Decision, Game
+from rulewright.play.seats import ONLOOKER
 from rulewright.terminal.commands import Commands, Undone
-from rulewright.terminal.display import ONLOOKER, Display
+from rulewright.terminal.display import Display
 from rulewright.terminal.keeping import Keeper
 from rulewright.terminal.menu import Entry, Menu
 from rulewright.terminal.screen import Screen
-from rulewright.terminal.streams import complain, pasteable
+from rulewright.terminal.streams import complain
+from rulewright.text import pasteable
 
 
 class Stuck(Exception):

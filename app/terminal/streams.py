@@ -2,16 +2,9 @@
 
 import io
 import json
-import re
-import shlex
 import sys
 
-# Control characters but for tab and newline, and the marks that reverse the direction of text.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def harmless(text: str) -> str:
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+from rulewright.text import harmless
 
 
 def tolerate_any_encoding() -> None:
@@ -34,12 +27,3 @@ def complain(text: object = "") -> None:
 
 def say_json(data: object) -> None:
     print(json.dumps(data, indent=2))
-
-
-def pasteable(*words: object) -> str:
-    """A `rulewright` command, quoted for a shell."""
-    return shlex.join(["rulewright", *map(str, words)])
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

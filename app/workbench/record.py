@@ -4,11 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from rulewright.play.seats import PERSON
 from rulewright.workbench.messages import Message
 from rulewright.workbench.selection import Selection
-
-PERSON = "you"  # as `play --bots` has it, so that saves pass between the two
-ONLOOKER = 0
 
 
 class Seat(Message):

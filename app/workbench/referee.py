@@ -10,17 +10,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rulewright import bots
-from rulewright.cli.options import seat_names
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import Decision, Game, IllegalAnswer, compiled_game
 from rulewright.interpreter.game_state import CannotUndo
-from rulewright.terminal.results import title_of, verdict
+from rulewright.play.seats import PERSON, seat_names
+from rulewright.terminal.results import verdict
+from rulewright.titles import title_of
 from rulewright.workbench.bots import built_in, is_built_in
 from rulewright.workbench.guards import new_token
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.notes import Notes
-from rulewright.workbench.record import PERSON, Opening, Seat, Table
+from rulewright.workbench.record import Opening, Seat, Table
 from rulewright.workbench.writing import seated
 
 _REMEMBERED_GAMES = 12

@@ -11,11 +11,13 @@ from rulewright.interpreter.game import Decision, Game, compiled_game, game_stat
 from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.narrator import LogEntry, Narrator
 from rulewright.interpreter.wording import capitalised
+from rulewright.play.seats import ONLOOKER
 from rulewright.sheets import print_sheet
-from rulewright.terminal.results import heading, verdict
+from rulewright.terminal.results import verdict
+from rulewright.titles import heading
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.offers import OfferViewer
-from rulewright.workbench.record import ONLOOKER, Table
+from rulewright.workbench.record import Table
 from rulewright.workbench.referee import Live, live
 from rulewright.workbench.scene import Scene
 

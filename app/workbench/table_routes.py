@@ -8,9 +8,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from rulewright.play.seats import ONLOOKER
 from rulewright.workbench import referee, snapshots
 from rulewright.workbench.messages import Message, Refusal, RulesFault
-from rulewright.workbench.record import ONLOOKER
 from rulewright.workbench.snapshots import FAULT_FOR_SEATS, Reader
 from rulewright.workbench.tables import Sitting, Tables
 from rulewright.workbench.web import body, number, reply, token_of, while_wanted

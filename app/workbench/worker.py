@@ -15,9 +15,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from rulewright.cli.errors import UsageError
 from rulewright.codegen.printing.errors import PrintError
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.errors import UsageError
 from rulewright.interpreter.saves import SaveError
 from rulewright.workbench.messages import Refusal, RulesFault
 

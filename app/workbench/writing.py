@@ -6,8 +6,8 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
+from rulewright.api import require_players
 from rulewright.catalogue import catalogue
-from rulewright.cli.options import require_players
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.pipeline import as_rules_text
@@ -16,7 +16,7 @@ from rulewright.interpreter.examples import run_examples
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.sheets import print_sheet
-from rulewright.terminal.results import heading
+from rulewright.titles import heading
 from rulewright.workbench.edits import outline
 from rulewright.workbench.folder import Folder
 from rulewright.workbench.messages import Json, Message, Refusal

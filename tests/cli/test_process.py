@@ -11,6 +11,7 @@ import pytest
 import rulewright
 
 COMMAND = [sys.executable, "-c", "import rulewright.cli; raise SystemExit(rulewright.cli.main())"]
+CHECKING = {"cli.check_report", "cli.errors", "cli.loading", "terminal.streams"}
 pty = pytest.importorskip("pty")
 
 
@@ -71,9 +72,35 @@ def test_an_ascii_terminal_gets_ascii():
     assert ran.returncode == 0 and "-- Zo? | play --" in ran.stdout.decode("ascii")
 
 
+def modules_after(script):
+    command = [sys.executable, "-c", f"import sys; {script}; print(*sys.modules)"]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
+def within(modules, *starts):
+    ours = (name.removeprefix("rulewright.") for name in modules if name.startswith("rulewright."))
+    return {name for name in ours if name.startswith(starts)}
+
+
 def test_check_loads_nothing_that_it_does_not_need():
-    script = "import sys, rulewright.cli as c; c.main(['check', 'duel']); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert "no errors" in loaded and not {"rich", "jinja2", "rulewright.terminal.session"} & {
-        *loaded.split()
-    }
+    loaded = modules_after("import rulewright.cli as c; assert c.main(['check', 'brethren']) == 0")
+    assert loaded.isdisjoint(["asyncio", "jinja2", "pydantic_core", "rich", "typer", "wasmtime"])
+    assert within(loaded, "bots", "simulation", "play", "workbench", "lsp", "sheets") == set()
+    assert within(loaded, "cli.", "terminal.") == CHECKING
+
+
+def test_a_command_with_options_loads_no_other_command():
+    typed = ["check", "duel", "--players", "2"]
+    loaded = modules_after(f"import rulewright.cli as c; assert c.main({typed}) == 0")
+    parsing = {"cli.application", "cli.check", "cli.options"}
+    assert within(loaded, "cli.", "terminal.", "bots", "simulation") == CHECKING | parsing
+
+
+@pytest.mark.parametrize("game", ["duel", "missing", "broken.rules", ""])
+def test_check_says_the_same_whether_or_not_typer_reads_its_argument(cli, house_rule, game):
+    house_rule("set prise = 3", "broken")
+    assert cli("check", game) == cli("check", "--", game)
+
+
+def test_importing_the_package_loads_none_of_its_modules():
+    assert within(modules_after("import rulewright"), "") == set()

@@ -20,7 +20,7 @@ from support import failures, play_randomly
 from wasm_lockstep import examples_in_step
 
 import rulewright
-from rulewright.cli import application
+from rulewright.cli.application import application
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
@@ -106,7 +106,7 @@ def test_the_program_uses_every_public_name():
     fields = ("attr", "arg", "name")
     used = {getattr(node, field, None) for node in nodes for field in fields}
     public = set(rulewright.__all__)
-    for thing in map(vars(rulewright).get, rulewright.__all__):
+    for thing in (getattr(rulewright, name) for name in rulewright.__all__):
         members = {**vars(thing), **inspect.get_annotations(thing)}
         public.update(members if inspect.isclass(thing) else ())
         for call in filter(inspect.isfunction, (thing, *members.values())):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.cli.studying import swept
+from rulewright.cli.simulation_runner import swept
 
 SEEDED = ("--games", 40, "--seed", 1)
 

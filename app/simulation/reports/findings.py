@@ -6,14 +6,10 @@ from itertools import groupby
 from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.wording import capitalised
 from rulewright.simulation.figures import Figure
-from rulewright.simulation.reports.numbers import (
-    counted,
-    percent,
-    places_to_tell_apart,
-    shown,
-)
+from rulewright.simulation.reports.numbers import percent, places_to_tell_apart, shown
 from rulewright.simulation.results import Comparison, Difference, Report, Simulation, Sweep, Trial
 from rulewright.simulation.statistics import FEWEST_GAMES, RISK, quantile, wilson_interval
+from rulewright.text import counted
 
 _MOST_NAMED = 4
 _MOST_CHANGES = 6
@@ -72,7 +68,8 @@ def even_share(simulation: Simulation) -> float:
 
 def _stopped(trial: Trial) -> Iterator[str]:
     if trial.games < trial.wanted:
-        yield f"Play was stopped after {trial.games:,} of {counted(trial.wanted, 'game')}."
+        wanted = counted(trial.wanted, "game", commas=True)
+        yield f"Play was stopped after {trial.games:,} of {wanted}."
 
 
 def _setbacks(report: Report) -> Iterator[str]:
@@ -82,7 +79,7 @@ def _setbacks(report: Report) -> Iterator[str]:
         if parts := [f"{count:,} {how}" for how, count in counts.items() if count]:
             whose = "" if simulation is report else f" of {simulation.title}"
             yield (
-                f"Of {counted(report.trial.games, 'game')}{whose}, {series(parts)}. "
+                f"Of {counted(report.trial.games, 'game', commas=True)}{whose}, {series(parts)}. "
                 "Such games are left out of every figure, which may skew it."
             )
 
@@ -255,7 +252,7 @@ def _never(figure: Figure, simulation: Simulation) -> str:
 def _named(figures: Sequence[Figure]) -> str:
     names = ["the {} `{}`".format(*figure.label.split()) for figure in figures[:_MOST_NAMED]]
     rest = len(figures) - len(names)
-    return series([*names, *([counted(rest, "other")] if rest else [])])
+    return series([*names, *([counted(rest, "other", commas=True)] if rest else [])])
 
 
 def _subject(figure: Figure) -> str:

@@ -7,7 +7,7 @@ import jinja2
 from rulewright.simulation.reports import charts
 from rulewright.simulation.reports.layout import laid_out
 from rulewright.simulation.results import Report
-from rulewright.terminal.streams import harmless
+from rulewright.text import harmless
 
 
 def as_html(report: Report) -> str:

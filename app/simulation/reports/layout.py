@@ -8,7 +8,7 @@ from rulewright.simulation.figures import Figure, Group
 from rulewright.simulation.reports import charts, numbers
 from rulewright.simulation.reports.charts import Chart
 from rulewright.simulation.reports.findings import even_share
-from rulewright.simulation.reports.numbers import counted, percent, shown, signed, span
+from rulewright.simulation.reports.numbers import percent, shown, signed, span
 from rulewright.simulation.results import (
     Comparison,
     Difference,
@@ -19,6 +19,7 @@ from rulewright.simulation.results import (
     Sweep,
 )
 from rulewright.simulation.statistics import quantile
+from rulewright.text import counted
 
 _SECTIONS: dict[str, tuple[Group, ...]] = {
     "Who wins": ("wins", "result"),
@@ -97,7 +98,7 @@ def laid_out(report: Report) -> Page:
     else:
         sections = [_summed_up(name, first) for name in _SECTIONS]
     lines.append(
-        f"{counted(trial.games, 'game')}{each}, {counted(trial.players, 'player')}, "
+        f"{counted(trial.games, 'game', commas=True)}{each}, {counted(trial.players, 'player')}, "
         f"seed {trial.seed}, {trial.engine} engine"
     )
     sections = [section for section in sections if section.rows]
@@ -118,7 +119,7 @@ def _troubles(report: Report) -> Iterator[Trouble]:
         whose = "" if simulation is report else f": {simulation.title}"
         for status, count in (("failed", simulation.failed), ("unfinished", simulation.unfinished)):
             if listed := [setback for setback in simulation.setbacks if setback.status == status]:
-                yield Trouble(counted(count, f"{status} game") + whose, count, listed)
+                yield Trouble(counted(count, f"{status} game", commas=True) + whose, count, listed)
 
 
 def _label(figure: Figure) -> str:

@@ -9,9 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from rulewright.simulation.reports.layout import Section, Trouble, laid_out
-from rulewright.simulation.reports.numbers import counted
 from rulewright.simulation.results import Report
-from rulewright.terminal.streams import harmless
+from rulewright.text import counted, harmless
 
 _COMMANDS_SHOWN = 10
 _PLAIN_WIDTH = 100
@@ -55,7 +54,7 @@ def _section(section: Section) -> Iterator[RenderableType]:
         table.add_row(*map(_text, row.cells), style="bold" if row.clear else None)
     yield from ("", table)
     hidden = len(section.rows) - len(rows)
-    rest = f"No clear change in {counted(hidden, 'other part')}." if hidden else ""
+    rest = f"No clear change in {counted(hidden, 'other part', commas=True)}." if hidden else ""
     if note := f"{section.note} {rest}".strip():
         yield _text(note, "dim")
 

@@ -12,9 +12,9 @@ from rulewright.catalogue import Listing, catalogue
 from rulewright.dsl.diagnostics import counts_in_words
 from rulewright.hooks import Hook, Section
 from rulewright.interpreter.game import Rules
-from rulewright.terminal.results import heading
 from rulewright.terminal.screen import Screen, hanging
 from rulewright.terminal.streams import say_json
+from rulewright.titles import heading
 
 _NAME_COLUMN = 38
 

@@ -2,9 +2,7 @@
 
 import json
 import re
-import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -18,16 +16,19 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from rulewright import simulation
-from rulewright.cli import options
-from rulewright.cli.errors import FAULT, INTERRUPTED, Failure, UsageError
+from rulewright.cli.errors import FAULT, INTERRUPTED, Failure
+from rulewright.cli.loading import as_typed
 from rulewright.cli.saves import require_place
+from rulewright.cli.seats import listed
+from rulewright.cli.signals import handling
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.errors import UsageError
 from rulewright.interpreter.game import Rules
 from rulewright.interpreter.saves import FORMAT
 from rulewright.simulation.reports.terminal import show
 from rulewright.simulation.running import Options
 from rulewright.simulation.studies import MOST_VALUES
-from rulewright.storage import write_atomically
+from rulewright.storage import drafted, write_atomically
 from rulewright.terminal.streams import complain, say, say_json
 
 _ENDINGS = (".html", ".htm", ".json", ".csv")
@@ -47,22 +48,16 @@ class Request:
     cluster: str | None
 
 
-def study(
-    base: Rules | None,
-    rules: Rules,
-    asked: Request,
-    outputs: Sequence[Path] | None,
-    *,
-    as_json: bool,
+def run_and_report(
+    base: Rules | None, rules: Rules, asked: Request, outputs: Sequence[Path], *, as_json: bool
 ) -> None:
     """With no `base` and no sweep, the rules are only simulated."""
-    files = list(dict.fromkeys(outputs or ()))
+    files = list(dict.fromkeys(outputs))
     sheet = _checked(files)
     with _streamed(sheet) if sheet else nullcontext() as rows:
         with _interruptible() as cancel, _progress_bar() as progress:
-            report, failure = _played(
-                base, rules, asked, Options(csv=rows, cancel=cancel, progress=progress)
-            )
+            hooks = Options(csv=rows, cancel=cancel, progress=progress)
+            report, failure = _played(base, rules, asked, hooks)
         if not report.trial.games:
             complain("Play was stopped before any game had ended.")
             raise typer.Exit(INTERRUPTED)
@@ -110,11 +105,11 @@ def _played(
         play = partial(simulation.compare, base, rules)
     given = {name: value for name, value in vars(asked).items() if name != "sweep"}
     try:
-        return play(**given | {"bots": options.listed(asked.bots, "--bots")}, **hooks), None
+        return play(**given | {"bots": listed(asked.bots, "--bots")}, **hooks), None
     except ValueError as error:
         raise UsageError(error) from None
     except RulesError as error:
-        raise RulesError(options.as_typed(d, "--sweep") for d in error.diagnostics) from None
+        raise RulesError(as_typed(d, "--sweep") for d in error.diagnostics) from None
     except simulation.SimulationError as error:
         failure = Failure(f"error: {error}")
         if error.partial is None:
@@ -152,12 +147,11 @@ def _holds_other_work(file: Path) -> bool:
 @contextmanager
 def _streamed(file: Path) -> Iterator[TextIO]:
     """Too large to hold in memory, it grows beside the old file, and replaces it only if whole."""
-    target = file.resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".rulewright-") as folder:
-        draft = Path(folder) / "draft" if target.is_file() or not target.exists() else target
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as rows:
-            yield rows
-        draft.replace(target)
+    with (
+        drafted(file) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="") as rows,
+    ):
+        yield rows
 
 
 def _write(report: simulation.Report, file: Path) -> None:
@@ -190,17 +184,8 @@ def _interruptible() -> Iterator[Callable[[], bool]]:
             raise KeyboardInterrupt
         pressed.set()
 
-    numbers = (
-        (signal.SIGINT, signal.SIGTERM)
-        if threading.current_thread() is threading.main_thread()
-        else ()
-    )
-    before = {number: signal.signal(number, press) for number in numbers}
-    try:
+    with handling(("SIGINT", "SIGTERM"), press):
         yield pressed.is_set
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 @contextmanager

@@ -15,7 +15,8 @@ from rulewright.terminal.commands import Quit
 from rulewright.terminal.keeping import Keeper
 from rulewright.terminal.screen import Screen
 from rulewright.terminal.session import Session, Stuck
-from rulewright.terminal.streams import complain, pasteable
+from rulewright.terminal.streams import complain
+from rulewright.text import pasteable
 
 
 def sit(game: Game, seating: list[str], bots: Mapping[int, Bot], home: Path | None) -> int:

@@ -1,0 +1,1 @@
+"""A game in progress, as the terminal and the workbench share it."""
