@@ -10,7 +10,7 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING, TEXT, Type
-from rulewright.interpreter import grids, lists
+from rulewright.interpreter import boards, lists
 from rulewright.interpreter.closures import Builder, Closure, of_nothing, overflow, simple
 from rulewright.interpreter.tabletop import Memory, Tabletop
 
@@ -25,7 +25,6 @@ class Evaluator:
         self.table = table
         self.graph = table.graph
         self.watching = watching
-        self.geometry = grids.Geometry(table.graph)
         self.function = cache(self._function)
 
     def closure(self, expr: Expr) -> Closure:
@@ -280,5 +279,5 @@ _BUILDERS: dict[Op, Builder] = {
     **dict.fromkeys((Op.HOLDER, Op.IN_BOX, Op.KNOWS), Evaluator._about_piece),
     Op.ROLL: Evaluator._roll,
     **lists.BUILDERS,
-    **grids.BUILDERS,
+    **boards.BUILDERS,
 }

@@ -17,7 +17,7 @@ from rulewright.dsl.source import Span
 from rulewright.interpreter.chance import ChanceRequest
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.naming import Naming, square_name, unseen_name
+from rulewright.interpreter.naming import Naming, unseen_name
 from rulewright.interpreter.narrator import LogEntry, Narrator
 from rulewright.interpreter.options import Offer
 
@@ -261,10 +261,8 @@ class Rehearsal:
             return [choice.name for choice in table.graph.choices[element.of]]
         if element.base != "piece":
             return []
-        pieces = table.graph.kinds[element.of].pieces
-        squares = [square_name(*table.squares[p]) for p in pieces if p in table.squares]
         rows = [row.name for row in table.graph.rows if row.kind == element.of]
-        return [*squares, *rows, unseen_name(element.of)]
+        return [*table.graph.place_names(element.of), *rows, unseen_name(element.of)]
 
     def _match(self, offer: Offer, reply: _Reply) -> int | None:
         if reply.word in offer.names:

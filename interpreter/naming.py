@@ -9,15 +9,6 @@ from rulewright.interpreter.tabletop import Memory, Tabletop, read_list
 UNSEEN = 2**31
 
 
-def square_name(row: int, column: int) -> str:
-    """As in a spreadsheet: column `a`, row 1 is the top left."""
-    letters = ""
-    while column:
-        column, letter = divmod(column - 1, 26)
-        letters = chr(ord("a") + letter) + letters
-    return f"{letters}{row}"
-
-
 def unseen_name(kind: str) -> str:
     return spoken(kind).lower().replace(" ", "_")
 
@@ -58,8 +49,8 @@ class Naming:
         return alike.index(piece) + 1 if len(alike) > 1 else 0
 
     def piece(self, piece: int) -> str:
-        if piece in self.table.squares:
-            return square_name(*self.table.squares[piece])
+        if piece in self.table.place_names:
+            return self.table.place_names[piece]
         face, number = self.face(piece), self.number(piece)
         kind = unseen_name(self.table.kinds[piece].name)
         name = kind if face == UNSEEN else self.graph.rows[face].name

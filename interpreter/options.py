@@ -57,14 +57,13 @@ class CompiledQuestion:
         self._states = table.members(kind, "state") if self.of_pieces else []
         self._owns_zones = self.of_pieces and bool(table.members(kind, "zone"))
         self._detailed = bool(self._states) or self._owns_zones
-        zones = table.zones.values()
         self._numbered = table.numbered
         self.secret_states = [state for state in self._states if state.is_secret_state]
         # The same list of pieces keeps coming up only if their kind is never dealt from hiding.
-        in_the_open = all(
-            z.variable.visibility == "public" for z in zones if z.variable.type.of == kind
+        dealt = any(
+            z.variable.is_secret for z in table.zones.values() if z.variable.type.of == kind
         )
-        self._recurring = self.of_pieces and in_the_open and kind not in table.grid_kinds
+        self._recurring = self.of_pieces and not dealt and not table.graph.place_names(kind)
         self._recalled: dict[tuple[int, ...], tuple[Callable[[Memory], Any], Any, Options]] = {}
         self._known: dict[tuple[Any, ...], Options] = {}
 

@@ -86,20 +86,12 @@ class _Sampler:
 
     def _draw_secret_states(self) -> None:
         """A list, or a number that no die sets, has no bounds, and keeps its opening value."""
-        graph = self.table.graph
         for state, at in self._secret_states():
-            base, of = state.type.base, state.type.of
-            values: Sequence[int] = range(2 if base == "yes/no" else 0)
-            if base == "number":
-                values = range(1, self.table.dice.get(state.name, 0) + 1)
-            elif base == "choice":
-                values = range(len(graph.choices[of]))
-            elif base == "player":
-                values = range(1, graph.players + 1)
-            elif base == "name":
-                values = [number for number, row in enumerate(graph.rows) if row.kind == of]
-            elif base == "piece":
-                values = self._by_place(of)
+            values: Sequence[int] = range(1, self.table.dice.get(state.name, 0) + 1)
+            if state.type.base == "piece":
+                values = self._by_place(state.type.of)
+            elif state.type.base != "number":
+                values = self.table.graph.values(state.type)
             if values and not state.type.many:
                 self.m[at] = self.rng.choice(values)
 
@@ -115,11 +107,10 @@ class _Sampler:
 
     def _hands_picked_from(self) -> Iterator[tuple[int, list[int]]]:
         for address, zone in self.table.zones.items():
-            if zone.variable.visibility == "owner" and not zone.variable.numbered:
-                pieces = read_list(self.m, address)
-                is_picked = any(map(self._is_anothers_pick, pieces))
-                if is_picked and self.table.zone_owner(self.m, zone) != self.seat:
-                    yield address, pieces
+            pieces = read_list(self.m, address) if zone.is_hand else []
+            is_picked = any(map(self._is_anothers_pick, pieces))
+            if is_picked and not self.table.audience(self.m, zone) >> self.seat & 1:
+                yield address, pieces
 
     def _put_picks_first(self) -> None:
         """Where in a hand a pick lies would tell, say, that it is the card just drawn."""

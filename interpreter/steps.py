@@ -148,8 +148,8 @@ class Steps:
         position = node.position and self.closure(node.position)
         can_nest = node.zone.args and table.members(node.pieces.type.of, "zone")
 
-        is_public = self.graph.variables[node.zone.name].visibility == "public"
-        always_shown = 0 if node.face_down else table.everyone if is_public else None
+        audiences = {0} if node.face_down else set(table.slots[node.zone.name].audiences)
+        always_shown = audiences.pop() if len(audiences) == 1 else None
 
         def move(machine: "Machine", m: Memory) -> int:
             moving, zone = pieces(m), address(m)

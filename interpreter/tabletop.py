@@ -19,12 +19,17 @@ WORK = -2
 
 
 class Zone(NamedTuple):
-    """One zone of the game, of one player, or of one piece."""
+    """One zone of the game, of one player, or of one piece. `audiences` is that of its `Slot`.
+
+    Some seats see into a hand, and the others cannot follow its order.
+    """
 
     variable: Variable
     address: int
     seat: int
     piece: int
+    audiences: tuple[int, ...]
+    is_hand: bool
 
 
 def read_list(m: Memory, address: int) -> list[int]:
@@ -45,8 +50,9 @@ class Tabletop:
         self.seats = (2 << graph.players) - 2
         self.everyone = self.seats | FACE_UP
         self.kinds = [kind for kind in graph.kinds.values() for _ in kind.pieces]
-        self.squares = {p: at for grid in graph.grids.values() for p, at in grid.squares.items()}
-        self.grid_kinds = {graph.variables[name].type.of for name in graph.grids}
+        boards = graph.boards.values()
+        self.place_names = {p: name for board in boards for p, name in board.places.items()}
+        self.neighbours = {p: [*near] for board in boards for p, near in board.neighbours.items()}
         self.zones: dict[int, Zone] = {}
         self.numbered: set[int] = set()  # the addresses of the zones whose places are known
         self._members: dict[tuple[str, str], list[Variable]] = {}
@@ -56,7 +62,9 @@ class Tabletop:
                 address = self.address(variable, holder)
                 seat = holder if variable.holder == "Player" else NOTHING
                 piece = holder if variable.holder in graph.kinds else NOTHING
-                self.zones[address] = Zone(variable, address, seat, piece)
+                audiences = slots[variable.name].audiences
+                is_hand = variable.is_secret and any(audiences) and not variable.numbered
+                self.zones[address] = Zone(variable, address, seat, piece, audiences, is_hand)
                 if variable.numbered:
                     self.numbered.add(address)
 
@@ -89,23 +97,17 @@ class Tabletop:
 
     def audience(self, m: Memory, zone: Zone) -> int:
         """Who sees a piece that is put into this zone."""
-        visibility = zone.variable.visibility
-        if visibility == "public":
-            return self.everyone
-        owner = self.zone_owner(m, zone) if visibility == "owner" else NOTHING
-        return 0 if owner == NOTHING else 1 << owner
+        return zone.audiences[max(self.zone_owner(m, zone), 0)]
 
     def state_audience(self, m: Memory, variable: Variable, holder: int) -> int:
         """Who sees a state. That of a piece is on its face, so it takes knowing the piece."""
         on_piece = variable.holder in self.graph.kinds
         audience: int = m[self.seen + holder] if on_piece else self.everyone
-        if variable.visibility == "public":
+        if not variable.is_secret:
             return audience
-        owner = holder if variable.visibility == "owner" else NOTHING
-        if on_piece and owner != NOTHING:
-            owner = self.zone_owner(m, self.zone_of(m, holder))
-            owner = m[self.owners + holder] if owner == NOTHING else owner
-        return 0 if owner == NOTHING else audience & 1 << owner
+        owner = self.zone_owner(m, self.zone_of(m, holder)) if on_piece else holder
+        owner = m[self.owners + holder] if owner == NOTHING else owner
+        return audience & self.slots[variable.name].audiences[max(owner, 0)]
 
     @cached_property
     def dice(self) -> dict[str, int]:
@@ -165,7 +167,7 @@ class Tabletop:
         m[self.pickers + piece] = 0
 
     def reorder(self, m: Memory, zone: int, order: Sequence[int], traceable: bool) -> None:
-        """Unless the new order can be followed, only a zone's owner still knows what is where."""
+        """Unless the new order can be followed, only those who see into a hand keep track."""
         m[zone + 1 : zone + 1 + len(order)] = order
         if traceable:
             return
@@ -182,7 +184,7 @@ class Tabletop:
             m[self.pickers + piece] |= shown
 
     def _aware(self, m: Memory, piece: int, zone: Zone) -> int:
-        """Who can tell that this is the piece: its picker, and the owner of the hand it is in."""
+        """Who can tell that this is the piece: its picker, and those who see into its hand."""
         audience, pickers = self.audience(m, zone), int(m[self.pickers + piece])
         return pickers if audience & FACE_UP else pickers | audience
 

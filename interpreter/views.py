@@ -5,6 +5,7 @@ from typing import Any
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import model, nodes
+from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, STATUS, Variable
 from rulewright.dsl.graph.types import NOTHING, PLAYER, TEXT
@@ -107,6 +108,7 @@ class Viewer:
         self.machine = machine
         self.table = machine.table
         self.graph = machine.table.graph
+        self._grids = self.graph.grids
         self.m = machine.memory
         self.seat = seat
         self.wording = wording_for(machine, seat, names)
@@ -165,7 +167,7 @@ class Viewer:
         pieces = read_list(self.m, zone.address)
         views = [self._piece(piece) for piece in pieces]
         closed = not self.table.includes(self.table.audience(self.m, zone), self.seat)
-        if variable.visibility == "owner" and closed and not variable.numbered:
+        if zone.is_hand and closed:
             views.sort(key=lambda view: (view.row is None, repr(view)))
         return ZoneView(variable.label, variable.type.of, tuple(views), variable.quiet)
 
@@ -200,7 +202,7 @@ class Viewer:
     def _pictures(self) -> dict[str, PictureView]:
         pictures = {picture.name: self._picture(picture) for picture in self.graph.pictures}
         drawn = {grid for picture in pictures.values() for grid in picture.grids}
-        for name, grid in self.graph.grids.items():
+        for name, grid in self._grids.items():
             if name not in drawn:
                 marks = tuple(self._square(piece, *at) for piece, at in grid.squares.items())
                 label = self.graph.variables[name].label
@@ -218,14 +220,13 @@ class Viewer:
         return MarkView(self.wording.piece(piece), text, column, row, seat)
 
     def _picture(self, picture: model.Picture) -> PictureView:
-        marks, grids = [], {}
+        marks, grids = [], dict[str, Grid]()
         for layer in picture.layers:
             for thing in self._known(layer.things) or ():
                 if mark := self._mark(layer, thing):
                     marks.append(mark)
-                if layer.things.type.base == "piece" and thing in self.table.squares:
-                    name = self.table.zone_of(self.m, thing).variable.name
-                    grids[name] = self.graph.grids[name]
+                if layer.things.type.base == "piece":
+                    grids |= {name: g for name, g in self._grids.items() if thing in g.squares}
         size = self._numbers(picture.size)
         return PictureView(
             picture.label, size, tuple(marks), _walls(list(grids.values())), tuple(grids)
@@ -250,7 +251,7 @@ class Viewer:
         )
 
 
-def _walls(grids: list[model.Grid]) -> tuple[tuple[tuple[int, int], tuple[int, int]], ...]:
+def _walls(grids: list[Grid]) -> tuple[tuple[tuple[int, int], tuple[int, int]], ...]:
     return tuple(
         (grid.squares[one][::-1], grid.squares[other][::-1])
         for grid in grids

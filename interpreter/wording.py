@@ -9,7 +9,7 @@ from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT, Type
 from rulewright.dsl.inflection import agreeing
-from rulewright.interpreter.naming import UNSEEN, Naming, square_name
+from rulewright.interpreter.naming import UNSEEN, Naming
 from rulewright.interpreter.tabletop import Zone
 
 WITHHELD = 2**31
@@ -45,12 +45,12 @@ class Wording(Naming):
 
     def label(self, piece: int) -> str:
         """A piece with no article or owner: `galleon`, `Spanish board 2`, `B3`."""
-        if piece in self.table.squares:
-            return square_name(*self.table.squares[piece]).upper()
+        if piece in self.table.place_names:
+            return self.table.place_names[piece].upper()
         face, number = self.face(piece), self.number(piece)
         label = (self.table.kinds[piece] if face == UNSEEN else self.graph.rows[face]).label
         zone = self.table.zone_of(self.m, piece).variable
-        if number and face != UNSEEN and zone.numbered and zone.visibility != "public":
+        if number and face != UNSEEN and zone.numbered and zone.is_secret:
             return f"{label} (place {number})"
         return f"{label} {number}" if number else label
 
@@ -62,7 +62,7 @@ class Wording(Naming):
         if not numbered and not label[:1].isalpha():
             label, plural = f'"{label}" {kind.label}', f'"{label}" {kind.plural}'
         owner = self.m[self.table.owners + piece]
-        if owned and owner != NOTHING and piece not in self.table.squares:
+        if owned and owner != NOTHING and piece not in self.table.place_names:
             whose = self.player(owner)
             return possessive(whose, label) if count == 1 else f"{count} of {whose}'s {plural}"
         if count > 1 or numbered:

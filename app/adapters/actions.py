@@ -53,7 +53,7 @@ def _foresee(graph: Graph, question: Question, numbers: int) -> tuple[list[str],
         possible = survey.possible_numbers(graph, question.options)
         complete = possible is not None
         names = [str(n) for n in (range(numbers) if possible is None else sorted(possible))]
-    elif element.base == "piece" and names != survey.squares(graph, element.of):
+    elif element.base == "piece" and names != graph.place_names(element.of):
         names, complete = [*names, *_look_alikes(graph, element)], False
     if question.most or question.declining != "never":
         names.append("done" if question.most else "nothing")

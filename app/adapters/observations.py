@@ -48,7 +48,7 @@ class Observations:
             for state in graph.variables.values()
             if state.role == "state"
         }
-        self._squares = {kind: dict.fromkeys(survey.squares(graph, kind)) for kind in graph.kinds}
+        self._places = {kind: dict.fromkeys(graph.place_names(kind)) for kind in graph.kinds}
         self._at = {name: at for at, name in enumerate(dict.fromkeys(self._layout()))}
         self.names = tuple(self._at)
 
@@ -88,7 +88,7 @@ class Observations:
             names = [v.short_name for v in variables if role == "zone" and v.type.of == kind]
             zones += [f"{prefix}{name}" for name in names for prefix in self._prefixes(holder)]
         for piece in self._pieces(kind):
-            if piece not in self._squares[kind]:
+            if piece not in self._places[kind]:
                 yield from (f"{piece} in {zone}" for zone in zones)
                 yield from (f"{piece} position", f"{piece} face up")
             yield from (f"{piece}.owner is {seat}" for seat in self._seats)
@@ -99,7 +99,7 @@ class Observations:
     def _state_layout(self, holder: str, prefix: str) -> Iterator[str]:
         for state in self._members.get((holder, "state"), ()):
             name, element = f"{prefix}{state.short_name}", state.type.element
-            if state.visibility != "public":
+            if state.is_secret:
                 yield f"{name} is known"
             if state.type.many:
                 yield f"count({name})"
@@ -122,10 +122,10 @@ class Observations:
         ]
 
     def _has_loose_pieces(self, kind: str) -> bool:
-        return self._graph.kinds[kind].count > len(self._squares[kind])
+        return self._graph.kinds[kind].count > len(self._places[kind])
 
     def _pieces(self, kind: str) -> Iterator[str]:
-        yield from self._squares[kind]
+        yield from self._places[kind]
         if self._has_loose_pieces(kind):
             copies = {row.name: row.copies for row in self._graph.rows if row.kind == kind}
             if (kind, "zone") in self._members:
@@ -158,11 +158,11 @@ class Observations:
 
     def _zones(self, prefix: str, zones: Mapping[str, ZoneView], met: Counter[str]) -> Features:
         for name, zone in zones.items():
-            on_grid = not prefix and name in self._graph.grids
-            yield from self._zone(None if on_grid else f"{prefix}{name}", zone.pieces, met)
+            on_board = not prefix and name in self._graph.boards
+            yield from self._zone(None if on_board else f"{prefix}{name}", zone.pieces, met)
 
     def _zone(self, zone: str | None, pieces: Iterable[PieceView], met: Counter[str]) -> Features:
-        """`zone` is `None` for a grid. `met` counts the copies of each row so far."""
+        """`zone` is `None` for a board. `met` counts the copies of each row so far."""
         for position, piece in enumerate(pieces, 1):
             name, row = piece.name, piece.row or f"unseen {piece.kind}"
             if zone and not piece.row:
@@ -184,7 +184,7 @@ class Observations:
         for state in self._members.get((holder, "state"), ()):
             if reading := readings.get(state.short_name):
                 name = f"{prefix}{state.short_name}"
-                yield f"{name} is known", state.visibility != "public"
+                yield f"{name} is known", state.is_secret
                 if reading.value is not None:
                     yield from self._value(name, state.type, reading.value)
 

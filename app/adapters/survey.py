@@ -8,7 +8,6 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
-from rulewright.interpreter.naming import square_name
 
 _WIDEST_RANGE = 10_000
 
@@ -24,7 +23,7 @@ def dice(graph: Graph) -> list[Expr]:
 
 
 def has_secrets(graph: Graph) -> bool:
-    hides = any(variable.visibility != "public" for variable in graph.variables.values())
+    hides = any(variable.is_secret for variable in graph.variables.values())
     return hides or any(node.footprint().conceals for node in graph.nodes)
 
 
@@ -32,15 +31,6 @@ def has_chance(graph: Graph) -> bool:
     """Secrets count, because a pick among unseen pieces is random."""
     shuffles = any(node.footprint().shuffles for node in graph.nodes)
     return shuffles or has_secrets(graph) or bool(dice(graph))
-
-
-def squares(graph: Graph, kind: str) -> list[str]:
-    return [
-        square_name(*at)
-        for grid in graph.grids.values()
-        for piece, at in grid.squares.items()
-        if piece in graph.kinds[kind].pieces
-    ]
 
 
 def plain_names(graph: Graph, type_: Type) -> list[str]:
@@ -51,10 +41,10 @@ def plain_names(graph: Graph, type_: Type) -> list[str]:
         return [f"p{seat}" for seat in range(1, graph.players + 1)]
     if type_.base not in ("piece", "name"):
         return []
-    on_grids = squares(graph, type_.of) if type_.base == "piece" else []
-    if on_grids and len(on_grids) == graph.kinds[type_.of].count:
-        return on_grids
-    return [*on_grids, *(row.name for row in graph.rows if row.kind == type_.of)]
+    on_boards = graph.place_names(type_.of) if type_.base == "piece" else []
+    if on_boards and len(on_boards) == graph.kinds[type_.of].count:
+        return on_boards
+    return [*on_boards, *(row.name for row in graph.rows if row.kind == type_.of)]
 
 
 def possible_numbers(graph: Graph, expr: Expr) -> set[int] | None:

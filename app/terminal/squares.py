@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rich.text import Text
 
-from rulewright.interpreter.naming import square_name
+from rulewright.dsl.graph.boards import square_name
 from rulewright.interpreter.views import MarkView, PictureView
 from rulewright.terminal.palette import Palette
 

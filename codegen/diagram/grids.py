@@ -1,8 +1,8 @@
 """A drawn grid, with its walls, as SVG and as plain text."""
 
 from rulewright.codegen.diagram import canvas
+from rulewright.dsl.graph.boards import square_name
 from rulewright.dsl.syntax import tree
-from rulewright.interpreter.naming import square_name
 
 _SIDE, _MARGIN = 34, 22
 _CENTRED = 'text-anchor="middle"'

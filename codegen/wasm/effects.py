@@ -82,12 +82,8 @@ def _move(scope: Scope, node: nodes.Move) -> None:
 
 
 def _shown(scope: Scope, node: nodes.Move, zone: Word) -> Word:
-    variable, seats = scope.graph.variables[node.zone.name], scope.unit.table
-    if node.face_down or variable.visibility == "hidden":
-        return word(0)
-    if variable.visibility == "public":
-        return word(seats.everyone)
-    return scope.run(table.seat_bit, scope.run(table.zone_owner, zone))
+    audiences = {0} if node.face_down else set(scope.unit.table.slots[node.zone.name].audiences)
+    return word(audiences.pop()) if len(audiences) == 1 else scope.run(table.audience, zone)
 
 
 def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:

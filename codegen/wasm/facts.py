@@ -1,7 +1,7 @@
 """What can be proved about a graph before play, so that the code need not find it out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from enum import Flag, auto
 from functools import cache
 
@@ -34,7 +34,7 @@ class Facts:
         self.table = table
         self.graph = graph = table.graph
         zones = [v for v in graph.variables.values() if v.role == "zone"]
-        self.hiding = {zone.type.of for zone in zones if zone.visibility != "public"}
+        self.hiding = {zone.type.of for zone in zones if zone.is_secret}
         self.numbered = {zone.type.of for zone in zones if zone.numbered}
         self.moving: set[str] = set()
         self.changing_hands: set[str] = set()
@@ -55,20 +55,6 @@ class Facts:
         """The bounds of a value, or of a list's items."""
         bounds = self.bounds(type_.element)
         return bounds if type_.many or (type_.is_plain and not type_.optional) else bounds.maybe
-
-    def values(self, type_: Type) -> Sequence[int]:
-        """All those of a type other than `number`, in order."""
-        graph = self.graph
-        match type_.base:
-            case "piece":
-                return graph.kinds[type_.of].pieces
-            case "name":
-                return [n for n, row in enumerate(graph.rows) if row.kind == type_.of]
-            case "choice":
-                return range(len(graph.choices[type_.of]))
-            case "player":
-                return range(1, graph.players + 1)
-        return range(0 if type_.base == "nothing" else 2)
 
     def shape(self, expr: Expr, bound: Mapping[int, Shape]) -> Shape:
         args, own = expr.args, Shape.DISTINCT if expr.op.distinct else Shape(0)
@@ -132,5 +118,5 @@ class Facts:
     def _bounds(self, type_: Type) -> Bounds:
         if type_.base == "number":
             return Bounds()
-        values = self.values(type_)
+        values = self.graph.values(type_)
         return Bounds(values[0], values[-1]) if values else EMPTY

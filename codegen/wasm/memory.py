@@ -22,7 +22,6 @@ LONGEST = limits.LIST_LENGTH + 1
 _MOST_WORDS = 2**29
 _GAMES_IN_A_BATCH = 4_096
 _WORDS_IN_A_BATCH = 2**18
-_VISIBILITY = {"public": base.PUBLIC, "owner": base.BY_OWNER, "hidden": 0}
 
 
 class Memory:
@@ -85,14 +84,17 @@ class Memory:
         opening[POSITION] = graph.entry
         k.opening = self.constant(opening)
         zone_facts, positions = [0] * (max(table.zones, default=0) + 1), [0] * len(table.kinds)
+        audiences = [0] * len(zone_facts)
         zones: dict[str, list[int]] = {name: [] for name in graph.kinds}
         for address, zone in table.zones.items():
             zone_facts[address] = _zone_facts(zone)
+            audiences[address] = self.constant(zone.audiences) + max(zone.seat, 0)
             zones[zone.variable.type.of].append(address)
             if zone.variable.type.of not in self.facts.moving:
                 for position, piece in enumerate(read_list(opening, address), 1):
                     positions[piece] = position
         k.zone_facts, k.fixed_positions = self.constant(zone_facts), self.constant(positions)
+        k.audiences = self.constant(audiences)
         k.numbers_secrets = bool(self.facts.numbered & self.facts.hiding)
         k.kinds, k.kind_count = self.room(base.KIND_SIZE * len(graph.kinds)), len(graph.kinds)
         self.kinds = {name: k.kinds + n * base.KIND_SIZE for n, name in enumerate(graph.kinds)}
@@ -118,12 +120,12 @@ class Memory:
         if type_.base == "piece" and not type_.many:
             pieces = self.kinds[type_.of]
         elif type_.base != "number" and not type_.many:
-            values = self._list(self.facts.values(type_))
+            values = self._list(self.graph.values(type_))
         elif not type_.many and (sides := self.table.dice.get(state.name)):
             values = self._list(range(1, sides + 1))
-        visibility = _VISIBILITY[state.visibility]
+        audiences = self.constant(slot.audiences) if state.is_secret else 0
         return self.constant(
-            (slot.origin, slot.stride, type_.many, visibility, seats, values, pieces)
+            (slot.origin, slot.stride, type_.many, seats, audiences, values, pieces)
         )
 
     def _describe_questions(self) -> None:
@@ -168,7 +170,7 @@ class Memory:
 
 def _zone_facts(zone: Zone) -> int:
     variable = zone.variable
-    flags = _VISIBILITY[variable.visibility] | base.NUMBERED * variable.numbered
+    flags = base.IS_HAND * zone.is_hand | base.NUMBERED * variable.numbered
     flags |= base.IS_BOX * variable.name.startswith("$box")
     if zone.piece != NOTHING:
         return flags | zone.piece + 1 << base.HOLDER

@@ -6,7 +6,7 @@ Faults may be met in another order than in the interpreter, but never skipped or
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rulewright.codegen.wasm import grids, lists, reductions, scalars, streams
+from rulewright.codegen.wasm import boards, lists, reductions, scalars, streams
 from rulewright.codegen.wasm.assembly import Function
 from rulewright.codegen.wasm.runtime import decisions
 from rulewright.codegen.wasm.translation import Routine
@@ -16,8 +16,8 @@ from rulewright.dsl import limits
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import Type
 
-_VALUES = scalars.BUILDERS | reductions.BUILDERS | grids.VALUES
-_ITEMS = lists.BUILDERS | grids.ITEMS
+_VALUES = scalars.BUILDERS | reductions.BUILDERS | boards.VALUES
+_ITEMS = lists.BUILDERS | boards.ITEMS
 _INLINED_SIZE = 40
 _LONGEST_CODE = 300
 

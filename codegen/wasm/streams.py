@@ -6,7 +6,7 @@ A chain of `where`s and comprehensions, and the count, sum or search at its end,
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from rulewright.codegen.wasm import grids, words
+from rulewright.codegen.wasm import boards, words
 from rulewright.codegen.wasm.assembly import Fragment
 from rulewright.codegen.wasm.unit import Items, Sink, Source
 from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, equal, less, negation, select, word
@@ -257,5 +257,5 @@ STREAMS: dict[Op, Callable[["Scope", Expr, Sink], int]] = {
     Op.MAP: _map,
     Op.LIST: _listed,
     Op.RANGE: _range,
-    Op.LINE: grids.line,
+    Op.LINE: boards.line,
 }

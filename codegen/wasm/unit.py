@@ -12,7 +12,6 @@ from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.outcomes import Columns
 from rulewright.codegen.wasm.translation import Runtime
 from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, word
-from rulewright.interpreter.grids import Geometry
 from rulewright.interpreter.tabletop import Tabletop
 
 if TYPE_CHECKING:
@@ -54,7 +53,6 @@ class Unit:
         self.columns = Columns(table.graph, counting)
         self.memory = Memory(self.facts, self.columns)
         self.runtime = Runtime(self.memory.constants, self.memory.registers)
-        self.geometry = Geometry(table.graph)
         self.functions: list[Function] = []
         self.defines: dict[Any, Define] = {}
         self.trials = 0  # how many attempts at unrolling enclose the code being written

@@ -1,9 +1,11 @@
 """The graph of one ruleset at one player count, and the layout of its state."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
+from rulewright.dsl.graph.boards import Board, Grid
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.frozen import Frozen
 from rulewright.dsl.graph.nodes import Node
@@ -42,6 +44,12 @@ ANY_PIECE = "$piece"
 FACE_UP = 1
 
 Visibility = Literal["public", "owner", "hidden"]
+AUDIENCES: dict[Visibility, Callable[[int, int], int]] = {
+    "public": lambda _owner, seats: seats | FACE_UP,
+    "owner": lambda owner, seats: 1 << owner & seats,
+    "hidden": lambda _owner, _seats: 0,
+}
+"""Who sees a zone or a state, as in `SEEN`, given its owner (0 for nobody) and all the seats."""
 
 
 class Status(IntEnum):
@@ -70,8 +78,12 @@ class Variable:
     quiet: bool = False
 
     @property
+    def is_secret(self) -> bool:
+        return self.visibility != "public"
+
+    @property
     def is_secret_state(self) -> bool:
-        return self.role == "state" and self.visibility != "public"
+        return self.role == "state" and self.is_secret
 
     @property
     def short_name(self) -> str:
@@ -82,11 +94,13 @@ class Slot(Frozen):
     """A variable's address is `origin + holder * stride`, and `origin` if it has no holder.
 
     A list is its length, then room for `capacity` items. Words past its length mean nothing.
+    `audiences` has the seats that see it, by its owner: all that an engine knows of visibility.
     """
 
     origin: int
     stride: int
     capacity: int
+    audiences: tuple[int, ...]
 
 
 class Layout(Frozen):
@@ -158,16 +172,6 @@ class Choice(Frozen):
     label: str
 
 
-class Grid(Frozen):
-    """`squares` maps each piece to its row and column. `walls` has both orders of each pair."""
-
-    name: str
-    rows: int
-    columns: int
-    squares: dict[int, tuple[int, int]]
-    walls: tuple[tuple[int, int], ...]
-
-
 class Layer(Frozen):
     """The other expressions find each of `things` in the temporary `item`."""
 
@@ -221,13 +225,34 @@ class Graph(Frozen):
     attributes: dict[str, Variable]
     printed: dict[str, dict[int, Cell]]
     choices: dict[str, tuple[Choice, ...]]
-    grids: dict[str, Grid]
+    boards: dict[str, Board]
     pictures: tuple[Picture, ...]
     constants: dict[str, Expr]
     score_parts: tuple[Figure, ...]
     measures: tuple[Figure, ...]
     decision_limit: int
     made_secret: dict[str, tuple[str, ...]]
+
+    @property
+    def grids(self) -> dict[str, Grid]:
+        return {name: board for name, board in self.boards.items() if isinstance(board, Grid)}
+
+    def place_names(self, kind: str) -> list[str]:
+        boards = (b for b in self.boards.values() if self.variables[b.name].type.of == kind)
+        return [name for board in boards for name in board.places.values()]
+
+    def values(self, type_: Type) -> Sequence[int]:
+        """All those of a type other than `number`, in order."""
+        match type_.base:
+            case "piece":
+                return self.kinds[type_.of].pieces
+            case "name":
+                return [n for n, row in enumerate(self.rows) if row.kind == type_.of]
+            case "choice":
+                return range(len(self.choices[type_.of]))
+            case "player":
+                return range(1, self.players + 1)
+        return range(0 if type_.base == "nothing" else 2)
 
     @property
     def turn_taker(self) -> str | None:

@@ -7,12 +7,14 @@ from rulewright.dsl import limits
 from rulewright.dsl.checking import program as checked
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model
+from rulewright.dsl.graph.boards import Board, Grid, square_name
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.lowering.simplify import Simplifier, constant_items
 from rulewright.dsl.syntax import tree
 
 _LONGEST_SIDE = 200
+_SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 
 
 class Piece(NamedTuple):
@@ -36,7 +38,7 @@ class Inventory:
         self.simplify = simplify
         self.pieces: list[Piece] = []
         self.kinds: dict[str, model.Kind] = {}
-        self.grids: dict[str, model.Grid] = {}
+        self.boards: dict[str, Board] = {}
         plurals = {kind.name: kind.plural for kind in program.ruleset.each(tree.Kind)}
         for name, (label, _) in program.kinds.items():
             first = len(self.pieces)
@@ -75,10 +77,10 @@ class Inventory:
         drawings = [grid for grid in self.program.grids if grid.declaration.kind.name == kind]
         for grid in drawings:
             chosen = self.simplify.known(grid.when, "The `when` of a grid").value
-            if chosen and grid.declaration.name not in self.grids:
+            if chosen and grid.declaration.name not in self.boards:
                 self._add_grid(grid, rows)
         for grid in drawings:
-            if grid.declaration.name not in self.grids:
+            if grid.declaration.name not in self.boards:
                 message = f"No drawing of `{grid.declaration.name}` suits these settings."
                 raise fault("no-grid", message, grid.declaration.span)
         for row in rows:
@@ -108,8 +110,17 @@ class Inventory:
                 if walled and beyond in numbers:
                     pair = (numbers[row, column], numbers[beyond])
                     walls += [pair, pair[::-1]]
-        self.grids[drawing.name] = model.Grid(
+        walled_off, neighbours = set(walls), {}
+        for (row, column), number in numbers.items():
+            near = (numbers.get((row + down, column + across)) for down, across in _SIDES)
+            neighbours[number] = tuple(
+                n for n in near if n is not None and (number, n) not in walled_off
+            )
+        self.boards[drawing.name] = Grid(
             name=drawing.name,
+            places={number: square_name(*place) for place, number in numbers.items()},
+            neighbours=neighbours,
+            cells=numbers,
             rows=max((square.row for square in squares), default=0),
             columns=max((square.column for square in squares), default=0),
             squares={number: place for place, number in numbers.items()},

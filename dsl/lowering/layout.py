@@ -85,7 +85,8 @@ class Capacities:
             case Origin.BOUND:
                 return self.bound.get(expr.value, self._usual(expr.type))
             case Origin.ADJACENT:
-                return 4
+                tables = (board.neighbours for board in self.inventory.boards.values())
+                return max((len(near) for table in tables for near in table.values()), default=0)
             case Origin.COUNTED:
                 return _UNKNOWN_LENGTH
             case Origin.COMPUTED | Origin.CONSTANT | Origin.ITEM | Origin.PRINTED:
@@ -105,6 +106,11 @@ class Planner:
         self.slots: dict[str, Slot] = {}
         self.frames: dict[str, range] = {}
         self.size = model.HEADER_WORDS
+        owners, seats = range(self.simplify.players + 1), (2 << self.simplify.players) - 2
+        self.audiences = {
+            visibility: tuple(audience(owner, seats) for owner in owners)
+            for visibility, audience in model.AUDIENCES.items()
+        }
 
     def plan(self, routines: Sequence[str], reentrant: Iterable[str]) -> model.Layout:
         by_routine: defaultdict[str, list[Variable]] = defaultdict(list)
@@ -133,7 +139,10 @@ class Planner:
         capacity = self.capacities.of(variable.name) if variable.type.many else 0
         holders, stride = self._holders(variable), capacity + 1
         origin = self.size - holders.start * stride
-        self.slots[variable.name] = Slot(origin=origin, stride=stride, capacity=capacity)
+        audiences = self.audiences[variable.visibility]
+        self.slots[variable.name] = Slot(
+            origin=origin, stride=stride, capacity=capacity, audiences=audiences
+        )
         self.size += len(holders) * stride
         if self.size > limits.STATE_WORDS:
             message = f"With this, a position takes over {limits.STATE_WORDS:,} numbers to store."
@@ -151,18 +160,16 @@ class Planner:
                 value = tuple(self.inventory.kinds[variable.type.of].pieces)
             for holder in self._holders(variable) if value else ():
                 self._write(words, variable.name, holder, value)
-        everyone = (2 << self.simplify.players) - 1
         for number, (row, owner, zone) in enumerate(self.inventory.pieces):
-            slot, variable = self.slots[zone], self.variables[zone]
-            address = slot.origin + (owner * slot.stride if variable.holder else 0)
+            slot, holder = self.slots[zone], owner if self.variables[zone].holder else 0
+            address = slot.origin + holder * slot.stride
             words[address] += 1
             words[address + words[address]] = number
-            seen = everyone if variable.visibility == "public" else 0
             facts = {
                 model.ROW: self.simplify.row_numbers[row.declaration.name],
                 model.OWNER: owner,
                 model.ZONE: address,
-                model.SEEN: 1 << owner if variable.visibility == "owner" else seen,
+                model.SEEN: slot.audiences[holder],
             }
             for name, fact in facts.items():
                 words[self.slots[name].origin + number] = fact

@@ -37,6 +37,7 @@ class Constants:
 
     numbers_secrets: int  # whether a numbered zone can hold a piece that is not face up
     zone_facts: int  # add a zone's address
+    audiences: int  # add a zone's address: where its `Slot.audiences` lie, from its own seat on
     kinds: int
     kind_count: int
     secret_states: int  # the list of those that belong to the game or to players
@@ -128,7 +129,8 @@ r = cast(Registers, object())
 KIND_SIZE = 6
 KIND_OWNS_ZONES, KIND_STATES, KIND_ZONES = range(3)
 KIND_HIDES, KIND_HAS_SECRET_STATES, KIND_EVERY = range(3, 6)  # see `model.EVERY`
-STATE_ORIGIN, STATE_STRIDE, STATE_IS_LIST, STATE_VISIBILITY, STATE_HOLDERS = range(5)
+STATE_ORIGIN, STATE_STRIDE, STATE_IS_LIST, STATE_HOLDERS = range(4)
+STATE_AUDIENCES = 4  # the address of `Slot.audiences`, or 0 if it is public
 STATE_VALUES, STATE_PIECES = 5, 6  # what a sample draws it from: a list, or a kind. Otherwise 0.
 QUESTION_SIZE = 6
 QUESTION_KIND, QUESTION_ORDERED, QUESTION_IS_MULTIPLE = range(3)
@@ -138,7 +140,7 @@ OFFER_SIZE = 3
 TALLY_SIZE, TALLY_WINS, TALLY_MARGIN, TALLY_CUT, TALLY_FAULTS = 8, 0, 2, 4, 6
 
 # The bits of a zone's facts. `SEAT` and `HOLDER` are shifts; a holder is a piece's number plus 1.
-PUBLIC, BY_OWNER, NUMBERED, IS_BOX, SEAT, HOLDER = 1, 2, 4, 8, 4, 9
+IS_HAND, NUMBERED, IS_BOX, SEAT, HOLDER = 1, 2, 4, 3, 8
 
 # Choices that are not the index of an option.
 AT_RANDOM, ONLY_LOOK = -1, -2

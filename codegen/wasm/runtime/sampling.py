@@ -6,14 +6,12 @@ back, and is stored as its kind and the list of them.
 """
 
 from rulewright.codegen.wasm.runtime.base import (
-    BY_OWNER,
+    IS_HAND,
     KIND_EVERY,
     KIND_HIDES,
     KIND_SIZE,
     KIND_STATES,
     KIND_ZONES,
-    NUMBERED,
-    PUBLIC,
     QUESTION_IS_MULTIPLE,
     QUESTION_ORIGIN,
     QUESTION_SIZE,
@@ -22,13 +20,13 @@ from rulewright.codegen.wasm.runtime.base import (
     SEALED_FIRST,
     SEALED_PLAYER,
     SEALED_PROGRESS,
+    STATE_AUDIENCES,
     STATE_HOLDERS,
     STATE_IS_LIST,
     STATE_ORIGIN,
     STATE_PIECES,
     STATE_STRIDE,
     STATE_VALUES,
-    STATE_VISIBILITY,
     copy_block,
     find_seats,
     inline,
@@ -41,7 +39,7 @@ from rulewright.codegen.wasm.runtime.base import (
 from rulewright.codegen.wasm.runtime.chance import GOLDEN, mixed, pick, seed_game
 from rulewright.codegen.wasm.runtime.decisions import look
 from rulewright.codegen.wasm.runtime.lists import compare, copy_few, new_stamp, widest_gap
-from rulewright.codegen.wasm.runtime.table import sees_state, zone_owner
+from rulewright.codegen.wasm.runtime.table import audience, sees_state
 from rulewright.dsl.graph.model import FACE_UP, POSITION
 from rulewright.dsl.graph.types import NOTHING
 
@@ -133,13 +131,13 @@ def _forget_secret_states(drawing: int) -> None:
     for at in range(k.secret_states + 1, k.secret_states + 1 + m[k.secret_states]):
         state = m[at]
         for holder in range(m[state + STATE_HOLDERS] > 0, m[state + STATE_HOLDERS] + 1):
-            if m[state + STATE_VISIBILITY] != BY_OWNER or holder != r.seat:
+            if not m[m[state + STATE_AUDIENCES] + holder] >> r.seat & 1:
                 _forget(state, holder, drawing)
     for kind in range(k.kinds, k.kinds + k.kind_count * KIND_SIZE, KIND_SIZE):
         states, zones = m[kind + KIND_STATES], m[kind + KIND_ZONES]
         for at in range(states + 1, states + 1 + m[states]):
             state = m[at]
-            if m[state + STATE_VISIBILITY] == PUBLIC:
+            if not m[state + STATE_AUDIENCES]:
                 continue
             # By place and not by number, which would tell of the shuffles so far.
             for n in range(zones + 1, zones + 1 + m[zones]):
@@ -179,7 +177,7 @@ def _picked_by_another(piece: int) -> int:
 
 
 def _put_picks_first(zone: int) -> None:
-    if m[k.zone_facts + zone] & (BY_OWNER | NUMBERED) != BY_OWNER or zone_owner(zone) == r.seat:
+    if not m[k.zone_facts + zone] & IS_HAND or audience(zone) >> r.seat & 1:
         return
     front = zone + 1
     for place in range(zone + 1, zone + 1 + m[zone]):
@@ -198,12 +196,12 @@ def _hide_picks() -> None:
         zones = m[kind + KIND_ZONES]
         for at in range(zones + 1, zones + 1 + m[zones] * m[kind + KIND_HIDES]):
             zone, picked = m[at], 0
-            if m[k.zone_facts + zone] & (BY_OWNER | NUMBERED) != BY_OWNER:
+            if not m[k.zone_facts + zone] & IS_HAND:
                 continue
             for place in range(zone + 1, zone + 1 + m[zone]):
                 if not m[k.seen + m[place]] & FACE_UP:
                     picked |= _picked_by_another(m[place])
-            if picked and zone_owner(zone) != r.seat:
+            if picked and not audience(zone) >> r.seat & 1:
                 r.has_secrets = True
                 end = _form_decks(kind, _gather(zone, FACE_UP, 0), spare, True)
                 _shuffle_decks(spare, end, True)

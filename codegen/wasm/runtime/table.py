@@ -1,12 +1,10 @@
 """Zones and secrecy marks, as in `interpreter/tabletop.py`. Even unused words agree."""
 
 from rulewright.codegen.wasm.runtime.base import (
-    BY_OWNER,
     HOLDER,
     NUMBERED,
-    PUBLIC,
     SEAT,
-    STATE_VISIBILITY,
+    STATE_AUDIENCES,
     inline,
     k,
     m,
@@ -33,30 +31,26 @@ def zone_owner(zone: int) -> int:
 
 
 @inline
-def seat_bit(seat: int) -> int:
-    return select(seat == NOTHING, 0, 1 << seat)
-
-
-@inline
 def keeps_picks_secret(zone: int) -> int:
     """Everyone can tell which place of a numbered zone is picked."""
     return not m[k.zone_facts + zone] & NUMBERED * k.numbers_secrets
 
 
+@inline
 def audience(zone: int) -> int:
-    facts = m[k.zone_facts + zone]
-    if facts & BY_OWNER:
-        return seat_bit(zone_owner(zone))
-    return select(facts & PUBLIC, k.everyone, 0)
+    at, holder = m[k.audiences + zone], m[k.zone_facts + zone] >> HOLDER
+    if holder:
+        at += max(m[k.owners + holder - 1], 0)
+    return m[at]
 
 
 def sees_state(state: int, piece: int, seat: int) -> int:
-    if not m[k.seen + piece] >> seat & 1:
-        return False
-    if m[state + STATE_VISIBILITY] != BY_OWNER:
-        return m[state + STATE_VISIBILITY] == PUBLIC
-    owner = zone_owner(m[k.places + piece])
-    return select(owner == NOTHING, m[k.owners + piece], owner) == seat
+    seats = m[k.seen + piece]
+    if m[state + STATE_AUDIENCES]:
+        owner = zone_owner(m[k.places + piece])
+        owner = select(owner == NOTHING, m[k.owners + piece], owner)
+        seats &= m[m[state + STATE_AUDIENCES] + max(owner, 0)]
+    return seats >> seat & 1
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The code for grids. Their geometry is known before play, so most of it is looked up."""
+"""The code for boards. Their tables are known before play, so nearly all is looked up."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -15,8 +15,8 @@ from rulewright.codegen.wasm.words import (
     select,
     word,
 )
+from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.model import Grid
 from rulewright.dsl.graph.types import NOTHING
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _cell(scope: "Scope", expr: Expr) -> Word:
 
 
 def _axis(scope: "Scope", square: Word, axis: int) -> Word:
-    places = scope.unit.table.squares.items()
+    places = (each for grid in scope.graph.grids.values() for each in grid.squares.items())
     return scope.looked_up({piece: place[axis] for piece, place in places}, square, NOTHING)
 
 
@@ -49,14 +49,15 @@ def _coordinate(scope: "Scope", expr: Expr) -> Word:
 
 
 def _neighbours(scope: "Scope", expr: Expr) -> Items:
-    square, neighbours = scope.required(expr.args[0]), scope.unit.geometry.neighbours
+    square, neighbours = scope.required(expr.args[0]), scope.unit.table.neighbours
     if square.known is not None:
         return scope.unit.constant_list(neighbours.get(square.known, ()))
     pieces = range(square.bounds.low, square.bounds.high + 1)
-    rows = ([*neighbours.get(piece, ()), 0, 0, 0, 0][:4] for piece in pieces)
+    width = max(map(len, neighbours.values()), default=0)
+    rows = ([*neighbours.get(piece, ()), *[0] * width][:width] for piece in pieces)
     first = scope.unit.memory.constant(each for row in rows for each in row)
     count = scope.looked_up({piece: len(near) for piece, near in neighbours.items()}, square, 0)
-    at = scope.out.pin((square - pieces.start) * 4 + first)
+    at = scope.out.pin((square - pieces.start) * width + first)
     return Items(at, count, scope.facts.of_type(expr.type))
 
 
@@ -77,16 +78,16 @@ def line(scope: "Scope", expr: Expr, sink: Sink) -> int:
 
 
 def _step(scope: "Scope", grids: list[Grid], square: Word, down: Word, across: Word) -> Word:
-    geometry, out = scope.unit.geometry, scope.out
+    out = scope.out
     if down.known is not None and across.known is not None:
-        onward = {p: geometry.step(p, down.known, across.known) for p in geometry.places}
+        onward = {p: g.step(p, down.known, across.known) for g in grids for p in g.squares}
         return scope.looked_up(onward, square, NOTHING)
     row, column = (out.pin(_axis(scope, square, n) + by) for n, by in enumerate((down, across)))
     found = word(NOTHING)
     for grid in grids:
         on_it = scope.looked_up(dict.fromkeys(grid.squares, 1), square, 0)
         found = out.pin(select(on_it, _square_at(scope, grid, row, column), found))
-    blocked, walls = equal(found, square), sorted(geometry.walls)
+    blocked, walls = equal(found, square), sorted(wall for grid in grids for wall in grid.walls)
     while walls:
         # One wall of each square at a time.
         beyond = dict(walls)
