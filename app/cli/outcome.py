@@ -10,7 +10,8 @@ from rulewright.cli.errors import Failure
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game
-from rulewright.terminal.results import score_table, verdict
+from rulewright.play.outcome import verdict
+from rulewright.terminal.score_table import score_table
 from rulewright.terminal.streams import say, say_json
 from rulewright.titles import heading
 

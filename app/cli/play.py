@@ -47,7 +47,8 @@ def play(
     ] = False,
 ) -> None:
     """Play at the terminal, against bots or passing the keyboard."""
-    from rulewright.cli.play_loop import sit
+    from rulewright.cli.play_loop import play_and_save
+    from rulewright.play.game_in_progress import GameInProgress
 
     seating, named = listed(bots, "--bots"), listed(names, "--names")
     if resume is not None:
@@ -84,7 +85,8 @@ def play(
     if save_to is not None:
         same = resume is not None and Path(resume).resolve() == Path(save_to).resolve()
         require_writable(save_to, replacing_saves=same)
-    raise typer.Exit(sit(playing, seating, computers, None if home is None else Path(home)))
+    seated = GameInProgress(playing, seating, computers)
+    raise typer.Exit(play_and_save(seated, None if home is None else Path(home)))
 
 
 def _new_game(rules: Rules, players: int, seed: int | None, names: list[str]) -> Game:

@@ -65,7 +65,7 @@ def serve(
     if shared:
         names += [socket.gethostname() if host in _EVERY_ADDRESS else host]
     try:
-        with folder.claimed(), _listener(host, port) as listener:
+        with folder.locked(), _listener(host, port) as listener:
             bench = Workbench(folder, start, patience, _bracketed(names[0]) if shared else None)
             here = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
             address = f"http://{here}:{listener.getsockname()[1]}/"

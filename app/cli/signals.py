@@ -3,14 +3,21 @@
 import signal
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from typing import Any
+
+
+def handle(names: Collection[str], handler: Any) -> dict[signal.Signals, Any]:
+    """Gives the handlers it replaced. Only the main thread may, and only for this system's."""
+    main = threading.current_thread() is threading.main_thread()
+    return {s: signal.signal(s, handler) for s in signal.Signals if main and s.name in names}
 
 
 @contextmanager
 def handling(names: Collection[str], handler: Callable[..., None]) -> Iterator[None]:
-    """Only those that this system has, and only in the main thread, since no other may."""
-    with ExitStack() as restoring:
-        for number in signal.Signals:
-            if number.name in names and threading.current_thread() is threading.main_thread():
-                restoring.callback(signal.signal, number, signal.signal(number, handler))
+    before = handle(names, handler)
+    try:
         yield
+    finally:
+        for number, old in before.items():
+            signal.signal(number, old)

@@ -25,9 +25,9 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Rules
 from rulewright.interpreter.saves import FORMAT
+from rulewright.simulation.experiments import MOST_VALUES
 from rulewright.simulation.reports.terminal import show
 from rulewright.simulation.running import Options
-from rulewright.simulation.studies import MOST_VALUES
 from rulewright.storage import drafted, write_atomically
 from rulewright.terminal.streams import complain, say, say_json
 

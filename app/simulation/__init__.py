@@ -1,8 +1,8 @@
 """Many games between bots, and what they say about the rules."""
 
 from rulewright.simulation.errors import SimulationError
-from rulewright.simulation.results import Comparison, Report, Simulation, Sweep
-from rulewright.simulation.studies import compare, simulate, sweep
+from rulewright.simulation.experiments import compare, simulate, sweep
+from rulewright.simulation.public_results import Comparison, Report, Simulation, Sweep
 
 __all__ = [
     "Comparison",

@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.batches import Arm
 from rulewright.simulation.figures import Figure, figures_of
+from rulewright.simulation.public_results import Comparison, Simulation
 from rulewright.simulation.results import (
-    Comparison,
     Difference,
     Estimate,
     Setback,
-    Simulation,
     Trial,
 )
 from rulewright.simulation.statistics import FEWEST_GAMES, RISK, Moments, Paired, wilson_interval
@@ -80,9 +79,7 @@ def comparisons(simulations: Sequence[Simulation], tallies: Sequence[Tally]) -> 
 
 
 def _changed_settings(rules: Rules) -> str:
-    changed = ", ".join(
-        f"{name} = {value}" for name, value in compiled_game(rules).settings.items()
-    )
+    changed = ", ".join(map(" = ".join, compiled_game(rules).settings.items()))
     return f" ({changed})" if changed else ""
 
 

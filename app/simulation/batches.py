@@ -12,6 +12,7 @@ from typing import Any
 from rulewright.bots.imported import guarded
 from rulewright.bots.registry import UnknownBot, maker_of
 from rulewright.bots.situation import BotMaker
+from rulewright.dsl.variants.loading import Library
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.errors import SimulationError
 from rulewright.simulation.figures import Figure, columns_of, figures_of
@@ -19,7 +20,14 @@ from rulewright.simulation.playing import Arena
 from rulewright.simulation.reports import spreadsheet
 from rulewright.simulation.tally import Played, Tally
 
+Ingredients = tuple[Library, str, tuple[str, ...], dict[str, str]]
 _thread = threading.local()
+
+
+def ingredients_of(rules: Rules) -> Ingredients:
+    """The arguments that make the same `Rules` again, with no need of the disk."""
+    compiled = compiled_game(rules)
+    return compiled.archive.sealed(), compiled.game, compiled.variants, compiled.settings
 
 
 @cache
@@ -34,22 +42,8 @@ class Arm:
     label: str
     again: str
     """The command that plays one game again, but for the seed at its end."""
-    source: tuple[Any, ...]
+    source: Ingredients
     compiled: Rules | None = None
-
-    @classmethod
-    def of(cls, label: str, again: str, rules: Rules) -> "Arm":
-        return cls(
-            label,
-            again,
-            (
-                compiled_game(rules).archive.sealed(),
-                compiled_game(rules).game,
-                compiled_game(rules).variants,
-                compiled_game(rules).settings,
-            ),
-            rules,
-        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Arm, (self.label, self.again, self.source)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulewright.simulation.results import Report
+    from rulewright.simulation.public_results import Report
 
 
 class SimulationError(Exception):

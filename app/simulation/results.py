@@ -1,6 +1,7 @@
-"""What `simulate`, `compare` and `sweep` give back."""
+"""The figures of a finished run, which reports read."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,13 +64,11 @@ class Setback:
     message: str = ""
 
 
-class Report:
-    """What all results can do."""
-
+class ReportData:
     trial: Trial
 
     @property
-    def simulations(self) -> tuple["Simulation", ...]:
+    def simulations(self) -> tuple["SimulationData", ...]:
         """One for each ruleset that was played, the base first."""
         raise NotImplementedError
 
@@ -77,33 +76,9 @@ class Report:
     def stopped(self) -> bool:
         return self.trial.games < self.trial.wanted
 
-    @property
-    def sentences(self) -> list[str]:
-        """The findings, in plain words."""
-        from rulewright.simulation.reports.findings import findings
-
-        return findings(self)
-
-    def as_data(self) -> dict[str, Any]:
-        """Plain lists, dictionaries and numbers, as `--json` prints them."""
-        from rulewright.simulation.reports.data import as_data
-
-        return as_data(self)
-
-    def html(self) -> str:
-        """A whole page with charts. It has no scripts, and loads nothing."""
-        from rulewright.simulation.reports.html import as_html
-
-        return as_html(self)
-
-    def __str__(self) -> str:
-        from rulewright.simulation.reports.terminal import as_text
-
-        return as_text(self)
-
 
 @dataclass(frozen=True)
-class Simulation(Report):
+class SimulationData(ReportData):
     """Games under one ruleset. `figures` is by key, such as `wins.1`, `margin` or `step.turn.draw`.
 
     `setbacks` has the first thousand games that failed, and the first thousand left unfinished.
@@ -124,29 +99,21 @@ class Simulation(Report):
     setbacks: tuple[Setback, ...]
 
     @property
-    def simulations(self) -> tuple["Simulation", ...]:
-        return (self,)
-
-    @property
     def win_rates(self) -> list[float]:
         """In seat order. A shared victory is split between its winners."""
         return [e.mean for e in self.figures.values() if e.figure.group == "wins"]
 
 
 @dataclass(frozen=True)
-class Comparison(Report):
+class ComparisonData(ReportData):
     """`differences` has the figures that both rulesets have. `tests` were allowed for."""
 
     trial: Trial
-    base: Simulation
-    variant: Simulation
+    base: SimulationData
+    variant: SimulationData
     pairs: int
     tests: int
     differences: dict[str, Difference]
-
-    @property
-    def simulations(self) -> tuple[Simulation, ...]:
-        return self.base, self.variant
 
     @property
     def changes(self) -> list[Difference]:
@@ -155,14 +122,10 @@ class Comparison(Report):
 
 
 @dataclass(frozen=True)
-class Sweep(Report):
+class SweepData(ReportData):
     """A comparison with the base for each value of one setting, written as in the rules."""
 
     trial: Trial
-    base: Simulation
+    base: SimulationData
     setting: str
-    comparisons: dict[str, Comparison]
-
-    @property
-    def simulations(self) -> tuple[Simulation, ...]:
-        return self.base, *(comparison.variant for comparison in self.comparisons.values())
+    comparisons: Mapping[str, ComparisonData]

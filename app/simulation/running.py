@@ -10,11 +10,12 @@ from rulewright.bots.engines import FAST, require_engine
 from rulewright.bots.situation import BotMaker
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation import analysis, schedule
-from rulewright.simulation.batches import Arm, Job, arenas, bot_maker, bot_name
+from rulewright.simulation.batches import Arm, Job, arenas, bot_maker, bot_name, ingredients_of
 from rulewright.simulation.errors import Cancelled, SimulationError
 from rulewright.simulation.figures import figures_of
+from rulewright.simulation.public_results import Report, Simulation
 from rulewright.simulation.reports import spreadsheet
-from rulewright.simulation.results import Report, Simulation, Trial
+from rulewright.simulation.results import Trial
 from rulewright.simulation.tally import Tally
 from rulewright.titles import command_line
 
@@ -149,7 +150,10 @@ def _job(
         ",".join(names if len(set(names)) > 1 else names[:1]),
     ]
     again += ["--seed"] if engine == FAST else ["--engine", engine, "--seed"]
-    arms = [Arm.of(label, command_line("run", r, *again), r) for label, r in rulesets.items()]
+    arms = [
+        Arm(label, command_line("run", r, *again), ingredients_of(r), r)
+        for label, r in rulesets.items()
+    ]
     keys = (figure.key for rules in rulesets.values() for figure in figures_of(rules, len(bots)))
     return Job(tuple(arms), bots, engine, tuple(dict.fromkeys(keys)) if with_rows else ())
 

@@ -67,8 +67,8 @@ class Played:
     columns: Columns
 
     def tally(self, base: "Played | None") -> Tally:
-        finished = self._finished()
-        kept = {key: _only(self._known(key, finished), c) for key, c in self.columns.items()}
+        finished = self.finished_games()
+        kept = {key: _only(self.having(key, finished), c) for key, c in self.columns.items()}
         tally = Tally(
             len(self.seeds),
             Setbacks.of(FAULT, self.seeds, self.records),
@@ -79,17 +79,17 @@ class Played:
         scores = (_only(finished, column) for column in self.records.scores)
         tally.histograms["score"] = histogram(chain.from_iterable(scores))
         if base:
-            both = bytes(map(and_, finished, base._finished()))
+            both = bytes(map(and_, finished, base.finished_games()))
             for key in self.columns.keys() & base.columns.keys():
-                known = base._known(key, self._known(key, both))
+                known = base.having(key, self.having(key, both))
                 before, after = _only(known, base.columns[key]), _only(known, self.columns[key])
                 tally.pairs[key] = Paired.of(before, after)
         return tally
 
-    def _finished(self) -> bytes:
+    def finished_games(self) -> bytes:
         return bytes(map(FINISHED.__eq__, self.records.status))
 
-    def _known(self, key: str, games: bytes) -> bytes:
+    def having(self, key: str, games: bytes) -> bytes:
         """Those of the games that have the figure: a measure may be `nothing` in some."""
         if not key.startswith("measure."):
             return games

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from rulewright.bots import ask, stream_for
-from rulewright.bots.search import SearchBot
-from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game import Decision
 from rulewright.interpreter.game_state import CannotUndo
 from rulewright.interpreter.saves import SaveError
+from rulewright.play.autosave import Autosave
+from rulewright.play.game_in_progress import GameInProgress
 from rulewright.terminal.display import Display
-from rulewright.terminal.keeping import Keeper
 from rulewright.terminal.menu import Menu
 from rulewright.terminal.reference import Reference
 from rulewright.terminal.screen import Screen, hanging
@@ -43,7 +42,7 @@ class Quit(Exception):
 class Undone(Exception):
     """The game has gone back to an earlier decision of `seat`."""
 
-    def __init__(self, seat: int) -> None:
+    def __init__(self, seat: int | None) -> None:
         self.seat = seat
 
 
@@ -57,8 +56,11 @@ class _Order(NamedTuple):
 
 
 class Commands:
-    def __init__(self, game: Game, display: Display, keeper: Keeper, screen: Screen) -> None:
-        self._game, self._display, self._keeper, self._screen = game, display, keeper, screen
+    def __init__(
+        self, playing: GameInProgress, display: Display, autosave: Autosave, screen: Screen
+    ) -> None:
+        self._playing, self._game, self._autosave = playing, playing.game, autosave
+        self._display, self._screen = display, screen
         self._bare = {
             "help": self._help,
             "hint": self._hint,
@@ -122,7 +124,7 @@ class Commands:
             self._screen.show(_NOT_ASKED)
             return
         decision, menu = order.asked
-        option = ask(SearchBot(stream_for(self._game, decision.player)), self._game, decision)
+        option = self._playing.hint(decision)
         entry = next(entry for entry in menu.entries if entry.name == option)
         label = "" if entry.label == entry.key else f" ({entry.label})"
         self._screen.show(f"The search bot would choose {entry.key}{label}.")
@@ -138,9 +140,7 @@ class Commands:
 
     def _undo(self, order: _Order) -> None:
         try:
-            if order.mover is None:
-                raise CannotUndo("There is no answer to take back.")
-            self._game.undo(order.mover)
+            self._playing.undo(order.mover)
         except CannotUndo as refusal:
             self._screen.show(str(refusal))
         else:
@@ -149,7 +149,9 @@ class Commands:
     def _save(self, order: _Order) -> None:
         name = order.rest.strip("\"'")
         try:
-            path = self._keeper.save_as(Path(name).expanduser()) if name else self._keeper.keep()
+            path = (
+                self._autosave.save_as(Path(name).expanduser()) if name else self._autosave.save()
+            )
         except (SaveError, RuntimeError) as error:
             self._screen.show(str(error))
         else:

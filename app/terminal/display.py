@@ -10,11 +10,13 @@ from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.game import Decision, Game, compiled_game
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.views import PictureView
+from rulewright.play.game_in_progress import shown_log
+from rulewright.play.outcome import verdict
 from rulewright.play.seats import ONLOOKER
 from rulewright.terminal.menu import Menu
 from rulewright.terminal.palette import Palette
 from rulewright.terminal.pictures import pictures
-from rulewright.terminal.results import score_table, verdict
+from rulewright.terminal.score_table import score_table
 from rulewright.terminal.screen import Screen, hanging
 from rulewright.terminal.squares import places_of
 from rulewright.terminal.tableau import Tableau
@@ -41,7 +43,7 @@ class Display:
         if people and not game.over:
             self._screen.show("Answer with a number or a name. `help` lists the commands.")
         for seat in (ONLOOKER, *people) if game.answers else ():
-            self._read[seat] = max(0, len(self._entries(seat)) - _RECALLED)
+            self._read[seat] = max(0, len(shown_log(self._game, seat)) - _RECALLED)
 
     def turn(self, decision: Decision, menu: Menu) -> None:
         """The whole table starts a turn. Within one, only a picture that matters is drawn again."""
@@ -81,10 +83,8 @@ class Display:
     def table(self, seat: int, offered: Collection[str] = (), *, whole: bool = False) -> None:
         game, view = self._game, self._game.view(seat)
         self._palette = Palette.of(view)
-        phases = {
-            phase.name: phase.label
-            for phase in compiled_game(game.rules).graph(game.players).phases
-        }
+        graph = compiled_game(game.rules).graph(game.players)
+        phases = {phase.name: phase.label for phase in graph.phases}
         title = self._palette.name(seat) if seat else Text("The table")
         title += " · the end" if view.over else f" · {phases[view.phase]}"
         self._screen.show("", Rule(Text.assemble("── ", title), align="left", style="dim"))
@@ -95,27 +95,27 @@ class Display:
 
     def news(self, seat: int) -> bool:
         """Show what has happened since the seat last looked, and say whether there was anything."""
-        entries = self._entries(seat)
+        entries = shown_log(self._game, seat)
         fresh, self._read[seat] = entries[self._read.get(seat, 0) :], len(entries)
         if fresh:
             self._screen.show("", self._listed(fresh))
         return bool(fresh)
 
     def log(self, seat: int, last: int | None) -> None:
-        entries = self._entries(seat)
+        entries = shown_log(self._game, seat)
         self._screen.page(self._listed(entries if last is None else entries[-last:]))
 
     def before_answer(self) -> None:
         """At the end, everyone reads together what followed the last answer that a person gave."""
-        self._read[ONLOOKER] = len(self._entries(ONLOOKER))
+        self._read[ONLOOKER] = len(shown_log(self._game, ONLOOKER))
 
     def share_reading(self, reader: int | None, other: int) -> None:
         """With no secrets, what one person has read on the screen, so has the other."""
         if reader:
             self._read[other] = self._read.get(reader, 0)
 
-    def rewind(self, seat: int) -> None:
-        self._read = {s: min(read, len(self._entries(s))) for s, read in self._read.items()}
+    def rewind(self, seat: int | None) -> None:
+        self._read = {s: min(read, len(shown_log(self._game, s))) for s, read in self._read.items()}
         self._last_asked, self._taken_back = None, seat
 
     def pass_to(self, seat: int) -> None:
@@ -131,9 +131,6 @@ class Display:
     @property
     def _width(self) -> int:
         return self._screen.width
-
-    def _entries(self, seat: int) -> list[LogEntry]:
-        return [entry for entry in self._game.log(seat) if not entry.minor]
 
     def _listed(self, entries: Sequence[LogEntry]) -> RenderableType:
         rows = []

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from rulewright.interpreter.views import View
+from rulewright.play.appearance import COLOURS, seat_colours, seat_letters
 
-_COLOURS = {
+_STYLES = dict(zip(COLOURS, COLOURS, strict=True)) | {
     "red": "bright_red",
     "blue": "dodger_blue1",
-    "green": "green",
-    "yellow": "yellow",
     "purple": "magenta",
     "orange": "dark_orange",
     "teal": "cyan",
@@ -24,17 +23,12 @@ _COLOURS = {
 
 
 class Palette:
-    """A player named for a colour gets it. Each gets the first free letter of their name."""
+    """A player named for a colour gets it."""
 
     def __init__(self, names: Sequence[str], colours: Sequence[str] = ()) -> None:
         self.names = tuple(names)
-        folded = [colour.casefold().replace("gray", "grey") for colour in colours or names]
-        spare = [style for colour, style in _COLOURS.items() if colour not in folded]
-        self._styles = [_COLOURS.get(name) or (spare.pop(0) if spare else "") for name in folded]
-        self._letters: list[str] = []
-        for name in names:
-            letters = (c for c in f"{name.upper()}ABCDEFGHIJKLMNOPQRSTUVWXYZ" if c.isalpha())
-            self._letters.append(next(c for c in letters if c not in self._letters))
+        self._styles = [_STYLES.get(colour or "", "") for colour in seat_colours(colours or names)]
+        self._letters = seat_letters(names)
 
     @classmethod
     def of(cls, view: View) -> "Palette":
@@ -42,7 +36,7 @@ class Palette:
         colours = []
         for player in view.players:
             values = (str(state.value).replace("gray", "grey") for state in player.state.values())
-            colours.append(next((value for value in values if value in _COLOURS), player.name))
+            colours.append(next((value for value in values if value in COLOURS), player.name))
         return cls([player.name for player in view.players], colours)
 
     def style(self, seat: int | None) -> str:

@@ -10,38 +10,30 @@ from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.text import Text
 
-from rulewright.codegen.english.figures import Figures
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
-from rulewright.dsl.variants.bodies import body_of, named_parts
-from rulewright.dsl.variants.ruleset import FLOWS
-from rulewright.interpreter.game import Decision, Rules, compiled_game
+from rulewright.interpreter.game import Decision
 from rulewright.interpreter.views import PieceView, View
 from rulewright.interpreter.wording import capitalised
+from rulewright.play.appearance import every_piece
+from rulewright.play.printed_text import PrintedText
 from rulewright.sheets import print_sheet
 from rulewright.terminal.menu import Entry, Menu
 from rulewright.terminal.screen import hanging
-from rulewright.terminal.tableau import every_piece, lead
+from rulewright.terminal.tableau import lead
 
 _FOR_BROWSERS = re.compile(
     r'^(?:#+ Contents\n.*?(?=^#)|```mermaid\n.*?^```\n|<a id="[^"]*"></a>\n)', re.M | re.S
 )
 
 
-class Reference:
+class Reference(PrintedText):
     """It knows the rules, which are public, and of a game only the view that it is handed."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
-        self._rules, self._players = rules, players
-        self._figures = Figures(rules, players)
-        self._rows = {row.name: at for at, row in enumerate(self._figures.graph.rows)}
-        self._parts: dict[str, tree.Node] = {}
-        for flow in FLOWS:
-            for name, holder in compiled_game(rules).ruleset.declared[flow].items():
-                self._parts[name] = holder
-                inside = (part for part in named_parts(holder) if part[0] != "decision")
-                self._parts |= {f"{name}.{path}": node for _, path, _, node in inside}
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {row.name: at for at, row in enumerate(self._figures.graph.rows)}
 
     def info(self, view: View, wanted: str, asked: tuple[Decision, Menu] | None) -> RenderableType:
         """About every option, or what `wanted` names: an option, a piece in view, or any row."""
@@ -65,14 +57,14 @@ class Reference:
     def why(self, decision: Decision) -> RenderableType:
         """The line that asks, what limits it and what led there, each with its printed text."""
         parts: list[RenderableType] = []
-        forbids = compiled_game(self._rules).ruleset.declared["forbid"]
+        forbids = self._declared["forbid"]
         for number, reason in enumerate(decision.reasons):
             limits = number > 0 and reason.source.startswith(("forbid", "add forbid", "replace f"))
             role = "Limited by" if limits else "As part of" if number else "Asked by"
             source = f", from the variant {reason.variant}" if reason.variant else ""
             parts.append(Text.assemble(f"{role} ", (reason.rule, "bold"), source))
             owner = forbids.get(reason.rule) if limits else self._parts.get(reason.rule)
-            prose = self._prose(owner) or self._prose(self._parts.get(reason.rule.split(".")[0]))
+            prose = self._prose(owner) or self.about(reason.rule.split(".")[0])
             place = Text(f"{reason.file}:{reason.line}: {reason.source}", "dim")
             parts.append(Padding(Group(*filter(None, [prose]), place), (0, 0, 0, 2)))
         parts.append(Text(f"A house rule knows this decision as {decision.path}.", "dim"))
@@ -123,18 +115,12 @@ class Reference:
                 label = attribute.label
                 printed.append(label if word == "yes" else lead(label, word) + word)
         facts = [Text(" · ".join(printed), "dim")] if printed else []
-        declared = compiled_game(self._rules).ruleset.declared
-        for path, ability in declared["ability"].items():
+        for path, ability in self._declared["ability"].items():
             owner, _, event = path.partition(".")
             if owner == name:
                 text = self._prose(ability) or "\n".join(_source_lines(ability))
                 facts.append(Text.assemble((f"{capitalised(spoken(event))}: ", "italic"), text))
         return facts
-
-    def _prose(self, node: tree.Node | None) -> str:
-        notes = [*getattr(node, "notes", ()), *(body_of(node) if node else ())]
-        lines = (note.text for note in notes if isinstance(note, tree.Note) and not note.assumed)
-        return self._figures.prose(" ".join(lines))
 
 
 def _named(menu: Menu, wanted: str, *, keys: bool = True) -> list[Entry]:

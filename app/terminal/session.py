@@ -1,15 +1,12 @@
-"""One sitting at the terminal: people and bots answer in turn until the game ends or they stop."""
+"""A game at the terminal: people and bots answer in turn until the game ends or they stop."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-
-from rulewright.bots import Bot, ask
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game import Decision
+from rulewright.play.autosave import Autosave
+from rulewright.play.game_in_progress import GameInProgress
 from rulewright.play.seats import ONLOOKER
 from rulewright.terminal.commands import Commands, Undone
 from rulewright.terminal.display import Display
-from rulewright.terminal.keeping import Keeper
 from rulewright.terminal.menu import Entry, Menu
 from rulewright.terminal.screen import Screen
 from rulewright.terminal.streams import complain
@@ -21,13 +18,13 @@ class Stuck(Exception):
 
 
 class Session:
-    """Seats without a bot are people, who share the keyboard."""
+    """The people share the keyboard."""
 
-    def __init__(self, game: Game, bots: Mapping[int, Bot], keeper: Keeper, screen: Screen) -> None:
-        self._game, self._bots, self._keeper, self._screen = game, bots, keeper, screen
-        self._people = [seat for seat in range(1, game.players + 1) if seat not in bots]
-        self._display = Display(game, screen)
-        self._commands = Commands(game, self._display, keeper, screen)
+    def __init__(self, playing: GameInProgress, autosave: Autosave, screen: Screen) -> None:
+        self._playing, self._autosave, self._screen = playing, autosave, screen
+        self._game, self._people = playing.game, playing.people
+        self._display = Display(playing.game, screen)
+        self._commands = Commands(playing, self._display, autosave, screen)
         self._at_keyboard: int | None = None
         self._secrets_about = False
 
@@ -37,10 +34,8 @@ class Session:
         self._display.opening(self._people)
         while not game.over:
             decision = game.decision
-            if bot := self._bots.get(decision.player):
-                self._answer(decision, ask(bot, game, decision), by_person=False)
-            elif decision.forced:
-                self._answer(decision, decision.options[0], by_person=False)
+            if self._playing.is_automatic(decision):
+                self._answer(decision, self._playing.automatic_answer(decision), by_person=False)
             else:
                 self._put_to_person(decision)
         self._display.ending(self._people[0] if len(self._people) == 1 else ONLOOKER)
@@ -51,7 +46,7 @@ class Session:
             self._screen.wipe()
 
     def _put_to_person(self, decision: Decision) -> None:
-        self._keep()
+        self._save()
         try:
             self._hand_over(decision)
             menu = Menu(decision.options, decision.labels)
@@ -63,15 +58,15 @@ class Session:
             self._display.before_answer()
             self._answer(decision, entry.name, by_person=True)
 
-    def _keep(self) -> None:
-        if (home := self._keeper.home) and (kept := self._keeper.keep()) != home:
+    def _save(self) -> None:
+        if (home := self._autosave.home) and (kept := self._autosave.save()) != home:
             complain(f"{home} has changed or cannot be written. The game now goes to {kept}.")
 
     def _hand_over(self, decision: Decision) -> None:
         """Until someone has a secret, people take turns at one open screen."""
         last, seat, names = self._at_keyboard, decision.player, self._game.names
         if len(self._people) > 1 and last != seat:
-            self._secrets_about |= decision.sealed or any(map(self._has_secrets, self._people))
+            self._secrets_about |= self._playing.has_secrets()
             if self._secrets_about:
                 if last and self._display.news(last):
                     self._pause(f"Press Enter to hide this from {names[seat - 1]}. ", last, last)
@@ -84,11 +79,6 @@ class Session:
             else:
                 self._display.share_reading(last, seat)
         self._at_keyboard = seat
-
-    def _has_secrets(self, seat: int) -> bool:
-        game = self._game
-        logs = [[entry.text for entry in game.log(s) if not entry.minor] for s in (seat, ONLOOKER)]
-        return logs[0] != logs[1] or replace(game.view(seat), seat=ONLOOKER) != game.view(ONLOOKER)
 
     def _pause(self, prompt: str, reader: int | None, last_mover: int | None) -> None:
         while typed := self._screen.ask(prompt):
@@ -118,7 +108,7 @@ class Session:
         try:
             self._game.choose(option, decision.player)
         except RulesError as error:
-            before = self._keeper.snapshot("-fault")
+            before = self._autosave.snapshot("-fault")
             again = pasteable("replay", before, "--then", option)
             complain(f"\n{error}\n\nTo see this fault again:\n  {again}\n")
             if not by_person:

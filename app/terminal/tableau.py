@@ -10,6 +10,7 @@ from rich.text import Text
 
 from rulewright.interpreter.views import PieceView, PlayerView, Reading, View, ZoneView
 from rulewright.interpreter.wording import capitalised
+from rulewright.play.appearance import every_piece, states_in_use, worth_showing
 from rulewright.terminal.palette import Palette
 from rulewright.terminal.screen import Facts, hanging, times
 
@@ -18,31 +19,13 @@ _NAMED_WHEN_CUT = 6
 _MOST_LINES = 12  # pieces of one zone that get a line each
 
 
-def every_piece(view: View) -> Iterator[PieceView]:
-    def inside(pieces: Iterable[PieceView]) -> Iterator[PieceView]:
-        for piece in pieces:
-            yield piece
-            for zone in piece.zones.values():
-                yield from inside(zone.pieces)
-
-    for zones in (*(player.zones for player in view.players), view.zones):
-        for zone in zones.values():
-            yield from inside(zone.pieces)
-    yield from inside(view.box)
-
-
 class Tableau:
     """Like pieces are counted together and long zones are cut short, unless it is `whole`."""
 
     def __init__(self, view: View, *, whole: bool = False) -> None:
         self._view, self._whole = view, whole
         self._palette = Palette.of(view)
-        self._in_use = {
-            (piece.kind, name)
-            for piece in every_piece(view)
-            for name, reading in piece.state.items()
-            if reading.value
-        }
+        self._in_use = states_in_use(view)
         marks = (m for picture in view.pictures.values() if picture.size for m in picture.marks)
         self._drawn = {(mark.name, mark.player) for mark in marks}
         self._drawn_kinds = {p.kind for p in every_piece(view) if (p.name, p.owner) in self._drawn}
@@ -178,11 +161,10 @@ class Tableau:
         return details + [self._inline(zone, piece.owner or holder) for zone in _filled(piece)]
 
     def _states(self, piece: PieceView) -> list[Reading]:
-        """A 0 is worth showing only if some piece of the kind has another number there."""
         return [
             reading
             for name, reading in piece.state.items()
-            if (piece.kind, name) in self._in_use and _worth_showing(reading)
+            if (piece.kind, name) in self._in_use and worth_showing(reading)
         ]
 
     def _readings(self, readings: Iterable[Reading]) -> list[Text]:
@@ -193,7 +175,7 @@ class Tableau:
                 (lead(reading.label, reading.text), "dim"), self._palette.tinted(reading.text)
             )
             for reading in readings
-            if _worth_showing(reading)
+            if worth_showing(reading)
         ]
 
 
@@ -205,11 +187,6 @@ def lead(label: str, value: str) -> str:
 def _as_printed(piece: PieceView) -> list[tuple[int, str]]:
     values = [reading.value for reading in piece.printed.values()]
     return [(value, "") if isinstance(value, int) else (0, str(value)) for value in values]
-
-
-def _worth_showing(reading: Reading) -> bool:
-    blank = reading.value is None or reading.value is False or reading.value == []
-    return not (reading.quiet or blank)
 
 
 def _filled(piece: PieceView) -> list[ZoneView]:

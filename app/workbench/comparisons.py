@@ -3,7 +3,7 @@
 import asyncio
 
 from rulewright.workbench import judging
-from rulewright.workbench.judging import Trial
+from rulewright.workbench.judging import ComparisonRequest
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.workers import Watch, Workers
 
@@ -18,12 +18,12 @@ class Comparisons:
         self._run: tuple[asyncio.Task[None], Watch] | None = None
         self.state: Json = {"status": "none"}
 
-    def start(self, trial: Trial) -> None:
+    def start(self, asked: ComparisonRequest) -> None:
         if self.state["status"] == "running":
             raise Refusal(409, "A comparison is already running. Wait for it, or cancel it.")
         self.state = {"status": "running", "done": 0, "total": 0}
         watch = Watch(self.state.update)
-        self._run = asyncio.create_task(self._compare(trial, watch)), watch
+        self._run = asyncio.create_task(self._compare(asked, watch)), watch
 
     async def cancel(self) -> None:
         """The worker is asked for a report of the games so far, and is killed if none comes."""
@@ -34,10 +34,10 @@ class Comparisons:
             task.cancel()
             await asyncio.wait([task])
 
-    async def _compare(self, trial: Trial, watch: Watch) -> None:
+    async def _compare(self, asked: ComparisonRequest, watch: Watch) -> None:
         outcome: Json = {"status": "cancelled"}
         try:
-            outcome = await self._workers.call(judging.compare, trial, watch=watch)
+            outcome = await self._workers.call(judging.compare, asked, watch=watch)
         except Refusal as refusal:
             outcome = {"status": "failed", "error": refusal.message}
         finally:

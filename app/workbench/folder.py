@@ -32,7 +32,7 @@ class Folder:
         self.private = self.path / ".rulewright"
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Two servers would each write over the other's games."""
         self.private.mkdir(mode=0o700, exist_ok=True)
         write_atomically(self.private / ".gitignore", b"*\n")

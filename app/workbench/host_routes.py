@@ -14,10 +14,10 @@ from rulewright.sheets import PAPERS, SHEETS
 from rulewright.workbench import writing
 from rulewright.workbench.comparisons import Comparisons
 from rulewright.workbench.folder import Folder
-from rulewright.workbench.judging import Trial
+from rulewright.workbench.judging import ComparisonRequest
 from rulewright.workbench.messages import Json, Message
-from rulewright.workbench.record import Opening
 from rulewright.workbench.selection import Selection
+from rulewright.workbench.stored_table import Opening
 from rulewright.workbench.tables import Tables
 from rulewright.workbench.web import body, download, reply, while_wanted
 from rulewright.workbench.workers import Workers
@@ -116,7 +116,7 @@ class Host:
         return reply({})
 
     async def _save(self, request: Request) -> Response:
-        table = self.tables[request.path_params["table"]].table
+        table = self.tables[request.path_params["table"]].stored
         stem = "_".join(re.findall(r"\w+", table.title.lower()))[:80] or "game"
         return download(table.saved.encode(), f"{stem}.save")
 
@@ -124,10 +124,10 @@ class Host:
         return reply(self.comparisons.state)
 
     async def _compare(self, request: Request) -> Response:
-        trial = await body(request, Trial)
-        self._allowed(trial.before)
-        self._allowed(trial.after)
-        self.comparisons.start(trial)
+        asked = await body(request, ComparisonRequest)
+        self._allowed(asked.before)
+        self._allowed(asked.after)
+        self.comparisons.start(asked)
         return reply(self.comparisons.state)
 
     async def _cancel(self, _: Request) -> Response:

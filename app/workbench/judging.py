@@ -5,11 +5,11 @@ from pydantic import Field
 from rulewright.workbench.bots import built_in
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import Selection
-from rulewright.workbench.worker import Line
 from rulewright.workbench.writing import seated
+from rulewright.worker_pool import Line
 
 
-class Trial(Message):
+class ComparisonRequest(Message):
     before: Selection
     after: Selection
     games: int = Field(ge=2, le=100_000_000)
@@ -17,20 +17,20 @@ class Trial(Message):
     seed: int | None = None
 
 
-def compare(trial: Trial, line: Line) -> Json:
+def compare(asked: ComparisonRequest, line: Line) -> Json:
     """If it is told to stop, the report is of the games so far. One core is left for the tables."""
     from rulewright import simulation
     from rulewright.simulation.workers import cores
 
-    built_in(trial.bot)
+    built_in(asked.bot)
     try:
         report = simulation.compare(
-            seated(trial.before),
-            seated(trial.after),
-            trial.games,
-            players=trial.after.players,
-            bots=trial.bot,
-            seed=trial.seed,
+            seated(asked.before),
+            seated(asked.after),
+            asked.games,
+            players=asked.after.players,
+            bots=asked.bot,
+            seed=asked.seed,
             jobs=max(1, cores() - 1),
             progress=lambda done, total: line.report({"done": done, "total": total}),
             cancel=line.stop.is_set,

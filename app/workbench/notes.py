@@ -7,30 +7,20 @@ from textwrap import dedent
 
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
-from rulewright.dsl.syntax import tree
-from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.wording import capitalised
-from rulewright.terminal.reference import Reference
+from rulewright.play.printed_text import PrintedText
 from rulewright.workbench.messages import Json
 
 _LINES_AROUND = 8
 
 
-class Notes(Reference):
-    """It knows only the rules, which are public."""
-
-    def part(self, path: str) -> tree.Node | None:
-        return self._parts.get(path)
-
-    def about(self, path: str) -> str:
-        """The text of a rule, step or option."""
-        return self._prose(self.part(path))
-
+class Notes(PrintedText):
+    @cached_property
     def abilities(self) -> dict[str, list[tuple[str, str]]]:
         """For each row, its events and what it does at each."""
         found: dict[str, list[tuple[str, str]]] = {}
-        for path, ability in compiled_game(self._rules).ruleset.declared["ability"].items():
+        for path, ability in self._declared["ability"].items():
             row, _, event = path.partition(".")
             if text := self._prose(ability):
                 found.setdefault(row, []).append((capitalised(spoken(event)), text))
@@ -41,7 +31,7 @@ class Notes(Reference):
         """Each `row.attribute` that the text of that row's abilities fills in."""
         return {
             cell
-            for path, ability in compiled_game(self._rules).ruleset.declared["ability"].items()
+            for path, ability in self._declared["ability"].items()
             for prose in re.findall(r"^\s*>.*", block_at(ability.span), re.MULTILINE)
             for cell in re.findall(r"\{(\w+\.\w+)\}", prose)
             if cell.partition(".")[0] == path.partition(".")[0]
@@ -49,7 +39,7 @@ class Notes(Reference):
 
     @cached_property
     def variant_titles(self) -> dict[str, str]:
-        return {unit.name: unit.title for unit in compiled_game(self._rules).ruleset.variants}
+        return {unit.name: unit.title for unit in self._compiled.ruleset.variants}
 
     def cause(self, entry: LogEntry, *, with_source: bool) -> Json:
         """What the rulebook says of the entry's step, and of the rule around it."""
@@ -61,7 +51,7 @@ class Notes(Reference):
             "prose": [text for path in paths if (text := self.about(path))],
         }
         if with_source:
-            lines = compiled_game(self._rules).archive.texts.get(entry.file, "").split("\n")
+            lines = self._compiled.archive.texts.get(entry.file, "").split("\n")
             first = max(1, entry.line - _LINES_AROUND)
             shown = lines[first - 1 : entry.line + _LINES_AROUND]
             found["source"] = {"file": entry.file, "line": entry.line, "first": first}

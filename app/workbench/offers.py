@@ -19,11 +19,12 @@ class OfferViewer(Viewer):
     """
 
     def __init__(self, game: Game, seat: int | None, decision: Decision | None) -> None:
-        super().__init__(game_state(game).machine, seat, game.names)
+        state = game_state(game)
+        super().__init__(state.machine, seat, game.names)
         self._looks: dict[int, list[tuple[PieceView, str]]] = defaultdict(list)
         self._values: dict[int, str] = {}
         self._marked: dict[int, tuple[object, str]] = {}
-        offer = decision and decision._offer
+        offer = next((o for o in state.offers if decision and o.seat == decision.player), None)
         self._element = offer.asking.element if offer else None
         numbers = offer and offer.asking.element.base == "number"
         self._axis = offer.asking.name if offer and numbers else None

@@ -7,16 +7,10 @@ from itertools import groupby
 from rulewright.dsl.graph import nodes
 from rulewright.interpreter.views import PictureView, PieceView, PlayerView, Reading, ZoneView
 from rulewright.interpreter.wording import capitalised
-from rulewright.terminal.palette import Palette
-from rulewright.terminal.tableau import every_piece
+from rulewright.play import appearance
 from rulewright.workbench.messages import Json
 from rulewright.workbench.offers import OfferViewer
 
-# Each has a class in the style sheet.
-_COLOURS = (
-    *("red", "blue", "green", "yellow", "purple", "orange"),
-    *("teal", "pink", "brown", "grey", "black", "white"),
-)
 _SUITS = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
 
 
@@ -27,27 +21,23 @@ class Scene:
         self._viewer, self._graph, self._told = viewer, viewer.graph, told
         self.view = viewer.view()
         self.rows: set[str] = set()
-        self._in_use = {
-            (piece.kind, name)
-            for piece in every_piece(self.view)
-            for name, reading in piece.state.items()
-            if reading.value
-        }
+        self._in_use = appearance.states_in_use(self.view)
 
     def drawn(self) -> Json:
         """It also fills `rows` with those of the pieces that it shows."""
         view = self.view
         grids = {grid for picture in view.pictures.values() for grid in picture.grids}
         zones = [zone for name, zone in view.zones.items() if name not in grids]
-        palette, colours = Palette([p.name for p in view.players]), _colours(view.players)
+        letters = appearance.seat_letters(player.name for player in view.players)
+        colours = appearance.seat_colours([_own_colour(player) for player in view.players])
         return {
             "phase": next(capitalised(p.label) for p in self._graph.phases if p.name == view.phase),
             "facts": _facts(view.state.values()),
             "zones": [self._zone(z, None) for z in (*zones, ZoneView("box", "", view.box, True))],
             "pictures": [self._picture(p) for p in view.pictures.values() if p.marks or p.size],
             "players": [
-                {**self._player(player), "colour": colour, "letter": palette.letter(player.seat)}
-                for player, colour in zip(view.players, colours, strict=True)
+                {**self._player(player), "colour": colour or "grey", "letter": letter}
+                for player, colour, letter in zip(view.players, colours, letters, strict=True)
             ],
         }
 
@@ -137,7 +127,7 @@ def _facts(readings: Iterable[Reading]) -> list[tuple[str, str]]:
     return [
         (reading.label, "" if reading.value is True else reading.text)
         for reading in readings
-        if not (reading.quiet or reading.value is False or reading.value in (None, []))
+        if appearance.worth_showing(reading)
     ]
 
 
@@ -145,14 +135,9 @@ def _within(text: str, label: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", label, re.IGNORECASE))
 
 
-def _colours(players: tuple[PlayerView, ...]) -> list[str]:
-    """The colour that a player has taken in the game, or is named for, or else a spare one."""
-
-    def own(player: PlayerView) -> str | None:
-        words = [r.value for r in player.state.values() if isinstance(r.value, str)]
-        folded = (word.casefold().replace("gray", "grey") for word in (*words, player.name))
-        return next((word for word in folded if word in _COLOURS), None)
-
-    taken = [own(player) for player in players]
-    spare = [colour for colour in _COLOURS if colour not in taken]
-    return [colour or (spare.pop(0) if spare else "grey") for colour in taken]
+def _own_colour(player: PlayerView) -> str:
+    """The colour that a player has taken in the game, or else their name, which may be one."""
+    words = (r.value for r in player.state.values() if isinstance(r.value, str))
+    return next(
+        (word for word in words if appearance.as_colour(word) in appearance.COLOURS), player.name
+    )

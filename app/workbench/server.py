@@ -95,10 +95,11 @@ class Workbench:
 
     @asynccontextmanager
     async def _lifespan(self, _: Starlette) -> AsyncIterator[None]:
-        await self.host.workers.warm_up()
+        with self.host.workers.pool.borrowed():
+            pass  # so that the first request finds a worker ready
         yield
         await self.host.comparisons.cancel()
-        await self.host.workers.close()
+        self.host.workers.pool.close()
 
 
 class _Server(uvicorn.Server):
@@ -109,7 +110,7 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for a move, or for a worker, would otherwise hold up the stop."""
         self._host.tables.close()
-        await self._host.workers.close()
+        self._host.workers.pool.close()
         await super().shutdown(sockets)
 
 

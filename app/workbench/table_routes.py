@@ -12,7 +12,7 @@ from rulewright.play.seats import ONLOOKER
 from rulewright.workbench import referee, snapshots
 from rulewright.workbench.messages import Message, Refusal, RulesFault
 from rulewright.workbench.snapshots import FAULT_FOR_SEATS, Reader
-from rulewright.workbench.tables import Sitting, Tables
+from rulewright.workbench.tables import OpenTable, Tables
 from rulewright.workbench.web import body, number, reply, token_of, while_wanted
 
 _LARGEST_CLICK = 10_000
@@ -26,7 +26,7 @@ class _Click(Message):
 @dataclass(frozen=True)
 class _Visit:
     request: Request
-    sitting: Sitting
+    table: OpenTable
     reader: Reader
 
 
@@ -35,12 +35,12 @@ _Action = Callable[[_Visit], Awaitable[object]]
 
 def host_routes(tables: Tables) -> list[Route]:
     async def visit(action: _Action, request: Request) -> Response:
-        sitting = tables[request.path_params["table"]]
+        table = tables[request.path_params["table"]]
         everything = request.query_params.get("seat") == "all"
         seat = None if everything else number(request, "seat") or ONLOOKER
-        if seat and seat > len(sitting.table.seating):
+        if seat and seat > len(table.stored.seating):
             raise Refusal(404, f"This game has no seat {seat}.")
-        return reply(await action(_Visit(request, sitting, _reader(request, seat, host=True))))
+        return reply(await action(_Visit(request, table, _reader(request, seat, host=True))))
 
     return _routes("/tables/{table}", visit)
 
@@ -49,9 +49,9 @@ def seat_routes(tables: Tables) -> list[Route]:
     async def visit(action: _Action, request: Request) -> Response:
         if not (found := tables.seat_of(token_of(request))):
             raise Refusal(401, "This link opens no seat. Ask the host for yours again.")
-        sitting, seat = found
+        table, seat = found
         try:
-            return reply(await action(_Visit(request, sitting, _reader(request, seat, host=False))))
+            return reply(await action(_Visit(request, table, _reader(request, seat, host=False))))
         except RulesFault:
             raise Refusal(422, FAULT_FOR_SEATS) from None
 
@@ -80,30 +80,30 @@ def _reader(request: Request, seat: int | None, *, host: bool) -> Reader:
 
 async def _state(visit: _Visit) -> object:
     stamp = visit.request.query_params.get("after", "")
-    return await while_wanted(visit.request, visit.sitting.watch(visit.reader, stamp))
+    return await while_wanted(visit.request, visit.table.watch(visit.reader, stamp))
 
 
 async def _cause(visit: _Visit) -> object:
     entry = number(visit.request, "entry") or 0
-    return await visit.sitting.look(snapshots.cause, visit.reader, entry)
+    return await visit.table.look(snapshots.cause, visit.reader, entry)
 
 
 async def _rulebook(visit: _Visit) -> object:
-    return await visit.sitting.look(snapshots.rulebook)
+    return await visit.table.look(snapshots.rulebook)
 
 
 async def _answer(visit: _Visit) -> object:
     click = await body(visit.request, _Click, _LARGEST_CLICK)
     seat = visit.reader.seat or ONLOOKER
-    await visit.sitting.click(referee.answer, seat, click.ticket, click.option)
-    return await visit.sitting.snapshot(visit.reader)
+    await visit.table.click(referee.answer, seat, click.ticket, click.option)
+    return await visit.table.snapshot(visit.reader)
 
 
 async def _undo(visit: _Visit) -> object:
     click = await body(visit.request, _Click, _LARGEST_CLICK)
-    await visit.sitting.click(referee.undo, visit.reader.seat or ONLOOKER, click.ticket)
-    return await visit.sitting.snapshot(visit.reader)
+    await visit.table.click(referee.undo, visit.reader.seat or ONLOOKER, click.ticket)
+    return await visit.table.snapshot(visit.reader)
 
 
 async def _hint(visit: _Visit) -> object:
-    return await visit.sitting.look(referee.hint, visit.reader.seat or ONLOOKER)
+    return await visit.table.look(referee.hint, visit.reader.seat or ONLOOKER)

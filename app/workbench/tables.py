@@ -15,19 +15,19 @@ from rulewright.storage import write_atomically
 from rulewright.workbench import referee, snapshots
 from rulewright.workbench.guards import same_token
 from rulewright.workbench.messages import Json, Refusal, RulesFault
-from rulewright.workbench.record import Opening, Table
 from rulewright.workbench.snapshots import Reader
+from rulewright.workbench.stored_table import Opening, StoredTable
 from rulewright.workbench.workers import Overrun, Workers
 
 _Result = TypeVar("_Result")
 _LONGEST_WAIT = 25.0
 
 
-class Sitting:
+class OpenTable:
     """One table. Its calls take turns, and those of other tables never wait for them."""
 
-    def __init__(self, path: Path, table: Table, workers: Workers) -> None:
-        self.path, self.table, self._workers = path, table, workers
+    def __init__(self, path: Path, table: StoredTable, workers: Workers) -> None:
+        self.path, self.stored, self._workers = path, table, workers
         self.closed = False
         self._turn = asyncio.Lock()
         self._changed = asyncio.Event()
@@ -51,19 +51,19 @@ class Sitting:
         return found
 
     async def click(
-        self, function: Callable[..., Table], seat: int, ticket: str, *arguments: object
+        self, function: Callable[..., StoredTable], seat: int, ticket: str, *arguments: object
     ) -> None:
         async with self._turn:
-            if seat not in self.table.tickets:
+            if seat not in self.stored.tickets:
                 raise Refusal(403, "No person plays that seat.")
-            if ticket != self.table.tickets[seat]:
+            if ticket != self.stored.tickets[seat]:
                 raise Refusal(409, "That click was repeated or out of date, so it was not played.")
             try:
                 table = await self._call(function, seat, *arguments)
             except RulesFault as fault:
-                await self.keep(self.table.model_copy(update={"fault": fault.message}))
+                await self.store(self.stored.model_copy(update={"fault": fault.message}))
                 raise
-            await self.keep(table)
+            await self.store(table)
 
     async def watch(self, reader: Reader, stamp: str) -> Json:
         """The reader's snapshot, once it differs from `stamp`. Bots play while someone watches."""
@@ -73,13 +73,13 @@ class Sitting:
             found = await self.snapshot(reader)
             if found["stamp"] != stamp or self.closed or time.monotonic() > deadline:
                 return found
-            if self.table.bots_due and reader.step is None:
+            if self.stored.bots_due and reader.step is None:
                 await asyncio.shield(self._let_bots_play())
             else:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), deadline - time.monotonic())
 
-    async def keep(self, table: Table) -> None:
+    async def store(self, table: StoredTable) -> None:
         if self.closed:
             raise Refusal(503, "This table has been closed.")
         try:
@@ -87,7 +87,7 @@ class Sitting:
         except OSError as error:
             message = f"The game cannot be saved, so it has not moved on: {error.strerror}."
             raise Refusal(507, message) from None
-        self.table, self._present = table, {}
+        self.stored, self._present = table, {}
         self._wake()
 
     def close(self) -> None:
@@ -101,18 +101,18 @@ class Sitting:
 
     async def _let_bots_play(self) -> None:
         async with self._turn:
-            if self.table.bots_due:
+            if self.stored.bots_due:
                 try:
                     table = await self._call(referee.advance)
                 except Overrun as error:
                     fault = (
                         f"{error} Start the server again to retry, with a higher `--time-limit`."
                     )
-                    table = self.table.model_copy(update={"fault": fault, "bots_due": False})
-                await self.keep(table)
+                    table = self.stored.model_copy(update={"fault": fault, "bots_due": False})
+                await self.store(table)
 
     async def _call(self, function: Callable[..., _Result], *arguments: object) -> _Result:
-        return await self._workers.call(function, self.table, *arguments, topic=self.path.stem)
+        return await self._workers.call(function, self.stored, *arguments, topic=self.path.stem)
 
     def _wake(self) -> None:
         self._changed.set()
@@ -124,64 +124,64 @@ class Tables:
 
     def __init__(self, folder: Path, workers: Workers) -> None:
         self._folder, self._workers = folder, workers
-        self._sittings: dict[str, Sitting] = {}
+        self._open: dict[str, OpenTable] = {}
         self.unreadable: list[str] = []
         folder.mkdir(mode=0o700, exist_ok=True)
         for path in sorted(folder.glob("*.json")):
             try:
-                self._sittings[path.stem] = Sitting(path, _stored(path), workers)
+                self._open[path.stem] = OpenTable(path, _stored(path), workers)
             except Refusal as refusal:
                 self.unreadable.append(f"{path} {refusal}. It has been left as it is.")
 
-    def __getitem__(self, name: str) -> Sitting:
-        if name not in self._sittings:
+    def __getitem__(self, name: str) -> OpenTable:
+        if name not in self._open:
             raise Refusal(404, "There is no such game. It may have been deleted.")
-        return self._sittings[name]
+        return self._open[name]
 
-    def seat_of(self, token: str) -> tuple[Sitting, int] | None:
-        for sitting in self._sittings.values():
-            for seat, real in sitting.table.tokens.items():
+    def seat_of(self, token: str) -> tuple[OpenTable, int] | None:
+        for opened in self._open.values():
+            for seat, real in opened.stored.tokens.items():
                 if same_token(token, real):
-                    return sitting, seat
+                    return opened, seat
         return None
 
     def listed(self) -> list[Json]:
         """The one played last comes first."""
         found = [
-            sitting.table.model_dump(include={"title", "names", "status", "over"})
-            | {"id": name, "played": _modified(sitting.path)}
-            for name, sitting in self._sittings.items()
+            opened.stored.model_dump(include={"title", "names", "status", "over"})
+            | {"id": name, "played": _modified(opened.path)}
+            for name, opened in self._open.items()
         ]
         return sorted(found, key=lambda table: -table["played"])
 
     async def open(self, opening: Opening) -> str:
         name = secrets.token_hex(6)
         table = await self._workers.call(referee.begin, opening, topic=name)
-        sitting = Sitting(self._folder / f"{name}.json", table, self._workers)
-        await sitting.keep(table)
-        self._sittings[name] = sitting
+        opened = OpenTable(self._folder / f"{name}.json", table, self._workers)
+        await opened.store(table)
+        self._open[name] = opened
         return name
 
     async def remove(self, name: str) -> None:
         await self[name].remove()
-        self._sittings.pop(name, None)
+        self._open.pop(name, None)
 
     def close(self) -> None:
-        for sitting in self._sittings.values():
-            sitting.close()
+        for opened in self._open.values():
+            opened.close()
 
 
-def _stored(path: Path) -> Table:
+def _stored(path: Path) -> StoredTable:
     """Bots that were stopped by a fault get another try, since it may have been a slow machine."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise Refusal(422, f"cannot be read: {error.strerror}") from None
     try:
-        table = Table.model_validate_json(data)
+        table = StoredTable.model_validate_json(data)
     except ValidationError:
         with suppress(ValueError, LookupError, TypeError, RecursionError):
-            if json.loads(data)["version"] > Table.model_fields["version"].default:
+            if json.loads(data)["version"] > StoredTable.model_fields["version"].default:
                 raise Refusal(422, "needs a later Rulewright") from None
         raise Refusal(422, "is damaged") from None
     return table.model_copy(update={"fault": "", "bots_due": True}) if table.fault else table

@@ -112,8 +112,9 @@ def _described(rules: Rules, players: int) -> Json:
 
 
 def _settings(rules: Rules, players: int) -> Iterator[Json]:
-    program, values = compiled_game(rules).program, rules.settings(players)
-    for setting in compiled_game(rules).ruleset.each(tree.Setting):
+    compiled = compiled_game(rules)
+    program, values = compiled.program, rules.settings(players)
+    for setting in compiled.ruleset.each(tree.Setting):
         type_ = program.settings[setting.name].type
         choices = [(choice.name, choice.label) for choice in program.choices.get(type_.of, ())]
         if type_.base == "yes/no":

@@ -134,7 +134,7 @@ def test_a_signal_during_the_last_save_does_not_cut_it_short(cli, monkeypatch):
         signal.raise_signal(signal.SIGINT)
         path.write_bytes(data)
 
-    monkeypatch.setattr("rulewright.terminal.keeping.write_atomically", write)
+    monkeypatch.setattr("rulewright.play.autosave.write_atomically", write)
     assert cli("play", "duel", typed=["boast"]).status == 0 and answers() == ["boast"]
 
 

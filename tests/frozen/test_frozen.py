@@ -71,8 +71,8 @@ def test_a_saved_game_opens(name):
 
 def test_a_workbenchs_game_opens(tmp_path):
     tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), workers=None)
-    sitting, seat = tables.seat_of("the-second-seat")
-    game, _ = saves.loads(sitting.table.saved, "the table")
+    table, seat = tables.seat_of("the-second-seat")
+    game, _ = saves.loads(table.stored.saved, "the table")
     assert (seat, game.answers, tables.unreadable) == (2, [(1, "square", "b2")], [])
 
 
@@ -107,7 +107,10 @@ def test_the_program_uses_every_public_name():
     used = {getattr(node, field, None) for node in nodes for field in fields}
     public = set(rulewright.__all__)
     for thing in (getattr(rulewright, name) for name in rulewright.__all__):
-        members = {**vars(thing), **inspect.get_annotations(thing)}
+        bases = [base for base in getattr(thing, "__mro__", ()) if base.__name__.endswith("Data")]
+        members = {}
+        for part in (*bases, thing):
+            members |= {**vars(part), **inspect.get_annotations(part)}
         public.update(members if inspect.isclass(thing) else ())
         for call in filter(inspect.isfunction, (thing, *members.values())):
             if not call.__name__.startswith("_"):

@@ -3,29 +3,30 @@
 from dataclasses import asdict
 from typing import Any
 
+from rulewright.simulation.reports.findings import findings
 from rulewright.simulation.results import (
-    Comparison,
+    ComparisonData,
     Difference,
     Estimate,
-    Report,
-    Simulation,
-    Sweep,
+    ReportData,
+    SimulationData,
+    SweepData,
 )
 
 
-def as_data(report: Report) -> dict[str, Any]:
+def as_data(report: ReportData) -> dict[str, Any]:
     data = asdict(report.trial) | {"bots": list(report.trial.bots), "stopped": report.stopped}
-    data["sentences"] = report.sentences
+    data["sentences"] = findings(report)
     first = _simulation(report.simulations[0])
-    if isinstance(report, Comparison):
+    if isinstance(report, ComparisonData):
         return data | {"base": first} | _comparison(report)
-    if isinstance(report, Sweep):
+    if isinstance(report, SweepData):
         values = [{"value": value} | _comparison(c) for value, c in report.comparisons.items()]
         return data | {"setting": report.setting, "base": first, "values": values}
     return data | first
 
 
-def _simulation(simulation: Simulation) -> dict[str, Any]:
+def _simulation(simulation: SimulationData) -> dict[str, Any]:
     return {
         "title": simulation.title,
         "game": simulation.game,
@@ -44,7 +45,7 @@ def _simulation(simulation: Simulation) -> dict[str, Any]:
     }
 
 
-def _comparison(comparison: Comparison) -> dict[str, Any]:
+def _comparison(comparison: ComparisonData) -> dict[str, Any]:
     return {
         "variant": _simulation(comparison.variant),
         "pairs": comparison.pairs,

@@ -7,7 +7,14 @@ from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.wording import capitalised
 from rulewright.simulation.figures import Figure
 from rulewright.simulation.reports.numbers import percent, places_to_tell_apart, shown
-from rulewright.simulation.results import Comparison, Difference, Report, Simulation, Sweep, Trial
+from rulewright.simulation.results import (
+    ComparisonData,
+    Difference,
+    ReportData,
+    SimulationData,
+    SweepData,
+    Trial,
+)
 from rulewright.simulation.statistics import FEWEST_GAMES, RISK, quantile, wilson_interval
 from rulewright.text import counted
 
@@ -31,13 +38,13 @@ _TOPICS = {
 _VERBS = {"trigger": "fired", "option": "was chosen"}
 
 
-def findings(report: Report) -> list[str]:
+def findings(report: ReportData) -> list[str]:
     sentences = [*_stopped(report.trial), *_setbacks(report)]
-    if isinstance(report, Comparison):
+    if isinstance(report, ComparisonData):
         sentences += _of_comparison(report)
-    elif isinstance(report, Sweep):
+    elif isinstance(report, SweepData):
         sentences += _of_sweep(report)
-    elif isinstance(report, Simulation) and report.finished:
+    elif isinstance(report, SimulationData) and report.finished:
         sentences += _of_simulation(report)
     return [*sentences, who_played(report.trial)]
 
@@ -54,7 +61,7 @@ def who_played(trial: Trial) -> str:
     return f"The bots were {series(seats)}, so a seat's results show its bot's skill too."
 
 
-def favoured_seats(simulation: Simulation) -> list[int]:
+def favoured_seats(simulation: SimulationData) -> list[int]:
     """Those that clearly win more than an even share."""
     rates, games = simulation.win_rates, simulation.finished
     lows = [wilson_interval(rate, games, RISK / len(rates))[0] for rate in rates]
@@ -62,7 +69,7 @@ def favoured_seats(simulation: Simulation) -> list[int]:
     return above if games >= FEWEST_GAMES else []
 
 
-def even_share(simulation: Simulation) -> float:
+def even_share(simulation: SimulationData) -> float:
     return sum(simulation.win_rates) / simulation.trial.players
 
 
@@ -72,7 +79,7 @@ def _stopped(trial: Trial) -> Iterator[str]:
         yield f"Play was stopped after {trial.games:,} of {wanted}."
 
 
-def _setbacks(report: Report) -> Iterator[str]:
+def _setbacks(report: ReportData) -> Iterator[str]:
     for simulation in report.simulations:
         counts = {"failed on a fault in the rules": simulation.failed}
         counts["did not finish"] = simulation.unfinished
@@ -84,7 +91,7 @@ def _setbacks(report: Report) -> Iterator[str]:
             )
 
 
-def _of_simulation(simulation: Simulation) -> Iterator[str]:
+def _of_simulation(simulation: SimulationData) -> Iterator[str]:
     rates, figures = simulation.win_rates, simulation.figures
     even = f"{even_share(simulation):.1%}"
     if simulation.finished < FEWEST_GAMES:
@@ -108,7 +115,7 @@ def _of_simulation(simulation: Simulation) -> Iterator[str]:
         yield f"Never used: {_named(others)}."
 
 
-def _of_comparison(comparison: Comparison) -> Iterator[str]:
+def _of_comparison(comparison: ComparisonData) -> Iterator[str]:
     base, variant, differences = comparison.base, comparison.variant, comparison.differences
     results = [d for d in differences.values() if d.figure.group != "use"]
     if not comparison.pairs:
@@ -126,7 +133,7 @@ def _of_comparison(comparison: Comparison) -> Iterator[str]:
         yield f"No longer used: {_named(lost)}."
 
 
-def _changes(comparison: Comparison) -> Iterator[str]:
+def _changes(comparison: ComparisonData) -> Iterator[str]:
     changes = _worth_a_sentence(comparison)
     wins = [d for d in changes if d.figure.group == "wins"]
     favoured = favoured_seats(comparison.base), favoured_seats(comparison.variant)
@@ -160,7 +167,7 @@ def _unchanged(results: Sequence[Difference]) -> Iterator[str]:
         )
 
 
-def _of_sweep(sweep: Sweep) -> Iterator[str]:
+def _of_sweep(sweep: SweepData) -> Iterator[str]:
     judged = {value: c for value, c in sweep.comparisons.items() if c.pairs >= FEWEST_GAMES}
     if len(judged) < len(sweep.comparisons):
         yield f"A value is judged only if it has at least {FEWEST_GAMES} finished pairs of games."
@@ -200,7 +207,7 @@ def _of_sweep(sweep: Sweep) -> Iterator[str]:
             yield _never(estimate.figure, first.variant)
 
 
-def _worth_a_sentence(comparison: Comparison) -> list[Difference]:
+def _worth_a_sentence(comparison: ComparisonData) -> list[Difference]:
     """Between two players the spread only repeats the margin, as a sole part repeats the score."""
     groups = [difference.figure.group for difference in comparison.differences.values()]
     changes = [d for d in comparison.changes if d.figure.group != "use"]
@@ -217,11 +224,13 @@ def _runs(values: Sequence[str], every: Sequence[str]) -> str:
     return series(words)
 
 
-def _added(comparison: Comparison) -> list[str]:
+def _added(comparison: ComparisonData) -> list[str]:
     return [name for name in comparison.variant.variants if name not in comparison.base.variants]
 
 
-def _own_parts(simulation: Simulation, variants: Sequence[str], *, always: bool) -> Iterator[str]:
+def _own_parts(
+    simulation: SimulationData, variants: Sequence[str], *, always: bool
+) -> Iterator[str]:
     """What the house rule brought: all that was never used, and how much a few of the rest were."""
     own = [e for e in simulation.figures.values() if e.figure.variant in variants]
     unused = [estimate.figure for estimate in own if not estimate.used_in]
@@ -238,12 +247,12 @@ def _own_parts(simulation: Simulation, variants: Sequence[str], *, always: bool)
         )
 
 
-def _among(simulation: Simulation) -> str:
+def _among(simulation: SimulationData) -> str:
     """What never ran in a finished game may well be what stopped the others."""
     return " in a game that finished" if simulation.failed or simulation.unfinished else ""
 
 
-def _never(figure: Figure, simulation: Simulation) -> str:
+def _never(figure: Figure, simulation: SimulationData) -> str:
     role, path = figure.label.split()
     how = {"trigger": "never fired", "option": "was never chosen"}.get(role, "never ran")
     return f"Your {role} `{path}` {how}{_among(simulation)}."

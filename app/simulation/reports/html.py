@@ -6,11 +6,11 @@ import jinja2
 
 from rulewright.simulation.reports import charts
 from rulewright.simulation.reports.layout import laid_out
-from rulewright.simulation.results import Report
+from rulewright.simulation.results import ReportData
 from rulewright.text import harmless
 
 
-def as_html(report: Report) -> str:
+def as_html(report: ReportData) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

@@ -7,16 +7,16 @@ from rulewright.interpreter.wording import capitalised
 from rulewright.simulation.figures import Figure, Group
 from rulewright.simulation.reports import charts, numbers
 from rulewright.simulation.reports.charts import Chart
-from rulewright.simulation.reports.findings import even_share
+from rulewright.simulation.reports.findings import even_share, findings
 from rulewright.simulation.reports.numbers import percent, shown, signed, span
 from rulewright.simulation.results import (
-    Comparison,
+    ComparisonData,
     Difference,
     Estimate,
-    Report,
+    ReportData,
     Setback,
-    Simulation,
-    Sweep,
+    SimulationData,
+    SweepData,
 )
 from rulewright.simulation.statistics import quantile
 from rulewright.text import counted
@@ -84,14 +84,14 @@ class Page:
     method: str
 
 
-def laid_out(report: Report) -> Page:
+def laid_out(report: ReportData) -> Page:
     trial, first, last = report.trial, report.simulations[0], report.simulations[-1]
     title, lines, each = last.title, [], ""
     method = "An interval is where the true figure lies, 19 times in 20."
-    if isinstance(report, Comparison):
+    if isinstance(report, ComparisonData):
         sections = [_compared(name, report) for name in _SECTIONS]
         lines, each, method = [f"Compared with {first.title}"], " of each", _method(report)
-    elif isinstance(report, Sweep):
+    elif isinstance(report, SweepData):
         sections, title = list(_swept(report)), _sweep_title(report)
         lines, each = [f"Compared with {first.title}"], " at each value"
         method = _method(next(iter(report.comparisons.values())))
@@ -103,10 +103,10 @@ def laid_out(report: Report) -> Page:
     )
     sections = [section for section in sections if section.rows]
     troubles = list(_troubles(report))
-    return Page(title, [*lines, *last.notices], report.sentences, sections, troubles, method)
+    return Page(title, [*lines, *last.notices], findings(report), sections, troubles, method)
 
 
-def _method(comparison: Comparison) -> str:
+def _method(comparison: ComparisonData) -> str:
     return (
         "Both rules were played with the same seeds. Each interval is widened for the "
         f"{comparison.tests:,} comparisons made, so that all hold together 19 times in 20. "
@@ -114,7 +114,7 @@ def _method(comparison: Comparison) -> str:
     )
 
 
-def _troubles(report: Report) -> Iterator[Trouble]:
+def _troubles(report: ReportData) -> Iterator[Trouble]:
     for simulation in report.simulations:
         whose = "" if simulation is report else f": {simulation.title}"
         for status, count in (("failed", simulation.failed), ("unfinished", simulation.unfinished)):
@@ -128,16 +128,16 @@ def _label(figure: Figure) -> str:
     return f"Part: {figure.label}" if figure.group == "part" else capitalised(figure.label)
 
 
-def _within(name: str, simulation: Simulation) -> list[Estimate]:
+def _within(name: str, simulation: SimulationData) -> list[Estimate]:
     return [e for e in simulation.figures.values() if e.figure.group in _SECTIONS[name]]
 
 
-def _is_void(key: str, *simulations: Simulation) -> bool:
+def _is_void(key: str, *simulations: SimulationData) -> bool:
     """Most games always have a winner, and need no row to say so."""
     return key == "no_winner" and not any(s.figures[key].mean for s in simulations if s.figures)
 
 
-def _summed_up(name: str, simulation: Simulation) -> Section:
+def _summed_up(name: str, simulation: SimulationData) -> Section:
     estimates = [e for e in _within(name, simulation) if not _is_void(e.figure.key, simulation)]
     if _SECTIONS[name] == ("use",):
         rows = [
@@ -162,7 +162,7 @@ def _estimate_row(estimate: Estimate) -> Row:
     return Row([*cells, shown(figure, estimate.deviation, digits), extremes])
 
 
-def _charts(name: str, simulations: Sequence[Simulation]) -> Iterator[Chart]:
+def _charts(name: str, simulations: Sequence[SimulationData]) -> Iterator[Chart]:
     played = [simulation for simulation in simulations if simulation.finished]
     if played and name == "Who wins":
         rates = {
@@ -178,7 +178,7 @@ def _charts(name: str, simulations: Sequence[Simulation]) -> Iterator[Chart]:
         yield charts.bars(title, across, {capitalised(s.label): s.histograms[key] for s in played})
 
 
-def _compared(name: str, comparison: Comparison) -> Section:
+def _compared(name: str, comparison: ComparisonData) -> Section:
     base, variant = comparison.simulations
     rows = []
     for key, figure in {
@@ -212,13 +212,13 @@ def _difference_cells(difference: Difference) -> list[str]:
     return [*cells, signed(figure, difference.change, digits), interval, verdict]
 
 
-def _sweep_title(sweep: Sweep) -> str:
+def _sweep_title(sweep: SweepData) -> str:
     value, comparison = next(iter(sweep.comparisons.items()))
     every = f"each {sweep.setting}"
     return comparison.variant.title.replace(f"{sweep.setting} = {value}", every)
 
 
-def _swept(sweep: Sweep) -> Iterator[Section]:
+def _swept(sweep: SweepData) -> Iterator[Section]:
     """An overview with a row for each value, then each value's differences in full."""
     figures = {e.figure.key: e.figure for s in sweep.simulations for e in s.figures.values()}
     overviews: dict[str, Callable[[Figure], bool]] = {
@@ -236,8 +236,8 @@ def _swept(sweep: Sweep) -> Iterator[Section]:
         yield Section(f"In full: {comparison.variant.label}", parts[0].headers, rows)
 
 
-def _overview(title: str, sweep: Sweep, figures: Sequence[Figure]) -> Section:
-    def row(name: str, simulation: Simulation, changed: Sequence[Difference]) -> Row:
+def _overview(title: str, sweep: SweepData, figures: Sequence[Figure]) -> Section:
+    def row(name: str, simulation: SimulationData, changed: Sequence[Difference]) -> Row:
         cells, keys = [name], [difference.figure.key for difference in changed]
         for figure in figures:
             estimate = simulation.figures.get(figure.key)

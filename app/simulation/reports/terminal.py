@@ -9,14 +9,14 @@ from rich.table import Table
 from rich.text import Text
 
 from rulewright.simulation.reports.layout import Section, Trouble, laid_out
-from rulewright.simulation.results import Report
+from rulewright.simulation.results import ReportData
 from rulewright.text import counted, harmless
 
 _COMMANDS_SHOWN = 10
 _PLAIN_WIDTH = 100
 
 
-def show(report: Report, console: Console) -> None:
+def show(report: ReportData, console: Console) -> None:
     page = laid_out(report)
     console.print(_text(page.title, "bold"), *map(_text, page.lines), "", sep="\n")
     sentences = Table.grid(padding=(0, 1))
@@ -33,7 +33,7 @@ def show(report: Report, console: Console) -> None:
             console.print(line, soft_wrap=True)  # a command must stay one line, to be pasted
 
 
-def as_text(report: Report) -> str:
+def as_text(report: ReportData) -> str:
     text = io.StringIO()
     show(report, Console(file=text, width=_PLAIN_WIDTH, color_system=None))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())

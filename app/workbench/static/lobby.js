@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { BOTS, bench, bindPlayers, selection } from "./bench.js";
 import { byId, dialog, fill, fillSelect, h, reporting } from "./dom.js";
-import { PERSON, Sitting } from "./sitting.js";
+import { PERSON, TableView } from "./table_view.js";
 
 const form = byId("new-game");
 const seats = () => [...byId("seats").children].map(({ children: [name, player] }) => ({ name: name.value, player: player.value }));
@@ -47,9 +47,9 @@ export function showLobby() {
 }
 
 export function showGame(id) {
-  const sitting = new Sitting(byId("table"), `/tables/${encodeURIComponent(id)}`, bench.shelf.link_host);
-  sitting.watch();
-  return () => sitting.leave();
+  const tableView = new TableView(byId("table"), `/tables/${encodeURIComponent(id)}`, bench.shelf.link_host);
+  tableView.watch();
+  return () => tableView.leave();
 }
 
 bindPlayers(byId("play-players"));

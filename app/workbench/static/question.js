@@ -5,15 +5,15 @@ import { scoreTable, tinted } from "./journal.js";
 
 const RECENT = 3;
 
-/** Gives the panel's contents. `sitting` has the actions that its buttons take. */
-export function question(state, sitting) {
+/** Gives the panel's contents. `tableView` has the actions that its buttons take. */
+export function question(state, tableView) {
   const { decision, result, replay, fault, table: { players } } = state;
-  const news = state.log.slice(Math.max(0, sitting.newFrom - state.log_start)).slice(-RECENT);
+  const news = state.log.slice(Math.max(0, tableView.newFrom - state.log_start)).slice(-RECENT);
   return [
     h("div.recent", news.map(({ text }) => h("div", tinted(text, players)))),
     fault && h("pre.fault", fault),
     result && [h("h2", tinted(result.verdict, players)), scoreTable(result, players)],
-    replay ? null : decision ? asking(state, sitting.hinted) : !result && waiting(state, sitting),
+    replay ? null : decision ? asking(state, tableView.hinted) : !result && waiting(state, tableView),
   ];
 }
 
@@ -32,24 +32,24 @@ function asking({ decision: { prompt, sealed, options }, table: { players }, sea
   ];
 }
 
-function waiting({ asked, seat, fault, table: { players } }, sitting) {
-  const next = players[sitting.nextPerson() - 1];
-  const action = (label, to) => h("div.options", h("button.primary", { onclick: () => sitting.sit(to) }, label));
+function waiting({ asked, seat, fault, table: { players } }, tableView) {
+  const next = players[tableView.nextPerson() - 1];
+  const action = (label, to) => h("div.options", h("button.primary", { onclick: () => tableView.sit(to) }, label));
   if (next && seat) return [h("h2", tinted(`${next.name} is next.`, players)), action(`Hide my cards, and pass to ${next.name}`, 0)];
   if (next) return [h("h2", tinted(`${next.name}, when only you can see:`, players)), action(`Show ${next.name}'s view`, next.seat)];
   const others = asked.filter((other) => other !== seat).map((other) => players[other - 1].name);
   return !fault && h("h2.waiting", tinted(others.length ? `Waiting for ${series(others)}…` : "Waiting…", players));
 }
 
-export function replayControls(sitting) {
-  const go = (step) => sitting.rewind(step(sitting.state.replay));
+export function replayControls(tableView) {
+  const go = (step) => tableView.rewind(step(tableView.state.replay));
   const button = (label, sign, step) => h("button", { onclick: () => go(step), "aria-label": label, title: label }, sign);
   const slider = h("input", { type: "range", min: 0, "aria-label": "Step", onchange: () => go(() => slider.valueAsNumber) });
   const caption = h("h2");
   const element = h("div.replay", caption, slider, h("div.toolbar",
     button("To the start", "|‹", () => 0), button("Step back", "‹", ({ step }) => Math.max(0, step - 1)),
     button("Step forward", "›", ({ step }) => step + 1), button("To the end", "›|", ({ last }) => last),
-    h("button.primary", { onclick: () => sitting.rewind(null) }, "Back to the game")));
+    h("button.primary", { onclick: () => tableView.rewind(null) }, "Back to the game")));
   const draw = (replay) => {
     element.hidden = !replay;
     if (!replay) return;

@@ -2,8 +2,8 @@
 
 import { useToken } from "./api.js";
 import { byId } from "./dom.js";
-import { Sitting } from "./sitting.js";
+import { TableView } from "./table_view.js";
 
 useToken(location.hash.slice(1));
 addEventListener("hashchange", () => location.reload());
-new Sitting(byId("table"), "/seat").watch();
+new TableView(byId("table"), "/seat").watch();

@@ -1,31 +1,29 @@
-"""Keeping a game in play on disk, without ever writing over a file that is not its own."""
+"""Saving a game in progress, without ever writing over a file that is not its own."""
 
 import itertools
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from rulewright.interpreter import saves
-from rulewright.interpreter.game import Game
 from rulewright.interpreter.saves import SaveError
+from rulewright.play.game_in_progress import GameInProgress
 from rulewright.storage import write_atomically
 from rulewright.titles import name_of
 
 
-class Keeper:
+class Autosave:
     """`home` is the file that follows the game, once there is one.
 
     A file is this game's own only while it holds what was last read from it or written to it.
     """
 
-    def __init__(self, game: Game, seating: list[str], home: Path | None = None) -> None:
-        self.home = home
-        self._game, self._seating = game, seating
+    def __init__(self, playing: GameInProgress, home: Path | None = None) -> None:
+        self.home, self._playing = home, playing
         self._written: dict[Path, bytes] = {}
         if home and home.is_file():
             self._written[home] = home.read_bytes()
 
-    def keep(self) -> Path:
+    def save(self) -> Path:
         """Save at home, or if that cannot be done, in a new file that becomes the home."""
         if self.home:
             with suppress(SaveError):
@@ -33,11 +31,11 @@ class Keeper:
         self.home = self.snapshot()
         return self.home
 
-    def keep_at_exit(self) -> Path:
-        """As `keep`, but with no home, a copy that is up to date is enough."""
+    def save_at_exit(self) -> Path:
+        """As `save`, but with no home, a copy that is up to date is enough."""
         data = self._data()
         copies = (p for p, held in self._written.items() if held == data and self._is_free(p))
-        return (None if self.home else next(filter(Path.is_file, copies), None)) or self.keep()
+        return (None if self.home else next(filter(Path.is_file, copies), None)) or self.save()
 
     def save_as(self, path: Path) -> Path:
         try:
@@ -56,7 +54,7 @@ class Keeper:
         reason: object = None
         for folder in (Path, Path.home, lambda: Path(tempfile.gettempdir())):
             try:
-                path = _reserved(folder(), name_of(self._game.rules)[:60] + ending)
+                path = _reserved(folder(), name_of(self._playing.game.rules)[:60] + ending)
                 try:
                     self._write(path)
                 except OSError:
@@ -80,7 +78,7 @@ class Keeper:
         self._written[path] = data
 
     def _data(self) -> bytes:
-        return saves.dumps(self._game, self._seating).encode(errors="replace")
+        return self._playing.saved().encode(errors="replace")
 
 
 def _reserved(folder: Path, stem: str) -> Path:

@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Unpack
 
 from rulewright.dsl.pipeline import as_rules_text
-from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.interpreter.game import Rules
 from rulewright.simulation.analysis import comparisons
-from rulewright.simulation.results import Comparison, Simulation, Sweep
+from rulewright.simulation.batches import ingredients_of
+from rulewright.simulation.public_results import Comparison, Simulation, Sweep
 from rulewright.simulation.running import Options, run
 from rulewright.simulation.tally import Tally
 
@@ -45,14 +46,9 @@ def sweep(
     if not 0 < len(texts) <= MOST_VALUES:
         raise ValueError(f"A sweep takes from 1 to {MOST_VALUES} values.")
     arms = {"base": base or rules}
+    library, game, variants, settings = ingredients_of(rules)
     for text in texts:
-        settings = compiled_game(rules).settings | {setting: text}
-        arms[f"{setting} = {text}"] = Rules(
-            compiled_game(rules).archive.sealed(),
-            compiled_game(rules).game,
-            compiled_game(rules).variants,
-            settings,
-        )
+        arms[f"{setting} = {text}"] = Rules(library, game, variants, settings | {setting: text})
 
     def report(simulations: Sequence[Simulation], tallies: Sequence[Tally]) -> Sweep:
         compared = dict(zip(texts, comparisons(simulations, tallies), strict=True))

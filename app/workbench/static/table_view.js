@@ -10,7 +10,7 @@ export const PERSON = "you";
 const ONLOOKER = 0;
 const DOUBLE_CLICK = 350;
 
-export class Sitting {
+export class TableView {
   state = null;
   hinted = null;
   /** The number of the first log entry since this reader last acted. */

@@ -25,7 +25,7 @@ class Opening(Message):
     links: bool = False
 
 
-class Table(Message):
+class StoredTable(Message):
     """All that is kept of a game between requests. `saved` is in the form of any saved game.
 
     A seat's ticket goes with each of its clicks, and changes whenever a click made earlier would
@@ -45,7 +45,3 @@ class Table(Message):
     bots_due: bool = False
     fault: str = ""
     saved: str = ""
-
-    @property
-    def people(self) -> list[int]:
-        return [seat for seat, player in enumerate(self.seating, 1) if player == PERSON]

@@ -1,0 +1,53 @@
+"""What any drawing of a view needs: its pieces, and a colour and a letter for each player."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rulewright.interpreter.views import PieceView, Reading, View
+
+# The terminal has a style for each, and the workbench a class in its style sheet.
+COLOURS = (
+    *("red", "blue", "green", "yellow", "purple", "orange"),
+    *("teal", "pink", "brown", "grey", "black", "white"),
+)
+
+
+def as_colour(word: str) -> str:
+    return word.casefold().replace("gray", "grey")
+
+
+def seat_colours(wishes: Sequence[str]) -> list[str | None]:
+    """A wish that names a colour gets it, and the others get spare ones while those last."""
+    wanted = [as_colour(wish) for wish in wishes]
+    spare = (colour for colour in COLOURS if colour not in wanted)
+    return [colour if colour in COLOURS else next(spare, None) for colour in wanted]
+
+
+def seat_letters(names: Iterable[str]) -> list[str]:
+    """Each player gets the first free letter of their name."""
+    taken: list[str] = []
+    for name in names:
+        letters = (c for c in f"{name.upper()}ABCDEFGHIJKLMNOPQRSTUVWXYZ" if c.isalpha())
+        taken.append(next(c for c in letters if c not in taken))
+    return taken
+
+
+def every_piece(view: View) -> Iterator[PieceView]:
+    def inside(pieces: Iterable[PieceView]) -> Iterator[PieceView]:
+        for piece in pieces:
+            yield piece
+            for zone in piece.zones.values():
+                yield from inside(zone.pieces)
+
+    for zones in (*(player.zones for player in view.players), view.zones):
+        for zone in zones.values():
+            yield from inside(zone.pieces)
+    yield from inside(view.box)
+
+
+def states_in_use(view: View) -> set[tuple[str, str]]:
+    """By kind and name. A 0 is worth showing only if some piece of the kind has another number."""
+    return {(p.kind, name) for p in every_piece(view) for name, r in p.state.items() if r.value}
+
+
+def worth_showing(reading: Reading) -> bool:
+    return not (reading.quiet or reading.value is False or reading.value in (None, []))
