@@ -1,23 +1,18 @@
 """The evaluator's operations on boards."""
 
-from typing import TYPE_CHECKING
-
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.closures import Builder, Closure
+from rulewright.interpreter.evaluator import Builder, Closure, Evaluator
 from rulewright.interpreter.tabletop import Memory
 
-if TYPE_CHECKING:
-    from rulewright.interpreter.evaluator import Evaluator
 
-
-def _cell(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _cell(evaluator: Evaluator, expr: Expr) -> Closure:
     (row, column), cells = evaluator.closures(expr), evaluator.graph.grids[expr.name].cells
     return lambda m: cells.get((row(m), column(m)), NOTHING)
 
 
-def _coordinate(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _coordinate(evaluator: Evaluator, expr: Expr) -> Closure:
     square, axis = evaluator.required(expr.args[0], expr), expr.value
     places = {p: at for grid in evaluator.graph.grids.values() for p, at in grid.squares.items()}
 
@@ -29,12 +24,12 @@ def _coordinate(evaluator: "Evaluator", expr: Expr) -> Closure:
     return coordinate
 
 
-def _neighbours(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _neighbours(evaluator: Evaluator, expr: Expr) -> Closure:
     square, neighbours = evaluator.required(expr.args[0], expr), evaluator.table.neighbours
     return lambda m: neighbours.get(square(m), [])
 
 
-def _line(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _line(evaluator: Evaluator, expr: Expr) -> Closure:
     start = evaluator.required(expr.args[0], expr)
     grids = {square: grid for grid in evaluator.graph.grids.values() for square in grid.squares}
     (_, down, across, going), at = evaluator.closures(expr), evaluator.temporary(expr.value)

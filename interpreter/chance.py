@@ -8,6 +8,10 @@ from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.model import GENERATOR
 from rulewright.interpreter.tabletop import Memory
 
+GOLDEN = 0x9E37_79B9_7F4A_7C15
+# The players' stream is a 64-bit linear congruential generator, with Knuth's constants.
+STREAM_MULTIPLIER = 6_364_136_223_846_793_005
+STREAM_INCREMENT = 1_442_695_040_888_963_407
 _WORD = 0xFFFF_FFFF
 _DOUBLE_WORD = 0xFFFF_FFFF_FFFF_FFFF
 _SIGN = 0x8000_0000
@@ -51,12 +55,31 @@ class ScriptedChance:
 def seed_generator(m: Memory, seed: int) -> None:
     """Fill the generator's four words from two outputs of SplitMix64, low half first."""
     for half in range(2):
-        seed = seed + 0x9E37_79B9_7F4A_7C15 & _DOUBLE_WORD
+        seed = seed + GOLDEN & _DOUBLE_WORD
         mixed = (seed ^ seed >> 30) * 0xBF58_476D_1CE4_E5B9 & _DOUBLE_WORD
         mixed = (mixed ^ mixed >> 27) * 0x94D0_49BB_1331_11EB & _DOUBLE_WORD
         mixed ^= mixed >> 31
         at = GENERATOR + 2 * half
         m[at : at + 2] = _signed((mixed & _WORD, mixed >> 32))
+
+
+class RandomStream:
+    """The choices of the random players in the game with this seed.
+
+    They take one `pick` for every decision, even if it has one option, and always answer the first
+    open decision.
+    """
+
+    def __init__(self, seed: int) -> None:
+        # The third output of SplitMix64, after the two that seed the game.
+        header = [0] * (GENERATOR + 4)
+        seed_generator(header, seed + 2 * GOLDEN)
+        low, high = header[GENERATOR : GENERATOR + 2]
+        self._state = high << 32 | low % 2**32
+
+    def pick(self, options: int) -> int:
+        self._state = (self._state * STREAM_MULTIPLIER + STREAM_INCREMENT) % 2**64
+        return (self._state >> 32) * options >> 32
 
 
 def draw(m: Memory, bounds: Iterable[int]) -> list[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import POSITION
+from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.interpreter.examples import ExampleResult
@@ -25,12 +26,8 @@ class RulePart:
     variant: str | None
 
 
-def parts_of(rules: Rules) -> Iterator[RulePart]:
-    holders = [
-        *compiled_game(rules).ruleset.each(tree.Routine),
-        *compiled_game(rules).ruleset.each(tree.Trigger),
-    ]
-    for holder in holders:
+def parts_of(game: CompiledGame) -> Iterator[RulePart]:
+    for holder in (*game.ruleset.each(tree.Routine), *game.ruleset.each(tree.Trigger)):
         found: list[tuple[str, str, tree.Node]] = [
             (holder.role if isinstance(holder, tree.Routine) else "trigger", holder.name, holder)
         ]
@@ -42,26 +39,23 @@ def parts_of(rules: Rules) -> Iterator[RulePart]:
 
 def unreached(rules: Rules, examples: Iterable[ExampleResult], games: int = 20) -> list[RulePart]:
     """Plays up to `games` seeded random games, going round the player counts."""
-    visits = _Visits({(part.role, part.path): part for part in parts_of(rules)})
+    game = compiled_game(rules)
+    visits = _Visits({(part.role, part.path): part for part in parts_of(game)})
     for key in (key for example in examples if example.passed for key in example.reached):
         visits.waiting.pop(key, None)
     for seed in range(games):
         if not visits.waiting:
             break
-        executable = compiled_game(rules).built(
-            Executable, rules.players[seed % len(rules.players)]
-        )
-        machine, rng = (
-            Machine(executable, executable.opening(seed), None, visits),
-            random.Random(seed),
-        )
+        executable = game.built(Executable, game.players[seed % len(game.players)])
+        machine = Machine(executable, executable.opening(seed), None, visits)
+        rng = random.Random(seed)
         machine.run(machine.memory[POSITION])
         while offers := machine.offers():
             machine.answer(offers[0], rng.randrange(len(offers[0].names)))
     return list(visits.waiting.values())
 
 
-class _Visits(Listener):
+class _Visits(Listener[Machine]):
     def __init__(self, waiting: dict[tuple[str, str], RulePart]) -> None:
         self.waiting = waiting
 

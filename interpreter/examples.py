@@ -13,6 +13,7 @@ from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING, Type
+from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.source import Span
 from rulewright.interpreter.chance import ChanceRequest
 from rulewright.interpreter.game import Rules, compiled_game
@@ -43,26 +44,25 @@ class ExampleResult:
 
 def run_examples(rules: Rules, only: Iterable[str] | None = None) -> list[ExampleResult]:
     """Run the examples, or those named, in the order written."""
-    results = _run(rules, None if only is None else set(only))
+    game = compiled_game(rules)
+    results = _run(game, None if only is None else set(only))
     unexplained = {name for name, result in results.items() if not result.passed}
-    units = compiled_game(rules).ruleset.units
+    units = game.ruleset.units
     for top in range(len(units) - 1, 0, -1):
         if not unexplained:
             break
         with suppress(RulesError):
-            game, *lower = (unit.header.span.source.name for unit in units[:top])
-            for name, result in _run(
-                Rules(compiled_game(rules).archive.sealed(), game, lower), unexplained
-            ).items():
+            base, *lower = (unit.header.span.source.name for unit in units[:top])
+            below = CompiledGame(game.archive.sealed(), base, lower)
+            for name, result in _run(below, unexplained).items():
                 if result.passed and result.variant == results[name].variant:
                     results[name] = replace(results[name], broken_by=units[top].name)
                     unexplained.remove(name)
     return list(results.values())
 
 
-def _run(rules: Rules, only: set[str] | None) -> dict[str, ExampleResult]:
-    program = compiled_game(rules).program
-    examples = [e for name, e in program.examples.items() if only is None or name in only]
+def _run(game: CompiledGame, only: set[str] | None) -> dict[str, ExampleResult]:
+    examples = [e for name, e in game.program.examples.items() if only is None or name in only]
     results = {e.declaration.name: _result(e, e.problems) for e in examples}
     # Examples that agree in players and settings share one lowering.
     batches: defaultdict[str, list[Example]] = defaultdict(list)
@@ -72,7 +72,7 @@ def _run(rules: Rules, only: set[str] | None) -> dict[str, ExampleResult]:
         )
     for batch in batches.values():
         try:
-            executable = Executable(compiled_game(rules).example_graph(batch))
+            executable = Executable(game.example_graph(batch))
         except RulesError as error:
             results.update({e.declaration.name: _result(e, error.diagnostics) for e in batch})
         else:

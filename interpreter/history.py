@@ -38,7 +38,7 @@ class Replayer:
     """A machine that follows a history from `origin`: a new game's opening words, or a sample's."""
 
     def __init__(
-        self, executable: Executable, origin: list[int], listener: Listener | None = None
+        self, executable: Executable, origin: list[int], listener: Listener[Machine] | None = None
     ) -> None:
         self.machine = Machine(executable, origin, listener=listener)
         self.moment: HistoryEntry | None = None

@@ -1,13 +1,12 @@
 """How the machine tells an observer what it does. Logs, coverage and undo are all listeners."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.source import Span
+from rulewright.interpreter.options import Offer
 
-if TYPE_CHECKING:
-    from rulewright.interpreter.machine import Machine
-    from rulewright.interpreter.options import Offer
+_Machine = TypeVar("_Machine")
 
 
 class Before(NamedTuple):
@@ -18,36 +17,36 @@ class Before(NamedTuple):
     seen: int
 
 
-class Listener:
+class Listener(Generic[_Machine]):
     """Apart from `answering`, each call comes just after the event. None may change the state."""
 
-    def entered(self, machine: "Machine", node: nodes.Mark) -> None:
+    def entered(self, machine: _Machine, node: nodes.Mark) -> None:
         pass
 
-    def answering(self, machine: "Machine", offer: "Offer", index: int) -> None:
+    def answering(self, machine: _Machine, offer: Offer, index: int) -> None:
         pass
 
-    def unsealed(self, machine: "Machine", node: nodes.AskAll) -> None:
+    def unsealed(self, machine: _Machine, node: nodes.AskAll) -> None:
         pass
 
-    def assigned(self, machine: "Machine", node: nodes.Assign, holder: int, old: Any) -> None:
+    def assigned(self, machine: _Machine, node: nodes.Assign, holder: int, old: Any) -> None:
         pass
 
-    def moved(self, machine: "Machine", node: nodes.Move, pieces: list[Before], zone: int) -> None:
+    def moved(self, machine: _Machine, node: nodes.Move, pieces: list[Before], zone: int) -> None:
         pass
 
     def revealed(
-        self, machine: "Machine", node: nodes.Reveal, pieces: list[Before], audience: int
+        self, machine: _Machine, node: nodes.Reveal, pieces: list[Before], audience: int
     ) -> None:
         pass
 
     def reordered(
-        self, machine: "Machine", node: nodes.Shuffle | nodes.Reorder, zone: int, old: list[int]
+        self, machine: _Machine, node: nodes.Shuffle | nodes.Reorder, zone: int, old: list[int]
     ) -> None:
         pass
 
-    def said(self, machine: "Machine", node: nodes.Say, audience: int) -> None:
+    def said(self, machine: _Machine, node: nodes.Say, audience: int) -> None:
         pass
 
-    def rolled(self, machine: "Machine", span: Span, sides: int, result: int) -> None:
+    def rolled(self, machine: _Machine, span: Span, sides: int, result: int) -> None:
         pass

@@ -6,7 +6,7 @@ operations are loops, because on lists this short a comprehension's own call cos
 
 import operator
 from collections.abc import Sized
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
@@ -14,11 +14,8 @@ from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 from rulewright.dsl.lowering.simplify import constant_items
-from rulewright.interpreter.closures import Builder, Closure, metered, overflow, simple
+from rulewright.interpreter.evaluator import Builder, Closure, Evaluator, metered, overflow, simple
 from rulewright.interpreter.tabletop import Memory
-
-if TYPE_CHECKING:
-    from rulewright.interpreter.evaluator import Evaluator
 
 _SMALL = 80
 _SHORT = 500
@@ -32,7 +29,7 @@ def _bounded(items: _Items, expr: Expr) -> _Items:
     return items
 
 
-def _literal(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _literal(evaluator: Evaluator, expr: Expr) -> Closure:
     if (known := constant_items(expr)) is not None:
         fixed = list(known)
         return metered(lambda m: fixed, expr) if len(fixed) > _SHORT else lambda m: fixed
@@ -64,7 +61,7 @@ def _index(source: Closure, position: Closure) -> Closure:
     return index
 
 
-def _only(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _only(evaluator: Evaluator, expr: Expr) -> Closure:
     (source,) = evaluator.closures(expr)
 
     def only(m: Memory) -> Any:
@@ -117,7 +114,7 @@ def _without(source: Closure, unwanted: Closure) -> Closure:
     return without
 
 
-def _sum(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _sum(evaluator: Evaluator, expr: Expr) -> Closure:
     (source,) = evaluator.closures(expr)
 
     def total(m: Memory) -> int:
@@ -128,7 +125,7 @@ def _sum(evaluator: "Evaluator", expr: Expr) -> Closure:
     return total
 
 
-def _count(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _count(evaluator: Evaluator, expr: Expr) -> Closure:
     if expr.args[0].op is Op.READ and not evaluator.watching:
         length = expr.args[0]
         if not length.args:
@@ -139,7 +136,7 @@ def _count(evaluator: "Evaluator", expr: Expr) -> Closure:
     return lambda m: len(source(m))
 
 
-def _column(evaluator: "Evaluator", expr: Expr, temporary: int) -> int | None:
+def _column(evaluator: Evaluator, expr: Expr, temporary: int) -> int | None:
     """If `expr` is a stored attribute of the item, the address to add the item to."""
     if expr.op is not Op.READ or not expr.args or expr.type.many or evaluator.watching:
         return None
@@ -148,12 +145,12 @@ def _column(evaluator: "Evaluator", expr: Expr, temporary: int) -> int | None:
     return evaluator.table.slots[expr.name].origin if is_item else None
 
 
-def _binder(evaluator: "Evaluator", expr: Expr) -> tuple[Closure, Closure, int]:
+def _binder(evaluator: Evaluator, expr: Expr) -> tuple[Closure, Closure, int]:
     """The list, the body, and where the body finds each item."""
     return _items(evaluator, expr), evaluator.closure(expr.args[1]), evaluator.temporary(expr.value)
 
 
-def _items(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _items(evaluator: Evaluator, expr: Expr) -> Closure:
     """The list that `expr` goes through. One simple pass over a small zone goes unmetered."""
     source, body = expr.args
     small = source.op is Op.READ and evaluator.table.slots[source.name].capacity <= _SMALL
@@ -162,7 +159,7 @@ def _items(evaluator: "Evaluator", expr: Expr) -> Closure:
     return items if small and is_simple else metered(items, expr)
 
 
-def _quick_filter(evaluator: "Evaluator", expr: Expr) -> Closure | None:
+def _quick_filter(evaluator: Evaluator, expr: Expr) -> Closure | None:
     """The commonest tests, `it is x` and `it.a is x`, need no call for each item."""
     condition, at = expr.args[1], evaluator.temporary(expr.value)
     wanted = condition.op is not Op.NOT
@@ -186,7 +183,7 @@ def _quick_filter(evaluator: "Evaluator", expr: Expr) -> Closure | None:
     return matching
 
 
-def _filter(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _filter(evaluator: Evaluator, expr: Expr) -> Closure:
     if quick := _quick_filter(evaluator, expr):
         return quick
     source, body, at = _binder(evaluator, expr)
@@ -201,7 +198,7 @@ def _filter(evaluator: "Evaluator", expr: Expr) -> Closure:
     return passing
 
 
-def _map(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _map(evaluator: Evaluator, expr: Expr) -> Closure:
     source, body, at = _binder(evaluator, expr)
     value = expr.args[1]
     if value.op is Op.PRINTED and value.type.is_plain and value.args[0].name == model.ROW:
@@ -221,7 +218,7 @@ def _map(evaluator: "Evaluator", expr: Expr) -> Closure:
     return spliced
 
 
-def _ranked(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _ranked(evaluator: Evaluator, expr: Expr) -> Closure:
     source, body, at = _binder(evaluator, expr)
     sorting = expr.op is Op.SORT
 
@@ -239,7 +236,7 @@ def _ranked(evaluator: "Evaluator", expr: Expr) -> Closure:
     return ranked
 
 
-def _any(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _any(evaluator: Evaluator, expr: Expr) -> Closure:
     source, body, at = _binder(evaluator, expr)
 
     if quick := _quick_filter(evaluator, expr):
@@ -254,7 +251,7 @@ def _any(evaluator: "Evaluator", expr: Expr) -> Closure:
     return found
 
 
-def _reach(evaluator: "Evaluator", expr: Expr) -> Closure:
+def _reach(evaluator: Evaluator, expr: Expr) -> Closure:
     (start, onward), at = evaluator.closures(expr), evaluator.temporary(expr.value)
 
     onward = metered(onward, expr)

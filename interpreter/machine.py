@@ -15,7 +15,7 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import CHANCES, DECISIONS, FACE_UP, POSITION, STATUS, Graph, Status
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.source import Span
-from rulewright.interpreter import chance
+from rulewright.interpreter import boards, chance, lists, scalars
 from rulewright.interpreter.chance import ChanceRequest, ChanceSource, Outcome
 from rulewright.interpreter.evaluator import Evaluator
 from rulewright.interpreter.listener import Listener
@@ -23,6 +23,7 @@ from rulewright.interpreter.options import CompiledQuestion, Offer
 from rulewright.interpreter.steps import PAUSE, Step, Steps
 from rulewright.interpreter.tabletop import WORK, Memory, Tabletop
 
+BUILDERS = scalars.BUILDERS | lists.BUILDERS | boards.BUILDERS
 _STEPS_TO_NAME_A_LOOP = 2_000
 _FUEL = range(limits.STEPS_BETWEEN_DECISIONS)
 # Narration takes steps of its own, and must get through whatever the game got through.
@@ -36,7 +37,7 @@ class Executable:
         self.graph = graph
         self.decision_limit = graph.decision_limit
         self.table = Tabletop(graph)
-        self.evaluator = evaluator = Evaluator(self.table)
+        self.evaluator = evaluator = Evaluator(self.table, BUILDERS)
         self.closure = cache(evaluator.closure)
         self._builder = Steps(evaluator, narrated=False)
         self.store = cache(self._builder.store)
@@ -70,7 +71,7 @@ class Executable:
 
     @cached_property
     def _watching(self) -> Evaluator:
-        return Evaluator(self.table, watching=True)
+        return Evaluator(self.table, BUILDERS, watching=True)
 
     def opening(self, seed: int, entry: int | None = None) -> list[int]:
         """The state before anything has run."""
@@ -105,7 +106,7 @@ class Machine:
         executable: Executable,
         words: list[int],
         source: ChanceSource | None = None,
-        listener: Listener | None = None,
+        listener: "Listener[Machine] | None" = None,
     ) -> None:
         self.executable = executable
         self.table = executable.table

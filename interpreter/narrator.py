@@ -41,7 +41,7 @@ class LogEntry:
         return self.text
 
 
-class Narrator(Listener):
+class Narrator(Listener[Machine]):
     """`seat` is `None` for the host, who sees everything, and 0 for what all seats know."""
 
     def __init__(self, seat: int | None, names: tuple[str, ...]) -> None:

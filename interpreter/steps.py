@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, assert_never
+from typing import Any, Protocol, assert_never
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError, fault
@@ -10,15 +10,20 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import STACK_DEPTH, STACK_USED, Status
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.closures import metered
-from rulewright.interpreter.evaluator import Evaluator
-from rulewright.interpreter.listener import Before
+from rulewright.interpreter.evaluator import Evaluator, metered
+from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.tabletop import Memory, read_list
 
-if TYPE_CHECKING:
-    from rulewright.interpreter.machine import Machine
 
-Step = Callable[["Machine", Memory], int]
+class Runner(Protocol):
+    """What steps need of the `Machine` that runs them."""
+
+    listener: Listener[Any] | None
+
+    def shuffled(self, pieces: list[int]) -> list[int]: ...
+
+
+Step = Callable[[Runner, Memory], int]
 Store = Callable[[Memory, int, Any], None]
 PAUSE = -1
 _PIECE_COST = 5  # moving or shuffling a piece, against testing an item of a list
@@ -113,11 +118,11 @@ class Steps:
         address, store = self.evaluator.address(target), self.store(target.name, node.value)
         origin, announced = slot.origin, variable.role == "state" or bool(node.saying)
 
-        def assign_local(_machine: "Machine", m: Memory) -> int:
+        def assign_local(_machine: Runner, m: Memory) -> int:
             m[origin] = value(m)
             return following
 
-        def assign(machine: "Machine", m: Memory) -> int:
+        def assign(machine: Runner, m: Memory) -> int:
             new, at = value(m), address(m)
             if machine.listener is None or not announced:
                 store(m, at, new)
@@ -128,7 +133,7 @@ class Steps:
             machine.listener.assigned(machine, node, holder, old)
             return following
 
-        def assign_list(_machine: "Machine", m: Memory) -> int:
+        def assign_list(_machine: Runner, m: Memory) -> int:
             store(m, origin, value(m))
             return following
 
@@ -151,7 +156,7 @@ class Steps:
         audiences = {0} if node.face_down else set(table.slots[node.zone.name].audiences)
         always_shown = audiences.pop() if len(audiences) == 1 else None
 
-        def move(machine: "Machine", m: Memory) -> int:
+        def move(machine: Runner, m: Memory) -> int:
             moving, zone = pieces(m), address(m)
             at = position(m) if position else None
             if can_nest:
@@ -185,7 +190,7 @@ class Steps:
         traceable = isinstance(node, nodes.Reorder) and node.traceable
         contents = metered(self.closure(node.zone), node.zone, _PIECE_COST)
 
-        def reorder(machine: "Machine", m: Memory) -> int:
+        def reorder(machine: Runner, m: Memory) -> int:
             zone, old = address(m), contents(m)
             new = order(m) if order else machine.shuffled(old)
             if order and sorted(new) != sorted(old):
@@ -207,7 +212,7 @@ class Steps:
     def _reveal(self, node: nodes.Reveal) -> Step:
         pieces, audience = self.closure(node.pieces), self._audience(node.audience)
 
-        def reveal(machine: "Machine", m: Memory) -> int:
+        def reveal(machine: Runner, m: Memory) -> int:
             shown, seats = pieces(m), audience(m)
             before = self._before(m, shown) if machine.listener else None
             for piece in shown:
@@ -221,7 +226,7 @@ class Steps:
     def _blur(self, node: nodes.Blur) -> Step:
         pieces, audience = self.closure(node.pieces), self._audience(node.audience)
 
-        def blur(_machine: "Machine", m: Memory) -> int:
+        def blur(_machine: Runner, m: Memory) -> int:
             picked, shown = pieces(m), audience(m)
             for piece in picked:
                 self.table.blur_pick(m, piece, shown)
@@ -232,7 +237,7 @@ class Steps:
     def _say(self, node: nodes.Say) -> Step:
         audience, following = self._audience(node.audience), node.next
 
-        def say(machine: "Machine", m: Memory) -> int:
+        def say(machine: Runner, m: Memory) -> int:
             seats = audience(m)
             if machine.listener:
                 machine.listener.said(machine, node, seats)
@@ -243,7 +248,7 @@ class Steps:
     def _mark(self, node: nodes.Mark) -> Step:
         following = node.next
 
-        def mark(machine: "Machine", _m: Memory) -> int:
+        def mark(machine: Runner, _m: Memory) -> int:
             if machine.listener:
                 machine.listener.entered(machine, node)
             return following
@@ -262,7 +267,7 @@ class Steps:
         first, end = frame + 2, frame + 2 + len(arguments)
         has_lists = any(argument.type.many for argument in node.arguments)
 
-        def call(_machine: "Machine", m: Memory) -> int:
+        def call(_machine: Runner, m: Memory) -> int:
             values = [argument(m) for argument in arguments]
             if m[frame]:
                 self._push(m, node, callee)
@@ -295,7 +300,7 @@ class Steps:
         if node.value and node.result:
             give = self._assign(nodes.Assign(span=node.span, target=node.result, value=node.value))
 
-        def return_(machine: "Machine", m: Memory) -> int:
+        def return_(machine: Runner, m: Memory) -> int:
             if give:
                 give(machine, m)
             following: int = after[m[frame] - 1]
@@ -310,10 +315,10 @@ class Steps:
         return return_
 
 
-def _fail(node: nodes.Fail, _machine: "Machine", _m: Memory) -> int:
+def _fail(node: nodes.Fail, _machine: Runner, _m: Memory) -> int:
     raise fault(node.code, node.message, node.span, node.hint, node.related)
 
 
-def _finish(_machine: "Machine", m: Memory) -> int:
+def _finish(_machine: Runner, m: Memory) -> int:
     m[model.STATUS] = int(Status.FINISHED)
     return PAUSE

@@ -122,7 +122,7 @@ class Tracer(Machine):
         return self.table.slots[name].origin
 
 
-class _Revelations(Listener):
+class _Revelations(Listener[Machine]):
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
 

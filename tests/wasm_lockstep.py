@@ -4,17 +4,20 @@ play_in_step(compiled_game(rules).built(Executable, players), seed)    # one ran
 examples_in_step(rules)                           # every example
 """
 
+import json
 import random
 from collections import defaultdict
 
-from rulewright.codegen.wasm import EnginesDisagree, FastEngine, RandomStream
+from rulewright.codegen.wasm.hosting.engine import EnginesDisagree, FastEngine
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, HEADER_WORDS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.examples import Rehearsal
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
+from rulewright.interpreter.outcomes import FAULT, as_columns
 
 STANDINGS = {Status.PLAYING: "playing", Status.FINISHED: "finished"}
 
@@ -38,8 +41,9 @@ def play_in_step(executable, seed, decisions=None, *, counting=False, any_order=
     if offers is not None:
         outcome = _same_outcome(engine, machine, f"seed {seed}")
     if not (offers or any_order):
-        (in_bulk,) = next(engine.random_games([seed]))
-        same = in_bulk == outcome if outcome else in_bulk.status == "fault"
+        in_bulk = as_lists(engine.random_outcomes([seed]))
+        alone = as_lists(as_columns(engine.graph, [outcome]))
+        same = in_bulk == alone if outcome else in_bulk["status"] == [FAULT]
         assert same, f"seed {seed}: bulk play gave {in_bulk}, not {outcome or 'a fault'}"
     return outcome.status if outcome else "fault"
 
@@ -65,6 +69,13 @@ def examples_in_step(rules):
             rehearsal.run()
             compared += rehearsal.machine.compared
     return compared
+
+
+def as_lists(columns):
+    """`OutcomeColumns` in a form that can be compared, whichever sequences hold them."""
+    return json.loads(
+        json.dumps({**vars(columns), "marks": sorted(columns.marks.items())}, default=list)
+    )
 
 
 def assert_same_state(engine, machine, where):

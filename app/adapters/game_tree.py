@@ -17,7 +17,7 @@ class Settled:
     episode: Episode
     parent: "Settled | None"
     action: int
-    _memories: dict[int, tuple[str, str]] = field(default_factory=dict)
+    memories: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     def after(self, action: int) -> "Position":
         return _Attempt(self, action).run()
@@ -28,19 +28,19 @@ class Settled:
         What repeats is left out, or it would count the sealed picks of the other seats.
         """
         line, position = list[Settled](), self
-        while seat not in position._memories:
+        while seat not in position.memories:
             line.append(position)
             if not position.parent:
                 break
             position = position.parent
         for position in reversed(line):
             parent, episode = position.parent, position.episode
-            digest, before = parent._memories[seat] if parent else ("", "")
+            digest, before = parent.memories[seat] if parent else ("", "")
             own = position.action if parent and parent.episode.seat == seat else None
             now = _digest(episode.game.view(seat), episode.decision_of(seat))
             unchanged = now == before and own is None
-            position._memories[seat] = (digest if unchanged else _digest(digest, own, now), now)
-        return self._memories[seat][0]
+            position.memories[seat] = (digest if unchanged else _digest(digest, own, now), now)
+        return self.memories[seat][0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,14 +50,12 @@ def game(
     spares: int = SPARES,
 ) -> "RulewrightGame":
     """`max_payoff` and `zero_sum` are promises about the scores, which some algorithms need."""
-    name, variants = compiled_game(rules).game, compiled_game(rules).variants
+    game = compiled_game(rules)
     parameters = {
-        "rules": quote(name),
-        "variants": "+".join(map(quote, variants)),
-        "settings": "+".join(
-            f"{key}:{quote(value)}" for key, value in compiled_game(rules).settings.items()
-        ),
-        "players": compiled_game(rules).graph(players).players,
+        "rules": quote(game.game),
+        "variants": "+".join(map(quote, game.variants)),
+        "settings": "+".join(f"{key}:{quote(value)}" for key, value in game.settings.items()),
+        "players": game.graph(players).players,
         "payoff": payoff,
         "max_payoff": max_payoff,
         "zero_sum": zero_sum,
@@ -217,7 +215,7 @@ class _Observer:
 def _load(given: Mapping[str, Any]) -> Rules:
     if not given["rules"]:
         raise ValueError("Name the game, as in `rulewright(rules=NAME)`.")
-    variants = [unquote(name) for name in given["variants"].split("+") if name]
+    variants = [unquote(game.game) for name in given["variants"].split("+") if name]
     pairs = (setting.partition(":") for setting in given["settings"].split("+") if setting)
     return load(unquote(given["rules"]), variants, {key: unquote(text) for key, _, text in pairs})
 

@@ -3,14 +3,11 @@
 import math
 import random
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rulewright.bots.search_tree import Tree
 from rulewright.bots.search_worlds import Worlds
-from rulewright.bots.situation import BotMaker, Situation
-
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm import Tally
+from rulewright.bots.situation import BotMaker, Situation, worlds_of
+from rulewright.interpreter.outcomes import Tally
 
 DEFAULT_BUDGET = 1_000
 LARGEST_BUDGET = 1_000_000
@@ -26,7 +23,7 @@ class SearchBot:
         self._stream, self._budget = stream, budget
 
     def choose(self, situation: Situation) -> str:
-        return situation.options[self.pick(situation._worlds(), len(situation.options))]
+        return situation.options[self.pick(worlds_of(situation), len(situation.options))]
 
     def pick(self, worlds: Worlds, options: int) -> int:
         if options == 1:
@@ -52,7 +49,7 @@ class SearchBot:
         return left[0]
 
 
-def _worth(tally: "Tally", usual_lead: float) -> float:
+def _worth(tally: Tally, usual_lead: float) -> float:
     return tally.wins + _LEAD_WORTH * tally.margin / usual_lead
 
 

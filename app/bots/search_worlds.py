@@ -7,18 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from rulewright.bots.engines import Engine, new_engine
+from rulewright.bots.engines import new_engine
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.control import reachable
 from rulewright.dsl.graph.model import GENERATOR, POSITION, Graph
+from rulewright.interpreter.engine import Engine
 from rulewright.interpreter.machine import Executable
-
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm import Outcome, Tally
+from rulewright.interpreter.outcomes import Tally
 
 _STUDIED_GAMES = 12
 _WORLDS_COMPARED = 4
@@ -66,7 +64,7 @@ class Worlds:
 
     def playouts(
         self, options: Sequence[int], worlds: range, seed: int, horizon: int | None
-    ) -> "list[Tally]":
+    ) -> list[Tally]:
         lowest_wins, engine = self.foresight.study.lowest_wins, self.foresight.engine
         engine.load(self._position)
         return engine.playouts(self.seat, options, worlds, seed, horizon, lowest_wins)
@@ -83,22 +81,11 @@ class Worlds:
         return world if all(other[table] == world[table] for other in others) else None
 
 
-def random_game(engine: Engine, seed: int) -> "Outcome":
-    """The game that `random` bots play with that seed. A fault is raised."""
-    from rulewright.codegen.wasm import RandomStream
-
-    stream = RandomStream(seed)
-    engine.start(seed)
-    while pending := engine.pending:
-        engine.answer(stream.pick(pending[0].options))
-    return engine.outcome()
-
-
 def _studied(engine: Engine, graph: Graph) -> Study:
     outcomes = []
     for seed in range(_STUDIED_GAMES):
         with suppress(RulesError):
-            outcomes.append(random_game(engine, seed))
+            outcomes.append(engine.random_game(seed))
     ahead = sum(o.scores[seat - 1] - fmean(o.scores) for o in outcomes for seat in o.winners)
     lead = fmean([max(o.scores) - min(o.scores) for o in outcomes] or [0])
     return Study(ahead < -1e-9, max(1.0, lead), _luck_ahead(graph))

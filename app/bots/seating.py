@@ -7,6 +7,7 @@ from rulewright.bots.engines import FAST
 from rulewright.bots.random_bot import RandomBot
 from rulewright.bots.search_worlds import Foresight, Worlds
 from rulewright.bots.situation import Bot, BotMaker, Situation
+from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.game import Decision, Game, game_state
 
 
@@ -21,8 +22,6 @@ def _stream(seed: int | None, seat: int, answers: int) -> random.Random:
 
 def seated(makers: Sequence[BotMaker], seed: int) -> list[Bot]:
     """The bots for a new game. Random ones share the stream that the fast engine's would use."""
-    from rulewright.codegen.wasm import RandomStream
-
     bots = [make(_stream(seed, seat, 0)) for seat, make in enumerate(makers, 1)]
     shared = RandomStream(seed)
     for bot in bots:
@@ -33,10 +32,8 @@ def seated(makers: Sequence[BotMaker], seed: int) -> list[Bot]:
 
 def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = None) -> str:
     """`foresight` is where the search bot plays its trials: by default, in a new fast engine."""
-    seat, foresight = (
-        decision.player,
-        foresight or Foresight(game_state(game).start.executable, FAST),
-    )
+    seat, state = decision.player, game_state(game)
+    foresight = foresight or Foresight(state.start.executable, FAST)
     return bot.choose(
         Situation(
             seat,
@@ -44,17 +41,15 @@ def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = 
             decision.options,
             lambda: game.view(seat),
             lambda seed: game.sample(seat, seed),
-            lambda: Worlds(foresight, game_state(game).machine.image(), seat),
+            lambda: Worlds(foresight, state.machine.image(), seat),
         )
     )
 
 
 def play_out(game: Game, makers: Sequence[BotMaker], engine: str = FAST) -> None:
     """Play to the end, with one maker for each seat. The game's seed decides every answer."""
-    bots, foresight = (
-        seated(makers, game.seed or 0),
-        Foresight(game_state(game).start.executable, engine),
-    )
+    bots = seated(makers, game.seed or 0)
+    foresight = Foresight(game_state(game).start.executable, engine)
     while not game.over:
         decision = game.decision
         game.choose(ask(bots[decision.player - 1], game, decision, foresight))

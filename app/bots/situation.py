@@ -26,6 +26,11 @@ class Situation:
     _worlds: Callable[[], Worlds] = field(repr=False)
 
 
+def worlds_of(situation: Situation) -> Worlds:
+    """For the search bot. It is no part of what users' bots are promised."""
+    return situation._worlds()
+
+
 class Bot(Protocol):
     def choose(self, situation: Situation) -> str:
         """One of `situation.options`."""

@@ -1,4 +1,4 @@
-"""What is counted in each game, and how it is worked out from an engine's records."""
+"""What is counted in each game, and how it is worked out from an engine's outcomes."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Literal
 
 from rulewright.interpreter.coverage import parts_of
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.simulation.records import Records
+from rulewright.interpreter.outcomes import OutcomeColumns
 
 Group = Literal["wins", "result", "score", "part", "length", "measure", "use"]
 Columns = dict[str, Sequence[int]]
@@ -32,12 +32,9 @@ class Figure:
 
 
 def figures_of(rules: Rules, players: int) -> list[Figure]:
-    graph, seats, whole = (
-        compiled_game(rules).graph(players),
-        range(1, players + 1),
-        _whole_win(players),
-    )
-    parts = {(p.role, p.path): p.variant for p in parts_of(rules) if p.role in _COUNTED_PARTS}
+    game, seats, whole = compiled_game(rules), range(1, players + 1), _whole_win(players)
+    graph = game.graph(players)
+    parts = {(p.role, p.path): p.variant for p in parts_of(game) if p.role in _COUNTED_PARTS}
     return [
         *(Figure(f"wins.{s}", "wins", f"Seat {s} wins", whole, True, s) for s in seats),
         Figure("ties", "result", "Shared victories", share=True),
@@ -57,27 +54,27 @@ def figures_of(rules: Rules, players: int) -> list[Figure]:
     ]
 
 
-def columns_of(figures: Sequence[Figure], records: Records) -> Columns:
+def columns_of(figures: Sequence[Figure], outcomes: OutcomeColumns) -> Columns:
     """Each figure's value in each game. Only those of finished games mean anything."""
-    players, masks = len(records.scores), records.winners
-    tables, whole = list(zip(*records.scores, strict=True)), _whole_win(players)
+    players, masks = len(outcomes.scores), outcomes.winners
+    tables, whole = list(zip(*outcomes.scores, strict=True)), _whole_win(players)
     columns: Columns = {
         "ties": [int(mask.bit_count() > 1) for mask in masks],
         "no_winner": [int(not mask) for mask in masks],
         "margin": list(map(_margin, masks, tables)),
         "spread": [max(scores) - min(scores) for scores in tables],
         "score": list(map(sum, tables)),
-        "decisions": records.decisions,
+        "decisions": outcomes.decisions,
     }
     for seat in range(1, players + 1):
         shares = {mask: whole // mask.bit_count() if mask >> seat & 1 else 0 for mask in set(masks)}
         columns[f"wins.{seat}"] = list(map(shares.__getitem__, masks))
-        columns[f"score.{seat}"] = records.scores[seat - 1]
-        columns[f"turns.{seat}"] = records.turns[seat - 1]
-    for name, by_seat in records.parts.items():
+        columns[f"score.{seat}"] = outcomes.scores[seat - 1]
+        columns[f"turns.{seat}"] = outcomes.turns[seat - 1]
+    for name, by_seat in outcomes.parts.items():
         columns[f"part.{name}"] = list(map(sum, zip(*by_seat, strict=True)))
-    columns |= {f"measure.{name}": values for name, values in records.measures.items()}
-    columns |= {f"{role}.{path}": counts for (role, path), counts in records.marks.items()}
+    columns |= {f"measure.{name}": values for name, values in outcomes.measures.items()}
+    columns |= {f"{role}.{path}": counts for (role, path), counts in outcomes.marks.items()}
     # A part that can never run, such as a trigger whose setting is off, is not in the graph.
     never = [0] * len(masks)
     return {figure.key: columns.get(figure.key, never) for figure in figures}

@@ -1,7 +1,6 @@
 """Games between bots under one ruleset: the same games that `rulewright run` plays."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from rulewright.bots.engines import new_engine
 from rulewright.bots.random_bot import RandomBot
@@ -10,37 +9,28 @@ from rulewright.bots.search_worlds import Foresight, Worlds
 from rulewright.bots.seating import ask, seated
 from rulewright.bots.situation import BotError, BotMaker
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.interpreter.engine import Poll
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable
-from rulewright.simulation import records
+from rulewright.interpreter.outcomes import Outcome, OutcomeColumns
 from rulewright.simulation.errors import SimulationError
-
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm import Outcome
 
 
 class Arena:
-    """For one thread. `poll` is called often, and stops play by raising."""
+    """For one thread."""
 
     def __init__(self, rules: Rules, makers: Sequence[BotMaker], engine: str) -> None:
         executable = compiled_game(rules).built(Executable, len(makers))
-        self._rules, self._makers, self._graph = rules, makers, executable.graph
+        self._rules, self._makers = rules, makers
         self._engine = new_engine(engine, executable, counting=True)
         self._foresight = Foresight(executable, engine)
 
-    def play(self, seeds: range, poll: Callable[[], None]) -> records.Records:
-        from rulewright.codegen.wasm import FastEngine
+    def play(self, seeds: range, poll: Poll) -> OutcomeColumns:
+        if all(make is RandomBot for make in self._makers):
+            return self._engine.random_outcomes(seeds, poll)
+        return self._engine.outcomes(seeds, lambda seed: self._game(seed, poll))
 
-        engine = self._engine
-        if isinstance(engine, FastEngine) and all(make is RandomBot for make in self._makers):
-            batches = []
-            for batch in engine.random_games(seeds):
-                poll()
-                batches.append(batch)
-            return records.of_random_games(engine, self._graph, batches)
-        return records.of_outcomes(self._graph, [self._outcome(seed, poll) for seed in seeds])
-
-    def fault(self, seed: int, poll: Callable[[], None]) -> str:
+    def fault(self, seed: int, poll: Poll) -> str:
         """The interpreter's message for a game that failed."""
         try:
             self._game(seed, poll)
@@ -48,20 +38,14 @@ class Arena:
             return str(error)
         return "The game did not fail when it was played again. Is a bot's play left to chance?"
 
-    def _outcome(self, seed: int, poll: Callable[[], None]) -> "Outcome | None":
-        try:
-            return self._game(seed, poll)
-        except RulesError:
-            return None
-
-    def _game(self, seed: int, poll: Callable[[], None]) -> "Outcome":
+    def _game(self, seed: int, poll: Poll) -> Outcome:
         try:
             self._play_out(seed, poll)
         except BotError as error:
             raise SimulationError(f"{error}\nThis was in the game with seed {seed}.") from error
         return self._engine.outcome()
 
-    def _play_out(self, seed: int, poll: Callable[[], None]) -> None:
+    def _play_out(self, seed: int, poll: Poll) -> None:
         """Users' bots need views and names, so for them the interpreter plays along."""
         engine, bots = self._engine, seated(self._makers, seed)
         built_in = all(isinstance(bot, RandomBot | SearchBot) for bot in bots)

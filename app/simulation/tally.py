@@ -7,8 +7,8 @@ from itertools import chain, compress
 from operator import and_
 
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.interpreter.outcomes import FAULT, FINISHED, UNFINISHED, OutcomeColumns
 from rulewright.simulation.figures import Columns
-from rulewright.simulation.records import FAULT, FINISHED, UNFINISHED, Records
 from rulewright.simulation.statistics import Moments, Paired, histogram
 
 SEEDS_KEPT = 1_000
@@ -22,7 +22,7 @@ class Setbacks:
     seeds: list[int] = field(default_factory=list)
 
     @classmethod
-    def of(cls, status: int, seeds: range, records: Records) -> "Setbacks":
+    def of(cls, status: int, seeds: range, records: OutcomeColumns) -> "Setbacks":
         found = list(compress(seeds, map(status.__eq__, records.status)))
         return cls(len(found), found[:SEEDS_KEPT])
 
@@ -63,7 +63,7 @@ class Played:
     """A batch of games under one ruleset."""
 
     seeds: range
-    records: Records
+    records: OutcomeColumns
     columns: Columns
 
     def tally(self, base: "Played | None") -> Tally:

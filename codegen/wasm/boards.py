@@ -1,9 +1,9 @@
 """The code for boards. Their tables are known before play, so nearly all is looked up."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from rulewright.codegen.wasm.scalars import Builder
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.unit import Items, Sink
 from rulewright.codegen.wasm.words import (
     Bounds,
@@ -19,11 +19,8 @@ from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
 
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm.scope import Scope
 
-
-def _square_at(scope: "Scope", grid: Grid, row: Word, column: Word) -> Word:
+def _square_at(scope: Scope, grid: Grid, row: Word, column: Word) -> Word:
     out, size = scope.out, grid.rows * grid.columns
     down, across = out.pin(row - 1), out.pin(column - 1)
     inside = out.pin(below(down, grid.rows) & below(across, grid.columns))
@@ -33,22 +30,22 @@ def _square_at(scope: "Scope", grid: Grid, row: Word, column: Word) -> Word:
     return scope.looked_up(squares, index.within(Bounds(low, high)), NOTHING)
 
 
-def _cell(scope: "Scope", expr: Expr) -> Word:
+def _cell(scope: Scope, expr: Expr) -> Word:
     return _square_at(scope, scope.graph.grids[expr.name], *map(scope.value, expr.args))
 
 
-def _axis(scope: "Scope", square: Word, axis: int) -> Word:
+def _axis(scope: Scope, square: Word, axis: int) -> Word:
     places = (each for grid in scope.graph.grids.values() for each in grid.squares.items())
     return scope.looked_up({piece: place[axis] for piece, place in places}, square, NOTHING)
 
 
-def _coordinate(scope: "Scope", expr: Expr) -> Word:
+def _coordinate(scope: Scope, expr: Expr) -> Word:
     number = _axis(scope, scope.required(expr.args[0]), expr.value)
     scope.out.fault(is_nothing(number))
     return word(0) if number.bounds.is_empty else number.within(number.bounds.present)
 
 
-def _neighbours(scope: "Scope", expr: Expr) -> Items:
+def _neighbours(scope: Scope, expr: Expr) -> Items:
     square, neighbours = scope.required(expr.args[0]), scope.unit.table.neighbours
     if square.known is not None:
         return scope.unit.constant_list(neighbours.get(square.known, ()))
@@ -61,7 +58,7 @@ def _neighbours(scope: "Scope", expr: Expr) -> Items:
     return Items(at, count, scope.facts.of_type(expr.type))
 
 
-def line(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def line(scope: Scope, expr: Expr, sink: Sink) -> int:
     out, bounds = scope.out, scope.facts.of_type(expr.type)
     start, down, across = scope.required(expr.args[0]), *map(scope.pinned, expr.args[1:3])
     grids = [
@@ -77,7 +74,7 @@ def line(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return max((max(grid.rows, grid.columns) - 1 for grid in grids), default=0)
 
 
-def _step(scope: "Scope", grids: list[Grid], square: Word, down: Word, across: Word) -> Word:
+def _step(scope: Scope, grids: list[Grid], square: Word, down: Word, across: Word) -> Word:
     out = scope.out
     if down.known is not None and across.known is not None:
         onward = {p: g.step(p, down.known, across.known) for g in grids for p in g.squares}
@@ -97,4 +94,4 @@ def _step(scope: "Scope", grids: list[Grid], square: Word, down: Word, across: W
 
 
 VALUES: dict[Op, Builder] = {Op.CELL: _cell, Op.COORDINATE: _coordinate}
-ITEMS: dict[Op, Callable[["Scope", Expr], Items | None]] = {Op.NEIGHBOURS: _neighbours}
+ITEMS: dict[Op, Callable[[Scope, Expr], Items | None]] = {Op.NEIGHBOURS: _neighbours}

@@ -7,21 +7,21 @@ from rulewright.dsl.graph import nodes
 
 def count_mark(scope: Scope, node: nodes.Mark) -> None:
     out, unit, taker = scope.out, scope.unit, scope.graph.turn_taker
-    if column := unit.columns.marks.get((node.role, node.path)):
+    if column := unit.record.marks.get((node.role, node.path)):
         _add(scope, column, word(1), 1)
-    if unit.columns.turns and taker and (node.role, node.path) == ("rule", "turn"):
+    if unit.record.turns and taker and (node.role, node.path) == ("rule", "turn"):
         seat = out.load(unit.table.slots[taker].origin)
         with out.when(is_present(seat)):
-            _add(scope, unit.columns.turns, seat, 1)
+            _add(scope, unit.record.turns, seat, 1)
 
 
 def count_answer(scope: Scope, question: nodes.Question, seat: Word) -> None:
-    out, columns = scope.out, scope.unit.columns
-    if column := columns.asked.get(question.path):
+    out, record = scope.out, scope.unit.record
+    if column := record.asked.get(question.path):
         _add(scope, column, seat, 1)
-    if columns.turns and columns.last_to_answer and not scope.graph.turn_taker:
-        last = scope.unit.memory.counter(columns.last_to_answer)
-        _add(scope, columns.turns, seat, negation(equal(out.load(last), seat)))
+    if record.turns and record.last_to_answer and not scope.graph.turn_taker:
+        last = scope.unit.memory.counter(record.last_to_answer)
+        _add(scope, record.turns, seat, negation(equal(out.load(last), seat)))
         out.store(last, 0, seat)
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rulewright.codegen.wasm import scalars, streams, words
 from rulewright.codegen.wasm.facts import Shape
 from rulewright.codegen.wasm.runtime import lists as runtime
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.unit import Items, Sink, bounds_of
 from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, equal, less, negation, select, word
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -14,14 +14,11 @@ from rulewright.dsl.graph.types import LARGEST
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items
 
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm.scope import Scope
-
-Builder = Callable[["Scope", Expr], Items | None]
+Builder = Callable[[Scope, Expr], Items | None]
 _WRITTEN_OUT = 16
 
 
-def copy(scope: "Scope", to: Word, items: Items) -> None:
+def copy(scope: Scope, to: Word, items: Items) -> None:
     """The two may overlap if `to` is the lower."""
     if items.count.known is not None and items.most <= _WRITTEN_OUT:
         for n in range(items.most):
@@ -31,7 +28,7 @@ def copy(scope: "Scope", to: Word, items: Items) -> None:
         scope.run(routine, to, items.at, items.count)
 
 
-def snapshot(scope: "Scope", items: Items) -> Items:
+def snapshot(scope: Scope, items: Items) -> Items:
     """A list that stays as it is while the state changes."""
     if items.at.bounds.least >= scope.graph.layout.size:
         return items
@@ -39,7 +36,7 @@ def snapshot(scope: "Scope", items: Items) -> Items:
     return replace(items, at=to)
 
 
-def distinct(scope: "Scope", items: Items) -> Items:
+def distinct(scope: Scope, items: Items) -> Items:
     out, bounds = scope.out, items.bounds
     if bounds.high - bounds.low >= 64:
         to = _room(scope, items.most)
@@ -58,17 +55,17 @@ def distinct(scope: "Scope", items: Items) -> Items:
     return streams.stored(scope, new_ones)
 
 
-def listed_at(scope: "Scope", at: Word, plus: int, most: int, bounds: Bounds) -> Items:
+def listed_at(scope: Scope, at: Word, plus: int, most: int, bounds: Bounds) -> Items:
     """A list that is stored as its length and then its items."""
     count = scope.out.load(at, plus, Bounds(0, most))
     return Items(scope.out.pin(at + (plus + 1)), count, bounds)
 
 
-def _room(scope: "Scope", most: int) -> Word:
+def _room(scope: Scope, most: int) -> Word:
     return word(scope.unit.memory.room(most + 1))
 
 
-def _read(scope: "Scope", expr: Expr) -> Items:
+def _read(scope: Scope, expr: Expr) -> Items:
     (offset, origin), variable = scalars.place(scope, expr), scope.graph.variables[expr.name]
     fixed = variable.role == "zone" and variable.type.of not in scope.facts.moving
     if fixed and offset.known is not None:
@@ -78,7 +75,7 @@ def _read(scope: "Scope", expr: Expr) -> Items:
     return listed_at(scope, offset, origin, most, scope.facts.of_type(variable.type))
 
 
-def _printed(scope: "Scope", expr: Expr) -> Items:
+def _printed(scope: Scope, expr: Expr) -> Items:
     printed = scope.graph.printed[expr.name].items()
     cells = {row: cell for row, cell in printed if isinstance(cell, tuple)}
     places = {row: scope.unit.memory.constant([len(cell), *cell]) for row, cell in cells.items()}
@@ -87,18 +84,18 @@ def _printed(scope: "Scope", expr: Expr) -> Items:
     return listed_at(scope, scalars.printed(scope, expr, places), 0, most, bounds)
 
 
-def _literal(scope: "Scope", expr: Expr) -> Items | None:
+def _literal(scope: Scope, expr: Expr) -> Items | None:
     known = constant_items(expr)
     return None if known is None else scope.unit.constant_list(known)
 
 
-def _temporary(scope: "Scope", expr: Expr) -> Items:
+def _temporary(scope: Scope, expr: Expr) -> Items:
     items = scope.bound[expr.value]
     assert isinstance(items, Items)
     return items
 
 
-def _call(scope: "Scope", expr: Expr) -> Items:
+def _call(scope: Scope, expr: Expr) -> Items:
     inner = scope.entered(expr)
     items = inner[0].items(inner[1]) if inner else scope.call(expr)
     assert isinstance(items, Items)
@@ -106,7 +103,7 @@ def _call(scope: "Scope", expr: Expr) -> Items:
 
 
 def _either(
-    scope: "Scope", condition: Word, yes: Callable[[], Items], no: Callable[[], Items]
+    scope: Scope, condition: Word, yes: Callable[[], Items], no: Callable[[], Items]
 ) -> Items:
     if condition.known is not None:
         return yes() if condition.known else no()
@@ -123,31 +120,31 @@ def _either(
     return Items(at.within(a.at.bounds | b.at.bounds), count, a.bounds | b.bounds)
 
 
-def _if(scope: "Scope", expr: Expr) -> Items:
+def _if(scope: Scope, expr: Expr) -> Items:
     test, yes, no = expr.args
     return _either(scope, scope.value(test), lambda: scope.items(yes), lambda: scope.items(no))
 
 
-def _or_else(scope: "Scope", expr: Expr) -> Items:
+def _or_else(scope: Scope, expr: Expr) -> Items:
     items = scope.items(expr.args[0])
     return _either(scope, equal(items.count, 0), lambda: scope.items(expr.args[1]), lambda: items)
 
 
-def _top(scope: "Scope", expr: Expr) -> Items:
+def _top(scope: Scope, expr: Expr) -> Items:
     out, items, wanted = scope.out, scope.items(expr.args[0]), scope.pinned(expr.args[1])
     count = out.pin(words.smaller(out.pin(words.larger(wanted, 0)), items.count))
     skipped = (items.count - count).within(Bounds(0, items.most))
     return Items(out.pin(items.at + skipped), count, items.bounds)
 
 
-def _unique(scope: "Scope", expr: Expr) -> Items:
+def _unique(scope: Scope, expr: Expr) -> Items:
     items = scope.items(expr.args[0])
     return (
         items if Shape.DISTINCT in scope.facts.shape(expr.args[0], {}) else distinct(scope, items)
     )
 
 
-def _turned(scope: "Scope", expr: Expr) -> Items:
+def _turned(scope: Scope, expr: Expr) -> Items:
     """`REVERSE` or `ROTATE`."""
     items, first = scope.items(expr.args[0]), [scope.pinned(arg) for arg in expr.args[1:]]
     if (known := items.known) and first and len(known) <= _WRITTEN_OUT:
@@ -162,14 +159,14 @@ def _turned(scope: "Scope", expr: Expr) -> Items:
     return Items(to, items.count, items.bounds)
 
 
-def _without(scope: "Scope", expr: Expr) -> Items:
+def _without(scope: Scope, expr: Expr) -> Items:
     items, unwanted = map(scope.items, expr.args)
     to = _room(scope, items.most)
     count = scope.run(runtime.without, to, items.at, items.count, unwanted.at, unwanted.count)
     return Items(to, count.within(Bounds(0, items.most)), items.bounds)
 
 
-def _ranked(scope: "Scope", expr: Expr) -> Items:
+def _ranked(scope: Scope, expr: Expr) -> Items:
     """With one item or none there is nothing to compare, and no key is worked out."""
     out, items = scope.out, scope.items(expr.args[0])
 
@@ -204,7 +201,7 @@ def _ranked(scope: "Scope", expr: Expr) -> Items:
     return _either(scope, less(1, items.count), ranking, lambda: items)
 
 
-def _reach(scope: "Scope", expr: Expr) -> Items:
+def _reach(scope: Scope, expr: Expr) -> Items:
     out, bounds = scope.out, scope.facts.of_type(expr.type)
     most = min(max(bounds.high - bounds.low + 1, 0), LIST_LENGTH)
     dense = most < LIST_LENGTH

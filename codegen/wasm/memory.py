@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable
 
 from rulewright.codegen.wasm.facts import Facts
-from rulewright.codegen.wasm.outcomes import Columns
+from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.runtime import base, lists
 from rulewright.codegen.wasm.translation import REGISTERS
 from rulewright.dsl import limits
@@ -27,15 +27,15 @@ _WORDS_IN_A_BATCH = 2**18
 class Memory:
     """`tables` has the words to write before anything runs, by address."""
 
-    def __init__(self, facts: Facts, columns: Columns) -> None:
+    def __init__(self, facts: Facts, record: RecordLayout) -> None:
         self.facts = facts
         self.table = facts.table
         self.graph = graph = facts.graph
-        self.columns = columns
+        self.record = record
         self.tables: dict[int, array[int]] = {}
         self._addresses: dict[bytes, int] = {}
         self.constants = k = base.Constants()
-        k.size = self.size = graph.layout.size + columns.size - columns.counters
+        k.size = self.size = graph.layout.size + record.size - record.counters
         k.stack, k.stack_end = graph.layout.stack, graph.layout.size
         self.registers = self.room(2 * len(REGISTERS))
         self.questions = [
@@ -43,7 +43,7 @@ class Memory:
         ]
         self.first_questions: dict[int, int] = {}
         self.kinds: dict[str, int] = {}
-        self.batch_size = max(1, min(_GAMES_IN_A_BATCH, _WORDS_IN_A_BATCH // columns.size))
+        self.batch_size = max(1, min(_GAMES_IN_A_BATCH, _WORDS_IN_A_BATCH // record.size))
         self._describe_pieces()
         self._describe_questions()
         self._make_room()
@@ -65,7 +65,7 @@ class Memory:
         return self._addresses[key]
 
     def counter(self, column: int) -> int:
-        return self.graph.layout.size + column - self.columns.counters
+        return self.graph.layout.size + column - self.record.counters
 
     def _list(self, values: Iterable[int]) -> int:
         items = list(values)
@@ -159,7 +159,7 @@ class Memory:
         k.unseen, k.pinned, k.listings = (self.room(pieces) for _ in range(3))
         k.claimed, k.decks = self.room(2 * pieces), self.room(4 * pieces + 8)
         k.scores, k.seeds = self.room(k.players), self.room(2 * self.batch_size)
-        k.record_size = self.columns.size
+        k.record_size = self.record.size
         k.records = self.room(self.batch_size * k.record_size)
         k.keys, k.groups = self.room(2 * LONGEST), self.room(2 * LONGEST)
         k.members, k.picks, k.candidates = (self.room(LONGEST) for _ in range(3))

@@ -1,32 +1,52 @@
 """Putting the module together."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.assembly import Function
-from rulewright.codegen.wasm.outcomes import Columns
+from rulewright.codegen.wasm.expressions import ExpressionWriter
+from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.questions import Asker, end_stretch
+from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
 from rulewright.codegen.wasm.runtime import base, batches
 from rulewright.codegen.wasm.runtime import lists as runtime_lists
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.unit import Unit
 from rulewright.codegen.wasm.words import Bounds, Word, equal, less, word
+from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING, PLAYER
+from rulewright.interpreter.tabletop import Tabletop
 
 _WORDS_IN_A_PAGE = 2**14
 
 
-def module_text(unit: Unit) -> str:
-    """The whole module. Afterwards `unit.memory` is complete too."""
+class Module(NamedTuple):
+    """WebAssembly text, and what a host must know of its memory."""
+
+    text: str
+    memory: Memory
+
+
+def write_module(table: Tabletop, *, counting: bool = False) -> Module:
+    unit = Unit(table, counting)
+    try:
+        return Module(_text(unit), unit.memory)
+    except RecursionError:
+        message = "The rules nest too deeply for the fast engine."
+        raise fault("too-deep", message, hint="Split the longest formula.") from None
+
+
+def _text(unit: Unit) -> str:
     _write_routines(unit)
     _write_questions(unit)
     _write_figures(unit)
     for export in batches.EXPORTS:
         out = unit.function(f"export_{export.__name__}", 0, gives=False)
-        Scope(unit, out).set_register("finished", unit.runtime.call(out, export))
+        ExpressionWriter(unit, out).set_register("finished", unit.runtime.call(out, export))
         out.give()
     functions = [*unit.functions, *unit.runtime.functions.values()]
     pages = unit.memory.size // _WORDS_IN_A_PAGE + 1
@@ -82,10 +102,11 @@ def _write_questions(unit: Unit) -> None:
     for index, node in enumerate(unit.graph.nodes):
         for question in node.footprint().questions:
             out = unit.function(f"question{len(askers)}", 1)
-            Asker(Scope(unit, out), question, type(node) is nodes.AskAll).write(out.parameters[0])
+            scope = ExpressionWriter(unit, out)
+            Asker(scope, question, type(node) is nodes.AskAll).write(out.parameters[0])
             askers[len(askers)] = out.name
         if isinstance(node, nodes.AskAll):
-            scope = Scope(unit, unit.function(f"seats{index}", 0, gives=False))
+            scope = ExpressionWriter(unit, unit.function(f"seats{index}", 0, gives=False))
             seats = scope.items(node.players)
             scope.set_register("seats", seats.at)
             scope.set_register("seat_count", seats.count)
@@ -119,30 +140,30 @@ def _write_by_seat(scope: Scope, name: str, to: Word) -> None:
 
 
 def _write_figures(unit: Unit) -> None:
-    graph, columns = unit.graph, unit.columns
-    scope = Scope(unit, unit.runtime.declare(base.find_scores))
+    graph, record = unit.graph, unit.record
+    scope = ExpressionWriter(unit, unit.runtime.declare(base.find_scores))
     _write_by_seat(scope, "$score", scope.out.parameters[0])
     scope.out.give()
 
-    scope = Scope(unit, unit.runtime.declare(base.find_winners))
+    scope = ExpressionWriter(unit, unit.runtime.declare(base.find_winners))
     winners = effects.seats_of(scope, graph.functions["$winners"].body)
     end_stretch(scope)
     scope.out.give(winners)
 
-    scope = Scope(unit, out := unit.runtime.declare(base.write_record))
-    record = out.parameters[0].within(Bounds(0))
-    out.store(record, Columns.STATUS, status := out.load(STATUS))
-    out.store(record, Columns.DECISIONS, out.load(DECISIONS))
-    scope.run(base.find_scores, record + Columns.SCORES)
+    scope = ExpressionWriter(unit, out := unit.runtime.declare(base.write_record))
+    at = out.parameters[0].within(Bounds(0))
+    out.store(at, RecordLayout.STATUS, status := out.load(STATUS))
+    out.store(at, RecordLayout.DECISIONS, out.load(DECISIONS))
+    scope.run(base.find_scores, at + RecordLayout.SCORES)
     for part in graph.score_parts:
-        _write_by_seat(scope, part.function, record + columns.parts[part.name])
+        _write_by_seat(scope, part.function, at + record.parts[part.name])
     finished = equal(status, int(Status.FINISHED))
     winners = out.either(finished, lambda: scope.run(base.find_winners), lambda: word(0))
-    out.store(record, Columns.WINNERS, winners)
+    out.store(at, RecordLayout.WINNERS, winners)
     for measure in graph.measures:
-        out.store(record, columns.measures[measure.name], NOTHING)
+        out.store(at, record.measures[measure.name], NOTHING)
         with out.when(finished):
-            out.store(record, columns.measures[measure.name], _figure(scope, measure.function))
-    if counters := columns.size - columns.counters:
-        scope.run(runtime_lists.copy, record + columns.counters, graph.layout.size, counters)
+            out.store(at, record.measures[measure.name], _figure(scope, measure.function))
+    if counters := record.size - record.counters:
+        scope.run(runtime_lists.copy, at + record.counters, graph.layout.size, counters)
     out.give()

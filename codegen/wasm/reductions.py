@@ -2,22 +2,19 @@
 
 from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from rulewright.codegen.wasm import scalars, streams, words
 from rulewright.codegen.wasm.assembly import Fragment
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.unit import Sink, Source
 from rulewright.codegen.wasm.words import EMPTY, TRUTH, Bounds, Word, equal, negation, select, word
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm.scope import Scope
-
 _WORTH_STOPPING = 60  # lines
 
 
-def _search(scope: "Scope", listed: Source, test: Callable[[Word, Word], Word]) -> Word:
+def _search(scope: Scope, listed: Source, test: Callable[[Word, Word], Word]) -> Word:
     """Whether `test` holds for an item. A test with any effect is not run after the first yes.
 
     The list itself is left unfinished only if no fault could lie in the rest of it.
@@ -56,7 +53,7 @@ def _search(scope: "Scope", listed: Source, test: Callable[[Word, Word], Word]) 
     return found.within(TRUTH)
 
 
-def _any(scope: "Scope", expr: Expr) -> Word:
+def _any(scope: Scope, expr: Expr) -> Word:
     listed, test = streams.passes(scope, expr)
 
     def holds(item: Word, present: Word) -> Word:
@@ -65,7 +62,7 @@ def _any(scope: "Scope", expr: Expr) -> Word:
     return _search(scope, listed, holds)
 
 
-def _contains(scope: "Scope", expr: Expr) -> Word:
+def _contains(scope: Scope, expr: Expr) -> Word:
     zone, wanted = expr.args
     if zone.op is Op.READ and scope.graph.variables[zone.name].role == "zone":
         (offset, origin), piece = scalars.place(scope, zone), scope.pinned(wanted)
@@ -78,7 +75,7 @@ def _contains(scope: "Scope", expr: Expr) -> Word:
     return _search(scope, listed, lambda item, present: present & equal(item, value))
 
 
-def _position(scope: "Scope", expr: Expr) -> Word:
+def _position(scope: Scope, expr: Expr) -> Word:
     out, listed, value = scope.out, scope.source(expr.args[0]), scope.pinned(expr.args[1])
     passed, place = out.variable(0), out.variable(NOTHING)
 
@@ -92,7 +89,7 @@ def _position(scope: "Scope", expr: Expr) -> Word:
     return place.within(Bounds(1, LARGEST, True))
 
 
-def _first(scope: "Scope", listed: Source) -> Word:
+def _first(scope: Scope, listed: Source) -> Word:
     out, bounds = scope.out, EMPTY
     first = out.variable(NOTHING)
 
@@ -106,7 +103,7 @@ def _first(scope: "Scope", listed: Source) -> Word:
     return first.within(bounds.maybe)
 
 
-def _index(scope: "Scope", expr: Expr) -> Word:
+def _index(scope: Scope, expr: Expr) -> Word:
     listed, out = expr.args[0], scope.out
     is_first = expr.op is Op.INDEX and (expr.args[1].op, expr.args[1].value) == (Op.CONST, 1)
     if is_first and streams.is_streamed(scope, listed):
@@ -120,13 +117,13 @@ def _index(scope: "Scope", expr: Expr) -> Word:
     return select(inside, streams.item_at(scope, items, safe), NOTHING)
 
 
-def _only(scope: "Scope", expr: Expr) -> Word:
+def _only(scope: Scope, expr: Expr) -> Word:
     items = scope.items(expr.args[0])
     scope.out.fault(negation(equal(items.count, 1)))
     return streams.item_at(scope, items, word(0)) if items.most else word(NOTHING)
 
 
-def _count(scope: "Scope", expr: Expr) -> Word:
+def _count(scope: Scope, expr: Expr) -> Word:
     if not streams.is_streamed(scope, expr.args[0]):
         return scope.items(expr.args[0]).count
     listed, count = scope.source(expr.args[0]), scope.out.variable(0)
@@ -134,7 +131,7 @@ def _count(scope: "Scope", expr: Expr) -> Word:
     return count.within(Bounds(0, most))
 
 
-def _equal(scope: "Scope", expr: Expr) -> Word:
+def _equal(scope: Scope, expr: Expr) -> Word:
     """Whether a list is empty is known from its first item."""
     left, right = expr.args
     if (left.op, right.op, right.value) == (Op.COUNT, Op.CONST, 0) and streams.is_streamed(
@@ -156,7 +153,7 @@ def _watched(listed: Source, sink: Sink) -> tuple[int, Bounds]:
     return listed(watch), bounds
 
 
-def _sum(scope: "Scope", expr: Expr) -> Word:
+def _sum(scope: Scope, expr: Expr) -> Word:
     out, listed = scope.out, scope.source(expr.args[0])
     total = out.variable(word(0, True))
     most, each = _watched(listed, lambda item, present: out.set(total, total + item * present))
@@ -165,7 +162,7 @@ def _sum(scope: "Scope", expr: Expr) -> Word:
     )
 
 
-def _extreme(scope: "Scope", expr: Expr) -> Word:
+def _extreme(scope: Scope, expr: Expr) -> Word:
     out, listed = scope.out, expr.args[0]
     better = words.smaller if expr.op is Op.MINIMUM else words.larger
     sure = all(part.type.is_plain and not part.type.optional for part in listed.args)

@@ -10,9 +10,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects, lists
+from rulewright.codegen.wasm.expressions import ExpressionWriter
 from rulewright.codegen.wasm.runtime import decisions, frames
 from rulewright.codegen.wasm.runtime.base import PAUSED
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.structure import Part, Structure
 from rulewright.codegen.wasm.unit import Items, Unit
 from rulewright.codegen.wasm.words import Word, equal, less, negation, word
@@ -42,7 +42,7 @@ class RoutineWriter:
         self.unit = unit
         self.nodes = unit.graph.nodes
         self.out = unit.function(routine_name(entry), 1)
-        self.scope = Scope(unit, self.out)
+        self.scope = ExpressionWriter(unit, self.out)
         self.entering = self.out.parameters[0]
         self.structure = Structure(Point(entry), self._successors)
         self.resumable = [p.index for part in self.structure.parts for p in part.members if p[1]]

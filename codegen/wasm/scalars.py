@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from math import isqrt
-from typing import TYPE_CHECKING
 
 from rulewright.codegen.wasm import words
 from rulewright.codegen.wasm.runtime import base, chance, lists, table
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.words import (
     TRUTH,
     Bounds,
@@ -25,21 +25,18 @@ from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm.scope import Scope
-
-Builder = Callable[["Scope", Expr], Word]
+Builder = Callable[[Scope, Expr], Word]
 _INSTRUCTIONS = {Op.ADD: "add", Op.SUBTRACT: "sub", Op.MULTIPLY: "mul"}
 
 
-def place(scope: "Scope", read: Expr) -> tuple[Word, int]:
+def place(scope: Scope, read: Expr) -> tuple[Word, int]:
     """The address that a `READ` reads, as its varying and its constant part."""
     slot = scope.unit.table.slots[read.name]
     holder = scope.required(read.args[0]) if read.args else word(0)
     return scope.out.pin(holder * slot.stride), slot.origin
 
 
-def checked(scope: "Scope", exact: Word) -> Word:
+def checked(scope: Scope, exact: Word) -> Word:
     """A wide result as a number, with a fault if it overflows."""
     low, high = exact.bounds.low, exact.bounds.high
     if low < -LARGEST or high > LARGEST:
@@ -49,7 +46,7 @@ def checked(scope: "Scope", exact: Word) -> Word:
     return word(0) if bounds.is_empty else words.narrowed(exact).within(bounds)
 
 
-def _unchanging(scope: "Scope", read: Expr) -> dict[int, int] | None:
+def _unchanging(scope: Scope, read: Expr) -> dict[int, int] | None:
     """Each piece's row or owner, if that stays as it starts."""
     changing = {model.ROW: scope.facts.hiding, model.OWNER: scope.facts.changing_hands}
     if read.op is not Op.READ or read.name not in changing:
@@ -61,7 +58,7 @@ def _unchanging(scope: "Scope", read: Expr) -> dict[int, int] | None:
     return {piece: scope.graph.layout.opening[origin + piece] for piece in kind.pieces}
 
 
-def _read(scope: "Scope", expr: Expr) -> Word:
+def _read(scope: Scope, expr: Expr) -> Word:
     if (column := _unchanging(scope, expr)) is not None:
         return scope.looked_up(column, scope.required(expr.args[0]), NOTHING)
     if expr.name == model.ROW:
@@ -69,12 +66,12 @@ def _read(scope: "Scope", expr: Expr) -> Word:
     return scope.out.load(*place(scope, expr), _stored_bounds(scope, expr))
 
 
-def _stored_bounds(scope: "Scope", read: Expr) -> Bounds:
+def _stored_bounds(scope: Scope, read: Expr) -> Bounds:
     bounds = scope.facts.of_type(scope.graph.variables[read.name].type)
     return bounds.maybe if read.type.optional else bounds
 
 
-def printed(scope: "Scope", expr: Expr, cells: dict[int, int]) -> Word:
+def printed(scope: Scope, expr: Expr, cells: dict[int, int]) -> Word:
     """What `cells` has for the row of a `PRINTED`."""
     row, blank = expr.args[0], next(iter(cells.values()), 0)
     if (rows := _unchanging(scope, row)) is not None:
@@ -83,32 +80,32 @@ def printed(scope: "Scope", expr: Expr, cells: dict[int, int]) -> Word:
     return scope.looked_up(cells, scope.required(row), blank)
 
 
-def _printed(scope: "Scope", expr: Expr) -> Word:
+def _printed(scope: Scope, expr: Expr) -> Word:
     cells = scope.graph.printed[expr.name].items()
     return printed(scope, expr, {row: cell if isinstance(cell, int) else 0 for row, cell in cells})
 
 
-def _text(scope: "Scope", expr: Expr) -> Word:
+def _text(scope: Scope, expr: Expr) -> Word:
     """Text is never shown here, but making it can still be a fault."""
     for part in expr.args:
         scope.evaluated(part)
     return word(0)
 
 
-def _temporary(scope: "Scope", expr: Expr) -> Word:
+def _temporary(scope: Scope, expr: Expr) -> Word:
     value = scope.bound[expr.value]
     assert isinstance(value, Word)
     return value
 
 
-def _call(scope: "Scope", expr: Expr) -> Word:
+def _call(scope: Scope, expr: Expr) -> Word:
     inner = scope.entered(expr)
     value = inner[0].value(inner[1]) if inner else scope.call(expr)
     assert isinstance(value, Word)
     return value
 
 
-def _arithmetic(scope: "Scope", expr: Expr) -> Word:
+def _arithmetic(scope: Scope, expr: Expr) -> Word:
     name, (a, b) = _INSTRUCTIONS[expr.op], map(scope.value, expr.args)
     exact = words.exact_bounds(name, a, b)
     if exact.low >= -LARGEST and exact.high <= LARGEST:
@@ -121,7 +118,7 @@ def _arithmetic(scope: "Scope", expr: Expr) -> Word:
     return (a + change).within(Bounds(max(exact.low, -LARGEST), min(exact.high, LARGEST)))
 
 
-def _division(scope: "Scope", expr: Expr) -> Word:
+def _division(scope: Scope, expr: Expr) -> Word:
     """WebAssembly rounds toward zero, and the language down."""
     out, (a, b) = scope.out, map(scope.pinned, expr.args)
     out.fault(equal(b, 0))
@@ -141,13 +138,13 @@ def _division(scope: "Scope", expr: Expr) -> Word:
     return (remainder + select(behind, b, 0)).within(bounds)
 
 
-def _absolute(scope: "Scope", expr: Expr) -> Word:
+def _absolute(scope: Scope, expr: Expr) -> Word:
     number = scope.pinned(expr.args[0])
     size = larger(number, word(0) - number)
     return size.within(Bounds(max(size.bounds.low, 0), max(size.bounds.high, 0)))
 
 
-def _root(scope: "Scope", expr: Expr) -> Word:
+def _root(scope: Scope, expr: Expr) -> Word:
     """A 64-bit float is precise enough that no root is rounded up to a whole number."""
     number = scope.pinned(expr.args[0])
     scope.out.fault(less(number, 0))
@@ -155,14 +152,14 @@ def _root(scope: "Scope", expr: Expr) -> Word:
     return scope.out.pin(Word(root, Bounds(0, isqrt(LARGEST))))
 
 
-def _equal(scope: "Scope", expr: Expr) -> Word:
+def _equal(scope: Scope, expr: Expr) -> Word:
     if not expr.args[0].type.many:
         return equal(*map(scope.value, expr.args))
     a, b = map(scope.items, expr.args)
     return scope.run(lists.same, a.at, a.count, b.at, b.count).within(TRUTH)
 
 
-def _choice(scope: "Scope", expr: Expr) -> Word:
+def _choice(scope: Scope, expr: Expr) -> Word:
     """`IF`, `AND` or `OR`."""
     test, *sides = expr.args
     ways: list[Callable[[], Word]] = [partial(scope.value, side) for side in sides]
@@ -171,31 +168,31 @@ def _choice(scope: "Scope", expr: Expr) -> Word:
     return scope.out.either(scope.value(test), ways[0], ways[1])
 
 
-def _or_else(scope: "Scope", expr: Expr) -> Word:
+def _or_else(scope: Scope, expr: Expr) -> Word:
     value = scope.pinned(expr.args[0])
     present = value.within(value.bounds.present)
     return scope.out.either(is_nothing(value), lambda: scope.value(expr.args[1]), lambda: present)
 
 
-def _zone_of(scope: "Scope", expr: Expr) -> Word:
+def _zone_of(scope: Scope, expr: Expr) -> Word:
     return scope.out.load(scope.required(expr.args[0]), scope.unit.table.places)
 
 
-def _holder(scope: "Scope", expr: Expr) -> Word:
+def _holder(scope: Scope, expr: Expr) -> Word:
     return scope.run(table.zone_owner, _zone_of(scope, expr)).within(scope.facts.of_type(expr.type))
 
 
-def _in_box(scope: "Scope", expr: Expr) -> Word:
+def _in_box(scope: Scope, expr: Expr) -> Word:
     facts = scope.out.load(_zone_of(scope, expr), scope.unit.memory.constants.zone_facts)
     return words.truth(facts & base.IS_BOX)
 
 
-def _knows(scope: "Scope", expr: Expr) -> Word:
+def _knows(scope: Scope, expr: Expr) -> Word:
     piece, seat = map(scope.required, expr.args)
     return scope.out.load(piece, scope.unit.table.seen) >> seat & 1
 
 
-def _roll(scope: "Scope", expr: Expr) -> Word:
+def _roll(scope: Scope, expr: Expr) -> Word:
     sides = scope.pinned(expr.args[0])
     scope.out.fault(less(sides, 1))
     return (scope.run(chance.request, sides) + 1).within(Bounds(1, max(sides.bounds.high, 1)))

@@ -4,18 +4,15 @@ A chain of `where`s and comprehensions, and the count, sum or search at its end,
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from rulewright.codegen.wasm import boards, words
 from rulewright.codegen.wasm.assembly import Fragment
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.unit import Items, Sink, Source
 from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, equal, less, negation, select, word
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items
-
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm.scope import Scope
 
 YES = word(1)
 _UNROLLED_ITEMS = 16
@@ -25,7 +22,7 @@ _SMALL_ZONE = 80  # the interpreter does not meter one simple pass over this man
 _LONG = 200
 
 
-def source(scope: "Scope", expr: Expr, metered: bool = False) -> Source:
+def source(scope: Scope, expr: Expr, metered: bool = False) -> Source:
     """A list with dice in it is worked out at once, to keep the rolls in order."""
     if is_streamed(scope, expr) and not expr.rolls:
         return lambda sink: _stream(scope, expr, sink)
@@ -33,14 +30,14 @@ def source(scope: "Scope", expr: Expr, metered: bool = False) -> Source:
     return lambda sink: each(scope, items, sink, metered)
 
 
-def is_streamed(scope: "Scope", expr: Expr) -> bool:
+def is_streamed(scope: Scope, expr: Expr) -> bool:
     if expr.op in (Op.LIST, Op.RANGE):
         few = len(expr.args) <= _UNROLLED_ITEMS and not any(arg.type.many for arg in expr.args)
         return few and constant_items(expr) is None
     return expr.op in (Op.FILTER, Op.MAP, Op.LINE) or scope.writes_out(expr)
 
 
-def each(scope: "Scope", items: Items, sink: Sink, metered: bool = False) -> int:
+def each(scope: Scope, items: Items, sink: Sink, metered: bool = False) -> int:
     out = scope.out
     if items.most == 0:
         return 0
@@ -62,7 +59,7 @@ def each(scope: "Scope", items: Items, sink: Sink, metered: bool = False) -> int
     return items.most
 
 
-def item_at(scope: "Scope", items: Items, index: Word) -> Word:
+def item_at(scope: Scope, items: Items, index: Word) -> Word:
     """The index counts from 0, and is in range."""
     if items.known is not None and index.known is not None:
         return word(items.known[index.known])
@@ -73,7 +70,7 @@ def item_at(scope: "Scope", items: Items, index: Word) -> Word:
     return scope.out.load(items.at + index, 0, items.bounds)
 
 
-def offer(scope: "Scope", value: Word, present: Word, sink: Sink) -> None:
+def offer(scope: Scope, value: Word, present: Word, sink: Sink) -> None:
     """Feed a value to a sink, unless it is `nothing`."""
     value = scope.out.pin(value)
     if value.bounds.is_empty or present.known == 0:
@@ -86,7 +83,7 @@ def offer(scope: "Scope", value: Word, present: Word, sink: Sink) -> None:
 
 
 def _unrolled(
-    scope: "Scope", getters: Sequence[Callable[[], Word]], sink: Sink, metered: bool = False
+    scope: Scope, getters: Sequence[Callable[[], Word]], sink: Sink, metered: bool = False
 ) -> bool:
     """Write the sink out for each item, unless that comes to too much code."""
     unit, out = scope.unit, scope.out
@@ -107,7 +104,7 @@ def _unrolled(
     return True
 
 
-def passes(scope: "Scope", expr: Expr) -> tuple[Source, Callable[[Word], Word]]:
+def passes(scope: Scope, expr: Expr) -> tuple[Source, Callable[[Word], Word]]:
     """The list of a `FILTER`, `MAP` or `ANY`, and what gives its body for an item."""
     listed, body = expr.args
     small = listed.op is Op.READ and scope.unit.table.slots[listed.name].capacity <= _SMALL_ZONE
@@ -124,13 +121,13 @@ def passes(scope: "Scope", expr: Expr) -> tuple[Source, Callable[[Word], Word]]:
     return scope.source(listed, not (small and simple)), value
 
 
-def _stream(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _stream(scope: Scope, expr: Expr, sink: Sink) -> int:
     if inner := scope.entered(expr):
         return inner[0].source(inner[1])(sink)
     return STREAMS[expr.op](scope, expr, sink)
 
 
-def _filter(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _filter(scope: Scope, expr: Expr, sink: Sink) -> int:
     listed, test = passes(scope, expr)
 
     def keep(item: Word, present: Word) -> None:
@@ -140,7 +137,7 @@ def _filter(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return listed(keep)
 
 
-def _map(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _map(scope: Scope, expr: Expr, sink: Sink) -> int:
     out = scope.out
     if expr.args[1].type.many:
         return _spliced(scope, expr, sink)
@@ -156,7 +153,7 @@ def _map(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return listed(convert)
 
 
-def _spliced(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _spliced(scope: Scope, expr: Expr, sink: Sink) -> int:
     out, longest = scope.out, 0
     start, total, checks = out.gap(), out.local(), list[tuple[Fragment, Word]]()
 
@@ -184,7 +181,7 @@ def _spliced(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return min(most, LIST_LENGTH)
 
 
-def _listed(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _listed(scope: Scope, expr: Expr, sink: Sink) -> int:
     values = [scope.pinned(arg) for arg in expr.args]
     if not _unrolled(scope, [lambda value=value: value for value in values], sink):
 
@@ -197,7 +194,7 @@ def _listed(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return len(values)
 
 
-def _range(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _range(scope: Scope, expr: Expr, sink: Sink) -> int:
     out, (low, high) = scope.out, map(scope.pinned, expr.args)
     count = out.pin(words.larger(words.widened(high) - low + 1, 0))
     out.fault(less(LIST_LENGTH, count))
@@ -213,14 +210,14 @@ def _range(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return most
 
 
-def collected(scope: "Scope", expr: Expr) -> Items:
+def collected(scope: Scope, expr: Expr) -> Items:
     """Any list that has no quicker way into memory."""
     if expr.op is Op.LIST:
         return stored(scope, lambda sink: _joined(scope, expr, sink))
     return stored(scope, lambda sink: _stream(scope, expr, sink))
 
 
-def _joined(scope: "Scope", expr: Expr, sink: Sink) -> int:
+def _joined(scope: Scope, expr: Expr, sink: Sink) -> int:
     most = 0
     for part in expr.args:
         if part.type.many:
@@ -231,7 +228,7 @@ def _joined(scope: "Scope", expr: Expr, sink: Sink) -> int:
     return most
 
 
-def stored(scope: "Scope", listed: Source) -> Items:
+def stored(scope: Scope, listed: Source) -> Items:
     """Every item is written, and the end moves on only past those that are there."""
     out, bounds = scope.out, EMPTY
     count, writes = out.variable(0), list[tuple[Fragment, Word]]()
@@ -252,7 +249,7 @@ def stored(scope: "Scope", listed: Source) -> Items:
     return Items(word(at), count.within(Bounds(0, min(most, LIST_LENGTH))), bounds)
 
 
-STREAMS: dict[Op, Callable[["Scope", Expr, Sink], int]] = {
+STREAMS: dict[Op, Callable[[Scope, Expr, Sink], int]] = {
     Op.FILTER: _filter,
     Op.MAP: _map,
     Op.LIST: _listed,

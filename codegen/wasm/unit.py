@@ -4,18 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulewright.codegen.wasm.assembly import Function
 from rulewright.codegen.wasm.facts import Facts
 from rulewright.codegen.wasm.memory import Memory
-from rulewright.codegen.wasm.outcomes import Columns
+from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.translation import Runtime
 from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, word
 from rulewright.interpreter.tabletop import Tabletop
-
-if TYPE_CHECKING:
-    from rulewright.codegen.wasm.scope import Define
 
 Sink = Callable[[Word, Word], None]
 """Writes the code for one item of a list, given the item and whether it is really there.
@@ -40,6 +37,15 @@ class Items:
         return self.count.bounds.high
 
 
+@dataclass(frozen=True)
+class Define:
+    """A define as a function. One that gives a list writes it at its last argument."""
+
+    function: Function
+    result: Bounds
+    most: int
+
+
 def bounds_of(values: Sequence[int]) -> Bounds:
     ends = {min(values), max(values), min(set(values) - {min(values)}, default=max(values))}
     return reduce(or_, (word(value).bounds for value in ends))
@@ -50,8 +56,8 @@ class Unit:
         self.table = table
         self.graph = table.graph
         self.facts = Facts(table)
-        self.columns = Columns(table.graph, counting)
-        self.memory = Memory(self.facts, self.columns)
+        self.record = RecordLayout(table.graph, counting)
+        self.memory = Memory(self.facts, self.record)
         self.runtime = Runtime(self.memory.constants, self.memory.registers)
         self.functions: list[Function] = []
         self.defines: dict[Any, Define] = {}

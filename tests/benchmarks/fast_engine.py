@@ -18,7 +18,7 @@ import brethren_plain
 import pyspiel
 
 import rulewright
-from rulewright.codegen.wasm import FastEngine
+from rulewright.codegen.wasm.hosting.engine import FastEngine
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable
 from rulewright.library import bundled
@@ -38,7 +38,7 @@ WITH_ROLLOUTS = ("tic_tac_toe", "connect_four", "pig")
 FIRST_GAME = """
 import json, sys, time
 import rulewright
-from rulewright.codegen.wasm import FastEngine
+from rulewright.codegen.wasm.hosting.engine import FastEngine
 marks = [time.process_time()]
 rules = rulewright.load(sys.argv[1])
 from rulewright.interpreter.game import compiled_game
@@ -46,7 +46,7 @@ from rulewright.interpreter.machine import Executable
 executable = compiled_game(rules).built(Executable, rules.players[-1])
 marks.append(time.process_time())
 engine = FastEngine(executable, counting=True)
-assert next(engine.random_games([1]))[0].decisions
+assert engine.random_outcomes([1]).decisions[0]
 print(json.dumps([*marks, time.process_time()]))
 """
 PEAK_MEMORY = """
@@ -65,8 +65,8 @@ def fast_engine(name, players):
 
     def play(games):
         nonlocal first
-        for batch in engine.random_games(range(first, first + games)):
-            assert min(batch.decisions) > 0, "a game failed"
+        outcomes = engine.random_outcomes(range(first, first + games))
+        assert min(outcomes.decisions) > 0, "a game failed"
         first += games
 
     return play

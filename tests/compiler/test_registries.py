@@ -7,12 +7,11 @@ from typing import get_args
 import pytest
 from support import load
 
-from rulewright.codegen.wasm import scope, streams
+from rulewright.codegen.wasm import expressions, streams
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.operations import Op
-from rulewright.interpreter import evaluator
 from rulewright.interpreter.game import compiled_game
-from rulewright.interpreter.machine import Executable, Machine
+from rulewright.interpreter.machine import BUILDERS, Executable, Machine
 
 LANGUAGE = sorted((Path(__file__).parent.parent / "language").glob("*.rules"))
 BASES = {"test": "yes/no", "number": "number", "piece": "piece", "player": "player", "text": "text"}
@@ -26,7 +25,7 @@ def fits(word, type_):
 
 
 @pytest.mark.parametrize(
-    "tables", [[evaluator._BUILDERS], [scope._VALUES, scope._ITEMS, streams.STREAMS]]
+    "tables", [[BUILDERS], [expressions.VALUES, expressions.ITEMS, streams.STREAMS]]
 )
 def test_each_engine_has_code_for_every_operation(tables):
     assert {op for table in tables for op in table} == {op for op in Op if not op.lowered}

@@ -9,14 +9,17 @@ from functools import cache
 
 import pytest
 from wasm.small_games import workshop
-from wasm_lockstep import play_in_step
+from wasm_lockstep import as_lists, play_in_step
 
 import rulewright
-from rulewright.bots.reference_engine import ReferenceEngine
-from rulewright.codegen.wasm import FastEngine, RandomStream, Tally, instance
+from rulewright.codegen.wasm.hosting.engine import FastEngine
+from rulewright.codegen.wasm.module import write_module
 from rulewright.codegen.wasm.runtime import base
+from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
+from rulewright.interpreter.outcomes import Tally, as_columns
+from rulewright.interpreter.reference_engine import ReferenceEngine
 
 FOREVER = "repeat:\n  p1 chooses n from 1 to 2\n  set p2.coins = count(1 to 20000 where it > n)"
 SCORED = "set p1.coins = n\nset p2.coins = m"
@@ -43,9 +46,9 @@ def without_zeros(counts):
 @pytest.mark.parametrize(("name", "players"), [("brethren", 4), ("goofspiel", 3), ("pig", 2)])
 def test_counts_are_the_interpreters(name, players):
     executable = bundled_game(name, players)
-    (batch,) = FastEngine(executable, counting=True).random_games(range(3))
-    for seed, fast in enumerate(batch):
-        reference = played(ReferenceEngine(executable, counting=True), seed).outcome()
+    engines = [kind(executable, counting=True) for kind in (FastEngine, ReferenceEngine)]
+    for seed in range(3):
+        fast, reference = (engine.random_game(seed) for engine in engines)
         assert without_zeros(fast.reached) == without_zeros(reference.reached)
         assert without_zeros(fast.asked) == without_zeros(reference.asked)
         assert fast.turns == reference.turns
@@ -53,40 +56,27 @@ def test_counts_are_the_interpreters(name, players):
 
 
 def test_columns_hold_what_the_outcomes_do():
-    (batch,) = FastEngine(bundled_game("brethren", 4), counting=True).random_games(range(5))
-    columns = zip(
-        batch.decisions,
-        batch.scores(2),
-        batch.turns(3),
-        batch.part("purse", 4),
-        batch.reached("rule", "sink"),
-        batch.asked("reckoning.prize", 1),
-        batch.winner_masks,
-        strict=True,
-    )
-    assert list(columns) == [
-        (
-            *(o.decisions, o.scores[1], o.turns[2], o.parts["purse"][3]),
-            *(o.reached["rule", "sink"], o.asked["reckoning.prize"][0]),
-            sum(1 << seat for seat in o.winners),
-        )
-        for o in batch
-    ]
+    engine = FastEngine(bundled_game("brethren", 4), counting=True)
+    one_by_one = as_columns(engine.graph, [engine.random_game(seed) for seed in range(5)])
+    assert as_lists(engine.random_outcomes(range(5))) == as_lists(one_by_one)
+    assert any(one_by_one.marks["rule", "sink"])
 
 
 def test_a_game_depends_only_on_its_seed():
     engine, seeds = FastEngine(bundled_game("pig", 2)), [*range(9_000), 2**64 - 1, -5, 2**70]
-    batches = list(engine.random_games(seeds))
-    outcomes = [outcome for batch in batches for outcome in batch]
+    batches = []
+    games = engine.random_outcomes(seeds, lambda: batches.append("done"))
     assert len(batches) > 2
     for at in (0, 4_095, 4_096, 8_999, -3, -2, -1):
-        assert outcomes[at] == played(engine, seeds[at]).outcome()
+        alone = engine.random_game(seeds[at])
+        assert tuple(column[at] for column in games.scores) == alone.scores
+        assert games.decisions[at] == alone.decisions
     assert play_in_step(engine.executable, 2**70) == play_in_step(engine.executable, -5)
 
 
 def test_random_players_choose_evenly():
     engine = FastEngine(workshop("p1 chooses n from 1 to 3\np2 chooses m from 1 to 3\n" + SCORED))
-    pairs = Counter(o.scores for batch in engine.random_games(range(9_000)) for o in batch)
+    pairs = Counter(zip(*engine.random_outcomes(range(9_000)).scores, strict=True))
     assert len(pairs) == 9
     assert all(850 < count < 1_150 for count in pairs.values())  # five standard deviations
 
@@ -96,13 +86,13 @@ def test_fast_play_never_runs_the_interpreter(monkeypatch):
     engine = played(FastEngine(bundled_game("brethren", 4), counting=True), 1, 30)
     assert engine.playouts(engine.pending[0].seat, [0], range(4), 1)[0].played == 4
     assert engine.sample(1, 1) != engine.image()
-    assert next(engine.random_games([1]))[0] == played(engine, 1).outcome()
+    assert engine.random_outcomes([1]).decisions[0] == engine.random_game(1).decisions
 
 
 def test_batches_and_samples_keep_the_position():
     engine = played(FastEngine(bundled_game("brethren", 4), counting=True), 1, 30)
     before = (engine.image(), engine.pending, engine.outcome())
-    list(engine.random_games(range(3)))
+    engine.random_outcomes(range(3))
     engine.sample(2, 1)
     engine.playouts(engine.pending[0].seat, [0], range(3), 1)
     assert (engine.image(), engine.pending, engine.outcome()) == before
@@ -118,7 +108,7 @@ def test_results_do_not_depend_on_where_a_call_stops(monkeypatch):
             5,
         )
         tallies = engine.playouts(engine.pending[0].seat, [0, 3], range(20), 1, horizon=30)
-        return tallies, list(next(engine.random_games(range(20))))
+        return tallies, engine.random_outcomes(range(20))
 
     expected = results()
     for module in ("batches", "decisions"):
@@ -146,7 +136,7 @@ def test_playouts_add_up_and_judge_cut_games_on_score():
 def test_the_limit_on_decisions():
     executable = workshop("repeat: p1 chooses n from 1 to 2", "limit 25 decisions")
     assert play_in_step(executable, 1) == "unfinished"
-    assert next(FastEngine(executable).random_games([1]))[0].decisions == 25
+    assert FastEngine(executable).random_outcomes([1]).decisions[0] == 25
 
 
 @pytest.mark.parametrize(
@@ -174,7 +164,7 @@ def test_misuse_changes_nothing(misuse, message):
 @pytest.mark.parametrize(
     "work",
     [
-        lambda engine: list(engine.random_games(range(10**6))),
+        lambda engine: engine.random_outcomes(range(10**6)),
         lambda engine: engine.playouts(1, [0, 1], range(10**6), 1),
     ],
     ids=["games", "playouts"],
@@ -208,19 +198,34 @@ def test_no_destructor_runs_in_play_to_swallow_a_ctrl_c():
 def test_the_module_is_the_same_in_every_process_and_exit_is_quiet():
     program = """
 import rulewright, wasmtime
-from rulewright.codegen.wasm import FastEngine, instance
+from rulewright.codegen.wasm.hosting.engine import FastEngine
+from rulewright.codegen.wasm.module import write_module
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable
 executable = compiled_game(rulewright.load("kuhn_poker")).built(Executable, 2)
 wasmtime.kept_to_the_end = FastEngine(executable)
-print(instance.module_text(instance.Unit(executable.table, True)), end="")
+print(write_module(executable.table, counting=True).text, end="")
 """
     environment = {**os.environ, "PYTHONHASHSEED": "1"}
     run = subprocess.run(
         [sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True
     )
     assert run.stderr == ""
-    same = run.stdout == instance.module_text(
-        instance.Unit(bundled_game("kuhn_poker", 2).table, True)
-    )
+    same = run.stdout == write_module(bundled_game("kuhn_poker", 2).table, counting=True).text
     assert same
+
+
+def test_writing_a_module_and_bots_on_the_interpreter_need_no_wasmtime():
+    program = """
+import sys
+sys.modules["wasmtime"] = None
+import rulewright
+from rulewright import bots
+from rulewright.codegen.wasm.module import write_module
+from rulewright.interpreter.game import game_state
+game = rulewright.load("kuhn_poker").new_game(2, 1)
+bots.play_out(game, [bots.maker_of("search:8"), bots.maker_of("random")], "interpreter")
+print(game.finished, write_module(game_state(game).machine.table).text.split()[0])
+"""
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("True (module\n", "")

@@ -5,8 +5,10 @@ from wasm.small_games import workshop
 from wasm_lockstep import play_in_step
 
 from rulewright import RulesError
-from rulewright.codegen.wasm import FAULT, EnginesDisagree, FastEngine, effects
+from rulewright.codegen.wasm import effects
+from rulewright.codegen.wasm.hosting.engine import EnginesDisagree, FastEngine
 from rulewright.dsl.limits import STEPS_BETWEEN_DECISIONS
+from rulewright.interpreter.outcomes import FAULT, FINISHED
 
 FAULTS = {
     "divides by zero": ("set p1.coins = 10 / p2.coins", ""),
@@ -45,32 +47,28 @@ def test_each_kind_of_fault(message):
     executable = workshop(f"p1 chooses warm_up from 1 to 3\n{play}", declarations)
     assert play_in_step(executable, 1) == "fault"
     with pytest.raises(RulesError, match=message):
-        raise FastEngine(executable).explain(1)
+        FastEngine(executable).random_game(1)
 
 
 def test_the_limit_on_steps_falls_at_the_same_step():
     """Each pass is a few steps, so the limit lies somewhere among these counts."""
     counts = sorted({STEPS_BETWEEN_DECISIONS // n - less for n in (3, 4) for less in (0, 1, 2, 3)})
     executable = workshop(f"p1 chooses n from {counts}\nrepeat n times: add 1 to p1.coins")
-    engine, endings = FastEngine(executable), {}
-    for seed, outcome in enumerate(next(engine.random_games(range(60)))):
-        engine.start(seed)
-        endings[outcome.status, outcome.scores[0]] = seed
-    longest = max(key for key in endings if key[0] == "finished")
+    games = FastEngine(executable).random_outcomes(range(60))
+    endings = dict(zip(zip(games.status, games.scores[0], strict=True), range(60), strict=True))
+    longest = max(key for key in endings if key[0] == FINISHED)
     assert play_in_step(executable, endings[longest]) == "finished"
-    assert play_in_step(executable, endings["fault", 0]) == "fault"
+    assert play_in_step(executable, endings[FAULT, 0]) == "fault"
 
 
 def test_failed_games_leave_the_rest_of_a_batch_alone():
     engine = FastEngine(workshop(ONE_IN_THREE))
-    (batch,) = engine.random_games(range(60))
-    assert {(o.status, o.scores[0]) for o in batch} == {
-        ("fault", 0),
-        ("finished", 3),
-        ("finished", 6),
-    }
-    for seed in (seed for seed, status in enumerate(batch.statuses) if status == FAULT):
-        assert "`6 / n` divides by zero" in str(engine.explain(seed))
+    games = engine.random_outcomes(range(60))
+    endings = set(zip(games.status, games.scores[0], strict=True))
+    assert endings == {(FAULT, 0), (FINISHED, 3), (FINISHED, 6)}
+    for seed in (seed for seed, status in enumerate(games.status) if status == FAULT):
+        with pytest.raises(RulesError, match="`6 / n` divides by zero"):
+            engine.random_game(seed)
 
 
 def test_failed_playouts_are_counted_apart():
@@ -98,6 +96,6 @@ def test_a_fault_of_the_engine_is_not_blamed_on_the_rules_or_played_around(monke
     engine = FastEngine(workshop("shuffle deck"))
     with pytest.raises(EnginesDisagree, match="--engine interpreter"):
         engine.start(0)
-    assert list(next(engine.random_games([0])).statuses) == [FAULT]
+    assert list(engine.random_outcomes([0]).status) == [FAULT]
     with pytest.raises(EnginesDisagree):
-        engine.explain(0)
+        engine.random_game(0)

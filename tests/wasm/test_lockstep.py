@@ -12,7 +12,7 @@ from support import load, rules_from
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
-from rulewright.codegen.wasm import effects, scope
+from rulewright.codegen.wasm import effects, expressions
 from rulewright.codegen.wasm.words import word
 from rulewright.dsl.graph.expressions import Op
 from rulewright.interpreter.game import compiled_game
@@ -51,7 +51,7 @@ def test_language(path):
     [
         (vars(effects), "_reveal", lambda *_: None, r"fast engine, \$seen"),
         (vars(effects), "_reveal", lambda at, _: at.out.fault(), "only the fast engine"),
-        (scope._VALUES, Op.COUNT, lambda *_: word(1), "the fast engine"),
+        (expressions.VALUES, Op.COUNT, lambda *_: word(1), "the fast engine"),
     ],
 )
 def test_wrong_code_is_noticed_in_a_game(monkeypatch, builders, key, wrong, noticed):
@@ -63,7 +63,7 @@ def test_wrong_code_is_noticed_in_a_game(monkeypatch, builders, key, wrong, noti
 
 
 def test_wrong_code_is_noticed_in_an_expectation(monkeypatch):
-    monkeypatch.setitem(scope._VALUES, Op.ABSOLUTE, lambda *_: word(1))
+    monkeypatch.setitem(expressions.VALUES, Op.ABSOLUTE, lambda *_: word(1))
     example = "example e:\n  set p1.banked = -4\n  expect abs(p1.banked) is 4\n"
     with pytest.raises(AssertionError, match="example e, after line"):
         examples_in_step(rules_from("pig", f"variant v of pig\n{example}"))

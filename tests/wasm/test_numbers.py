@@ -8,7 +8,7 @@ import pytest
 from wasm.small_games import workshop
 
 from rulewright import RulesError
-from rulewright.codegen.wasm import FastEngine
+from rulewright.codegen.wasm.hosting.engine import FastEngine
 from rulewright.dsl.graph.types import LARGEST
 
 NUMBERS = [-LARGEST, -46_341, -7, -2, -1, 0, 1, 2, 7, 46_340**2 - 1, 46_340**2, LARGEST]

@@ -7,7 +7,7 @@ from support import rules_from
 from wasm.small_games import WORKSHOP
 from wasm_lockstep import play_in_step
 
-from rulewright.codegen.wasm import FastEngine
+from rulewright.codegen.wasm.hosting.engine import FastEngine
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.boards import Board
 from rulewright.dsl.lowering.inventory import Inventory

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.interpreter.outcomes import FINISHED, STATUS_NAMES
 from rulewright.simulation.figures import Figure
-from rulewright.simulation.records import FINISHED, STATUS_NAMES
 from rulewright.simulation.tally import Played
 
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")

@@ -231,4 +231,4 @@ def find_winners() -> int:
 
 @generated
 def write_record(to: int) -> None:
-    """Write what `outcomes.Columns` lays out."""
+    """Write what `RecordLayout` lays out."""

@@ -31,9 +31,9 @@ from rulewright.codegen.wasm.runtime.decisions import look
 from rulewright.codegen.wasm.runtime.sampling import deal, prepare
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import LARGEST
+from rulewright.interpreter.outcomes import FAULT
 
 FRESH, DEALING, DEALT, UNDER_WAY = range(4)
-FAULT = 3  # a status that only a record has
 
 
 @inline

@@ -11,11 +11,7 @@ from rulewright.codegen.wasm.runtime.base import (
     wide,
 )
 from rulewright.dsl.graph.model import CHANCES, GENERATOR
-
-GOLDEN = 0x9E37_79B9_7F4A_7C15
-# The players' stream is a 64-bit linear congruential generator, with Knuth's constants.
-STREAM_MULTIPLIER = 6_364_136_223_846_793_005
-STREAM_INCREMENT = 1_442_695_040_888_963_407
+from rulewright.interpreter.chance import GOLDEN, STREAM_INCREMENT, STREAM_MULTIPLIER
 
 
 @inline

@@ -4,60 +4,46 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from rulewright.codegen.wasm import replay
-from rulewright.codegen.wasm.instance import Instance, Trapped, compiled
-from rulewright.codegen.wasm.outcomes import Batch, Outcome, Pending, Tally
+from rulewright.codegen.wasm.hosting.instance import Instance, Trapped, compiled
 from rulewright.codegen.wasm.runtime import base, batches
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, POSITION
 from rulewright.dsl.graph.types import LARGEST
-from rulewright.interpreter.machine import Executable, Machine
+from rulewright.interpreter.engine import Engine, Pending, Poll
+from rulewright.interpreter.machine import Executable
+from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, Tally
+from rulewright.interpreter.reference_engine import ReferenceEngine
 
 
 class EnginesDisagree(RuntimeError):
     """The fast engine met a fault where the interpreter meets none: a bug in Rulewright."""
 
 
-class FastEngine:
-    """It holds one position, and is for one thread. Options are numbered as in the interpreter.
-
-    A fault raises the interpreter's `RulesError`, and leaves no position. With `counting`,
-    outcomes say how often each part of the rules was reached.
-    """
+class FastEngine(Engine):
+    """It knows only that a fault happened, so the interpreter takes the same steps to word it."""
 
     def __init__(self, executable: Executable, *, counting: bool = False) -> None:
+        super().__init__(executable, counting=counting)
         program = compiled(executable, counting)
-        self.executable = executable
-        self.graph = executable.graph
-        self.pending: tuple[Pending, ...] = ()
         self._memory = program.memory
         self._at = program.memory.constants
-        self._columns = program.memory.columns
+        self._record = program.memory.record
         self._wasm = Instance(program)
-        self._origin: Callable[[], Machine] | None = None
-        self._answers: list[tuple[int, int]] = []
-
-    @property
-    def marks(self) -> tuple[tuple[str, str], ...]:
-        """The role and path of each part that is counted."""
-        return tuple(self._columns.marks)
+        self._steps: list[Callable[[Engine], None]] = []
 
     def start(self, seed: int, example: str | None = None) -> None:
-        """Set up a game, or an example of the graph, and run until something pauses it."""
-        executable = self.executable
         entry = self.graph.entry if example is None else self.graph.examples[example]
-        self._origin, self._answers = lambda: replay.started(executable, seed, entry), []
+        self._steps = [lambda engine: engine.start(seed, example)]
         self._wasm.write(self._at.seeds, _seeds([seed]))
         self._wasm.set(choice=entry)
         self._step(batches.start)
 
     def load(self, image: Sequence[int]) -> None:
-        """Take a state image of this graph, from either engine. The counters start again."""
-        executable, words, size = self.executable, array("i", image), self.graph.layout.size
+        words, size = array("i", image), self.graph.layout.size
         if len(words) != size:
             raise ValueError(f"A state of these rules has {size} words, not {len(words)}.")
-        self._origin, self._answers = lambda: Machine(executable, list(words)), []
+        self._steps = [lambda engine: engine.load(words)]
         self._wasm.write(0, words + array("i", bytes(4 * (self._at.size - size))))
         self._step(batches.show)
 
@@ -66,17 +52,15 @@ class FastEngine:
         return self._wasm.read(0, self.graph.layout.size)
 
     def answer(self, index: int, seat: int | None = None) -> None:
-        """Answer the first open decision, or that of `seat`."""
         decision = self._decision(seat, [index])
-        self._answers.append((decision.seat, index))
+        self._steps.append(lambda engine: engine.answer(index, seat))
         self._wasm.set(choice=index, answerer=decision.seat)
         self._step(batches.answer)
 
     def pass_stage(self) -> None:
-        """Go on past the line of an example at which the engine is paused."""
         if not isinstance(self.graph.nodes[self.image()[POSITION]], nodes.Stage):
             raise ValueError("The engine is not paused at a line of an example.")
-        self._answers.append((0, 0))
+        self._steps.append(lambda engine: engine.pass_stage())
         self._wasm.set(answerer=0)
         self._step(batches.answer)
 
@@ -85,11 +69,12 @@ class FastEngine:
         try:
             self._wasm.call(batches.report)
         except Trapped:
-            raise _fault_of(lambda: replay.work_out_figures(self._replayed())) from None
-        return self._columns.outcome(self._wasm.read(self._at.records, self._columns.size))
+            raise self._fault(lambda engine: engine.outcome()) from None
+        return self._record.outcome(self._wasm.read(self._at.records, self._record.size))
 
-    def random_games(self, seeds: Sequence[int]) -> Iterator[Batch]:
-        """Whole games between players who choose as `RandomStream` does. The position is kept."""
+    def random_outcomes(self, seeds: Sequence[int], poll: Poll = lambda: None) -> OutcomeColumns:
+        """Whole games are played inside the module, in batches. The position is kept."""
+        records = array("i")
         wasm, at, size = self._wasm, self._at, self._memory.batch_size
         for first in range(0, len(seeds), size):
             some = seeds[first : first + size]
@@ -97,21 +82,18 @@ class FastEngine:
                 wasm.write(at.seeds, _seeds(some))
                 wasm.set(done=0, wanted=len(some))
                 wasm.finish(batches.play_games, batches.skip_game)
-            yield Batch(some, wasm.read(at.records, len(some) * at.record_size), self._columns)
+            records += wasm.read(at.records, len(some) * at.record_size)
+            poll()
+        return self._record.columns(records)
 
-    def explain(self, seed: int) -> RulesError:
-        """The fault of a random game whose status is `fault`."""
-        return _fault_of(lambda: replay.work_out_figures(replay.random_game(self.executable, seed)))
-
-    def sample(self, seat: int, seed: int, world: int = 0) -> "array[int]":
-        """A position that the seat cannot tell from this one: that `world` of `playouts`."""
+    def sample(self, seat: int, seed: int) -> "array[int]":
         self._require_position()
         if not 1 <= seat <= self.graph.players:
             raise ValueError(
                 f"The seats are 1 to {self.graph.players}, so there is no seat {seat}."
             )
         with self._aside():
-            self._wasm.set(seat=seat, seed=seed, done=world)
+            self._wasm.set(seat=seat, seed=seed, done=0)
             self._wasm.finish(batches.sample, None)
             return self.image()
 
@@ -124,11 +106,6 @@ class FastEngine:
         horizon: int | None = None,
         lowest_wins: bool = False,
     ) -> list[Tally]:
-        """Try each of these options in each sampled world, and play on at random.
-
-        World n depends only on `seed`, n and what the seat knows, so rounds can be added up. Play
-        stops `horizon` decisions after this one, and then the best score wins.
-        """
         self._decision(seat, options)
         if worlds.step != 1 or worlds.start < 0 or worlds.stop > LARGEST:
             raise ValueError(f"Worlds are numbered one by one from 0, so {worlds} will not do.")
@@ -166,8 +143,7 @@ class FastEngine:
         try:
             wasm.call(export)
         except Trapped:
-            error = _fault_of(self._replayed)
-            self._origin = None
+            error, self._steps = self._fault(), []
             raise error from None
         first, questions = self._at.offers, self._memory.questions
         fields = iter(wasm.words[first : first + base.OFFER_SIZE * wasm.register("offer_count")])
@@ -176,26 +152,21 @@ class FastEngine:
             for seat, number, count in zip(fields, fields, fields, strict=True)
         )
 
-    def _replayed(self) -> Machine:
-        machine = self._require_position()()
-        replay.follow(machine, self._answers)
-        return machine
+    def _fault(self, *more: Callable[[Engine], object]) -> RulesError:
+        reference = ReferenceEngine(self.executable)
+        try:
+            for step in (*self._steps, *more):
+                step(reference)
+        except RulesError as error:
+            return error
+        raise EnginesDisagree(
+            "The fast engine stopped a game in which the interpreter finds no fault. That is a bug "
+            "in Rulewright, not in the rules. Until it is fixed, use `--engine interpreter`."
+        )
 
-    def _require_position(self) -> Callable[[], Machine]:
-        if self._origin is None:
+    def _require_position(self) -> None:
+        if not self._steps:
             raise ValueError("The engine has no position. Start a game or load one.")
-        return self._origin
-
-    def _decision(self, seat: int | None, options: Sequence[int]) -> Pending:
-        decision = next((each for each in self.pending if seat in (None, each.seat)), None)
-        if decision is None:
-            whose = "" if seat is None else f" for seat {seat}"
-            raise ValueError(f"There is no open decision{whose}.")
-        for index in options:
-            if not 0 <= index < decision.options:
-                message = f"`{decision.question.path}` has {decision.options} options"
-                raise ValueError(f"{message}, numbered from 0, so there is no option {index}.")
-        return decision
 
 
 def _seeds(seeds: Sequence[int]) -> "array[int]":
@@ -203,14 +174,3 @@ def _seeds(seeds: Sequence[int]) -> "array[int]":
         return array("Q", seeds)
     except OverflowError:
         return array("Q", [seed % 2**64 for seed in seeds])
-
-
-def _fault_of(play: Callable[[], object]) -> RulesError:
-    try:
-        play()
-    except RulesError as error:
-        return error
-    raise EnginesDisagree(
-        "The fast engine stopped a game in which the interpreter finds no fault. That is a bug in "
-        "Rulewright, not in the rules. Until it is fixed, use `--engine interpreter`."
-    )

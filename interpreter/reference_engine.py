@@ -1,70 +1,65 @@
-"""The interpreter, behind the fast engine's interface."""
+"""The interpreter as an `Engine`."""
 
 import random
 from array import array
 from collections import Counter
 from collections.abc import Sequence
 
-from rulewright.codegen.wasm import Outcome, Pending, RandomStream, Tally
-from rulewright.codegen.wasm.outcomes import Standing
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
+from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter import sampling
+from rulewright.interpreter.chance import RandomStream
+from rulewright.interpreter.engine import Engine, Pending
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.options import Offer
+from rulewright.interpreter.outcomes import STANDINGS, Outcome, Tally
 
-_STATUSES: dict[int, Standing] = {Status.PLAYING: "playing", Status.FINISHED: "finished"}
 
-
-class ReferenceEngine:
-    def __init__(self, executable: Executable, counting: bool = False) -> None:
-        self._executable, self._counting = executable, counting
-        self._machine = Machine(executable, executable.opening(0))
+class ReferenceEngine(Engine):
+    def __init__(self, executable: Executable, *, counting: bool = False) -> None:
+        super().__init__(executable, counting=counting)
+        self._place(executable.opening(0))
         self._offers: list[Offer] = []
-        self._counts = _Counts(executable)
 
-    @property
-    def pending(self) -> tuple[Pending, ...]:
-        return tuple(Pending(o.seat, o.asking.question, len(o.names)) for o in self._offers)
+    def start(self, seed: int, example: str | None = None) -> None:
+        entry = self.graph.entry if example is None else self.graph.examples[example]
+        self._place(self.executable.opening(seed, entry))
+        self._machine.run(entry)
+        self._look()
 
-    def start(self, seed: int) -> None:
-        self._place(self._executable.opening(seed))
-        self._machine.run(self._machine.memory[POSITION])
-        self._offers = self._machine.offers()
-
-    def load(self, image: "array[int]") -> None:
-        self._place(image.tolist())
-        self._offers = self._machine.offers()
+    def load(self, image: Sequence[int]) -> None:
+        self._place(list(image))
+        self._look()
 
     def image(self) -> "array[int]":
         return self._machine.image()
 
     def answer(self, index: int, seat: int | None = None) -> None:
-        self._machine.answer(next(o for o in self._offers if seat in (None, o.seat)), index)
-        self._offers = self._machine.offers()
+        self._machine.answer(self._offers[self.pending.index(self._decision(seat, [index]))], index)
+        self._look()
+
+    def pass_stage(self) -> None:
+        self._machine.run(self._machine.node.next)
+        self._look()
 
     def outcome(self) -> Outcome:
-        machine, graph, counts = self._machine, self._executable.graph, self._counts
-        status = _STATUSES.get(machine.memory[STATUS], "unfinished")
-        finished = status == "finished"
-        measures = {
-            measure.name: machine.value(graph.functions[measure.function].body)
-            if finished
-            else None
-            for measure in graph.measures
-        }
+        machine, graph, counts = self._machine, self.graph, self._counts
+        finished = machine.memory[STATUS] == Status.FINISHED
+
+        def measured(function: str) -> int | None:
+            value = machine.value(graph.functions[function].body) if finished else NOTHING
+            return None if value == NOTHING else int(value)
+
         return Outcome(
-            status=status,
+            status=STANDINGS[machine.memory[STATUS]],
             decisions=machine.memory[DECISIONS],
             scores=tuple(machine.by_seat("$score")),
             parts={part.name: tuple(machine.by_seat(part.function)) for part in graph.score_parts},
             winners=tuple(machine.winners()) if finished else (),
-            measures={
-                name: None if v in (None, NOTHING) else int(v) for name, v in measures.items()
-            },
+            measures={measure.name: measured(measure.function) for measure in graph.measures},
             reached=dict(counts.reached),
             asked={path: tuple(seats) for path, seats in counts.asked.items()},
             turns=tuple(counts.turns),
@@ -87,7 +82,7 @@ class ReferenceEngine:
             own_seed = random.Random(f"{seed} {number}").getrandbits(64)
             world = self.sample(seat, own_seed).tolist()
             for at, option in enumerate(options):
-                machine, stream = Machine(self._executable, world), RandomStream(own_seed)
+                machine, stream = Machine(self.executable, world), RandomStream(own_seed)
                 try:
                     _play_on(machine, seat, option, stream, horizon)
                     tallies[at] += _judged(machine, seat, lowest_wins)
@@ -95,13 +90,18 @@ class ReferenceEngine:
                     tallies[at] += Tally(played=1, faults=1)
         return tallies
 
+    def _look(self) -> None:
+        staged = isinstance(self._machine.node, nodes.Stage)
+        self._offers = [] if staged else self._machine.offers()
+        self.pending = tuple(Pending(o.seat, o.asking.question, len(o.names)) for o in self._offers)
+
     def _place(self, words: list[int]) -> None:
-        self._counts = _Counts(self._executable)
-        listener = self._counts if self._counting else None
-        self._machine = Machine(self._executable, words, None, listener)
+        self._counts = _Counts(self.executable)
+        listener = self._counts if self.counting else None
+        self._machine = Machine(self.executable, words, None, listener)
 
 
-class _Counts(Listener):
+class _Counts(Listener[Machine]):
     """A turn is a call of the rule `turn`, or in a game with none, a run of one seat's answers."""
 
     def __init__(self, executable: Executable) -> None:

@@ -9,11 +9,9 @@ from weakref import WeakKeyDictionary
 
 import wasmtime
 
-from rulewright.codegen.wasm.module import module_text
+from rulewright.codegen.wasm.module import write_module
 from rulewright.codegen.wasm.runtime import batches
 from rulewright.codegen.wasm.translation import REGISTERS, is_wide_register
-from rulewright.codegen.wasm.unit import Unit
-from rulewright.dsl.diagnostics import fault
 from rulewright.interpreter.machine import Executable
 
 
@@ -52,13 +50,7 @@ def _engine() -> wasmtime.Engine:
 
 class Compiled:
     def __init__(self, executable: Executable, counting: bool) -> None:
-        unit = Unit(executable.table, counting)
-        try:
-            text = module_text(unit)
-        except RecursionError:
-            message = "The rules nest too deeply for the fast engine."
-            raise fault("too-deep", message, hint="Split the longest formula.") from None
-        self.memory = unit.memory
+        text, self.memory = write_module(executable.table, counting=counting)
         self.module = _Module(_engine(), text)
 
 

@@ -1,0 +1,68 @@
+"""The scope that finds the code for each operation, and writes defines as functions."""
+
+from collections.abc import Sequence
+
+from rulewright.codegen.wasm import boards, lists, reductions, scalars, streams
+from rulewright.codegen.wasm.scope import Scope
+from rulewright.codegen.wasm.unit import Define, Items, Source
+from rulewright.codegen.wasm.words import Bounds, Word, word
+from rulewright.dsl import limits
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.types import Type
+
+VALUES = scalars.BUILDERS | reductions.BUILDERS | boards.VALUES
+ITEMS = lists.BUILDERS | boards.ITEMS
+_LONGEST_CODE = 300
+
+
+class ExpressionWriter(Scope):
+    def value(self, expr: Expr) -> Word:
+        value = VALUES[expr.op](self, expr)
+        return self.out.pin(value) if len(value.code) > _LONGEST_CODE else value
+
+    def items(self, expr: Expr) -> Items:
+        build = ITEMS.get(expr.op)
+        return (build and build(self, expr)) or streams.collected(self, expr)
+
+    def source(self, expr: Expr, metered: bool = False) -> Source:
+        return streams.source(self, expr, metered)
+
+    def apply(
+        self, name: str, types: Sequence[Type], arguments: Sequence[Word | Items]
+    ) -> Word | Items:
+        out, key = self.out, (name, *((type_, type_.optional) for type_ in types))
+        if key not in self.unit.defines:
+            self.unit.defines[key] = self._define(name, types)
+        define = self.unit.defines[key]
+        words = [w for a in arguments for w in ([a] if isinstance(a, Word) else [a.at, a.count])]
+        out.code.faults += define.function.code.faults > 0
+        out.code.loops += 1
+        if not self.graph.functions[name].body.type.many:
+            return out.call(define.function.name, words).within(define.result)
+        at = word(self.unit.memory.room(define.most + 1))
+        count = out.call(define.function.name, [*words, at]).within(Bounds(0, define.most))
+        return Items(at, count, define.result)
+
+    def _define(self, name: str, types: Sequence[Type]) -> Define:
+        function, unit = self.graph.functions[name], self.unit
+        count = sum(1 + type_.many for type_ in types) + function.body.type.many
+        out = unit.function(f"define{len(unit.functions)}", count)
+        parameters, scope = iter(out.parameters), ExpressionWriter(unit, out)
+        for temporary, type_ in zip(function.parameters, types, strict=True):
+            first, bounds = next(parameters), self.facts.of_type(type_)
+            if type_.many:
+                length = next(parameters).within(Bounds(0, limits.LIST_LENGTH))
+                scope = scope.bind(temporary, Items(first, length, bounds))
+            else:
+                scope = scope.bind(temporary, first.within(bounds))
+        trials, unit.trials = unit.trials, 0
+        if function.body.type.many:
+            result = scope.items(function.body)
+            lists.copy(scope, next(parameters), result)
+            out.give(result.count)
+            define = Define(out, result.bounds, result.most)
+        else:
+            out.give(value := scope.value(function.body))
+            define = Define(out, value.bounds, 0)
+        unit.trials = trials
+        return define

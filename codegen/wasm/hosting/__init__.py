@@ -1,0 +1,1 @@
+"""Running a written module with wasmtime, which nothing outside this folder imports."""

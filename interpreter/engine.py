@@ -1,0 +1,112 @@
+"""What bots and simulations ask of an engine. The interpreter and the fast engine both give it."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rulewright.dsl.diagnostics import RulesError
+from rulewright.dsl.graph import nodes
+from rulewright.interpreter.chance import RandomStream
+from rulewright.interpreter.machine import Executable
+from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, Tally, as_columns
+
+Poll = Callable[[], None]
+"""It is called often, and stops play by raising."""
+
+
+class Pending(NamedTuple):
+    """An open decision, and how many options it has."""
+
+    seat: int
+    question: nodes.Question
+    options: int
+
+
+class Engine(ABC):
+    """It holds one position, and is for one thread. All engines number options alike.
+
+    A fault raises the interpreter's `RulesError`, and the position is then lost. With `counting`,
+    outcomes say how often each part of the rules was reached.
+    """
+
+    def __init__(self, executable: Executable, *, counting: bool = False) -> None:
+        self.executable = executable
+        self.graph = executable.graph
+        self.counting = counting
+        self.pending: tuple[Pending, ...] = ()
+
+    @abstractmethod
+    def start(self, seed: int, example: str | None = None) -> None:
+        """Set up a game, or an example of the graph, and run until something pauses it."""
+
+    @abstractmethod
+    def load(self, image: Sequence[int]) -> None:
+        """Take a state image of this graph, from either engine. The counters start again."""
+
+    @abstractmethod
+    def image(self) -> "array[int]": ...
+
+    @abstractmethod
+    def answer(self, index: int, seat: int | None = None) -> None:
+        """Answer the first open decision, or that of `seat`."""
+
+    @abstractmethod
+    def pass_stage(self) -> None:
+        """Go on past the line of an example at which the engine is paused."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome: ...
+
+    @abstractmethod
+    def sample(self, seat: int, seed: int) -> "array[int]":
+        """A position that the seat cannot tell from this one."""
+
+    @abstractmethod
+    def playouts(
+        self,
+        seat: int,
+        options: Sequence[int],
+        worlds: range,
+        seed: int,
+        horizon: int | None = None,
+        lowest_wins: bool = False,
+    ) -> list[Tally]:
+        """Try each of these options in each sampled world, and play on at random.
+
+        World n depends only on `seed`, n and what the seat knows, so rounds can be added up. Play
+        stops `horizon` decisions after this one, and then the best score wins.
+        """
+
+    def random_game(self, seed: int, poll: Poll = lambda: None) -> Outcome:
+        """The game that `random` bots play with that seed."""
+        stream = RandomStream(seed)
+        self.start(seed)
+        while self.pending:
+            poll()
+            self.answer(stream.pick(self.pending[0].options))
+        return self.outcome()
+
+    def random_outcomes(self, seeds: Sequence[int], poll: Poll) -> OutcomeColumns:
+        """The same for many seeds, with a fault as a game's status."""
+        return self.outcomes(seeds, lambda seed: self.random_game(seed, poll))
+
+    def outcomes(self, seeds: Sequence[int], play: Callable[[int], Outcome]) -> OutcomeColumns:
+        def outcome(seed: int) -> Outcome | None:
+            try:
+                return play(seed)
+            except RulesError:
+                return None
+
+        return as_columns(self.graph, list(map(outcome, seeds)))
+
+    def _decision(self, seat: int | None, options: Sequence[int]) -> Pending:
+        decision = next((each for each in self.pending if seat in (None, each.seat)), None)
+        if decision is None:
+            whose = "" if seat is None else f" for seat {seat}"
+            raise ValueError(f"There is no open decision{whose}.")
+        for index in options:
+            if not 0 <= index < decision.options:
+                message = f"`{decision.question.path}` has {decision.options} options"
+                raise ValueError(f"{message}, numbered from 0, so there is no option {index}.")
+        return decision
