@@ -313,8 +313,8 @@ class Game:
 
 
 def compiled_game(rules: Rules) -> CompiledGame:
-    return rules._compiled
+    return rules._compiled  # noqa: SLF001
 
 
 def game_state(game: Game) -> GameState:
-    return game._state
+    return game._state  # noqa: SLF001

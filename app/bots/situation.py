@@ -28,7 +28,7 @@ class Situation:
 
 def worlds_of(situation: Situation) -> Worlds:
     """For the search bot. It is no part of what users' bots are promised."""
-    return situation._worlds()
+    return situation._worlds()  # noqa: SLF001
 
 
 class Bot(Protocol):
