@@ -218,14 +218,14 @@ class Rehearsal:
 
     def _reply_to(self, offer: Offer) -> int:
         """The next queued answer. A decision with one option is taken whether it has one or not."""
-        queue, question = self.replies[offer.seat], offer.asking.question
+        queue, question = self.replies[offer.seat], offer.compiled.question
         asks = [(f"`{question.path}` asks here", question.span)]
         while queue and (reply := queue[0]).refused:
             if self._match(offer, reply) is not None:
                 message = f"p{offer.seat} can choose `{reply.word}`."
                 raise fault("not-refused", message, reply.span, "", asks)
             if not self._could_offer(offer, reply):
-                meant = suggestion(reply.word, self._words(offer.asking.element))
+                meant = suggestion(reply.word, self._words(offer.compiled.element))
                 if len(offer.names) == 1 and not (meant and reply.value == NOTHING):
                     return 0
                 message = f"`{reply.word}` could never be an option of `{question.path}`."
@@ -247,7 +247,7 @@ class Rehearsal:
 
     def _could_offer(self, offer: Offer, reply: _Reply) -> bool:
         """A refusal of something that this decision could never offer would always pass."""
-        element, question = offer.asking.element, offer.asking.question
+        element, question = offer.compiled.element, offer.compiled.question
         by_row = element.base == "piece" and reply.type == Type("name", element.of)
         fits = by_row or reply.type == element
         words = [*self._words(element), "done" if question.most else "nothing"]
@@ -267,7 +267,7 @@ class Rehearsal:
     def _match(self, offer: Offer, reply: _Reply) -> int | None:
         if reply.word in offer.names:
             return offer.names.index(reply.word)
-        element, m, rows = offer.asking.element, self.machine.memory, self.machine.table.rows
+        element, m, rows = offer.compiled.element, self.machine.memory, self.machine.table.rows
         by_row = element.base == "piece" and reply.type == Type("name", element.of)
         for index, group in enumerate(offer.groups):
             if group == [NOTHING] or reply.value == NOTHING:

@@ -109,18 +109,18 @@ class Decision:
         self._entry = state.latest
         self._offer = offer
         self.player = offer.seat
-        self.name = offer.asking.name
+        self.name = offer.compiled.name
         self.options = offer.names
 
     @property
     def path(self) -> str:
         """The name by which a house rule finds this decision, such as `turn.card`."""
-        return self._offer.asking.question.path
+        return self._offer.compiled.question.path
 
     @property
     def sealed(self) -> bool:
         """Whether it is part of an `at once`."""
-        return self._offer.asking.sealed
+        return self._offer.compiled.sealed
 
     @property
     def prompt(self) -> str:
@@ -143,7 +143,7 @@ class Decision:
     @property
     def reasons(self) -> tuple["Reason", ...]:
         """The line that asks, the `forbid`s on it, then the calls that led there."""
-        machine, question = self._state.machine_at(self._entry), self._offer.asking.question
+        machine, question = self._state.machine_at(self._entry), self._offer.compiled.question
         places = [(machine.node.path, question.span), *((b.name, b.span) for b in question.bans)]
         places += [(call.path, call.span) for call in machine.calls()]
         return tuple(
@@ -307,7 +307,7 @@ class Game:
 
     @staticmethod
     def _illegal(option: object, offer: Offer) -> IllegalAnswer:
-        legal, decision = series(offer.names, "or"), offer.asking.name
+        legal, decision = series(offer.names, "or"), offer.compiled.name
         message = f"Seat {offer.seat} cannot choose {option!r} for `{decision}`. Choose {legal}."
         return IllegalAnswer(message, offer.names)
 

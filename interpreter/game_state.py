@@ -78,7 +78,7 @@ class GameState:
             outcomes = machine.collect_outcomes() if machine.outcomes else ()
             self.offers = machine.offers()
             self.latest = HistoryEntry(
-                before, offer.seat, offer.asking.name, offer.names[index], outcomes
+                before, offer.seat, offer.compiled.name, offer.names[index], outcomes
             )
         except BaseException:
             self.return_to(before)

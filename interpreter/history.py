@@ -10,9 +10,9 @@ from rulewright.interpreter.machine import Executable, Machine
 
 @dataclass(slots=True, eq=False, repr=False)
 class HistoryEntry:
-    """An answer and the chance that followed it. The first moment has no answer, and seat 0.
+    """An answer and the chance that followed it. The first entry has no answer, and seat 0.
 
-    Moments only point back and never change, so copies of a game share them.
+    Entries only point back and never change, so copies of a game share them.
     """
 
     previous: "HistoryEntry | None"
@@ -23,15 +23,15 @@ class HistoryEntry:
 
 
 def since(earlier: HistoryEntry | None, later: HistoryEntry) -> list[HistoryEntry] | None:
-    """The moments after `earlier` up to `later`, or `None` if the one did not lead to the other."""
-    moments: list[HistoryEntry] = []
-    moment: HistoryEntry | None = later
-    while moment is not earlier:
-        if moment is None:
+    """The entries after `earlier` up to `later`, or `None` if the one did not lead to the other."""
+    entries: list[HistoryEntry] = []
+    entry: HistoryEntry | None = later
+    while entry is not earlier:
+        if entry is None:
             return None
-        moments.append(moment)
-        moment = moment.previous
-    return moments[::-1]
+        entries.append(entry)
+        entry = entry.previous
+    return entries[::-1]
 
 
 class Replayer:
@@ -41,18 +41,18 @@ class Replayer:
         self, executable: Executable, origin: list[int], listener: Listener[Machine] | None = None
     ) -> None:
         self.machine = Machine(executable, origin, listener=listener)
-        self.moment: HistoryEntry | None = None
+        self.latest: HistoryEntry | None = None
 
-    def catch_up(self, moment: HistoryEntry) -> bool:
-        """Go on to `moment`. It is false, and nothing is done, if that lies on another path."""
-        moments, machine = since(self.moment, moment), self.machine
-        for self.moment in moments or ():
-            assert self.moment
-            machine.source = ScriptedChance(self.moment.outcomes, machine.memory[CHANCES])
-            if self.moment.seat:
-                offer = next(offer for offer in machine.offers() if offer.seat == self.moment.seat)
-                machine.answer(offer, offer.names.index(self.moment.option))
+    def catch_up(self, entry: HistoryEntry) -> bool:
+        """Go on to `entry`. It is false, and nothing is done, if that lies on another path."""
+        entries, machine = since(self.latest, entry), self.machine
+        for step in entries or ():
+            self.latest = step
+            machine.source = ScriptedChance(step.outcomes, machine.memory[CHANCES])
+            if step.seat:
+                offer = next(offer for offer in machine.offers() if offer.seat == step.seat)
+                machine.answer(offer, offer.names.index(step.option))
             else:
                 machine.run(machine.memory[POSITION])
             machine.outcomes.clear()
-        return moments is not None
+        return entries is not None

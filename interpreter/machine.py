@@ -180,33 +180,33 @@ class Machine:
             return []
         m[WORK] = 0
         try:
-            if asking := self.executable.open.get(m[POSITION]):
-                return [asking.offer(m)]
+            if compiled := self.executable.open.get(m[POSITION]):
+                return [compiled.offer(m)]
             return list(self._sealed_offers())
         except RulesError as error:
             raise self.traced(error) from None
 
     def answer(self, offer: Offer, index: int) -> None:
-        m, asking, seat, group = self.memory, offer.asking, offer.seat, offer.groups[index]
-        if asking.sealed:
+        m, compiled, seat, group = self.memory, offer.compiled, offer.seat, offer.groups[index]
+        if compiled.sealed:
             self._seat(seat)
         if self.listener:
             self.listener.answering(self, offer, index)
         m[DECISIONS] += 1
-        if asking.sealed:
+        if compiled.sealed:
             self._answer_sealed(offer, group[0])
         else:
-            value = self._take(asking, seat, group) if asking.of_pieces else group[0]
-            if asking.answer_at:
-                m[asking.answer_at] = value
-            if asking.answer_at or self._record(asking, value):
-                self.run(asking.next)
+            value = self._take(compiled, seat, group) if compiled.of_pieces else group[0]
+            if compiled.answer_at:
+                m[compiled.answer_at] = value
+            if compiled.answer_at or self._record(compiled, value):
+                self.run(compiled.next)
         if m[DECISIONS] >= self.executable.decision_limit and not m[STATUS]:
             m[STATUS] = int(Status.OUT_OF_DECISIONS)
 
     def face(self, offer: Offer) -> None:
         """Make the expressions of a sealed question speak of this offer's seat."""
-        if offer.asking.sealed:
+        if offer.compiled.sealed:
             self._seat(offer.seat)
 
     def _seat(self, seat: int) -> None:
@@ -227,69 +227,69 @@ class Machine:
                 self._seat(seat)
                 yield questions[-left].offer(m)
 
-    def _record(self, asking: CompiledQuestion, value: int) -> bool:
+    def _record(self, compiled: CompiledQuestion, value: int) -> bool:
         """Store an answer, and say whether the question is now settled."""
-        m, question = self.memory, asking.question
-        if asking.most is None:
-            m[asking.address(m)] = value
+        m, question = self.memory, compiled.question
+        if compiled.most is None:
+            m[compiled.address(m)] = value
             return True
         if value == NOTHING:
             return True
-        picks = [*asking.picks(m), value]
-        self.executable.store(question.target.name, question.options)(m, asking.address(m), picks)
-        return bool(len(picks) >= asking.most(m))
+        picks = [*compiled.picks(m), value]
+        self.executable.store(question.target.name, question.options)(m, compiled.address(m), picks)
+        return bool(len(picks) >= compiled.most(m))
 
-    def _take(self, asking: CompiledQuestion, seat: int, group: list[int]) -> int:
+    def _take(self, compiled: CompiledQuestion, seat: int, group: list[int]) -> int:
         """The piece that a seat gets from a group: by chance, if they may differ unseen."""
         m, piece = self.memory, group[0]
         if piece == NOTHING:
             return piece
         marks = m[self.table.seen + piece]
-        if marks & FACE_UP and not asking.secret_states:
+        if marks & FACE_UP and not compiled.secret_states:
             return piece
-        if len(group) > 1 and asking.is_unsure(m, seat, piece):
+        if len(group) > 1 and compiled.is_unsure(m, seat, piece):
             piece = group[self._chance("pick", len(group), group)[0]]
         self.table.note_pick(m, piece, seat)
         return piece
 
     def _answer_sealed(self, offer: Offer, value: int) -> None:
         m, (node, progress) = self.memory, self._progress()
-        m[progress + offer.seat] -= self._record(offer.asking, value)
+        m[progress + offer.seat] -= self._record(offer.compiled, value)
         seats = self.value(node.players)
         if any(m[progress + seat] for seat in seats):
             return
         # Chance waits until now, so that the order of the answers cannot change the result.
-        askings = [asking for asking in self.executable.sealed[m[POSITION]] if asking.of_pieces]
-        claimed: set[int] = set()
+        of_pieces = [each for each in self.executable.sealed[m[POSITION]] if each.of_pieces]
+        taken: set[int] = set()
         for seat in seats:
             self._seat(seat)
-            for at, asking in enumerate(askings):
-                self._take_sealed(seat, asking, askings[at + 1 :], claimed)
-            claimed.update(piece for asking in askings for piece in asking.picks(m))
+            for at, compiled in enumerate(of_pieces):
+                self._take_sealed(seat, compiled, of_pieces[at + 1 :], taken)
+            taken.update(piece for compiled in of_pieces for piece in compiled.picks(m))
         if self.listener:
             self.listener.unsealed(self, node)
         self.run(node.next)
 
     def _take_sealed(
-        self, seat: int, asking: CompiledQuestion, later: list[CompiledQuestion], claimed: set[int]
+        self, seat: int, compiled: CompiledQuestion, later: list[CompiledQuestion], taken: set[int]
     ) -> None:
-        """Settle which pieces an answer meant. Twins that no earlier seat has claimed go first."""
-        m, picks = self.memory, asking.picks(self.memory)
-        if not any(piece in claimed or asking.is_unsure(m, seat, piece) for piece in picks):
+        """Settle which pieces an answer meant. Twins that no earlier seat has taken go first."""
+        m, picks = self.memory, compiled.picks(self.memory)
+        if not any(piece in taken or compiled.is_unsure(m, seat, piece) for piece in picks):
             for piece in picks:
                 self.table.note_pick(m, piece, seat)
             return
-        if asking.most:
-            m[asking.address(m)] = 0
+        if compiled.most:
+            m[compiled.address(m)] = 0
         for at, piece in enumerate(picks):
-            group = next((g for g in asking.offer(m).groups if piece in g), [piece])
-            taken = self._take(asking, seat, [p for p in group if p not in claimed] or group)
-            picks[at + 1 :] = [piece if other == taken else other for other in picks[at + 1 :]]
+            group = next((g for g in compiled.offer(m).groups if piece in g), [piece])
+            got = self._take(compiled, seat, [p for p in group if p not in taken] or group)
+            picks[at + 1 :] = [piece if other == got else other for other in picks[at + 1 :]]
             for question in later:
                 first = question.address(m) + bool(question.most)
                 for place, other in enumerate(question.picks(m), first):
-                    m[place] = piece if other == taken else other
-            self._record(asking, taken)
+                    m[place] = piece if other == got else other
+            self._record(compiled, got)
 
     def roll(self, sides: int, span: Span) -> int:
         result = self._chance("roll", sides, [])[0] + 1

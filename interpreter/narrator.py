@@ -55,27 +55,31 @@ class Narrator(Listener[Machine]):
             self._add(machine, "phase", f"The {node.label} phase begins.")
 
     def answering(self, machine: Machine, offer: Offer, index: int) -> None:
-        asking, question, value = offer.asking, offer.asking.question, offer.groups[index][0]
+        compiled, question, value = offer.compiled, offer.compiled.question, offer.groups[index][0]
         own = self.seat in (None, offer.seat)
-        if (asking.sealed and not own) or not question.announced:
+        if (compiled.sealed and not own) or not question.announced:
             return
         wording, topic = self._wording(machine), spoken(question.name)
         who, minor = wording.player(offer.seat), False
         wording.pointing = not own
         if value == NOTHING:
-            minor = bool(asking.most) or question.declining != "always"
-            text = f"{who} is done choosing." if asking.most else f"{who} chooses no {topic}."
+            minor = bool(compiled.most) or question.declining != "always"
+            text = f"{who} is done choosing." if compiled.most else f"{who} chooses no {topic}."
         elif question.label and (
             label := option_label(machine, offer, index, wording, shared=not own)
         ):
             text = f"{who} chooses: {label}"
         else:
-            if asking.of_pieces and not own and machine.table.is_secret_pick(machine.memory, value):
+            if (
+                compiled.of_pieces
+                and not own
+                and machine.table.is_secret_pick(machine.memory, value)
+            ):
                 chosen = f"one {machine.table.kinds[value].label}"
             else:
-                chosen = wording.words(asking.element, value)
+                chosen = wording.words(compiled.element, value)
             text = f"{who} chooses {chosen} as the {topic}."
-            minor = asking.of_pieces and not asking.sealed
+            minor = compiled.of_pieces and not compiled.sealed
         self._add(machine, "choice", text, question.span, player=offer.seat, minor=minor)
 
     def assigned(self, machine: Machine, node: nodes.Assign, holder: int, old: Any) -> None:

@@ -22,12 +22,16 @@ Options = tuple[tuple[str, ...], list[list[int]]]
 class Offer:
     """One open decision. Each option stands for values that the seat cannot tell apart."""
 
-    __slots__ = ("asking", "groups", "names", "seat")
+    __slots__ = ("compiled", "groups", "names", "seat")
 
     def __init__(
-        self, asking: "CompiledQuestion", seat: int, names: tuple[str, ...], groups: list[list[int]]
+        self,
+        compiled: "CompiledQuestion",
+        seat: int,
+        names: tuple[str, ...],
+        groups: list[list[int]],
     ) -> None:
-        self.asking = asking
+        self.compiled = compiled
         self.seat = seat
         self.names = names
         self.groups = groups

@@ -54,14 +54,14 @@ def _reads(machine: Machine, expr: Expr, states: set[str]) -> bool:
 
 
 def prompt(machine: Machine, offer: Offer, wording: Wording) -> str:
-    asking, question = offer.asking, offer.asking.question
+    compiled, question = offer.compiled, offer.compiled.question
     machine.face(offer)
     text = f"Choose the {spoken(question.name)}."
     if question.prompt:
         text = capitalised(shown_text(machine, question.prompt, wording))
     if question.most and question.least:
         least, most = machine.value(question.least), machine.value(question.most)
-        picks = wording.words(question.target.type, asking.picks(machine.memory), bare=True)
+        picks = wording.words(question.target.type, compiled.picks(machine.memory), bare=True)
         text += f" ({most if least == most else f'{least} to {most}'} in all; so far: {picks})"
     return text
 
@@ -70,12 +70,12 @@ def option_label(
     machine: Machine, offer: Offer, index: int, wording: Wording, *, shared: bool = False
 ) -> str:
     """The author's label. If `shared` with another seat, it is empty when it holds a secret."""
-    question = offer.asking.question
+    question = offer.compiled.question
     assert question.label
     machine.face(offer)
     at = machine.executable.evaluator.temporary(question.label_item)
     value = machine.memory[at] = offer.groups[index][0]
-    if shared and offer.asking.of_pieces and machine.table.is_secret_pick(machine.memory, value):
+    if shared and offer.compiled.of_pieces and machine.table.is_secret_pick(machine.memory, value):
         parts = question.label.walk()
         if any(part.op is Op.TEMPORARY and part.value == question.label_item for part in parts):
             return ""
@@ -89,17 +89,17 @@ def option_label(
 
 
 def labels(machine: Machine, offer: Offer, wording: Wording) -> tuple[str, ...]:
-    asking, values = offer.asking, [group[0] for group in offer.groups]
+    compiled, values = offer.compiled, [group[0] for group in offer.groups]
     found = []
     for index, value in enumerate(values):
         if value == NOTHING:
-            declined = asking.question.declined_label
+            declined = compiled.question.declined_label
             found.append(shown_text(machine, declined, wording) if declined else offer.names[index])
-        elif asking.question.label:
+        elif compiled.question.label:
             found.append(option_label(machine, offer, index, wording))
         else:
-            found.append(wording.words(asking.element, value, bare=True))
-    if asking.of_pieces and not asking.question.label:
+            found.append(wording.words(compiled.element, value, bare=True))
+    if compiled.of_pieces and not compiled.question.label:
         _add_details(wording, values, found)
     return tuple(map(capitalised, found))
 
@@ -129,8 +129,8 @@ def is_forced(machine: Machine, offer: Offer) -> bool:
         return False
     machine.face(offer)
     table, m = machine.table, machine.memory
-    values, audience = machine.watched_value(offer.asking.question.options)
-    if offer.asking.of_pieces and len(values) > 1:
+    values, audience = machine.watched_value(offer.compiled.question.options)
+    if offer.compiled.of_pieces and len(values) > 1:
         for piece in values:
             audience &= m[table.seen + piece]
     return table.includes(audience, 0)

@@ -93,7 +93,9 @@ class ReferenceEngine(Engine):
     def _look(self) -> None:
         staged = isinstance(self._machine.node, nodes.Stage)
         self._offers = [] if staged else self._machine.offers()
-        self.pending = tuple(Pending(o.seat, o.asking.question, len(o.names)) for o in self._offers)
+        self.pending = tuple(
+            Pending(o.seat, o.compiled.question, len(o.names)) for o in self._offers
+        )
 
     def _place(self, words: list[int]) -> None:
         self._counts = _Counts(self.executable)
@@ -121,7 +123,7 @@ class _Counts(Listener[Machine]):
                 self.turns[seat - 1] += 1
 
     def answering(self, machine: Machine, offer: Offer, index: int) -> None:
-        path = offer.asking.question.path
+        path = offer.compiled.question.path
         self.asked.setdefault(path, [0] * len(self.turns))[offer.seat - 1] += 1
         if not self._turn_taker and offer.seat != self._last_seat:
             self.turns[offer.seat - 1] += 1

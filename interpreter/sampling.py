@@ -29,7 +29,7 @@ def sample(real: Machine, seat: int, rng: random.Random) -> Machine:
         with suppress(RulesError):
             if [offer.names for offer in world.offers() if offer.seat == seat] == own:
                 return world
-    offered = (group for offer in offers if offer.asking.of_pieces for group in offer.groups)
+    offered = (group for offer in offers if offer.compiled.of_pieces for group in offer.groups)
     return _Sampler(real, seat, rng).world([piece for group in offered for piece in group])
 
 

@@ -66,8 +66,8 @@ class Steps:
                 return self._reorder(node)
             case nodes.Reveal():
                 return self._reveal(node)
-            case nodes.Blur():
-                return self._blur(node)
+            case nodes.HidePick():
+                return self._hide_pick(node)
             case nodes.Say():
                 return self._say(node)
             case nodes.Mark():
@@ -223,16 +223,16 @@ class Steps:
 
         return reveal
 
-    def _blur(self, node: nodes.Blur) -> Step:
+    def _hide_pick(self, node: nodes.HidePick) -> Step:
         pieces, audience = self.closure(node.pieces), self._audience(node.audience)
 
-        def blur(_machine: Runner, m: Memory) -> int:
+        def hide(_machine: Runner, m: Memory) -> int:
             picked, shown = pieces(m), audience(m)
             for piece in picked:
-                self.table.blur_pick(m, piece, shown)
+                self.table.hide_pick(m, piece, shown)
             return node.next
 
-        return blur
+        return hide
 
     def _say(self, node: nodes.Say) -> Step:
         audience, following = self._audience(node.audience), node.next

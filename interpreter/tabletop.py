@@ -155,7 +155,7 @@ class Tabletop:
         """Put a piece on top of a zone, and show it to the seats in `shown`."""
         source, mark = m[self.places + piece], self.seen + piece
         if not (traceable or m[mark] & FACE_UP or source in self.numbered):
-            self._blur(m, piece, self.zones[source], shown)
+            self._forget_faces(m, piece, self.zones[source], shown)
         at, end = m.index(piece, source + 1), source + m[source]
         if at < end:
             m[at:end] = m[at + 1 : end + 1]
@@ -177,10 +177,10 @@ class Tabletop:
                 m[self.seen + piece] &= 0 if audience & FACE_UP else audience
             m[self.pickers + piece] = 0
 
-    def blur_pick(self, m: Memory, piece: int, shown: int) -> None:
-        """What `nodes.Blur` does to each of its pieces."""
+    def hide_pick(self, m: Memory, piece: int, shown: int) -> None:
+        """What `nodes.HidePick` does to each of its pieces."""
         if m[self.pickers + piece] and not m[self.seen + piece] & FACE_UP:
-            self._blur(m, piece, self.zone_of(m, piece), shown)
+            self._forget_faces(m, piece, self.zone_of(m, piece), shown)
             m[self.pickers + piece] |= shown
 
     def _aware(self, m: Memory, piece: int, zone: Zone) -> int:
@@ -188,7 +188,7 @@ class Tabletop:
         audience, pickers = self.audience(m, zone), int(m[self.pickers + piece])
         return pickers if audience & FACE_UP else pickers | audience
 
-    def _blur(self, m: Memory, piece: int, source: Zone, shown: int) -> None:
+    def _forget_faces(self, m: Memory, piece: int, source: Zone, shown: int) -> None:
         """Take away the marks that would tell an onlooker more than they saw of a secret pick.
 
         One who does not see the piece forgets all that it could have been. One who sees it, and

@@ -59,7 +59,7 @@ class Tracer(Machine):
             self._tell(self._audience(self.executable.graph.functions["$winners"].body))
         for offer in self.offers():
             self.face(offer)
-            question = offer.asking.question
+            question = offer.compiled.question
             self._tell(self._audience(question.chooser))
             for shown in filter(None, (question.options, question.prompt, question.most)):
                 self._tell(self._audience(shown), 1 << offer.seat)

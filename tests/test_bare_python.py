@@ -55,13 +55,11 @@ playing.undo(1)
 assert playing.has_secrets() and not game.answers and playing.saved()
 """,
     "writing WebAssembly": """
-from rulewright.codegen.wasm.module import module_text
-from rulewright.codegen.wasm.unit import Unit
+from rulewright.codegen.wasm.module import write_module
 from rulewright.interpreter.game import game_state
-assert module_text(Unit(game_state(game).start.executable.table, False)).startswith("(module")
+assert write_module(game_state(game).start.executable.table).text.startswith("(module")
 """,
 }
-NOT_YET = {"bots on the interpreter", "simulating on the interpreter", "writing WebAssembly"}
 
 
 def errors_of(script, folder):
@@ -72,10 +70,7 @@ def errors_of(script, folder):
     return ran.stderr
 
 
-@pytest.mark.parametrize(
-    "use",
-    [pytest.param(u, marks=[pytest.mark.xfail(strict=False)] * (u in NOT_YET)) for u in USES],
-)
+@pytest.mark.parametrize("use", USES)
 def test_it_works_on_bare_python(use, tmp_path):
     assert errors_of(USES[use], tmp_path) == ""
 

@@ -98,7 +98,7 @@ def _answer_both(engine, machine, offer, index, where):
         machine,
         lambda: engine.answer(index, offer.seat),
         lambda machine: machine.answer(offer, index),
-        f"{where}, `{offer.asking.question.path}` with {offer.names[index]}",
+        f"{where}, `{offer.compiled.question.path}` with {offer.names[index]}",
     )
 
 
@@ -112,7 +112,7 @@ def _both(engine, machine, fast_step, reference_step, where):
     _, offers = _attempt(fast_step, reference, where)
     if offers is not None:
         assert_same_state(engine, machine, where)
-        expected = [(o.seat, o.asking.question.path, len(o.names)) for o in offers]
+        expected = [(o.seat, o.compiled.question.path, len(o.names)) for o in offers]
         pending = [(p.seat, p.question.path, p.options) for p in engine.pending]
         assert pending == expected, f"{where}: the fast engine asks {pending}, not {expected}"
     return offers

@@ -215,7 +215,7 @@ class _Observer:
 def _load(given: Mapping[str, Any]) -> Rules:
     if not given["rules"]:
         raise ValueError("Name the game, as in `rulewright(rules=NAME)`.")
-    variants = [unquote(game.game) for name in given["variants"].split("+") if name]
+    variants = [unquote(name) for name in given["variants"].split("+") if name]
     pairs = (setting.partition(":") for setting in given["settings"].split("+") if setting)
     return load(unquote(given["rules"]), variants, {key: unquote(text) for key, _, text in pairs})
 

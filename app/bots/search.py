@@ -30,14 +30,14 @@ class SearchBot:
             return 0
         seed = self._stream.getrandbits(31)
         if options <= self._budget and (world := worlds.only_world(seed)):
-            tree = Tree(worlds.foresight, seed, HORIZON)
+            tree = Tree(worlds.trials, seed, HORIZON)
             return tree.best(world, worlds.seat, options, self._budget)
         return self._by_halving(worlds, options, seed)
 
     def _by_halving(self, worlds: Worlds, options: int, seed: int) -> int:
         """Each round plays the options that are left in the same new worlds, and drops half."""
         left = self._stream.sample(range(options), min(options, self._budget))
-        worth, usual_lead = dict.fromkeys(left, 0.0), worlds.foresight.study.usual_lead
+        worth, usual_lead = dict.fromkeys(left, 0.0), worlds.trials.profile.usual_lead
         budget, used = self._budget, 0
         while len(left) > 1 and budget >= len(left):
             count = max(1, budget // math.ceil(math.log2(len(left))) // len(left))

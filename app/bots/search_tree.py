@@ -7,7 +7,7 @@ import math
 from array import array
 from dataclasses import dataclass, field
 
-from rulewright.bots.search_worlds import Foresight
+from rulewright.bots.search_worlds import TrialEngine
 from rulewright.dsl.diagnostics import RulesError
 
 _EXPLORATION = 0.6
@@ -32,9 +32,9 @@ class _Node:
 
 
 class Tree:
-    def __init__(self, foresight: Foresight, seed: int, horizon: int | None) -> None:
-        self._lowest_wins = foresight.study.lowest_wins
-        self._engine, self._seed, self._horizon = foresight.engine, seed, horizon
+    def __init__(self, trials: TrialEngine, seed: int, horizon: int | None) -> None:
+        self._lowest_wins = trials.profile.lowest_wins
+        self._engine, self._seed, self._horizon = trials.engine, seed, horizon
         self._players = self._spent = 0
 
     def best(self, world: "array[int]", seat: int, options: int, budget: int) -> int:

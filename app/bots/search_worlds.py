@@ -18,12 +18,12 @@ from rulewright.interpreter.engine import Engine
 from rulewright.interpreter.machine import Executable
 from rulewright.interpreter.outcomes import Tally
 
-_STUDIED_GAMES = 12
+_PROFILED_GAMES = 12
 _WORLDS_COMPARED = 4
 
 
 @dataclass(frozen=True)
-class Study:
+class RulesProfile:
     """What the rules alone tell: by reading the graph, and from a few random games.
 
     `usual_lead` is the mean gap between the highest and the lowest score. `luck_ahead` has the
@@ -35,10 +35,10 @@ class Study:
     luck_ahead: frozenset[int]
 
 
-_STUDIES: "WeakKeyDictionary[Executable, Study]" = WeakKeyDictionary()
+_PROFILES: "WeakKeyDictionary[Executable, RulesProfile]" = WeakKeyDictionary()
 
 
-class Foresight:
+class TrialEngine:
     """An engine to try things out in, which is only built once a bot asks. For one thread."""
 
     def __init__(self, executable: Executable, engine: str) -> None:
@@ -49,31 +49,31 @@ class Foresight:
         return new_engine(self._name, self._executable)
 
     @cached_property
-    def study(self) -> Study:
-        if self._executable not in _STUDIES:
-            _STUDIES[self._executable] = _studied(self.engine, self._executable.graph)
-        return _STUDIES[self._executable]
+    def profile(self) -> RulesProfile:
+        if self._executable not in _PROFILES:
+            _PROFILES[self._executable] = _profiled(self.engine, self._executable.graph)
+        return _PROFILES[self._executable]
 
 
 class Worlds:
     """One seat's sampler at one decision. Every method samples before it looks."""
 
-    def __init__(self, foresight: Foresight, position: "array[int]", seat: int) -> None:
-        self.foresight, self.seat = foresight, seat
+    def __init__(self, trials: TrialEngine, position: "array[int]", seat: int) -> None:
+        self.trials, self.seat = trials, seat
         self._position = position
 
     def playouts(
         self, options: Sequence[int], worlds: range, seed: int, horizon: int | None
     ) -> list[Tally]:
-        lowest_wins, engine = self.foresight.study.lowest_wins, self.foresight.engine
+        lowest_wins, engine = self.trials.profile.lowest_wins, self.trials.engine
         engine.load(self._position)
         return engine.playouts(self.seat, options, worlds, seed, horizon, lowest_wins)
 
     def only_world(self, seed: int) -> "array[int] | None":
         """The position, if samples show nothing to be hidden and no luck lies ahead."""
-        if self._position[POSITION] in self.foresight.study.luck_ahead:
+        if self._position[POSITION] in self.trials.profile.luck_ahead:
             return None
-        engine = self.foresight.engine
+        engine = self.trials.engine
         engine.load(self._position)
         world = engine.sample(self.seat, seed)
         others = (engine.sample(self.seat, seed + more) for more in range(1, _WORLDS_COMPARED))
@@ -81,14 +81,14 @@ class Worlds:
         return world if all(other[table] == world[table] for other in others) else None
 
 
-def _studied(engine: Engine, graph: Graph) -> Study:
+def _profiled(engine: Engine, graph: Graph) -> RulesProfile:
     outcomes = []
-    for seed in range(_STUDIED_GAMES):
+    for seed in range(_PROFILED_GAMES):
         with suppress(RulesError):
             outcomes.append(engine.random_game(seed))
     ahead = sum(o.scores[seat - 1] - fmean(o.scores) for o in outcomes for seat in o.winners)
     lead = fmean([max(o.scores) - min(o.scores) for o in outcomes] or [0])
-    return Study(ahead < -1e-9, max(1.0, lead), _luck_ahead(graph))
+    return RulesProfile(ahead < -1e-9, max(1.0, lead), _luck_ahead(graph))
 
 
 def _luck_ahead(graph: Graph) -> frozenset[int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rulewright.bots.engines import FAST
 from rulewright.bots.random_bot import RandomBot
-from rulewright.bots.search_worlds import Foresight, Worlds
+from rulewright.bots.search_worlds import TrialEngine, Worlds
 from rulewright.bots.situation import Bot, BotMaker, Situation
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.game import Decision, Game, game_state
@@ -30,10 +30,10 @@ def seated(makers: Sequence[BotMaker], seed: int) -> list[Bot]:
     return bots
 
 
-def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = None) -> str:
-    """`foresight` is where the search bot plays its trials: by default, in a new fast engine."""
+def ask(bot: Bot, game: Game, decision: Decision, trials: TrialEngine | None = None) -> str:
+    """`trials` is where the search bot plays its trials: by default, in a new fast engine."""
     seat, state = decision.player, game_state(game)
-    foresight = foresight or Foresight(state.start.executable, FAST)
+    trials = trials or TrialEngine(state.start.executable, FAST)
     return bot.choose(
         Situation(
             seat,
@@ -41,7 +41,7 @@ def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = 
             decision.options,
             lambda: game.view(seat),
             lambda seed: game.sample(seat, seed),
-            lambda: Worlds(foresight, state.machine.image(), seat),
+            lambda: Worlds(trials, state.machine.image(), seat),
         )
     )
 
@@ -49,7 +49,7 @@ def ask(bot: Bot, game: Game, decision: Decision, foresight: Foresight | None = 
 def play_out(game: Game, makers: Sequence[BotMaker], engine: str = FAST) -> None:
     """Play to the end, with one maker for each seat. The game's seed decides every answer."""
     bots = seated(makers, game.seed or 0)
-    foresight = Foresight(game_state(game).start.executable, engine)
+    trials = TrialEngine(game_state(game).start.executable, engine)
     while not game.over:
         decision = game.decision
-        game.choose(ask(bots[decision.player - 1], game, decision, foresight))
+        game.choose(ask(bots[decision.player - 1], game, decision, trials))

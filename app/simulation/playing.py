@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rulewright.bots.engines import new_engine
 from rulewright.bots.random_bot import RandomBot
 from rulewright.bots.search import SearchBot
-from rulewright.bots.search_worlds import Foresight, Worlds
+from rulewright.bots.search_worlds import TrialEngine, Worlds
 from rulewright.bots.seating import ask, seated
 from rulewright.bots.situation import BotError, BotMaker
 from rulewright.dsl.diagnostics import RulesError
@@ -23,7 +23,7 @@ class Arena:
         executable = compiled_game(rules).built(Executable, len(makers))
         self._rules, self._makers = rules, makers
         self._engine = new_engine(engine, executable, counting=True)
-        self._foresight = Foresight(executable, engine)
+        self._trials = TrialEngine(executable, engine)
 
     def play(self, seeds: range, poll: Poll) -> OutcomeColumns:
         if all(make is RandomBot for make in self._makers):
@@ -57,11 +57,11 @@ class Arena:
             bot = bots[seat - 1]
             if game:
                 decision = game.decision
-                option = ask(bot, game, decision, self._foresight)
+                option = ask(bot, game, decision, self._trials)
                 game.choose(option)
                 engine.answer(decision.options.index(option))
             elif isinstance(bot, SearchBot):
-                engine.answer(bot.pick(Worlds(self._foresight, engine.image(), seat), options))
+                engine.answer(bot.pick(Worlds(self._trials, engine.image(), seat), options))
             else:
                 assert isinstance(bot, RandomBot)
                 engine.answer(bot.pick(options))

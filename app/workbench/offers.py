@@ -25,9 +25,9 @@ class OfferViewer(Viewer):
         self._values: dict[int, str] = {}
         self._marked: dict[int, tuple[object, str]] = {}
         offer = next((o for o in state.offers if decision and o.seat == decision.player), None)
-        self._element = offer.asking.element if offer else None
-        numbers = offer and offer.asking.element.base == "number"
-        self._axis = offer.asking.name if offer and numbers else None
+        self._element = offer.compiled.element if offer else None
+        numbers = offer and offer.compiled.element.base == "number"
+        self._axis = offer.compiled.name if offer and numbers else None
         for name, (value, *_) in zip(offer.names, offer.groups, strict=True) if offer else ():
             if value != NOTHING and self._of_pieces:
                 self._looks[self._address(value)].append((super()._piece(value), name))

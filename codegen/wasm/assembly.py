@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from rulewright.codegen.wasm.words import (
+from rulewright.codegen.wasm.ranged_values import (
     ANY,
     ANY_WIDE,
     Bounds,

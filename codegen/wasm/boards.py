@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
-from rulewright.codegen.wasm.scalars import Builder
-from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Items, Sink
-from rulewright.codegen.wasm.words import (
+from rulewright.codegen.wasm.context import Items, Sink
+from rulewright.codegen.wasm.ranged_values import (
     Bounds,
     Word,
     below,
@@ -15,6 +13,8 @@ from rulewright.codegen.wasm.words import (
     select,
     word,
 )
+from rulewright.codegen.wasm.scalars import Builder
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
@@ -46,13 +46,13 @@ def _coordinate(scope: Scope, expr: Expr) -> Word:
 
 
 def _neighbours(scope: Scope, expr: Expr) -> Items:
-    square, neighbours = scope.required(expr.args[0]), scope.unit.table.neighbours
+    square, neighbours = scope.required(expr.args[0]), scope.context.table.neighbours
     if square.known is not None:
-        return scope.unit.constant_list(neighbours.get(square.known, ()))
+        return scope.context.constant_list(neighbours.get(square.known, ()))
     pieces = range(square.bounds.low, square.bounds.high + 1)
     width = max(map(len, neighbours.values()), default=0)
     rows = ([*neighbours.get(piece, ()), *[0] * width][:width] for piece in pieces)
-    first = scope.unit.memory.constant(each for row in rows for each in row)
+    first = scope.context.memory.constant(each for row in rows for each in row)
     count = scope.looked_up({piece: len(near) for piece, near in neighbours.items()}, square, 0)
     at = scope.out.pin((square - pieces.start) * width + first)
     return Items(at, count, scope.facts.of_type(expr.type))

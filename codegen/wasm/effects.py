@@ -3,10 +3,10 @@
 from typing import assert_never
 
 from rulewright.codegen.wasm import counters, lists, scalars, streams
-from rulewright.codegen.wasm.runtime import chance, table
+from rulewright.codegen.wasm.context import Items
+from rulewright.codegen.wasm.ranged_values import Word, is_present, less, select, word
+from rulewright.codegen.wasm.runtime import chance, zones
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Items
-from rulewright.codegen.wasm.words import Word, is_present, less, select, word
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 
@@ -18,7 +18,7 @@ def store(scope: Scope, name: str, place: tuple[Word, int], value: Word | Items)
     if isinstance(value, Word):
         scope.out.store(offset, origin, value)
         return
-    scope.out.fault(less(scope.unit.table.slots[name].capacity, value.count))
+    scope.out.fault(less(scope.context.table.slots[name].capacity, value.count))
     lists.copy(scope, scope.out.pin(offset + (origin + 1)), value)
     scope.out.store(offset, origin, value.count)
 
@@ -28,7 +28,7 @@ def append(scope: Scope, name: str, place: tuple[Word, int], item: Word) -> Word
     out, (offset, origin) = scope.out, place
     count = out.pin(out.load(offset, origin) + is_present(item))
     with out.when(is_present(item)):
-        out.fault(less(scope.unit.table.slots[name].capacity, count))
+        out.fault(less(scope.context.table.slots[name].capacity, count))
         out.store(offset + count, origin, item)
         out.store(offset, origin, count)
     return count
@@ -58,32 +58,32 @@ def _move(scope: Scope, node: nodes.Move) -> None:
     out, pieces = scope.out, node.pieces
     hides = node.zone.type.of in scope.facts.hiding
     traceable = node.traceable or not hides
-    nests = node.zone.args and scope.unit.table.members(pieces.type.of, "zone")
+    nests = node.zone.args and scope.context.table.members(pieces.type.of, "zone")
     if not (node.position or nests):
         if pieces.op is Op.LIST and len(pieces.args) == 1 and not pieces.args[0].type.many:
             piece, zone = scope.pinned(pieces.args[0]), _address(scope, node.zone)
             with out.when(is_present(piece)):
-                scope.run(table.move, piece, zone, _shown(scope, node, zone), traceable, hides)
+                scope.run(zones.move, piece, zone, _shown(scope, node, zone), traceable, hides)
             return
         if traceable and pieces.op is Op.READ and scope.graph.variables[pieces.name].role == "zone":
             source, zone = _address(scope, pieces), _address(scope, node.zone)
             scope.charge(out.load(source) * _PIECE_COST)
-            scope.run(table.move_all, source, zone, _shown(scope, node, zone), hides)
+            scope.run(zones.move_all, source, zone, _shown(scope, node, zone), hides)
             return
     moving, zone = lists.snapshot(scope, scope.items(pieces)), _address(scope, node.zone)
     position = node.position and scope.pinned(node.position)
     if pieces.op is not Op.LIST:
         scope.charge(moving.count * _PIECE_COST)
     if nests:
-        scope.run(table.refuse_nesting, zone, moving.at, moving.count)
-    scope.run(table.move_each, moving.at, moving.count, zone, _shown(scope, node, zone), traceable)
+        scope.run(zones.refuse_nesting, zone, moving.at, moving.count)
+    scope.run(zones.move_each, moving.at, moving.count, zone, _shown(scope, node, zone), traceable)
     if position:
-        scope.run(table.lower, zone, moving.at, moving.count, position)
+        scope.run(zones.lower, zone, moving.at, moving.count, position)
 
 
 def _shown(scope: Scope, node: nodes.Move, zone: Word) -> Word:
-    audiences = {0} if node.face_down else set(scope.unit.table.slots[node.zone.name].audiences)
-    return word(audiences.pop()) if len(audiences) == 1 else scope.run(table.audience, zone)
+    audiences = {0} if node.face_down else set(scope.context.table.slots[node.zone.name].audiences)
+    return word(audiences.pop()) if len(audiences) == 1 else scope.run(zones.audience, zone)
 
 
 def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:
@@ -91,12 +91,12 @@ def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:
     scope.charge(scope.out.load(zone) * _PIECE_COST)
     if isinstance(node, nodes.Reorder):
         order = scope.items(node.order)
-        scope.run(table.reorder, zone, order.at, order.count)
+        scope.run(zones.reorder, zone, order.at, order.count)
     else:
         scope.run(chance.shuffle, zone)
     traceable = isinstance(node, nodes.Reorder) and node.traceable
     if not traceable and node.zone.type.of in scope.facts.hiding:
-        scope.run(table.lose_track, zone)
+        scope.run(zones.lose_track, zone)
 
 
 def seats_of(scope: Scope, players: Expr) -> Word:
@@ -108,8 +108,8 @@ def seats_of(scope: Scope, players: Expr) -> Word:
 
 
 def _reveal(scope: Scope, node: nodes.Reveal) -> None:
-    out, seen, pieces = scope.out, scope.unit.table.seen, scope.items(node.pieces)
-    seats = seats_of(scope, node.audience) if node.audience else word(scope.unit.table.everyone)
+    out, seen, pieces = scope.out, scope.context.table.seen, scope.items(node.pieces)
+    seats = seats_of(scope, node.audience) if node.audience else word(scope.context.table.everyone)
     if node.pieces.type.of in scope.facts.hiding:
         streams.each(scope, pieces, lambda p, _: out.store(p, seen, out.load(p, seen) | seats))
 
@@ -124,9 +124,9 @@ def write(scope: Scope, node: nodes.Effect) -> None:
             _reorder(scope, node)
         case nodes.Reveal():
             _reveal(scope, node)
-        case nodes.Blur():
+        case nodes.HidePick():
             pieces = scope.items(node.pieces)
-            scope.run(table.blur_picked, pieces.at, pieces.count, seats_of(scope, node.audience))
+            scope.run(zones.hide_picks, pieces.at, pieces.count, seats_of(scope, node.audience))
         case nodes.Mark():
             counters.count_mark(scope, node)
         case nodes.Say():

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rulewright.codegen.wasm import boards, lists, reductions, scalars, streams
+from rulewright.codegen.wasm.context import Define, Items, Source
+from rulewright.codegen.wasm.ranged_values import Bounds, Word, word
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Define, Items, Source
-from rulewright.codegen.wasm.words import Bounds, Word, word
 from rulewright.dsl import limits
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import Type
@@ -31,23 +31,23 @@ class ExpressionWriter(Scope):
         self, name: str, types: Sequence[Type], arguments: Sequence[Word | Items]
     ) -> Word | Items:
         out, key = self.out, (name, *((type_, type_.optional) for type_ in types))
-        if key not in self.unit.defines:
-            self.unit.defines[key] = self._define(name, types)
-        define = self.unit.defines[key]
+        if key not in self.context.defines:
+            self.context.defines[key] = self._define(name, types)
+        define = self.context.defines[key]
         words = [w for a in arguments for w in ([a] if isinstance(a, Word) else [a.at, a.count])]
         out.code.faults += define.function.code.faults > 0
         out.code.loops += 1
         if not self.graph.functions[name].body.type.many:
             return out.call(define.function.name, words).within(define.result)
-        at = word(self.unit.memory.room(define.most + 1))
+        at = word(self.context.memory.room(define.most + 1))
         count = out.call(define.function.name, [*words, at]).within(Bounds(0, define.most))
         return Items(at, count, define.result)
 
     def _define(self, name: str, types: Sequence[Type]) -> Define:
-        function, unit = self.graph.functions[name], self.unit
+        function, context = self.graph.functions[name], self.context
         count = sum(1 + type_.many for type_ in types) + function.body.type.many
-        out = unit.function(f"define{len(unit.functions)}", count)
-        parameters, scope = iter(out.parameters), ExpressionWriter(unit, out)
+        out = context.function(f"define{len(context.functions)}", count)
+        parameters, scope = iter(out.parameters), ExpressionWriter(context, out)
         for temporary, type_ in zip(function.parameters, types, strict=True):
             first, bounds = next(parameters), self.facts.of_type(type_)
             if type_.many:
@@ -55,7 +55,7 @@ class ExpressionWriter(Scope):
                 scope = scope.bind(temporary, Items(first, length, bounds))
             else:
                 scope = scope.bind(temporary, first.within(bounds))
-        trials, unit.trials = unit.trials, 0
+        trials, context.trials = context.trials, 0
         if function.body.type.many:
             result = scope.items(function.body)
             lists.copy(scope, next(parameters), result)
@@ -64,5 +64,5 @@ class ExpressionWriter(Scope):
         else:
             out.give(value := scope.value(function.body))
             define = Define(out, value.bounds, 0)
-        unit.trials = trials
+        context.trials = trials
         return define

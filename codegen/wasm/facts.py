@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from enum import Flag, auto
 from functools import cache
 
-from rulewright.codegen.wasm.words import EMPTY, Bounds
+from rulewright.codegen.wasm.ranged_values import EMPTY, Bounds
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.control import reachable
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -44,9 +44,9 @@ class Facts:
             if type(node) is nodes.Call:
                 callees[node.routine].add(node.callee)
         inner = {name: reachable(callees[name], callees.__getitem__) for name in graph.routines}
-        asking = {node.routine for node in graph.nodes if node.footprint().pauses}
+        askers = {node.routine for node in graph.nodes if node.footprint().pauses}
         self.reentrant = {name for name in inner if name in inner[name]}
-        self.pausing = {name for name in inner if asking & {name, *inner[name]}}
+        self.pausing = {name for name in inner if askers & {name, *inner[name]}}
         self.size = cache(self._size)
         self.bounds = cache(self._bounds)
         self._results = cache(self._result)

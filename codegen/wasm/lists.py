@@ -3,12 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulewright.codegen.wasm import scalars, streams, words
+from rulewright.codegen.wasm import ranged_values, scalars, streams
+from rulewright.codegen.wasm.context import Items, Sink, bounds_of
 from rulewright.codegen.wasm.facts import Shape
+from rulewright.codegen.wasm.ranged_values import (
+    EMPTY,
+    Bounds,
+    Word,
+    equal,
+    less,
+    negation,
+    select,
+    word,
+)
 from rulewright.codegen.wasm.runtime import lists as runtime
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Items, Sink, bounds_of
-from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, equal, less, negation, select, word
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST
 from rulewright.dsl.limits import LIST_LENGTH
@@ -62,7 +71,7 @@ def listed_at(scope: Scope, at: Word, plus: int, most: int, bounds: Bounds) -> I
 
 
 def _room(scope: Scope, most: int) -> Word:
-    return word(scope.unit.memory.room(most + 1))
+    return word(scope.context.memory.room(most + 1))
 
 
 def _read(scope: Scope, expr: Expr) -> Items:
@@ -70,15 +79,15 @@ def _read(scope: Scope, expr: Expr) -> Items:
     fixed = variable.role == "zone" and variable.type.of not in scope.facts.moving
     if fixed and offset.known is not None:
         opening, at = scope.graph.layout.opening, origin + offset.known
-        return scope.unit.constant_list(opening[at + 1 : at + 1 + opening[at]] if at > 0 else ())
-    most = scope.unit.table.slots[expr.name].capacity
+        return scope.context.constant_list(opening[at + 1 : at + 1 + opening[at]] if at > 0 else ())
+    most = scope.context.table.slots[expr.name].capacity
     return listed_at(scope, offset, origin, most, scope.facts.of_type(variable.type))
 
 
 def _printed(scope: Scope, expr: Expr) -> Items:
     printed = scope.graph.printed[expr.name].items()
     cells = {row: cell for row, cell in printed if isinstance(cell, tuple)}
-    places = {row: scope.unit.memory.constant([len(cell), *cell]) for row, cell in cells.items()}
+    places = {row: scope.context.memory.constant([len(cell), *cell]) for row, cell in cells.items()}
     every = [item for cell in cells.values() for item in cell]
     most, bounds = max(map(len, cells.values()), default=0), bounds_of(every) if every else EMPTY
     return listed_at(scope, scalars.printed(scope, expr, places), 0, most, bounds)
@@ -86,7 +95,7 @@ def _printed(scope: Scope, expr: Expr) -> Items:
 
 def _literal(scope: Scope, expr: Expr) -> Items | None:
     known = constant_items(expr)
-    return None if known is None else scope.unit.constant_list(known)
+    return None if known is None else scope.context.constant_list(known)
 
 
 def _temporary(scope: Scope, expr: Expr) -> Items:
@@ -132,7 +141,7 @@ def _or_else(scope: Scope, expr: Expr) -> Items:
 
 def _top(scope: Scope, expr: Expr) -> Items:
     out, items, wanted = scope.out, scope.items(expr.args[0]), scope.pinned(expr.args[1])
-    count = out.pin(words.smaller(out.pin(words.larger(wanted, 0)), items.count))
+    count = out.pin(ranged_values.smaller(out.pin(ranged_values.larger(wanted, 0)), items.count))
     skipped = (items.count - count).within(Bounds(0, items.most))
     return Items(out.pin(items.at + skipped), count, items.bounds)
 
@@ -149,7 +158,7 @@ def _turned(scope: Scope, expr: Expr) -> Items:
     items, first = scope.items(expr.args[0]), [scope.pinned(arg) for arg in expr.args[1:]]
     if (known := items.known) and first and len(known) <= _WRITTEN_OUT:
         # Every rotation of a short list is a stretch of it written twice.
-        twice = scope.unit.memory.constant([*known, *known])
+        twice = scope.context.memory.constant([*known, *known])
         start = word(twice)
         for n, value in reversed(list(enumerate(known))):
             start = scope.out.pin(select(equal(first[0], value), twice + n, start))
@@ -190,7 +199,7 @@ def _ranked(scope: Scope, expr: Expr) -> Items:
         def compare(item: Word, _present: Word) -> None:
             rank = key(item)
             out.set(count, select(less(rank, best), 0, count))
-            out.set(best, words.smaller(best, rank))
+            out.set(best, ranged_values.smaller(best, rank))
             out.store(count, to.bounds.low, item)
             out.set(count, count + equal(rank, best))
 
@@ -205,7 +214,7 @@ def _reach(scope: Scope, expr: Expr) -> Items:
     out, bounds = scope.out, scope.facts.of_type(expr.type)
     most = min(max(bounds.high - bounds.low + 1, 0), LIST_LENGTH)
     dense = most < LIST_LENGTH
-    marks = scope.unit.memory.room(2 * most if dense else runtime.HASH_SIZE << runtime.HASH_BITS)
+    marks = scope.context.memory.room(2 * most if dense else runtime.HASH_SIZE << runtime.HASH_BITS)
     start, to = scope.source(expr.args[0]), _room(scope, most).bounds.low
     stamp, count, done = scope.run(runtime.new_stamp), out.variable(0), out.variable(0)
 

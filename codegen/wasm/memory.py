@@ -157,7 +157,7 @@ class Memory:
         k, pieces = self.constants, len(self.table.kinds) + 1
         k.real, k.blank, k.world = (self.room(k.size) for _ in range(3))
         k.unseen, k.pinned, k.listings = (self.room(pieces) for _ in range(3))
-        k.claimed, k.decks = self.room(2 * pieces), self.room(4 * pieces + 8)
+        k.taken, k.decks = self.room(2 * pieces), self.room(4 * pieces + 8)
         k.scores, k.seeds = self.room(k.players), self.room(2 * self.batch_size)
         k.record_size = self.record.size
         k.records = self.room(self.batch_size * k.record_size)

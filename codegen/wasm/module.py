@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.assembly import Function
+from rulewright.codegen.wasm.context import Context
 from rulewright.codegen.wasm.expressions import ExpressionWriter
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.questions import Asker, end_stretch
+from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, word
 from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
 from rulewright.codegen.wasm.runtime import base, batches
 from rulewright.codegen.wasm.runtime import lists as runtime_lists
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Unit
-from rulewright.codegen.wasm.words import Bounds, Word, equal, less, word
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
@@ -32,24 +32,24 @@ class Module(NamedTuple):
 
 
 def write_module(table: Tabletop, *, counting: bool = False) -> Module:
-    unit = Unit(table, counting)
+    context = Context(table, counting)
     try:
-        return Module(_text(unit), unit.memory)
+        return Module(_text(context), context.memory)
     except RecursionError:
         message = "The rules nest too deeply for the fast engine."
         raise fault("too-deep", message, hint="Split the longest formula.") from None
 
 
-def _text(unit: Unit) -> str:
-    _write_routines(unit)
-    _write_questions(unit)
-    _write_figures(unit)
+def _text(context: Context) -> str:
+    _write_routines(context)
+    _write_questions(context)
+    _write_figures(context)
     for export in batches.EXPORTS:
-        out = unit.function(f"export_{export.__name__}", 0, gives=False)
-        ExpressionWriter(unit, out).set_register("finished", unit.runtime.call(out, export))
+        out = context.function(f"export_{export.__name__}", 0, gives=False)
+        ExpressionWriter(context, out).set_register("finished", context.runtime.call(out, export))
         out.give()
-    functions = [*unit.functions, *unit.runtime.functions.values()]
-    pages = unit.memory.size // _WORDS_IN_A_PAGE + 1
+    functions = [*context.functions, *context.runtime.functions.values()]
+    pages = context.memory.size // _WORDS_IN_A_PAGE + 1
     parts = [f'(memory (export "memory") {pages} {pages})', *(f.text() for f in functions)]
     parts += [f'(export "{e.__name__}" (func $export_{e.__name__}))' for e in batches.EXPORTS]
     return "\n".join(["(module", *parts, ")"])
@@ -69,15 +69,15 @@ def _dispatch(
         call(name)
 
 
-def _write_routines(unit: Unit) -> None:
-    graph, resumable = unit.graph, dict[int, str]()
+def _write_routines(context: Context) -> None:
+    graph, resumable = context.graph, dict[int, str]()
     outermost = [graph.entry, *graph.examples.values()]
     for entry in [*outermost, *(routine.entry for routine in graph.routines.values())]:
-        writer = RoutineWriter(unit, entry)
+        writer = RoutineWriter(context, entry)
         writer.write()
         resumable |= dict.fromkeys(writer.resumable, writer.out.name)
 
-    begin = unit.runtime.declare(base.begin)
+    begin = context.runtime.declare(base.begin)
 
     def start(name: str) -> None:
         begin.call(name, [word(0)])
@@ -85,7 +85,7 @@ def _write_routines(unit: Unit) -> None:
 
     _dispatch(begin, begin.parameters[0], {n: routine_name(n) for n in outermost}, start)
 
-    out = unit.runtime.declare(base.resume)
+    out = context.runtime.declare(base.resume)
     node = out.variable(out.load(POSITION))
 
     def enter(name: str) -> None:
@@ -97,16 +97,16 @@ def _write_routines(unit: Unit) -> None:
         _dispatch(out, node, resumable, enter)
 
 
-def _write_questions(unit: Unit) -> None:
+def _write_questions(context: Context) -> None:
     askers, finders = dict[int, str](), dict[int, str]()
-    for index, node in enumerate(unit.graph.nodes):
+    for index, node in enumerate(context.graph.nodes):
         for question in node.footprint().questions:
-            out = unit.function(f"question{len(askers)}", 1)
-            scope = ExpressionWriter(unit, out)
+            out = context.function(f"question{len(askers)}", 1)
+            scope = ExpressionWriter(context, out)
             Asker(scope, question, type(node) is nodes.AskAll).write(out.parameters[0])
             askers[len(askers)] = out.name
         if isinstance(node, nodes.AskAll):
-            scope = ExpressionWriter(unit, unit.function(f"seats{index}", 0, gives=False))
+            scope = ExpressionWriter(context, context.function(f"seats{index}", 0, gives=False))
             seats = scope.items(node.players)
             scope.set_register("seats", seats.at)
             scope.set_register("seat_count", seats.count)
@@ -114,11 +114,11 @@ def _write_questions(unit: Unit) -> None:
             scope.out.give()
             finders[index] = scope.out.name
 
-    ask = unit.runtime.declare(base.question)
+    ask = context.runtime.declare(base.question)
     _dispatch(
         ask, ask.parameters[0], askers, lambda name: ask.give(ask.call(name, ask.parameters[1:]))
     )
-    find = unit.runtime.declare(base.find_seats)
+    find = context.runtime.declare(base.find_seats)
 
     def call_finder(name: str) -> None:
         find.call(name, [], None)
@@ -139,18 +139,18 @@ def _write_by_seat(scope: Scope, name: str, to: Word) -> None:
         scope.out.store(to, seat - 1, _figure(scope, name, word(seat)))
 
 
-def _write_figures(unit: Unit) -> None:
-    graph, record = unit.graph, unit.record
-    scope = ExpressionWriter(unit, unit.runtime.declare(base.find_scores))
+def _write_figures(context: Context) -> None:
+    graph, record = context.graph, context.record
+    scope = ExpressionWriter(context, context.runtime.declare(base.find_scores))
     _write_by_seat(scope, "$score", scope.out.parameters[0])
     scope.out.give()
 
-    scope = ExpressionWriter(unit, unit.runtime.declare(base.find_winners))
+    scope = ExpressionWriter(context, context.runtime.declare(base.find_winners))
     winners = effects.seats_of(scope, graph.functions["$winners"].body)
     end_stretch(scope)
     scope.out.give(winners)
 
-    scope = ExpressionWriter(unit, out := unit.runtime.declare(base.write_record))
+    scope = ExpressionWriter(context, out := context.runtime.declare(base.write_record))
     at = out.parameters[0].within(Bounds(0))
     out.store(at, RecordLayout.STATUS, status := out.load(STATUS))
     out.store(at, RecordLayout.DECISIONS, out.load(DECISIONS))

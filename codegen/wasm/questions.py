@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from rulewright.codegen.wasm import counters, effects, lists, scalars, streams, words
+from rulewright.codegen.wasm import counters, effects, lists, ranged_values, scalars, streams
+from rulewright.codegen.wasm.context import Items
 from rulewright.codegen.wasm.facts import Shape
+from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, negation, select, word
 from rulewright.codegen.wasm.runtime import base, chance, options
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Items
-from rulewright.codegen.wasm.words import Bounds, Word, equal, less, negation, select, word
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS
 from rulewright.dsl.graph.types import NOTHING, Type
@@ -68,7 +68,7 @@ class Asker:
             out.give(1)
         else:
             picked = effects.append(scope, question.target.name, place, value)
-            out.give(words.is_nothing(value) | negation(less(picked, most)))
+            out.give(ranged_values.is_nothing(value) | negation(less(picked, most)))
 
     def _limited(self, values: Items) -> tuple[Items, Word, Word | None]:
         """What is left to pick, whether the seat may decline, and the most that it may pick."""
@@ -99,12 +99,14 @@ class Asker:
         return self._merged(values, seat), lambda n: self._from_group(n, seat)
 
     def _by_face(self, values: Items, seat: Word, first_row: int) -> tuple[Word, Taker]:
-        scope, out, table = self.scope, self.out, self.scope.unit.table
+        scope, out, table = self.scope, self.out, self.scope.context.table
         spread = Shape.ONE_PILE not in self.shape
         faces = scope.run(
             options.faces_on_offer, values.at, values.count, seat, first_row, self.hides, spread
         )
-        count = out.pin(words.narrowed(Word(f"(i64.popcnt {faces.code})", Bounds(0, 64), True)))
+        count = out.pin(
+            ranged_values.narrowed(Word(f"(i64.popcnt {faces.code})", Bounds(0, 64), True))
+        )
         # Pieces with one face may still differ in what they hold.
         detailed = table.members(self.kind, "state") or table.members(self.kind, "zone")
         quick = out.pin(equal(count, values.count) if detailed else less(0, count))
@@ -119,11 +121,11 @@ class Asker:
         )
 
     def _merged(self, values: Items, seat: Word) -> Word:
-        kind, ordered = self.scope.unit.memory.kinds[self.kind], self.question.ordered
+        kind, ordered = self.scope.context.memory.kinds[self.kind], self.question.ordered
         return self.scope.run(options.merge, kind, values.at, values.count, seat, ordered)
 
     def _from_group(self, index: Word, seat: Word) -> Word:
-        scope, kind = self.scope, self.scope.unit.memory.kinds[self.kind]
+        scope, kind = self.scope, self.scope.context.memory.kinds[self.kind]
         group = scope.run(options.group_start, index)
         if self.sealed:
             return self.out.load(group)

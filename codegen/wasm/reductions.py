@@ -3,11 +3,20 @@
 from collections.abc import Callable
 from functools import reduce
 
-from rulewright.codegen.wasm import scalars, streams, words
+from rulewright.codegen.wasm import ranged_values, scalars, streams
 from rulewright.codegen.wasm.assembly import Fragment
+from rulewright.codegen.wasm.context import Sink, Source
+from rulewright.codegen.wasm.ranged_values import (
+    EMPTY,
+    TRUTH,
+    Bounds,
+    Word,
+    equal,
+    negation,
+    select,
+    word,
+)
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Sink, Source
-from rulewright.codegen.wasm.words import EMPTY, TRUTH, Bounds, Word, equal, negation, select, word
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 
@@ -57,7 +66,7 @@ def _any(scope: Scope, expr: Expr) -> Word:
     listed, test = streams.passes(scope, expr)
 
     def holds(item: Word, present: Word) -> Word:
-        return words.truth(scope.out.either(present, lambda: test(item), lambda: word(0)))
+        return ranged_values.truth(scope.out.either(present, lambda: test(item), lambda: word(0)))
 
     return _search(scope, listed, holds)
 
@@ -68,9 +77,9 @@ def _contains(scope: Scope, expr: Expr) -> Word:
         (offset, origin), piece = scalars.place(scope, zone), scope.pinned(wanted)
 
         def is_there() -> Word:
-            return equal(scope.out.load(piece, scope.unit.table.places), offset + origin)
+            return equal(scope.out.load(piece, scope.context.table.places), offset + origin)
 
-        return scope.out.either(words.is_nothing(piece), lambda: word(0), is_there)
+        return scope.out.either(ranged_values.is_nothing(piece), lambda: word(0), is_there)
     listed, value = scope.source(zone), scope.pinned(wanted)
     return _search(scope, listed, lambda item, present: present & equal(item, value))
 
@@ -82,7 +91,7 @@ def _position(scope: Scope, expr: Expr) -> Word:
     def is_it(item: Word, present: Word) -> Word:
         out.set(passed, passed + present)
         match = out.snapshot(present & equal(item, value))
-        out.set(place, select(match & words.is_nothing(place), passed, place))
+        out.set(place, select(match & ranged_values.is_nothing(place), passed, place))
         return match
 
     _search(scope, listed, is_it)
@@ -96,7 +105,7 @@ def _first(scope: Scope, listed: Source) -> Word:
     def keep(item: Word, present: Word) -> Word:
         nonlocal bounds
         bounds |= item.bounds
-        out.set(first, select(present & words.is_nothing(first), item, first))
+        out.set(first, select(present & ranged_values.is_nothing(first), item, first))
         return present
 
     _search(scope, listed, keep)
@@ -110,7 +119,7 @@ def _index(scope: Scope, expr: Expr) -> Word:
         return _first(scope, scope.source(listed))
     items = scope.items(listed)
     index = out.pin((scope.value(expr.args[1]) if expr.op is Op.INDEX else items.count) - 1)
-    inside = out.pin(words.below(index, items.count))
+    inside = out.pin(ranged_values.below(index, items.count))
     if inside.known == 0 or items.most == 0:
         return word(NOTHING)
     safe = index if index.known is not None else select(inside, index, 0)
@@ -164,7 +173,7 @@ def _sum(scope: Scope, expr: Expr) -> Word:
 
 def _extreme(scope: Scope, expr: Expr) -> Word:
     out, listed = scope.out, expr.args[0]
-    better = words.smaller if expr.op is Op.MINIMUM else words.larger
+    better = ranged_values.smaller if expr.op is Op.MINIMUM else ranged_values.larger
     sure = all(part.type.is_plain and not part.type.optional for part in listed.args)
     if listed.op is Op.LIST and listed.args and sure:
         return reduce(lambda a, b: out.pin(better(a, b)), map(scope.pinned, listed.args))

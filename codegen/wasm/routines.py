@@ -10,12 +10,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects, lists
+from rulewright.codegen.wasm.context import Context, Items
 from rulewright.codegen.wasm.expressions import ExpressionWriter
+from rulewright.codegen.wasm.ranged_values import Word, equal, less, negation, word
 from rulewright.codegen.wasm.runtime import decisions, frames
 from rulewright.codegen.wasm.runtime.base import PAUSED
 from rulewright.codegen.wasm.structure import Part, Structure
-from rulewright.codegen.wasm.unit import Items, Unit
-from rulewright.codegen.wasm.words import Word, equal, less, negation, word
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import POSITION, STATUS, Status
 from rulewright.dsl.limits import STEPS_BETWEEN_DECISIONS
@@ -38,11 +38,11 @@ class RoutineWriter:
     `owed` has, for each point, the steps that lead there and are not yet in the register.
     """
 
-    def __init__(self, unit: Unit, entry: int) -> None:
-        self.unit = unit
-        self.nodes = unit.graph.nodes
-        self.out = unit.function(routine_name(entry), 1)
-        self.scope = ExpressionWriter(unit, self.out)
+    def __init__(self, context: Context, entry: int) -> None:
+        self.context = context
+        self.nodes = context.graph.nodes
+        self.out = context.function(routine_name(entry), 1)
+        self.scope = ExpressionWriter(context, self.out)
         self.entering = self.out.parameters[0]
         self.structure = Structure(Point(entry), self._successors)
         self.resumable = [p.index for part in self.structure.parts for p in part.members if p[1]]
@@ -63,7 +63,7 @@ class RoutineWriter:
         return list(map(Point, node.successors()))
 
     def _can_pause(self, node: nodes.Node) -> bool:
-        calls_one = type(node) is nodes.Call and node.callee in self.unit.facts.pausing
+        calls_one = type(node) is nodes.Call and node.callee in self.context.facts.pausing
         return calls_one or node.footprint().pauses
 
     def _region(self, parts: Sequence[Part[Point]]) -> None:
@@ -191,7 +191,7 @@ class RoutineWriter:
     def _resumed(self, node: nodes.Node, index: int) -> None:
         scope, out = self.scope, self.out
         if isinstance(node, nodes.Ask):
-            name = f"question{self.unit.memory.first_questions[index]}"
+            name = f"question{self.context.memory.first_questions[index]}"
             with out.loop() as again:
                 with out.when(scope.run(decisions.must_pause)):
                     self._pause(index)
@@ -203,15 +203,18 @@ class RoutineWriter:
                 out.give(PAUSED)
 
     def _call(self, node: nodes.Call, index: int) -> None:
-        scope, out, unit = self.scope, self.out, self.unit
-        callee, reentrant = unit.graph.routines[node.callee], node.callee in unit.facts.reentrant
+        scope, out, context = self.scope, self.out, self.context
+        callee, reentrant = (
+            context.graph.routines[node.callee],
+            node.callee in context.facts.reentrant,
+        )
         values = [scope.evaluated(argument) for argument in node.arguments]
         if reentrant:
             values = [lists.snapshot(scope, v) if isinstance(v, Items) else v for v in values]
             scope.run(frames.push_if_running, callee.frame, callee.frame_size)
         out.store(callee.frame, 0, index + 1)
         for name, value in zip(callee.parameters, values, strict=True):
-            effects.store(scope, name, (word(0), unit.table.slots[name].origin), value)
+            effects.store(scope, name, (word(0), context.table.slots[name].origin), value)
         self._pay(self.steps, check=True)
         self.steps = 0
         result = out.call(routine_name(callee.entry), [word(0)])
@@ -222,12 +225,12 @@ class RoutineWriter:
             out.give(PAUSED)
 
     def _return(self, node: nodes.Return) -> None:
-        out, routine = self.out, self.unit.graph.routines[node.routine]
+        out, routine = self.out, self.context.graph.routines[node.routine]
         if node.value and node.result:
             effects.assign(self.scope, node.result, node.value)
         self._pay(self.steps)
         caller = out.load(routine.frame) - 1
         out.store(routine.frame, 0, 0)
-        if routine.name in self.unit.facts.reentrant:
+        if routine.name in self.context.facts.reentrant:
             self.scope.run(frames.pop_if_pushed, routine.frame, routine.frame_size)
         out.give(caller)

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from math import isqrt
 
-from rulewright.codegen.wasm import words
-from rulewright.codegen.wasm.runtime import base, chance, lists, table
-from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.words import (
+from rulewright.codegen.wasm import ranged_values
+from rulewright.codegen.wasm.ranged_values import (
     TRUTH,
     Bounds,
     Word,
@@ -21,6 +19,8 @@ from rulewright.codegen.wasm.words import (
     widened,
     word,
 )
+from rulewright.codegen.wasm.runtime import base, chance, lists, zones
+from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
@@ -31,7 +31,7 @@ _INSTRUCTIONS = {Op.ADD: "add", Op.SUBTRACT: "sub", Op.MULTIPLY: "mul"}
 
 def place(scope: Scope, read: Expr) -> tuple[Word, int]:
     """The address that a `READ` reads, as its varying and its constant part."""
-    slot = scope.unit.table.slots[read.name]
+    slot = scope.context.table.slots[read.name]
     holder = scope.required(read.args[0]) if read.args else word(0)
     return scope.out.pin(holder * slot.stride), slot.origin
 
@@ -43,7 +43,7 @@ def checked(scope: Scope, exact: Word) -> Word:
         exact = scope.out.pin(exact)
         scope.out.fault(negation(below(exact + LARGEST, 2 * LARGEST + 1)))
     bounds = Bounds(max(low, -LARGEST), min(high, LARGEST))
-    return word(0) if bounds.is_empty else words.narrowed(exact).within(bounds)
+    return word(0) if bounds.is_empty else ranged_values.narrowed(exact).within(bounds)
 
 
 def _unchanging(scope: Scope, read: Expr) -> dict[int, int] | None:
@@ -54,7 +54,7 @@ def _unchanging(scope: Scope, read: Expr) -> dict[int, int] | None:
     kind = scope.graph.kinds.get(read.args[0].type.of)
     if kind is None or kind.name in changing[read.name]:
         return None
-    origin = scope.unit.table.slots[read.name].origin
+    origin = scope.context.table.slots[read.name].origin
     return {piece: scope.graph.layout.opening[origin + piece] for piece in kind.pieces}
 
 
@@ -107,11 +107,11 @@ def _call(scope: Scope, expr: Expr) -> Word:
 
 def _arithmetic(scope: Scope, expr: Expr) -> Word:
     name, (a, b) = _INSTRUCTIONS[expr.op], map(scope.value, expr.args)
-    exact = words.exact_bounds(name, a, b)
+    exact = ranged_values.exact_bounds(name, a, b)
     if exact.low >= -LARGEST and exact.high <= LARGEST:
-        return words.binary(name, a, b)
+        return ranged_values.binary(name, a, b)
     if name == "mul" or b.known in (None, NOTHING) or a.known is not None or a.bounds.optional:
-        return checked(scope, words.binary(name, widened(a), b))
+        return checked(scope, ranged_values.binary(name, widened(a), b))
     # With a constant on the right, one comparison finds an overflow.
     a, change = scope.out.pin(a), b.bounds.low * (1 if name == "add" else -1)
     scope.out.fault(less(LARGEST - change, a) if change > 0 else less(a, -LARGEST - change))
@@ -129,7 +129,7 @@ def _division(scope: Scope, expr: Expr) -> Word:
     quotient = out.variable(Word(f"(i32.div_s {a.code} {b.code})"))
     remainder = out.variable(a - quotient * b)
     positive = a.bounds.least >= 0 and b.bounds.least >= 0
-    behind = negation(equal(remainder, 0)) & less(words.binary("xor", a, b), 0)
+    behind = negation(equal(remainder, 0)) & less(ranged_values.binary("xor", a, b), 0)
     behind = word(0) if positive else behind
     if expr.op is Op.DIVIDE:
         largest = min(max(abs(a.bounds.low), abs(a.bounds.high)), LARGEST)
@@ -175,21 +175,21 @@ def _or_else(scope: Scope, expr: Expr) -> Word:
 
 
 def _zone_of(scope: Scope, expr: Expr) -> Word:
-    return scope.out.load(scope.required(expr.args[0]), scope.unit.table.places)
+    return scope.out.load(scope.required(expr.args[0]), scope.context.table.places)
 
 
 def _holder(scope: Scope, expr: Expr) -> Word:
-    return scope.run(table.zone_owner, _zone_of(scope, expr)).within(scope.facts.of_type(expr.type))
+    return scope.run(zones.zone_owner, _zone_of(scope, expr)).within(scope.facts.of_type(expr.type))
 
 
 def _in_box(scope: Scope, expr: Expr) -> Word:
-    facts = scope.out.load(_zone_of(scope, expr), scope.unit.memory.constants.zone_facts)
-    return words.truth(facts & base.IS_BOX)
+    facts = scope.out.load(_zone_of(scope, expr), scope.context.memory.constants.zone_facts)
+    return ranged_values.truth(facts & base.IS_BOX)
 
 
 def _knows(scope: Scope, expr: Expr) -> Word:
     piece, seat = map(scope.required, expr.args)
-    return scope.out.load(piece, scope.unit.table.seen) >> seat & 1
+    return scope.out.load(piece, scope.context.table.seen) >> seat & 1
 
 
 def _roll(scope: Scope, expr: Expr) -> Word:

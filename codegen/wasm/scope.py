@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from rulewright.codegen.wasm.assembly import Function
+from rulewright.codegen.wasm.context import Context, Items, Source, bounds_of
+from rulewright.codegen.wasm.ranged_values import EMPTY, Operand, Word, is_nothing, word
 from rulewright.codegen.wasm.runtime import decisions
 from rulewright.codegen.wasm.translation import Routine
-from rulewright.codegen.wasm.unit import Items, Source, Unit, bounds_of
-from rulewright.codegen.wasm.words import EMPTY, Operand, Word, is_nothing, word
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import Type
 
@@ -25,17 +25,17 @@ class Scope(ABC):
     """
 
     def __init__(
-        self, unit: Unit, out: Function, bound: Mapping[int, Word | Items] | None = None
+        self, context: Context, out: Function, bound: Mapping[int, Word | Items] | None = None
     ) -> None:
-        self.unit = unit
+        self.context = context
         self.out = out
         self.bound = bound or {}
-        self.facts = unit.facts
-        self.graph = unit.graph
+        self.facts = context.facts
+        self.graph = context.graph
 
     def bind(self, temporary: int, value: Word | Items) -> Self:
         held = self.out.pin(value) if isinstance(value, Word) else value
-        return type(self)(self.unit, self.out, {**self.bound, temporary: held})
+        return type(self)(self.context, self.out, {**self.bound, temporary: held})
 
     @abstractmethod
     def value(self, expr: Expr) -> Word: ...
@@ -66,7 +66,7 @@ class Scope(ABC):
             return None
         function, arguments = self.graph.functions[expr.name], map(self.evaluated, expr.args)
         bound = dict(zip(function.parameters, arguments, strict=True))
-        return type(self)(self.unit, self.out, bound), function.body
+        return type(self)(self.context, self.out, bound), function.body
 
     def writes_out(self, expr: Expr) -> bool:
         if expr.op is not Op.CALL:
@@ -85,13 +85,13 @@ class Scope(ABC):
 
     def run(self, routine: Routine, *arguments: Operand) -> Word:
         """Call the runtime."""
-        return self.unit.runtime.call(self.out, routine, *arguments)
+        return self.context.runtime.call(self.out, routine, *arguments)
 
     def register(self, name: str) -> Word:
-        return self.out.load(self.unit.runtime.register(name))
+        return self.out.load(self.context.runtime.register(name))
 
     def set_register(self, name: str, value: Operand) -> None:
-        self.out.store(self.unit.runtime.register(name), 0, value)
+        self.out.store(self.context.runtime.register(name), 0, value)
 
     def charge(self, items: Operand) -> None:
         """Count work as the interpreter does. Skipping it with the rest of a search is no loss."""
@@ -106,4 +106,4 @@ class Scope(ABC):
         bounds = bounds_of(values) if values else EMPTY
         if bounds.is_empty or (bounds.low == bounds.high and not bounds.optional):
             return key.within(bounds)
-        return self.out.load(key, self.unit.memory.constant(values) - keys.start, bounds)
+        return self.out.load(key, self.context.memory.constant(values) - keys.start, bounds)

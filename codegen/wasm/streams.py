@@ -5,11 +5,20 @@ A chain of `where`s and comprehensions, and the count, sum or search at its end,
 
 from collections.abc import Callable, Sequence
 
-from rulewright.codegen.wasm import boards, words
+from rulewright.codegen.wasm import boards, ranged_values
 from rulewright.codegen.wasm.assembly import Fragment
+from rulewright.codegen.wasm.context import Items, Sink, Source
+from rulewright.codegen.wasm.ranged_values import (
+    EMPTY,
+    Bounds,
+    Word,
+    equal,
+    less,
+    negation,
+    select,
+    word,
+)
 from rulewright.codegen.wasm.scope import Scope
-from rulewright.codegen.wasm.unit import Items, Sink, Source
-from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, equal, less, negation, select, word
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items
@@ -76,7 +85,7 @@ def offer(scope: Scope, value: Word, present: Word, sink: Sink) -> None:
     if value.bounds.is_empty or present.known == 0:
         return
     if value.bounds.optional:
-        there = scope.out.pin(words.is_present(value))
+        there = scope.out.pin(ranged_values.is_present(value))
         stand_in = select(there, value, value.bounds.low).within(value.bounds.present)
         value, present = scope.out.pin(stand_in), scope.out.pin(present & there)
     sink(value, present)
@@ -86,16 +95,16 @@ def _unrolled(
     scope: Scope, getters: Sequence[Callable[[], Word]], sink: Sink, metered: bool = False
 ) -> bool:
     """Write the sink out for each item, unless that comes to too much code."""
-    unit, out = scope.unit, scope.out
-    if unit.trials >= _NESTED_TRIALS and len(getters) > 1:
+    context, out = scope.context, scope.out
+    if context.trials >= _NESTED_TRIALS and len(getters) > 1:
         return False
-    unit.trials += 1
+    context.trials += 1
     with out.aside() as code:
         for done, get in enumerate(getters, 1):
             offer(scope, get(), YES, sink)
             if too_long := len(getters) > 1 and code.size * len(getters) > _UNROLLED_LINES * done:
                 break
-    unit.trials -= 1
+    context.trials -= 1
     if too_long:
         return False
     if metered and code.loops:
@@ -107,7 +116,7 @@ def _unrolled(
 def passes(scope: Scope, expr: Expr) -> tuple[Source, Callable[[Word], Word]]:
     """The list of a `FILTER`, `MAP` or `ANY`, and what gives its body for an item."""
     listed, body = expr.args
-    small = listed.op is Op.READ and scope.unit.table.slots[listed.name].capacity <= _SMALL_ZONE
+    small = listed.op is Op.READ and scope.context.table.slots[listed.name].capacity <= _SMALL_ZONE
     simple = not any(part.type.many or part.op is Op.CALL for part in body.walk())
 
     def value(item: Word) -> Word:
@@ -132,7 +141,7 @@ def _filter(scope: Scope, expr: Expr, sink: Sink) -> int:
 
     def keep(item: Word, present: Word) -> None:
         kept = scope.out.either(present, lambda: test(item), lambda: word(0))
-        offer(scope, item, scope.out.pin(words.truth(kept)), sink)
+        offer(scope, item, scope.out.pin(ranged_values.truth(kept)), sink)
 
     return listed(keep)
 
@@ -196,12 +205,12 @@ def _listed(scope: Scope, expr: Expr, sink: Sink) -> int:
 
 def _range(scope: Scope, expr: Expr, sink: Sink) -> int:
     out, (low, high) = scope.out, map(scope.pinned, expr.args)
-    count = out.pin(words.larger(words.widened(high) - low + 1, 0))
+    count = out.pin(ranged_values.larger(ranged_values.widened(high) - low + 1, 0))
     out.fault(less(LIST_LENGTH, count))
     most = min(count.bounds.high, LIST_LENGTH)
     if most == 0:
         return 0
-    scope.charge(words.narrowed(count))
+    scope.charge(ranged_values.narrowed(count))
     number = out.variable(low - 1)
     with out.unless(equal(count, 0)), out.loop() as again:
         out.set(number, number + 1)
@@ -241,7 +250,7 @@ def stored(scope: Scope, listed: Source) -> Items:
         out.set(count, count + present)
 
     most = listed(store)
-    at = scope.unit.memory.room(most + 1)
+    at = scope.context.memory.room(most + 1)
     for write, item in writes:
         with out.aside(write):
             out.store(count, at, item)

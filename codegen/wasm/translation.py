@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import cache, reduce
 from typing import Any
 
-from rulewright.codegen.wasm import words
+from rulewright.codegen.wasm import ranged_values
 from rulewright.codegen.wasm.assembly import Function
+from rulewright.codegen.wasm.ranged_values import Operand, Word, equal, less, negation, truth, word
 from rulewright.codegen.wasm.runtime import base
-from rulewright.codegen.wasm.words import Operand, Word, equal, less, negation, truth, word
 
 Routine = Callable[..., Any]
 
@@ -273,7 +273,7 @@ class _Translator:
                 with out.block() as no:
                     self._jump(no, node, False)
                     out.set(result, 1)
-                return result.within(words.TRUTH)
+                return result.within(ranged_values.TRUTH)
             case ast.IfExp(test, yes, no):
                 sides = (lambda: self._value(yes), lambda: self._value(no))
                 return out.either(truth(self._value(test)), *sides, eager=False)
@@ -284,11 +284,11 @@ class _Translator:
     def _arithmetic(self, op: ast.operator, left: Word, right: Word) -> Word:
         if isinstance(op, ast.FloorDiv):
             return self.out.variable(Word(f"(i32.div_u {left.code} {right.code})"))
-        return words.binary(_INSTRUCTIONS[type(op)], left, right)
+        return ranged_values.binary(_INSTRUCTIONS[type(op)], left, right)
 
     def _call(self, name: str, arguments: list[Word]) -> Word:
         if name in ("min", "max"):
-            choose = words.smaller if name == "min" else words.larger
+            choose = ranged_values.smaller if name == "min" else ranged_values.larger
             return reduce(choose, map(self.out.pin, arguments))
         if name == "copy_block":
             self.out.emit(f"(memory.copy {' '.join((each << 2).code for each in arguments)})")
@@ -300,21 +300,23 @@ class _Translator:
 
 def _bit_count(instruction: str, value: Word) -> Word:
     code = f"({value.type}.{instruction} {value.code})"
-    return words.narrowed(Word(code, words.Bounds(0, 64), value.wide))
+    return ranged_values.narrowed(Word(code, ranged_values.Bounds(0, 64), value.wide))
 
 
 def _unsigned(value: Word) -> Word:
     if value.bounds.least >= 0:
-        return words.widened(value)
-    return Word(f"(i64.extend_i32_u {value.code})", words.Bounds(0, 2**32 - 1), True)
+        return ranged_values.widened(value)
+    return Word(f"(i64.extend_i32_u {value.code})", ranged_values.Bounds(0, 2**32 - 1), True)
 
 
 _INTRINSICS: dict[str, Callable[..., Word]] = {
-    "select": lambda test, yes, no: words.select(truth(test) if test.wide else test, yes, no),
-    "long": words.widened,
+    "select": lambda test, yes, no: ranged_values.select(
+        truth(test) if test.wide else test, yes, no
+    ),
+    "long": ranged_values.widened,
     "unsigned": _unsigned,
-    "low_half": words.narrowed,
-    "rotated": lambda value, left: words.binary("rotl", value, left),
+    "low_half": ranged_values.narrowed,
+    "rotated": lambda value, left: ranged_values.binary("rotl", value, left),
     "count_bits": lambda value: _bit_count("popcnt", value),
     "lowest_bit": lambda value: _bit_count("ctz", value),
 }
@@ -331,7 +333,7 @@ _INSTRUCTIONS = {
 _UNARY: dict[type, Callable[[Word], Word]] = {
     ast.Not: negation,
     ast.USub: lambda value: word(0) - value,
-    ast.Invert: lambda value: words.binary("xor", value, -1),
+    ast.Invert: lambda value: ranged_values.binary("xor", value, -1),
 }
 _COMPARISONS: dict[type, Callable[[Word, Word], Word]] = {
     ast.Eq: equal,

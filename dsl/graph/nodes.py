@@ -126,7 +126,7 @@ class Reveal(_Node):
         return Footprint(marks=True, shows=(self.pieces,), shown_to=audience)
 
 
-class Blur(_Node):
+class HidePick(_Node):
     """Comes before a change that would show onlookers which piece was secretly picked.
 
     For each of `pieces` that has pickers and is not face up, marks are taken away as for an
@@ -300,6 +300,6 @@ class Stage(_Node):
         return Footprint(zone=zone, rigs=True, conceals=self.action == "put face down", pauses=True)
 
 
-Effect: TypeAlias = Assign | Move | Shuffle | Reorder | Reveal | Blur | Say | Mark
+Effect: TypeAlias = Assign | Move | Shuffle | Reorder | Reveal | HidePick | Say | Mark
 """It does its work and goes straight on to `next`."""
 Node: TypeAlias = Effect | Ask | AskAll | Stage | Branch | Switch | Call | Return | Fail | Finish

@@ -15,7 +15,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, negation, test
 from rulewright.dsl.graph.types import NUMBER, YES_NO, Type
 from rulewright.dsl.lowering import loops
-from rulewright.dsl.lowering.hide_picks import blur_before
+from rulewright.dsl.lowering.hide_picks import hiding_before
 from rulewright.dsl.lowering.simplify import Simplifier
 from rulewright.dsl.source import NOWHERE, Span
 
@@ -136,8 +136,8 @@ class Flow:
                 call = instruction.replaced(parameters=tuple(each.name for each in parameters))
                 return self._add(call, self._after_call(call, following, place), place)
         following = self._add(instruction, following, place)
-        blur = blur_before(instruction, self.variables)
-        return self._add(blur, following, place) if blur else following
+        hiding = hiding_before(instruction, self.variables)
+        return self._add(hiding, following, place) if hiding else following
 
     def _variable(self, type_: Type, span: Span, routine: str = "") -> Expr:
         name = f"{routine}:#{len(self.variables)}"

@@ -7,7 +7,9 @@ from rulewright.dsl.graph.expressions import Expr, Op, blank
 from rulewright.dsl.graph.types import PLAYER
 
 
-def blur_before(node: nodes.Node, variables: Mapping[str, model.Variable]) -> nodes.Blur | None:
+def hiding_before(
+    node: nodes.Node, variables: Mapping[str, model.Variable]
+) -> nodes.HidePick | None:
     """One who once saw a piece sees its states and owner change, and sees it named in a state."""
     footprint, span = node.footprint(), node.span
     if any(variables[write.name].role != "state" for write in footprint.writes):
@@ -17,7 +19,7 @@ def blur_before(node: nodes.Node, variables: Mapping[str, model.Variable]) -> no
     if not picks or any(expr.rolls for expr in (*picks, audience)):
         return None
     pieces = Expr(Op.LIST, picks[0].type.listed, span, tuple(picks))
-    return nodes.Blur(span=span, pieces=pieces, audience=audience)
+    return nodes.HidePick(span=span, pieces=pieces, audience=audience)
 
 
 def _may_be_a_pick(pieces: Expr, variables: Mapping[str, model.Variable]) -> bool:

@@ -21,7 +21,7 @@ from rulewright.dsl.inflection import spoken
 from rulewright.dsl.lowering.flow import Flow
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.layout import Capacities, Planner
-from rulewright.dsl.lowering.rederiving import rederive_secrets
+from rulewright.dsl.lowering.recompute_secrets import recompute_secrets
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
 from rulewright.dsl.syntax import tree
 
@@ -51,7 +51,7 @@ def lower(program: Program, players: int, examples: Sequence[Example] = ()) -> m
     planner = Planner(inventory, variables, Capacities(inventory, variables, flow.nodes))
     layout = planner.plan(names, filter(flow.is_reentrant, program.routines))
     functions = {name: simplify.function(name) for name in program.functions}
-    temporaries = rederive_secrets(flow, entries, functions)
+    temporaries = recompute_secrets(flow, entries, functions)
     limit = program.decision_limit
     return model.Graph(
         players=players,

@@ -7,7 +7,7 @@ from support import load, rules_from
 
 from rulewright.bots import ask, maker_of, play_out
 from rulewright.bots.engines import ENGINES
-from rulewright.bots.search_worlds import Foresight, Worlds
+from rulewright.bots.search_worlds import TrialEngine, Worlds
 from rulewright.interpreter.game import game_state
 from rulewright.simulation import simulate
 
@@ -29,8 +29,8 @@ BOXES = """
 
 
 def choice(game, bot, engine="fast", seed=0):
-    foresight = Foresight(game_state(game).start.executable, engine)
-    return ask(maker_of(bot)(random.Random(seed)), game, game.decision, foresight)
+    trials = TrialEngine(game_state(game).start.executable, engine)
+    return ask(maker_of(bot)(random.Random(seed)), game, game.decision, trials)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

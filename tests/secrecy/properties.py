@@ -8,16 +8,16 @@ from support import play_randomly
 import rulewright
 from rulewright import bots
 from rulewright.bots.engines import FAST
-from rulewright.bots.search_worlds import Foresight
+from rulewright.bots.search_worlds import TrialEngine
 from rulewright.interpreter.game import Game, game_state
 from rulewright.interpreter.machine import Machine
 
-foresight = cache(lambda executable: Foresight(executable, FAST))
+trials = cache(lambda executable: TrialEngine(executable, FAST))
 
 
 def fast_sample(game, seat, seed):
     executable = game_state(game).start.executable
-    engine = foresight(executable).engine
+    engine = trials(executable).engine
     engine.load(game_state(game).machine.image())
     return Game(
         game.rules,
@@ -66,7 +66,7 @@ def twins_look_alike(pair):
 
 
 def bots_move_alike(pair):
-    thinking = foresight(game_state(pair.game).start.executable)
+    thinking = trials(game_state(pair.game).start.executable)
     for name, make in BOTS.items() if own_decisions(pair.game, pair.seat) else ():
         one, other = (
             bots.ask(make(random.Random(1)), game, *own_decisions(game, pair.seat), thinking)

@@ -42,8 +42,8 @@ class Witness(Listener):
         )
 
     def answering(self, machine, offer, index):
-        piece = offer.groups[index][0] if offer.asking.of_pieces else None
-        self.picks.append((offer.seat, offer.names[index], piece, offer.asking.sealed))
+        piece = offer.groups[index][0] if offer.compiled.of_pieces else None
+        self.picks.append((offer.seat, offer.names[index], piece, offer.compiled.sealed))
 
     def unsealed(self, machine, node):
         self.picks = [(*pick[:3], False) for pick in self.picks]

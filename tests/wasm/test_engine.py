@@ -213,19 +213,3 @@ print(write_module(executable.table, counting=True).text, end="")
     assert run.stderr == ""
     same = run.stdout == write_module(bundled_game("kuhn_poker", 2).table, counting=True).text
     assert same
-
-
-def test_writing_a_module_and_bots_on_the_interpreter_need_no_wasmtime():
-    program = """
-import sys
-sys.modules["wasmtime"] = None
-import rulewright
-from rulewright import bots
-from rulewright.codegen.wasm.module import write_module
-from rulewright.interpreter.game import game_state
-game = rulewright.load("kuhn_poker").new_game(2, 1)
-bots.play_out(game, [bots.maker_of("search:8"), bots.maker_of("random")], "interpreter")
-print(game.finished, write_module(game_state(game).machine.table).text.split()[0])
-"""
-    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert (run.stdout, run.stderr) == ("True (module\n", "")

@@ -13,7 +13,7 @@ from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
 from rulewright.codegen.wasm import effects, expressions
-from rulewright.codegen.wasm.words import word
+from rulewright.codegen.wasm.ranged_values import word
 from rulewright.dsl.graph.expressions import Op
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable

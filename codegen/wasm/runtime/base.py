@@ -53,7 +53,7 @@ class Constants:
     hashes: int
     unseen: int
     pinned: int
-    claimed: int  # add twice a piece's number: the stamp of the last `at once` that took it
+    taken: int  # add twice a piece's number: the stamp of the last `at once` that took it
     listings: int  # add a piece's number: its address in its kind's `KIND_EVERY`
     decks: int
 

@@ -20,7 +20,7 @@ from rulewright.codegen.wasm.runtime.base import (
 )
 from rulewright.codegen.wasm.runtime.chance import mixed
 from rulewright.codegen.wasm.runtime.options import count_options, group_start, key_of
-from rulewright.codegen.wasm.runtime.unsealing import unseal
+from rulewright.codegen.wasm.runtime.sealed_answers import take_sealed_picks
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS
 from rulewright.dsl.limits import ITEMS_BETWEEN_DECISIONS, STEPS_BETWEEN_DECISIONS
 
@@ -101,5 +101,5 @@ def answer_sealed(node: int) -> int:
             m[progress + seat] -= question(end - m[progress + seat], r.choice)
         waiting |= m[progress + seat]
     if not waiting:
-        unseal(sealed)
+        take_sealed_picks(sealed)
     return not waiting

@@ -27,7 +27,7 @@ from rulewright.codegen.wasm.runtime.base import (
 )
 from rulewright.codegen.wasm.runtime.chance import request
 from rulewright.codegen.wasm.runtime.lists import compare, sort, widest_gap
-from rulewright.codegen.wasm.runtime.table import audience, keeps_picks_secret, position, sees_state
+from rulewright.codegen.wasm.runtime.zones import audience, keeps_picks_secret, position, sees_state
 from rulewright.dsl.graph.model import FACE_UP
 
 UNSEEN = 2**20 - 1

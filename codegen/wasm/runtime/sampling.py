@@ -39,7 +39,7 @@ from rulewright.codegen.wasm.runtime.base import (
 from rulewright.codegen.wasm.runtime.chance import mixed, pick, seed_game
 from rulewright.codegen.wasm.runtime.decisions import look
 from rulewright.codegen.wasm.runtime.lists import compare, copy_few, new_stamp, widest_gap
-from rulewright.codegen.wasm.runtime.table import audience, sees_state
+from rulewright.codegen.wasm.runtime.zones import audience, sees_state
 from rulewright.dsl.graph.model import FACE_UP, POSITION
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.chance import GOLDEN

@@ -29,7 +29,7 @@ from rulewright.codegen.wasm.runtime.options import (
 from rulewright.dsl.graph.types import NOTHING
 
 
-def unseal(sealed: int) -> None:
+def take_sealed_picks(sealed: int) -> None:
     """In seat order. Where there is a like piece, nobody gets one that an earlier seat took."""
     first, stamp = m[sealed + SEALED_FIRST], new_stamp()
     end = first + m[sealed + SEALED_COUNT]
@@ -42,7 +42,7 @@ def unseal(sealed: int) -> None:
         for number in range(first, end):
             picks, count = _picks(number, seat), _pick_count(number, seat)
             for at in range(picks, picks + count):
-                wide[k.claimed + 2 * m[at]] = stamp
+                wide[k.taken + 2 * m[at]] = stamp
 
 
 @inline
@@ -66,7 +66,7 @@ def _is_settled(number: int, seat: int, stamp: Long) -> int:
     picks, count = _picks(number, seat), _pick_count(number, seat)
     kind = m[k.questions + number * QUESTION_SIZE + QUESTION_KIND]
     for at in range(picks, picks + count):
-        if wide[k.claimed + 2 * m[at]] == stamp or is_unsure(kind, m[at], seat):
+        if wide[k.taken + 2 * m[at]] == stamp or is_unsure(kind, m[at], seat):
             return False
     for at in range(picks, picks + count):
         note_pick(m[at], seat)
@@ -102,7 +102,7 @@ def _take_like(number: int, piece: int, seat: int, stamp: Long) -> int:
         group, size, free = group_start(option), group_size(option), 0
         if find(group, size, piece) != NOTHING:
             for at in range(group, group + size):
-                if wide[k.claimed + 2 * m[at]] != stamp:
+                if wide[k.taken + 2 * m[at]] != stamp:
                     m[group + free] = m[at]
                     free += 1
             return take(kind, group, free if free else size, seat)

@@ -59,7 +59,7 @@ def move(piece: int, zone: int, shown: int, traceable: int, hides: int) -> None:
     source = m[k.places + piece]
     if hides:
         if not traceable and not m[k.seen + piece] & FACE_UP and keeps_picks_secret(source):
-            _blur(piece, source, shown)
+            _forget_faces(piece, source, shown)
         m[k.seen + piece] = m[k.seen + piece] & ~FACE_UP | shown
         m[k.pickers + piece] = 0
     count = m[source]
@@ -101,15 +101,15 @@ def move_all(source: int, zone: int, shown: int, hides: int) -> None:
     m[zone] = top + count
 
 
-def blur_picked(at: int, count: int, shown: int) -> None:
+def hide_picks(at: int, count: int, shown: int) -> None:
     for n in range(count):
         piece = m[at + n]
         if m[k.pickers + piece] and not m[k.seen + piece] & FACE_UP:
-            _blur(piece, m[k.places + piece], shown)
+            _forget_faces(piece, m[k.places + piece], shown)
             m[k.pickers + piece] |= shown
 
 
-def _blur(piece: int, source: int, shown: int) -> None:
+def _forget_faces(piece: int, source: int, shown: int) -> None:
     watching = audience(source)
     aware = m[k.pickers + piece] | select(watching & FACE_UP, 0, watching)
     onlookers = k.everyone & ~FACE_UP & ~aware

@@ -30,7 +30,7 @@ class _Formula(NamedTuple):
     secret: bool
 
 
-def rederive_secrets(
+def recompute_secrets(
     flow: Flow, entries: Mapping[str, int], functions: Mapping[str, model.Function]
 ) -> int:
     """Change `flow.nodes`, and give the number of temporaries that they then need."""
@@ -151,12 +151,12 @@ class _Rewriter:
         self.nodes = list(flow.nodes)
         self.temporaries = flow.program.temporaries
         self.asks = [bool(footprint.questions) for footprint in formulas.footprints]
-        asking = {node.routine for at, node in enumerate(flow.nodes) if self.asks[at]}
+        askers = {node.routine for at, node in enumerate(flow.nodes) if self.asks[at]}
         self.pausing = [
             at
             for at, node in enumerate(flow.nodes)
             if holding.get(at) is not None
-            and (self.asks[at] or (type(node) is nodes.Call and flow.reach[node.callee] & asking))
+            and (self.asks[at] or (type(node) is nodes.Call and flow.reach[node.callee] & askers))
         ]
         branches = (node for node in flow.nodes if type(node) is nodes.Branch)
         self.tested = {name for branch in branches for name in read_by(branch)}

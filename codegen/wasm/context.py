@@ -9,9 +9,9 @@ from typing import Any
 from rulewright.codegen.wasm.assembly import Function
 from rulewright.codegen.wasm.facts import Facts
 from rulewright.codegen.wasm.memory import Memory
+from rulewright.codegen.wasm.ranged_values import EMPTY, Bounds, Word, word
 from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.translation import Runtime
-from rulewright.codegen.wasm.words import EMPTY, Bounds, Word, word
 from rulewright.interpreter.tabletop import Tabletop
 
 Sink = Callable[[Word, Word], None]
@@ -51,7 +51,7 @@ def bounds_of(values: Sequence[int]) -> Bounds:
     return reduce(or_, (word(value).bounds for value in ends))
 
 
-class Unit:
+class Context:
     def __init__(self, table: Tabletop, counting: bool) -> None:
         self.table = table
         self.graph = table.graph
