@@ -39,7 +39,8 @@ class GameInProgress:
 
     def hint(self, decision: Decision, bot: str = DEFAULT_BOT) -> str:
         """What a built-in bot would do, knowing only what the seat knows."""
-        return ask(maker_of(bot)(stream_for(self.game, decision.player)), self.game, decision)
+        adviser = maker_of(bot, python=False)(stream_for(self.game, decision.player))
+        return ask(adviser, self.game, decision)
 
     def undo(self, seat: int | None) -> None:
         """Raises `CannotUndo`, as it does for no seat at all."""

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from rulewright.workbench.bots import built_in
+from rulewright.bots import maker_of
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import Selection
 from rulewright.workbench.writing import seated
@@ -22,7 +22,7 @@ def compare(asked: ComparisonRequest, line: Line) -> Json:
     from rulewright import simulation
     from rulewright.simulation.workers import cores
 
-    built_in(asked.bot)
+    maker_of(asked.bot, python=False)  # a request must never name code to import
     try:
         report = simulation.compare(
             seated(asked.before),

@@ -8,6 +8,7 @@ import time
 from collections import OrderedDict
 from functools import cached_property
 
+from rulewright.bots import UnknownBot, maker_of
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import Game, IllegalAnswer
@@ -16,7 +17,6 @@ from rulewright.play.game_in_progress import GameInProgress
 from rulewright.play.outcome import verdict
 from rulewright.play.seats import DEFAULT_BOT, PERSON, seat_names
 from rulewright.titles import title_of
-from rulewright.workbench.bots import built_in, is_built_in
 from rulewright.workbench.guards import new_token
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.notes import Notes
@@ -50,10 +50,10 @@ def begin(opening: Opening) -> StoredTable:
         game, seating = _dealt(opening), [seat.player for seat in opening.seats]
     else:
         game, noted = saves.loads(opening.saved, opening.file)
-        seating = [who if who == PERSON or is_built_in(who) else DEFAULT_BOT for who in noted]
+        seating = [who if who == PERSON or _is_built_in(who) else DEFAULT_BOT for who in noted]
     seating = [*seating, *[PERSON] * game.players][: game.players]
     for player in set(seating) - {PERSON}:
-        built_in(player)
+        maker_of(player, python=False)  # a request must never name code to import
     current = CachedGame(game, seating)
     table = StoredTable(
         title=title_of(game.rules),
@@ -143,6 +143,14 @@ def _settled(table: StoredTable, current: CachedGame, *, thinking: bool) -> Stor
     table.over, table.saved = game.over, current.saved()
     _remember(table.saved, current)
     return table
+
+
+def _is_built_in(bot: str) -> bool:
+    try:
+        maker_of(bot, python=False)
+    except UnknownBot:
+        return False
+    return True
 
 
 def _taken(table: StoredTable) -> CachedGame:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from rulewright.bots import UnknownBot
 from rulewright.codegen.printing.errors import PrintError
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
@@ -86,7 +87,7 @@ def _result_or_refusal(function: Callable[..., object], *arguments: object) -> o
         return refusal
     except (RulesError, SaveError) as error:
         return RulesFault(422, str(error))
-    except (PrintError, UsageError) as error:
+    except (PrintError, UnknownBot, UsageError) as error:
         return Refusal(422, str(error))
     except Exception:
         traceback.print_exc()
