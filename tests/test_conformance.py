@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from support import load, play_randomly
+from support import load, play_randomly, rules_from
 
 import rulewright
 from rulewright.dsl.syntax import tree
@@ -24,13 +24,16 @@ from rulewright.library import bundled
 
 ROOT = Path(__file__).parent.parent
 PLAYTHROUGH_LINES = 120
+SEEDS = {"clean_sheet": 2, "gold_rush": 2, "rich_port": 5, "spend_it_all": 24}
+"""A playthrough has seed 1, unless the variant would then make no difference to the game."""
 
 examples_of = cache(lambda name: rulewright.run_examples(load(name)))
 every_ruleset = pytest.mark.parametrize("name", bundled())
 
 
 def assert_pieces_conserved(game):
-    table, m = game_state(game).machine.table, game_state(game).machine.memory
+    machine = game_state(game).machine
+    table, m = machine.table, machine.memory
     found = [(piece, address) for address in table.zones for piece in read_list(m, address)]
     assert sorted(found) == [(p, m[table.places + p]) for p in range(len(table.kinds))]
     rows = [m[table.rows + piece] for piece, _ in found]
@@ -96,19 +99,61 @@ def test_random_games_conform(name, monkeypatch):
         monkeypatch.setattr(saves, "Rules", lambda *_: rules)
 
 
+def digest(lines):
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
+
+
+@cache
+def playthrough(rules, players, seed):
+    """A whole random game, and its facts: lines that no title, label or sentence can alter."""
+    game = rules.new_game(players, seed)
+    kinds = compiled_game(rules).graph(players).kinds
+    unseen = sum(game.evaluate(f"count({kind} where not p1 knows it)") for kind in kinds)
+    play_randomly(game, seed)
+    return game, [
+        f"seat 1 starts with {unseen} pieces unseen",
+        f"the answers hash to {digest(f'{seat} {option}' for seat, _, option in game.answers)}",
+        f"scores {game.scores}, winners {game.winners}",
+    ]
+
+
+def players_and_seed(name):
+    counts = load(name).players
+    return counts[len(counts) // 2], SEEDS.get(name, 1)
+
+
+def assert_plays_unlike_its_base(rules, players, seed):
+    base = load(compiled_game(rules).ruleset.variants[-1].header.base.name)
+    own, usual = (playthrough(each, players, seed)[1] for each in (rules, base))
+    assert own != usual, "the variant makes no difference to this game: give it a seed in `SEEDS`"
+
+
+@pytest.mark.parametrize("name", [name for name in bundled() if load(name).variants])
+def test_recorded_playthrough_shows_the_variant(name):
+    assert_plays_unlike_its_base(load(name), *players_and_seed(name))
+
+
+def test_new_words_alone_do_not_show_a_variant():
+    text = """
+        variant talkative "Talkative" of hearts
+        trigger announce before trick: say "Here comes trick {round}."
+        add part score.idle "Idle" = 0
+        """
+    with pytest.raises(AssertionError, match="makes no difference"):
+        assert_plays_unlike_its_base(rules_from("hearts", text), 4, 1)
+
+
 @every_ruleset
 def test_recorded_playthrough_matches(name):
-    rules = load(name)
-    players = rules.players[len(rules.players) // 2]
-    game = play_randomly(rules.new_game(players, seed=1), seed=1)
+    players, seed = players_and_seed(name)
+    game, facts = playthrough(load(name), players, seed)
     log = [entry.text for entry in game.log()]
     assert [line for line in log if ".rules:" in line] == [], "a text has a fault in it"
-    rest = "\n".join(log[PLAYTHROUGH_LINES:]).encode()
     lines = [
-        f"{name}, {players} players, seed 1, {len(game.answers)} decisions",
+        f"{name}, {players} players, seed {seed}, {len(game.answers)} decisions",
         *log[:PLAYTHROUGH_LINES],
-        f"... {len(log)} lines in all; the rest hash to {hashlib.sha256(rest).hexdigest()[:16]}",
-        f"scores {game.scores}, winners {game.winners}",
+        f"... {len(log)} lines in all; the rest hash to {digest(log[PLAYTHROUGH_LINES:])}",
+        *facts,
     ]
     path = ROOT / "tests" / "playthroughs" / f"{name}.txt"
     if os.environ.get("RECORD"):

@@ -16,13 +16,11 @@ trials = cache(lambda executable: TrialEngine(executable, FAST))
 
 
 def fast_sample(game, seat, seed):
-    executable = game_state(game).start.executable
-    engine = trials(executable).engine
-    engine.load(game_state(game).machine.image())
-    return Game(
-        game.rules,
-        game_state(game).as_sample(Machine(executable, engine.sample(seat, seed).tolist()), seat),
-    )
+    state = game_state(game)
+    engine = trials(state.start.executable).engine
+    engine.load(state.machine.image())
+    machine = Machine(state.start.executable, engine.sample(seat, seed).tolist())
+    return Game(game.rules, state.as_sample(machine, seat))
 
 
 SAMPLERS = {"interpreter": lambda game, seat, seed: game.sample(seat, seed), "fast": fast_sample}
@@ -82,7 +80,9 @@ def samples_tell_nothing(pair):
         position = {"position": sample.view(), "waiting": sample.pending, "seed": sample.seed}
         kinds = game_state(sample).start.executable.graph.kinds
         position["order of a kind"] = [sample.evaluate(kind) for kind in kinds]
-        unseen = (f"{kind} where not p{pair.seat} knows it" for kind in kinds)
+        # An owner shows on a piece's back, and twins may give it another of two equal copies.
+        by_owner = "sorted by lowest (position(it.owner, players) or else 0)"
+        unseen = (f"{kind} where not p{pair.seat} knows it {by_owner}" for kind in kinds)
         position["holders"] = [sample.evaluate(f"[x.holder for x in ({u})]") for u in unseen]
         logs = [sample.log(seat) for seat in (None, *range(sample.players + 1))]
         play_randomly(sample, decisions=12)
@@ -103,7 +103,8 @@ def samples_vary_the_unseen(pair):
     """Only where no face has over half of a batch: 30 equal draws then have odds under 1e-8."""
 
     def faces(game):
-        return game_state(game).machine.memory[game_state(game).machine.table.rows :]
+        machine = game_state(game).machine
+        return machine.memory[machine.table.rows :]
 
     real = faces(pair.game)
     for sampler in SAMPLERS.values():

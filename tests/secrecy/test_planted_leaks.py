@@ -12,7 +12,7 @@ from secrecy.properties import (
     samples_vary_the_unseen,
     twins_look_alike,
 )
-from secrecy.twins import for_pairs
+from secrecy.twins import for_pairs, opening_pairs, spread_pairs
 from support import rules_from
 
 import rulewright
@@ -109,7 +109,7 @@ def fast_samples_keep_sealed_answers(patch):
 def test_a_leak_in_the_engine_is_noticed(monkeypatch, leak, name, check, noticed):
     leak(monkeypatch)
     with pytest.raises(AssertionError, match=noticed):
-        for_pairs(rulewright.load(name), check, examples=100)
+        for_pairs(opening_pairs(rulewright.load(name), 100), check)
 
 
 @pytest.mark.parametrize(
@@ -137,4 +137,18 @@ def test_a_leak_fails_its_case(monkeypatch, leak, name, case, noticed):
 def test_a_leak_in_the_rules_is_noticed(slip, noticed):
     rules = rules_from("kuhn_poker", f"language 1\nvariant leaky of kuhn_poker\n{slip}\n")
     with pytest.raises(AssertionError, match=f"twins differ in: {noticed}"):
-        for_pairs(rules, twins_look_alike, examples=100)
+        for_pairs(opening_pairs(rules, 100), twins_look_alike)
+
+
+def test_a_leak_that_shows_only_late_is_noticed():
+    text = """
+        variant leaky of plunder
+        state turns: number = 0, quiet
+        trigger tell after turn:
+          add 1 to turns
+          if turns > 60: say "The bottom card is a {first(deck).number}."
+        """
+    rules = rules_from("plunder", text)
+    for_pairs(opening_pairs(rules), twins_look_alike)
+    with pytest.raises(AssertionError, match="twins differ in: log"):
+        for_pairs(spread_pairs(rules, 2), twins_look_alike)

@@ -1,11 +1,13 @@
 """No seat learns what it has not seen, in any bundled game with secrets or chance.
 
-`SECRECY_EXAMPLES=300 pytest tests/secrecy` makes a long run.
+`SECRECY_EXAMPLES=50 pytest tests/secrecy` makes a long run.
 """
+
+from functools import cache
 
 import pytest
 from secrecy.properties import CASES, PROPERTIES, SAMPLERS
-from secrecy.twins import for_pairs
+from secrecy.twins import for_pairs, opening_pairs, spread_pairs
 from support import load, rules_from
 
 import rulewright
@@ -16,22 +18,41 @@ from rulewright.library import bundled
 # Games, and the variants that are large enough to have a folder.
 GAMES = [name for name, path in bundled().items() if path.parent.name == name]
 WITH_CHANCE = [name for name in GAMES if survey.has_chance(compiled_game(load(name)).graph())]
+WITH_SECRETS = [name for name in GAMES if survey.has_secrets(compiled_game(load(name)).graph())]
+
+
+@cache
+def spread_of(name):
+    """The openings try any number of players. Whole games are dear, so most have the fewest."""
+    rules = load(name)
+    return list(spread_pairs(rules, 4 if name == "commodore" else min(rules.players)))
 
 
 @pytest.mark.parametrize("name", WITH_CHANCE)
-def test_secrets_are_kept(name):
-    differing = []
+def test_secrets_are_kept_in_the_opening(name):
+    pairs = list(opening_pairs(load(name)))
+    for_pairs(pairs, *PROPERTIES)
+    if name in WITH_SECRETS:
+        assert any(pair.differs for pair in pairs), "no twin differs, so nothing was tested"
 
-    def note_difference(pair):
-        differing.append(pair.game.view() != pair.twin.view())
 
-    for_pairs(load(name), *PROPERTIES, note_difference)
-    if survey.has_secrets(compiled_game(load(name)).graph()):
-        assert any(differing), "no twin differed from its game, so nothing was tested"
+@pytest.mark.parametrize("name", WITH_CHANCE)
+def test_secrets_are_kept_throughout(name):
+    for_pairs(spread_of(name), *PROPERTIES)
+
+
+@pytest.mark.parametrize("name", WITH_SECRETS)
+def test_every_stretch_of_a_game_has_a_twin_with_other_secrets(name):
+    assert [pair for pair in spread_of(name) if not pair.differs] == []
+
+
+def test_the_longest_game_is_tried_late():
+    assert len(spread_of("commodore")[-1].twin.answers) > 2000
 
 
 def test_games_with_secrets_are_found():
     assert {"brethren", "libertalia", "commodore", "hearts", "pig"} <= set(WITH_CHANCE)
+    assert set(WITH_CHANCE) - set(WITH_SECRETS) == {"pig"}
     assert "connect_four" not in WITH_CHANCE
 
 

@@ -9,20 +9,18 @@ import os
 import random
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
-
-from hypothesis import HealthCheck, Phase, assume, given, settings
-from hypothesis import strategies as st
-from support import play_randomly
 
 from rulewright import Game
+from rulewright.adapters import survey
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import CHANCES
-from rulewright.interpreter.game import game_state
+from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.interpreter.history import Replayer
 from rulewright.interpreter.listener import Listener
 
-EXAMPLES = int(os.environ.get("SECRECY_EXAMPLES", "4"))
+POSITIONS = int(os.environ.get("SECRECY_EXAMPLES", "3"))
+OPENING = 150
+"""How many decisions count as a game's opening."""
 
 ANNOUNCED = {"pirates": "starting_gold"}
 """What a game's rules tell everyone about unseen pieces on purpose. Twins must agree on it."""
@@ -32,18 +30,18 @@ class Witness(Listener):
     """Follows a game for one seat. `unseen` has the pieces not shown to it since their shuffle.
 
     `shuffles` has each shuffle's pieces by its number, and `picks` each answer's seat, option,
-    piece (if it is one) and whether it is still sealed.
+    piece (if it is an unseen one, with its shuffle's number) and whether it is still sealed.
     """
 
     def __init__(self, game, seat):
         self.seat, self.unseen, self.shuffles, self.picks = seat, {}, {}, []
-        Replayer(game_state(game).start.executable, game_state(game).start.words, self).catch_up(
-            game_state(game).latest
-        )
+        state = game_state(game)
+        Replayer(state.start.executable, state.start.words, self).catch_up(state.latest)
 
     def answering(self, machine, offer, index):
         piece = offer.groups[index][0] if offer.compiled.of_pieces else None
-        self.picks.append((offer.seat, offer.names[index], piece, offer.compiled.sealed))
+        unseen = (self.unseen[piece][0], piece) if piece in self.unseen else None
+        self.picks.append((offer.seat, offer.names[index], unseen, offer.compiled.sealed))
 
     def unsealed(self, machine, node):
         self.picks = [(*pick[:3], False) for pick in self.picks]
@@ -100,51 +98,62 @@ class Deal:
         return names if request.action == "shuffle" else names[0]
 
 
-@dataclass(repr=False)
+@dataclass
 class Pair:
     game: Game
     twin: Game
     seat: int
     witness: Witness
 
-    def _repr_pretty_(self, printer, cycle):
-        printer.text(f"seat {self.seat} of {self.game.players}, after {self.game.answers}")
+    @property
+    def differs(self):
+        """Whether the twin holds other secrets. If not, only the chance to come is tested."""
+        return self.game.answers != self.twin.answers or self.game.view() != self.twin.view()
+
+    def __repr__(self):
+        game = self.game
+        return f"seat {self.seat} of {game.players}, seed {game.seed}, {len(game.answers)} answers"
 
 
-def pair_of(rules, players, seat, seed, decisions):
-    """The twin also has another seed, so all chance that is still to come differs."""
-    rng = random.Random(seed)
-    game = rules.new_game(players, seed, chance=Deal(seed, {}))
-    while not game.over and len(game.answers) < decisions:
+def _played(rules, players, seed, decisions=None):
+    """A random game, to its end or for that many decisions. One seed always gives one game."""
+    game, rng, made = rules.new_game(players, seed, chance=Deal(seed, {})), random.Random(seed), 0
+    while not game.over and made != decisions:
         decision = rng.choice(game.pending)
         game.choose(rng.choice(decision.options), decision.player)
+        made += 1
+    return game
+
+
+def _pair(game, seat, rng):
+    """The twin also has another seed, so all chance that is still to come differs."""
     witness = Witness(game, seat)
-    announced = ANNOUNCED.get(rules.name, "0")
+    announced = ANNOUNCED.get(game.rules.name, "0")
     # Other cards may not allow what the other seats did. Then fewer are changed.
     for most in (None, 6, 3, *[2] * 8, 0):
-        twin = _twin(game, witness, seed, most, rng)
+        twin = _twin(game, witness, most, rng)
         if twin and twin.evaluate(announced) == game.evaluate(announced):
             return Pair(game, twin, seat, witness)
     raise AssertionError("The game cannot be replayed, even with no piece changed.")
 
 
-def _twin(game, witness, seed, most, rng):
-    stand_ins, swaps = {}, defaultdict(dict)
+def _twin(game, witness, most, rng):
+    seed, stand_ins, swaps = game.seed, {}, defaultdict(dict)
     for number, batch in witness.batches():
         pieces, place = rng.sample(batch, len(batch))[:most], witness.shuffles[number].index
         for piece, other in zip(pieces, pieces[1:] + pieces[:1], strict=True):
-            stand_ins[piece], swaps[number][place(piece)] = other, place(other)
+            stand_ins[number, piece], swaps[number][place(piece)] = other, place(other)
     twin, changed = game.rules.new_game(game.players, seed + 1, chance=Deal(seed, swaps)), set()
-    for seat, option, piece, sealed in witness.picks:
+    for seat, option, unseen, sealed in witness.picks:
         offer = next((offer for offer in game_state(twin).offers if offer.seat == seat), None)
         if sealed and seat != witness.seat:
             changed.add(seat)
             continue
         if not offer:
             return None
-        if piece in stand_ins and seat != witness.seat:
+        if unseen in stand_ins and seat != witness.seat:
             named = zip(offer.names, offer.groups, strict=True)
-            option = next((name for name, group in named if stand_ins[piece] in group), None)
+            option = next((name for name, group in named if stand_ins[unseen] in group), None)
         if option not in offer.names:
             return None
         twin.choose(option, seat)
@@ -159,35 +168,42 @@ def _answer_afresh(twin, seats, unready, rng):
             twin.choose(rng.choice(decision.options), seat)
 
 
-@cache
-def length_of(rules):
-    return len(play_randomly(rules.new_game(seed=0), decisions=150).answers)
+def opening_pairs(rules, count=POSITIONS):
+    """Positions among the first decisions, where games deal, draft and pass."""
+    rng = random.Random(f"{rules.name} opening")
+    length = len(_played(rules, min(rules.players), 0, OPENING).answers)
+    while count:
+        players, seed = rng.choice(rules.players), rng.getrandbits(32)
+        game = _played(rules, players, seed, int(rng.random() ** 2 * length))
+        if not game.over:
+            count -= 1
+            yield _pair(game, rng.randint(1, players), rng)
 
 
-@st.composite
-def pairs(draw, rules):
-    """Everything comes from one number, since small numbers would favour the opening position."""
-    rng = random.Random(draw(st.integers(0, 2**32)))
-    players = rng.choice(rules.players)
-    seat, decisions = rng.randint(1, players), int(rng.random() ** 2 * length_of(rules))
-    pair = pair_of(rules, players, seat, rng.getrandbits(32), decisions)
-    assume(not pair.game.over)
-    return pair
+def spread_pairs(rules, players, count=POSITIONS):
+    """One position in each of `count` equal stretches of a whole game, for a seat that must decide.
+
+    Late in a game a seat may have seen everything, or no other deal may allow the same play. Then
+    other places in that stretch are tried.
+    """
+    secrets = survey.has_secrets(compiled_game(rules).graph())
+    rng = random.Random(rules.name)
+    seed = rng.getrandbits(32)
+    length = len(_played(rules, players, seed).answers)
+    for stretch in range(count):
+        for _ in range(8):
+            game = _played(rules, players, seed, int((stretch + rng.random()) / count * length))
+            pair = _pair(game, rng.choice(game.pending).player, rng)
+            if pair.differs or not secrets:
+                break
+        yield pair
 
 
-def for_pairs(rules, *checks, examples=EXAMPLES):
-    @settings(
-        max_examples=examples,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(pairs(rules))
-    def run(pair):
+def for_pairs(pairs, *checks):
+    for pair in pairs:
         for check in checks:
-            check(pair)
-
-    run()
+            try:
+                check(pair)
+            except AssertionError as failure:
+                failure.add_note(repr(pair))
+                raise
