@@ -10,6 +10,9 @@ from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING, Type
 from rulewright.interpreter.tabletop import WORK, Memory, Tabletop
 
+PIECE_COST = 5  # moving or shuffling a piece, against testing an item of a list
+_SMALL_ZONE = 80
+
 Closure = Callable[[Memory], Any]
 Builder = Callable[["Evaluator", Expr], Closure]
 Fragments = list[tuple[Type, Any]]
@@ -82,6 +85,13 @@ class Evaluator:
 def simple(make: Callable[..., Closure]) -> Builder:
     """The builder for an operation that needs only the closures of its arguments."""
     return lambda evaluator, expr: make(*evaluator.closures(expr))
+
+
+def is_metered(expr: Expr, table: Tabletop) -> bool:
+    """For an operation that goes through a list. One simple pass over a small zone is free."""
+    source, body = expr.args
+    small = source.op is Op.READ and table.slots[source.name].capacity <= _SMALL_ZONE
+    return not small or any(part.type.many or part.op is Op.CALL for part in body.walk())
 
 
 def metered(source: Closure, expr: Expr, cost: int = 1) -> Closure:

@@ -14,10 +14,17 @@ from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 from rulewright.dsl.lowering.simplify import constant_items
-from rulewright.interpreter.evaluator import Builder, Closure, Evaluator, metered, overflow, simple
+from rulewright.interpreter.evaluator import (
+    Builder,
+    Closure,
+    Evaluator,
+    is_metered,
+    metered,
+    overflow,
+    simple,
+)
 from rulewright.interpreter.tabletop import Memory
 
-_SMALL = 80
 _SHORT = 500
 _Items = TypeVar("_Items", bound=Sized)
 
@@ -151,12 +158,9 @@ def _binder(evaluator: Evaluator, expr: Expr) -> tuple[Closure, Closure, int]:
 
 
 def _items(evaluator: Evaluator, expr: Expr) -> Closure:
-    """The list that `expr` goes through. One simple pass over a small zone goes unmetered."""
-    source, body = expr.args
-    small = source.op is Op.READ and evaluator.table.slots[source.name].capacity <= _SMALL
-    is_simple = not any(part.type.many or part.op is Op.CALL for part in body.walk())
-    items = evaluator.closure(source)
-    return items if small and is_simple else metered(items, expr)
+    """The list that `expr` goes through."""
+    items = evaluator.closure(expr.args[0])
+    return metered(items, expr) if is_metered(expr, evaluator.table) else items
 
 
 def _quick_filter(evaluator: Evaluator, expr: Expr) -> Closure | None:

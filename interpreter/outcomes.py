@@ -20,9 +20,8 @@ Column = Sequence[int]
 class Outcome:
     """Tuples are in seat order. Only a finished game has `winners` and `measures`.
 
-    A counting engine fills in how often each `(role, path)` was `reached`, how often each seat was
-    `asked` each decision, and each seat's `turns`. A turn is a call of the rule `turn` for that
-    player, or in a game with no such rule, a run of one seat's answers. After a fault, all are 0.
+    A counting engine fills in how often each `(role, path)` was `reached`, and each seat's `turns`:
+    its calls of the rule `turn`, or in a game with no such rule, its runs of answers.
     """
 
     status: Standing
@@ -32,7 +31,6 @@ class Outcome:
     winners: tuple[int, ...]
     measures: dict[str, int | None]
     reached: dict[tuple[str, str], int]
-    asked: dict[str, tuple[int, ...]]
     turns: tuple[int, ...]
 
 

@@ -61,7 +61,6 @@ class ReferenceEngine(Engine):
             winners=tuple(machine.winners()) if finished else (),
             measures={measure.name: measured(measure.function) for measure in graph.measures},
             reached=dict(counts.reached),
-            asked={path: tuple(seats) for path, seats in counts.asked.items()},
             turns=tuple(counts.turns),
         )
 
@@ -109,7 +108,6 @@ class _Counts(Listener[Machine]):
     def __init__(self, executable: Executable) -> None:
         graph = executable.graph
         self.reached = Counter[tuple[str, str]]()
-        self.asked: dict[str, list[int]] = {}
         self.turns = [0] * graph.players
         self._last_seat = 0
         taker = graph.turn_taker
@@ -123,8 +121,6 @@ class _Counts(Listener[Machine]):
                 self.turns[seat - 1] += 1
 
     def answering(self, machine: Machine, offer: Offer, index: int) -> None:
-        path = offer.compiled.question.path
-        self.asked.setdefault(path, [0] * len(self.turns))[offer.seat - 1] += 1
         if not self._turn_taker and offer.seat != self._last_seat:
             self.turns[offer.seat - 1] += 1
         self._last_seat = offer.seat

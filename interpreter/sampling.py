@@ -69,7 +69,9 @@ class _Sampler:
         for state in table.graph.variables.values():
             if state.is_secret_state:
                 on_pieces = state.holder in table.graph.kinds
-                for holder in self._by_place(state.holder) if on_pieces else table.holders(state):
+                for holder in (
+                    self._by_place(state.holder) if on_pieces else table.slots[state.name].holders
+                ):
                     if not table.includes(table.state_audience(m, state, holder), self.seat):
                         yield state, table.address(state, holder)
 

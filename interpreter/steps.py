@@ -10,7 +10,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import STACK_DEPTH, STACK_USED, Status
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.evaluator import Evaluator, metered
+from rulewright.interpreter.evaluator import PIECE_COST, Evaluator, metered
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.tabletop import Memory, read_list
 
@@ -26,7 +26,6 @@ class Runner(Protocol):
 Step = Callable[[Runner, Memory], int]
 Store = Callable[[Memory, int, Any], None]
 PAUSE = -1
-_PIECE_COST = 5  # moving or shuffling a piece, against testing an item of a list
 
 
 def _no_room(variable: model.Variable, source: Expr, count: int, capacity: int) -> RulesError:
@@ -149,7 +148,7 @@ class Steps:
         table, following, traceable = self.table, self._link(node.next), node.traceable
         pieces, address = self.closure(node.pieces), self.evaluator.address(node.zone)
         if node.pieces.op is not Op.LIST:
-            pieces = metered(pieces, node.pieces, _PIECE_COST)
+            pieces = metered(pieces, node.pieces, PIECE_COST)
         position = node.position and self.closure(node.position)
         can_nest = node.zone.args and table.members(node.pieces.type.of, "zone")
 
@@ -188,7 +187,7 @@ class Steps:
         address = self.evaluator.address(node.zone)
         order = self.closure(node.order) if isinstance(node, nodes.Reorder) else None
         traceable = isinstance(node, nodes.Reorder) and node.traceable
-        contents = metered(self.closure(node.zone), node.zone, _PIECE_COST)
+        contents = metered(self.closure(node.zone), node.zone, PIECE_COST)
 
         def reorder(machine: Runner, m: Memory) -> int:
             zone, old = address(m), contents(m)

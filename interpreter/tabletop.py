@@ -58,7 +58,7 @@ class Tabletop:
         self._members: dict[tuple[str, str], list[Variable]] = {}
         for variable in graph.variables.values():
             self._members.setdefault((variable.holder, variable.role), []).append(variable)
-            for holder in self.holders(variable) if variable.role == "zone" else ():
+            for holder in slots[variable.name].holders if variable.role == "zone" else ():
                 address = self.address(variable, holder)
                 seat = holder if variable.holder == "Player" else NOTHING
                 piece = holder if variable.holder in graph.kinds else NOTHING
@@ -71,11 +71,6 @@ class Tabletop:
     def members(self, holder: str, role: str) -> list[Variable]:
         """The states or zones of a kind, of `Player`, or of the game itself (`""`)."""
         return self._members.get((holder, role), [])
-
-    def holders(self, variable: Variable) -> range:
-        if variable.holder == "Player":
-            return range(1, self.graph.players + 1)
-        return self.graph.kinds[variable.holder].pieces if variable.holder else range(1)
 
     def address(self, variable: Variable, holder: int = 0) -> int:
         slot = self.slots[variable.name]

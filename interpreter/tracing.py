@@ -105,7 +105,9 @@ class Tracer(Machine):
         """A sealed answer is its own seat's secret. The marks already guard a piece."""
         for question in node.questions:
             answer = self.executable.graph.variables[question.target.name]
-            for seat in self.table.holders(answer) if answer.type.base != "piece" else ():
+            for seat in (
+                self.table.slots[answer.name].holders if answer.type.base != "piece" else ()
+            ):
                 self.secrets[self.table.address(answer, seat)] = 1 << seat
 
     def _audience(self, expr: Expr) -> int:

@@ -27,7 +27,7 @@ class Actions:
     def __init__(self, graph: Graph, numbers: int = NUMBERS, spares: int = SPARES) -> None:
         if numbers < 0 or spares < 1:
             raise ValueError("`numbers` must be at least 0, and `spares` at least 1.")
-        foreseen = [_foresee(graph, question, numbers) for question in survey.questions(graph)]
+        foreseen = [_foresee(graph, question, numbers) for question in graph.questions]
         named = dict.fromkeys(name for names, _ in foreseen for name in names)
         self._action_of = {name: action for action, name in enumerate(named)}
         complete = named and all(complete for _, complete in foreseen)

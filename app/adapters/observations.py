@@ -77,7 +77,7 @@ class Observations:
             yield from self._state_layout("Player", f"{seat}.")
         for kind in graph.kinds:
             yield from self._kind_layout(kind)
-        yield from (f"deciding {question.path}" for question in survey.questions(graph))
+        yield from (f"deciding {question.path}" for question in graph.questions)
         yield from (f"just chose {name}" for name in actions.names)
         yield from (f"{actions.names[spare]} number" for spare in actions.spares)
         yield from ["page"] if actions.spares else ()

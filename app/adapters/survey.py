@@ -3,17 +3,12 @@
 from collections.abc import Iterable
 from typing import assert_never
 
-from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
 
 _WIDEST_RANGE = 10_000
-
-
-def questions(graph: Graph) -> list[nodes.Question]:
-    return [question for node in graph.nodes for question in node.footprint().questions]
 
 
 def dice(graph: Graph) -> list[Expr]:

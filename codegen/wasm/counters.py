@@ -1,4 +1,4 @@
-"""The code that counts what was reached, who was asked and whose turn it is."""
+"""The code that counts what was reached and whose turn it is."""
 
 from rulewright.codegen.wasm.ranged_values import Operand, Word, equal, is_present, negation, word
 from rulewright.codegen.wasm.scope import Scope
@@ -15,10 +15,8 @@ def count_mark(scope: Scope, node: nodes.Mark) -> None:
             _add(scope, context.record.turns, seat, 1)
 
 
-def count_answer(scope: Scope, question: nodes.Question, seat: Word) -> None:
+def count_answer(scope: Scope, seat: Word) -> None:
     out, record = scope.out, scope.context.record
-    if column := record.asked.get(question.path):
-        _add(scope, column, seat, 1)
     if record.turns and record.last_to_answer and not scope.graph.turn_taker:
         last = scope.context.memory.counter(record.last_to_answer)
         _add(scope, record.turns, seat, negation(equal(out.load(last), seat)))

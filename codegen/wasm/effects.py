@@ -9,8 +9,7 @@ from rulewright.codegen.wasm.runtime import chance, zones
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
-
-_PIECE_COST = 5  # the interpreter's charge for moving or shuffling a piece
+from rulewright.interpreter.evaluator import PIECE_COST
 
 
 def store(scope: Scope, name: str, place: tuple[Word, int], value: Word | Items) -> None:
@@ -67,13 +66,13 @@ def _move(scope: Scope, node: nodes.Move) -> None:
             return
         if traceable and pieces.op is Op.READ and scope.graph.variables[pieces.name].role == "zone":
             source, zone = _address(scope, pieces), _address(scope, node.zone)
-            scope.charge(out.load(source) * _PIECE_COST)
+            scope.charge(out.load(source) * PIECE_COST)
             scope.run(zones.move_all, source, zone, _shown(scope, node, zone), hides)
             return
     moving, zone = lists.snapshot(scope, scope.items(pieces)), _address(scope, node.zone)
     position = node.position and scope.pinned(node.position)
     if pieces.op is not Op.LIST:
-        scope.charge(moving.count * _PIECE_COST)
+        scope.charge(moving.count * PIECE_COST)
     if nests:
         scope.run(zones.refuse_nesting, zone, moving.at, moving.count)
     scope.run(zones.move_each, moving.at, moving.count, zone, _shown(scope, node, zone), traceable)
@@ -88,7 +87,7 @@ def _shown(scope: Scope, node: nodes.Move, zone: Word) -> Word:
 
 def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:
     zone = _address(scope, node.zone)
-    scope.charge(scope.out.load(zone) * _PIECE_COST)
+    scope.charge(scope.out.load(zone) * PIECE_COST)
     if isinstance(node, nodes.Reorder):
         order = scope.items(node.order)
         scope.run(zones.reorder, zone, order.at, order.count)

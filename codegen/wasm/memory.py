@@ -38,9 +38,7 @@ class Memory:
         k.size = self.size = graph.layout.size + record.size - record.counters
         k.stack, k.stack_end = graph.layout.stack, graph.layout.size
         self.registers = self.room(2 * len(REGISTERS))
-        self.questions = [
-            question for node in graph.nodes for question in node.footprint().questions
-        ]
+        self.questions = graph.questions
         self.first_questions: dict[int, int] = {}
         self.kinds: dict[str, int] = {}
         self.batch_size = max(1, min(_GAMES_IN_A_BATCH, _WORDS_IN_A_BATCH // record.size))
@@ -96,8 +94,8 @@ class Memory:
         k.zone_facts, k.fixed_positions = self.constant(zone_facts), self.constant(positions)
         k.audiences = self.constant(audiences)
         k.numbers_secrets = bool(self.facts.numbered & self.facts.hiding)
-        k.kinds, k.kind_count = self.room(base.KIND_SIZE * len(graph.kinds)), len(graph.kinds)
-        self.kinds = {name: k.kinds + n * base.KIND_SIZE for n, name in enumerate(graph.kinds)}
+        k.kinds, k.kind_count = self.room(base.Kind.SIZE * len(graph.kinds)), len(graph.kinds)
+        self.kinds = {name: k.kinds + n * base.Kind.SIZE for n, name in enumerate(graph.kinds)}
         for name, address in self.kinds.items():
             self.tables[address] = array("i", self._kind(name, zones[name]))
         states = [*table.members("", "state"), *table.members("Player", "state")]
@@ -164,7 +162,7 @@ class Memory:
         k.keys, k.groups = self.room(2 * LONGEST), self.room(2 * LONGEST)
         k.members, k.picks, k.candidates = (self.room(LONGEST) for _ in range(3))
         k.offers = self.room(base.OFFER_SIZE * LONGEST)
-        k.tallies = self.room(base.TALLY_SIZE * LONGEST)
+        k.tallies = self.room(base.Tally.SIZE * LONGEST)
         k.hashes = self.room(lists.HASH_SIZE << lists.HASH_BITS)
 
 

@@ -59,7 +59,7 @@ class Asker:
 
         index = out.either(less(choice, 0), lambda: scope.run(chance.pick, total), given)
         out.store(DECISIONS, 0, out.load(DECISIONS) + 1)
-        counters.count_answer(scope, question, seat)
+        counters.count_answer(scope, seat)
         offered = word(1) if declines.known == 0 else less(index, count)
         value = out.pin(out.either(offered, lambda: take(index), lambda: word(NOTHING)))
         place = scalars.place(scope, question.target)

@@ -22,9 +22,7 @@ class RecordLayout:
         self.counters = self.size
         counted = graph.nodes[::-1] if counting else ()
         marks = ((node.role, node.path) for node in counted if isinstance(node, nodes.Mark))
-        paths = (question.path for node in counted for question in node.footprint().questions)
         self.marks: dict[tuple[str, str], int] = {m: self._take(1) for m in dict.fromkeys(marks)}
-        self.asked = {path: self._take(players) for path in dict.fromkeys(paths)}
         self.turns = self._take(players) if counting else None
         self.last_to_answer = self._take(1) if counting else None
 
@@ -42,7 +40,6 @@ class RecordLayout:
             tuple(seat for seat in range(1, self.players + 1) if mask >> seat & 1),
             {n: None if v == NOTHING or status == "fault" else v for n, v in measures.items()},
             {mark: record[at] for mark, at in self.marks.items()},
-            {path: by_seat(at) for path, at in self.asked.items()},
             by_seat(self.turns) if self.turns else (0,) * self.players,
         )
 

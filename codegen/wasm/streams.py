@@ -22,12 +22,12 @@ from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items
+from rulewright.interpreter.evaluator import is_metered
 
 YES = word(1)
 _UNROLLED_ITEMS = 16
 _UNROLLED_LINES = 130
 _NESTED_TRIALS = 3
-_SMALL_ZONE = 80  # the interpreter does not meter one simple pass over this many
 _LONG = 200
 
 
@@ -116,8 +116,6 @@ def _unrolled(
 def passes(scope: Scope, expr: Expr) -> tuple[Source, Callable[[Word], Word]]:
     """The list of a `FILTER`, `MAP` or `ANY`, and what gives its body for an item."""
     listed, body = expr.args
-    small = listed.op is Op.READ and scope.context.table.slots[listed.name].capacity <= _SMALL_ZONE
-    simple = not any(part.type.many or part.op is Op.CALL for part in body.walk())
 
     def value(item: Word) -> Word:
         with scope.out.aside() as code:
@@ -127,7 +125,7 @@ def passes(scope: Scope, expr: Expr) -> tuple[Source, Callable[[Word], Word]]:
         scope.out.place(code)
         return result
 
-    return scope.source(listed, not (small and simple)), value
+    return scope.source(listed, is_metered(expr, scope.context.table)), value
 
 
 def _stream(scope: Scope, expr: Expr, sink: Sink) -> int:

@@ -8,7 +8,7 @@ from typing import Literal
 from rulewright.dsl.graph.boards import Board, Grid
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.frozen import Frozen
-from rulewright.dsl.graph.nodes import Node
+from rulewright.dsl.graph.nodes import Node, Question
 from rulewright.dsl.graph.types import PLAYER, Type
 from rulewright.dsl.inflection import plural_of
 from rulewright.dsl.source import Span
@@ -100,6 +100,7 @@ class Slot(Frozen):
     origin: int
     stride: int
     capacity: int
+    holders: range
     audiences: tuple[int, ...]
 
 
@@ -232,6 +233,10 @@ class Graph(Frozen):
     measures: tuple[Figure, ...]
     decision_limit: int
     made_secret: dict[str, tuple[str, ...]]
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for node in self.nodes for question in node.footprint().questions]
 
     @property
     def grids(self) -> dict[str, Grid]:

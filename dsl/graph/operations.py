@@ -46,10 +46,6 @@ class Operation(NamedTuple):
     lowered: bool = False  # lowering replaces it, and no engine meets it
 
     @property
-    def operands(self) -> list[str]:
-        return self.signature.partition("->")[0].replace(",", " ").split()
-
-    @property
     def takes_list(self) -> bool:
         return self.signature.startswith("list")
 

@@ -141,7 +141,7 @@ class Planner:
         origin = self.size - holders.start * stride
         audiences = self.audiences[variable.visibility]
         self.slots[variable.name] = Slot(
-            origin=origin, stride=stride, capacity=capacity, audiences=audiences
+            origin=origin, stride=stride, capacity=capacity, holders=holders, audiences=audiences
         )
         self.size += len(holders) * stride
         if self.size > limits.STATE_WORDS:

@@ -65,7 +65,10 @@ def test_no_node_changes_more_than_its_footprint_says(name):
     whole = [v for v in whole if v.role in ("state", "zone")]
 
     def values(m):
-        held = {v.name: [table.read(m, v, holder) for holder in table.holders(v)] for v in whole}
+        held = {
+            v.name: [table.read(m, v, holder) for holder in table.slots[v.name].holders]
+            for v in whole
+        }
         columns = {model.SEEN: table.seen, model.OWNER: table.owners}
         return held | {name: m[at : at + len(table.kinds)] for name, at in columns.items()}
 

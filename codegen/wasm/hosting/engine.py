@@ -113,7 +113,7 @@ class FastEngine(Engine):
         distinct = list(dict.fromkeys(options))
         if horizon is not None:
             stop = min(stop, wasm.words[DECISIONS] + 1 + max(horizon, 0))
-        size = len(distinct) * base.TALLY_SIZE
+        size = len(distinct) * base.Tally.SIZE
         wasm.write(at.tallies, array("i", bytes(4 * size)))
         if distinct and worlds:
             with self._aside():

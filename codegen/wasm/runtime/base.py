@@ -54,7 +54,7 @@ class Constants:
     unseen: int
     pinned: int
     taken: int  # add twice a piece's number: the stamp of the last `at once` that took it
-    listings: int  # add a piece's number: its address in its kind's `KIND_EVERY`
+    listings: int  # add a piece's number: its address in its kind's `Kind.EVERY`
     decks: int
 
     # What Python reads and writes.
@@ -125,19 +125,32 @@ wide = _Memory()
 k = cast(Constants, object())
 r = cast(Registers, object())
 
-# The records in tables. A list is its length, then its items.
-KIND_SIZE = 6
-KIND_OWNS_ZONES, KIND_STATES, KIND_ZONES = range(3)
-KIND_HIDES, KIND_HAS_SECRET_STATES, KIND_EVERY = range(3, 6)  # see `model.EVERY`
-STATE_ORIGIN, STATE_STRIDE, STATE_IS_LIST, STATE_HOLDERS = range(4)
-STATE_AUDIENCES = 4  # the address of `Slot.audiences`, or 0 if it is public
-STATE_VALUES, STATE_PIECES = 5, 6  # what a sample draws it from: a list, or a kind. Otherwise 0.
-QUESTION_SIZE = 6
-QUESTION_KIND, QUESTION_ORDERED, QUESTION_IS_MULTIPLE = range(3)
-QUESTION_ORIGIN, QUESTION_STRIDE, QUESTION_OF_PIECES = range(3, 6)
-SEALED_FIRST, SEALED_COUNT, SEALED_PLAYER, SEALED_PROGRESS = range(4)
+
+# The fields of the records in tables. A list is its length, then its items.
+class Kind:
+    OWNS_ZONES, STATES, ZONES, HIDES, HAS_SECRET_STATES = range(5)
+    EVERY, SIZE = 5, 6  # see `model.EVERY`
+
+
+class State:
+    ORIGIN, STRIDE, IS_LIST, HOLDERS = range(4)
+    AUDIENCES = 4  # the address of `Slot.audiences`, or 0 if it is public
+    VALUES, PIECES = 5, 6  # what a sample draws it from: a list, or a kind. Otherwise 0.
+
+
+class Question:
+    KIND, ORDERED, IS_MULTIPLE, ORIGIN, STRIDE, OF_PIECES, SIZE = range(7)
+
+
+class Sealed:
+    FIRST, COUNT, PLAYER, PROGRESS = range(4)
+
+
+class Tally:
+    WINS, MARGIN, CUT, FAULTS, SIZE = range(0, 10, 2)
+
+
 OFFER_SIZE = 3
-TALLY_SIZE, TALLY_WINS, TALLY_MARGIN, TALLY_CUT, TALLY_FAULTS = 8, 0, 2, 4, 6
 
 # The bits of a zone's facts. `SEAT` and `HOLDER` are shifts; a holder is a piece's number plus 1.
 IS_HAND, NUMBERED, IS_BOX, SEAT, HOLDER = 1, 2, 4, 3, 8

@@ -6,12 +6,8 @@ After a fault, `skip_game` or `skip_playout` makes ready for that.
 from rulewright.codegen.wasm.runtime.base import (
     AT_RANDOM,
     EFFORT_IN_A_CALL,
-    TALLY_CUT,
-    TALLY_FAULTS,
-    TALLY_MARGIN,
-    TALLY_SIZE,
-    TALLY_WINS,
     WHOLE_WIN,
+    Tally,
     begin,
     copy_block,
     count_bits,
@@ -168,16 +164,16 @@ def _judge() -> None:
     for n in range(k.players):
         leaders |= (m[k.scores + n] * r.direction == max(own, best)) << n + 1
     winners = find_winners() if m[STATUS] else leaders
-    tally = k.tallies + r.candidate * TALLY_SIZE
+    tally = k.tallies + r.candidate * Tally.SIZE
     if winners >> r.seat & 1:
-        wide[tally + TALLY_WINS] += WHOLE_WIN // count_bits(winners)
-    wide[tally + TALLY_MARGIN] += long(own) - best * (k.players > 1)
-    wide[tally + TALLY_CUT] += not m[STATUS]
+        wide[tally + Tally.WINS] += WHOLE_WIN // count_bits(winners)
+    wide[tally + Tally.MARGIN] += long(own) - best * (k.players > 1)
+    wide[tally + Tally.CUT] += not m[STATUS]
 
 
 def skip_playout() -> int:
     if r.stage != DEALING:
-        wide[k.tallies + r.candidate * TALLY_SIZE + TALLY_FAULTS] += 1
+        wide[k.tallies + r.candidate * Tally.SIZE + Tally.FAULTS] += 1
         _next_candidate()
     return True
 

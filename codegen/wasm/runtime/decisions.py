@@ -3,13 +3,9 @@
 from rulewright.codegen.wasm.runtime.base import (
     EFFORT_IN_A_CALL,
     OFFER_SIZE,
-    QUESTION_OF_PIECES,
-    QUESTION_SIZE,
-    SEALED_COUNT,
-    SEALED_FIRST,
-    SEALED_PLAYER,
-    SEALED_PROGRESS,
     Long,
+    Question,
+    Sealed,
     find_seats,
     inline,
     k,
@@ -59,26 +55,26 @@ def look() -> Long:
     find_seats(node)
     for n in range(r.seat_count):
         seat = m[r.seats + n]
-        left = m[m[sealed + SEALED_PROGRESS] + seat]
+        left = m[m[sealed + Sealed.PROGRESS] + seat]
         if left:
-            m[m[sealed + SEALED_PLAYER]] = seat
-            digest += _list_offer(m[sealed + SEALED_FIRST] + m[sealed + SEALED_COUNT] - left)
+            m[m[sealed + Sealed.PLAYER]] = seat
+            digest += _list_offer(m[sealed + Sealed.FIRST] + m[sealed + Sealed.COUNT] - left)
     return digest
 
 
 def _list_offer(number: int) -> Long:
-    facts = k.questions + number * QUESTION_SIZE
+    facts = k.questions + number * Question.SIZE
     count, digest = count_options(number), long(r.declines + 1)
     offer = k.offers + r.offer_count * OFFER_SIZE
     m[offer], m[offer + 1], m[offer + 2] = r.chooser, number, count + r.declines
     r.offer_count += 1
-    if r.pinning and m[facts + QUESTION_OF_PIECES]:
+    if r.pinning and m[facts + Question.OF_PIECES]:
         for n in range(r.value_count):
             m[k.pinned + m[r.values + n]] = r.pinning
     if r.chooser != r.seat:
         return 0
     for option in range(count):
-        if m[facts + QUESTION_OF_PIECES]:
+        if m[facts + Question.OF_PIECES]:
             digest = mixed(digest + key_of(m[group_start(option)], r.seat) + 1)
         else:
             digest = mixed(digest + m[r.values + option] + 1)
@@ -88,9 +84,9 @@ def _list_offer(number: int) -> Long:
 def answer_sealed(node: int) -> int:
     """Answer as far as the registers allow. Gives whether everyone has now answered."""
     sealed = m[k.sealed + node]
-    player, progress = m[sealed + SEALED_PLAYER], m[sealed + SEALED_PROGRESS]
-    first = m[sealed + SEALED_FIRST]
-    end, waiting = first + m[sealed + SEALED_COUNT], 0
+    player, progress = m[sealed + Sealed.PLAYER], m[sealed + Sealed.PROGRESS]
+    first = m[sealed + Sealed.FIRST]
+    end, waiting = first + m[sealed + Sealed.COUNT], 0
     m[POSITION] = node
     for n in range(r.seat_count):
         seat = m[r.seats + n]

@@ -1,19 +1,12 @@
 """Merging pieces into options, as in `interpreter/options.py`."""
 
 from rulewright.codegen.wasm.runtime.base import (
-    KIND_HAS_SECRET_STATES,
-    KIND_OWNS_ZONES,
-    KIND_STATES,
     NUMBERED,
     ONLY_LOOK,
-    QUESTION_KIND,
-    QUESTION_OF_PIECES,
-    QUESTION_ORDERED,
-    QUESTION_SIZE,
-    STATE_IS_LIST,
-    STATE_ORIGIN,
-    STATE_STRIDE,
+    Kind,
     Long,
+    Question,
+    State,
     inline,
     k,
     long,
@@ -47,16 +40,16 @@ def key_of(piece: int, seat: int) -> Long:
 def count_options(number: int) -> int:
     """How many options a question has, apart from declining."""
     question(number, ONLY_LOOK)
-    facts = k.questions + number * QUESTION_SIZE
-    if not m[facts + QUESTION_OF_PIECES]:
+    facts = k.questions + number * Question.SIZE
+    if not m[facts + Question.OF_PIECES]:
         return r.value_count
-    kind, ordered = m[facts + QUESTION_KIND], m[facts + QUESTION_ORDERED]
+    kind, ordered = m[facts + Question.KIND], m[facts + Question.ORDERED]
     return merge(kind, r.values, r.value_count, r.chooser, ordered)
 
 
 def merge(kind: int, at: int, count: int, seat: int, ordered: int) -> int:
     """Count the options, and leave them for `group_start` and `group_size` to find."""
-    detailed = m[kind + KIND_OWNS_ZONES] | m[m[kind + KIND_STATES]]
+    detailed = m[kind + Kind.OWNS_ZONES] | m[m[kind + Kind.STATES]]
     face_up = FACE_UP
     for n in range(count):
         wide[k.keys + 2 * n] = key_of(m[at + n], seat) << INDEX_BITS | n
@@ -115,13 +108,13 @@ def _sort_ties(kind: int, at: int, count: int, seat: int) -> None:
 def _details(kind: int, a: int, b: int, seat: int) -> int:
     """Order two pieces of one key. The seat sees the same states of both."""
     r.effort += 1
-    if m[kind + KIND_OWNS_ZONES] and audience(m[k.places + a]) >> seat & 1:
+    if m[kind + Kind.OWNS_ZONES] and audience(m[k.places + a]) >> seat & 1:
         return position(a) - position(b)
-    states = m[kind + KIND_STATES]
+    states = m[kind + Kind.STATES]
     for at in range(states + 1, states + 1 + m[states]):
         state = m[at]
-        origin, stride = m[state + STATE_ORIGIN], m[state + STATE_STRIDE]
-        order = compare(origin + a * stride, origin + b * stride, m[state + STATE_IS_LIST])
+        origin, stride = m[state + State.ORIGIN], m[state + State.STRIDE]
+        order = compare(origin + a * stride, origin + b * stride, m[state + State.IS_LIST])
         if order and sees_state(state, a, seat):
             return order
     return 0
@@ -170,11 +163,11 @@ def is_unsure(kind: int, piece: int, seat: int) -> int:
     """Whether the seat has not seen the piece, or does not see one of its states."""
     if not m[k.seen + piece] & (FACE_UP | 1 << seat):
         return True
-    return m[kind + KIND_HAS_SECRET_STATES] and _misses_a_state(kind, piece, seat)
+    return m[kind + Kind.HAS_SECRET_STATES] and _misses_a_state(kind, piece, seat)
 
 
 def _misses_a_state(kind: int, piece: int, seat: int) -> int:
-    states, missed = m[kind + KIND_STATES], 0
+    states, missed = m[kind + Kind.STATES], 0
     for at in range(states + 1, states + 1 + m[states]):
         missed |= not sees_state(m[at], piece, seat)
     return missed

@@ -7,26 +7,10 @@ back, and is stored as its kind and the list of them.
 
 from rulewright.codegen.wasm.runtime.base import (
     IS_HAND,
-    KIND_EVERY,
-    KIND_HIDES,
-    KIND_SIZE,
-    KIND_STATES,
-    KIND_ZONES,
-    QUESTION_IS_MULTIPLE,
-    QUESTION_ORIGIN,
-    QUESTION_SIZE,
-    QUESTION_STRIDE,
-    SEALED_COUNT,
-    SEALED_FIRST,
-    SEALED_PLAYER,
-    SEALED_PROGRESS,
-    STATE_AUDIENCES,
-    STATE_HOLDERS,
-    STATE_IS_LIST,
-    STATE_ORIGIN,
-    STATE_PIECES,
-    STATE_STRIDE,
-    STATE_VALUES,
+    Kind,
+    Question,
+    Sealed,
+    State,
     copy_block,
     find_seats,
     inline,
@@ -89,9 +73,9 @@ def _make_blank() -> None:
     _rewind_sealed_answers()
     _forget_secret_states(False)
     end = k.decks
-    for kind in range(k.kinds, k.kinds + k.kind_count * KIND_SIZE, KIND_SIZE):
-        count, zones = 0, m[kind + KIND_ZONES]
-        for at in range(zones + 1, zones + 1 + m[zones] * m[kind + KIND_HIDES]):
+    for kind in range(k.kinds, k.kinds + k.kind_count * Kind.SIZE, Kind.SIZE):
+        count, zones = 0, m[kind + Kind.ZONES]
+        for at in range(zones + 1, zones + 1 + m[zones] * m[kind + Kind.HIDES]):
             _put_picks_first(m[at])
             count = _gather(m[at], 1 << r.seat, count)
         end = _form_decks(kind, count, end, False)
@@ -114,31 +98,31 @@ def _rewind_sealed_answers() -> None:
     if not sealed:
         return
     find_seats(m[POSITION])
-    first, count = m[sealed + SEALED_FIRST], m[sealed + SEALED_COUNT]
-    m[m[sealed + SEALED_PLAYER]] = r.seat
+    first, count = m[sealed + Sealed.FIRST], m[sealed + Sealed.COUNT]
+    m[m[sealed + Sealed.PLAYER]] = r.seat
     for n in range(r.seat_count):
         seat = m[r.seats + n]
         if seat != r.seat:
-            m[m[sealed + SEALED_PROGRESS] + seat] = count
+            m[m[sealed + Sealed.PROGRESS] + seat] = count
             for number in range(first, first + count):
-                facts = k.questions + number * QUESTION_SIZE
-                answer = m[facts + QUESTION_ORIGIN] + seat * m[facts + QUESTION_STRIDE]
-                for at in range(answer, answer + m[facts + QUESTION_STRIDE]):
-                    m[at] = select(m[facts + QUESTION_IS_MULTIPLE], 0, NOTHING)
+                facts = k.questions + number * Question.SIZE
+                answer = m[facts + Question.ORIGIN] + seat * m[facts + Question.STRIDE]
+                for at in range(answer, answer + m[facts + Question.STRIDE]):
+                    m[at] = select(m[facts + Question.IS_MULTIPLE], 0, NOTHING)
 
 
 def _forget_secret_states(drawing: int) -> None:
     """Set them to their opening values, or else draw those whose values are known."""
     for at in range(k.secret_states + 1, k.secret_states + 1 + m[k.secret_states]):
         state = m[at]
-        for holder in range(m[state + STATE_HOLDERS] > 0, m[state + STATE_HOLDERS] + 1):
-            if not m[m[state + STATE_AUDIENCES] + holder] >> r.seat & 1:
+        for holder in range(m[state + State.HOLDERS] > 0, m[state + State.HOLDERS] + 1):
+            if not m[m[state + State.AUDIENCES] + holder] >> r.seat & 1:
                 _forget(state, holder, drawing)
-    for kind in range(k.kinds, k.kinds + k.kind_count * KIND_SIZE, KIND_SIZE):
-        states, zones = m[kind + KIND_STATES], m[kind + KIND_ZONES]
+    for kind in range(k.kinds, k.kinds + k.kind_count * Kind.SIZE, Kind.SIZE):
+        states, zones = m[kind + Kind.STATES], m[kind + Kind.ZONES]
         for at in range(states + 1, states + 1 + m[states]):
             state = m[at]
-            if not m[state + STATE_AUDIENCES]:
+            if not m[state + State.AUDIENCES]:
                 continue
             # By place and not by number, which would tell of the shuffles so far.
             for n in range(zones + 1, zones + 1 + m[zones]):
@@ -148,14 +132,14 @@ def _forget_secret_states(drawing: int) -> None:
 
 
 def _forget(state: int, holder: int, drawing: int) -> None:
-    at = m[state + STATE_ORIGIN] + holder * m[state + STATE_STRIDE]
+    at = m[state + State.ORIGIN] + holder * m[state + State.STRIDE]
     r.has_secrets = True
     if not drawing:
-        copy_few(at, k.opening + at, m[state + STATE_STRIDE])
-    elif m[state + STATE_PIECES]:
-        _draw_piece(at, m[m[state + STATE_PIECES] + KIND_ZONES])
-    elif m[state + STATE_VALUES]:
-        values = m[state + STATE_VALUES]
+        copy_few(at, k.opening + at, m[state + State.STRIDE])
+    elif m[state + State.PIECES]:
+        _draw_piece(at, m[m[state + State.PIECES] + Kind.ZONES])
+    elif m[state + State.VALUES]:
+        values = m[state + State.VALUES]
         if m[values]:
             m[at] = m[values + 1 + pick(m[values])]
 
@@ -193,9 +177,9 @@ def _put_picks_first(zone: int) -> None:
 def _hide_picks() -> None:
     """Another seat's pick from its hand could be any card there, even one that this seat knows."""
     spare = k.decks + r.deck_words
-    for kind in range(k.kinds, k.kinds + k.kind_count * KIND_SIZE, KIND_SIZE):
-        zones = m[kind + KIND_ZONES]
-        for at in range(zones + 1, zones + 1 + m[zones] * m[kind + KIND_HIDES]):
+    for kind in range(k.kinds, k.kinds + k.kind_count * Kind.SIZE, Kind.SIZE):
+        zones = m[kind + Kind.ZONES]
+        for at in range(zones + 1, zones + 1 + m[zones] * m[kind + Kind.HIDES]):
             zone, picked = m[at], 0
             if not m[k.zone_facts + zone] & IS_HAND:
                 continue
@@ -261,7 +245,7 @@ def _shuffle_decks(deck: int, end: int, with_marks: int) -> None:
 
 
 def _find_listings(kind: int) -> None:
-    every = m[kind + KIND_EVERY]
+    every = m[kind + Kind.EVERY]
     for at in range(every + 1, every + 1 + m[every]):
         m[k.listings + m[at]] = at
 
@@ -270,10 +254,10 @@ def _order(kind: int, a: int, b: int, with_marks: int) -> int:
     order = m[k.rows + a] - m[k.rows + b]
     if with_marks and not order:
         order = m[k.seen + a] - m[k.seen + b]
-    states = m[kind + KIND_STATES]
+    states = m[kind + Kind.STATES]
     for at in range(states + 1, states + 1 + m[states] * (order == 0)):
-        origin, stride = m[m[at] + STATE_ORIGIN], m[m[at] + STATE_STRIDE]
-        order = compare(origin + a * stride, origin + b * stride, m[m[at] + STATE_IS_LIST])
+        origin, stride = m[m[at] + State.ORIGIN], m[m[at] + State.STRIDE]
+        order = compare(origin + a * stride, origin + b * stride, m[m[at] + State.IS_LIST])
         if order:
             break
     return select(order, order, m[k.listings + a] - m[k.listings + b])
@@ -288,8 +272,8 @@ def _swap_faces(kind: int, a: int, b: int, with_marks: int) -> None:
         m[listing_a], m[listing_b] = b, a
     if with_marks:
         m[k.seen + a], m[k.seen + b] = m[k.seen + b], m[k.seen + a]
-    states = m[kind + KIND_STATES]
+    states = m[kind + Kind.STATES]
     for at in range(states + 1, states + 1 + m[states]):
-        origin, stride = m[m[at] + STATE_ORIGIN], m[m[at] + STATE_STRIDE]
+        origin, stride = m[m[at] + State.ORIGIN], m[m[at] + State.STRIDE]
         for n in range(origin, origin + stride):
             m[n + a * stride], m[n + b * stride] = m[n + b * stride], m[n + a * stride]

@@ -1,22 +1,6 @@
 """Taking the pieces that an `at once` picked, when all have answered."""
 
-from rulewright.codegen.wasm.runtime.base import (
-    QUESTION_IS_MULTIPLE,
-    QUESTION_KIND,
-    QUESTION_OF_PIECES,
-    QUESTION_ORIGIN,
-    QUESTION_SIZE,
-    QUESTION_STRIDE,
-    SEALED_COUNT,
-    SEALED_FIRST,
-    SEALED_PLAYER,
-    Long,
-    inline,
-    k,
-    m,
-    r,
-    wide,
-)
+from rulewright.codegen.wasm.runtime.base import Long, Question, Sealed, inline, k, m, r, wide
 from rulewright.codegen.wasm.runtime.lists import copy, find, new_stamp
 from rulewright.codegen.wasm.runtime.options import (
     count_options,
@@ -31,11 +15,11 @@ from rulewright.dsl.graph.types import NOTHING
 
 def take_sealed_picks(sealed: int) -> None:
     """In seat order. Where there is a like piece, nobody gets one that an earlier seat took."""
-    first, stamp = m[sealed + SEALED_FIRST], new_stamp()
-    end = first + m[sealed + SEALED_COUNT]
+    first, stamp = m[sealed + Sealed.FIRST], new_stamp()
+    end = first + m[sealed + Sealed.COUNT]
     for n in range(r.seat_count):
         seat = m[r.seats + n]
-        m[m[sealed + SEALED_PLAYER]] = seat
+        m[m[sealed + Sealed.PLAYER]] = seat
         for number in range(first, end):
             if not _is_settled(number, seat, stamp):
                 _take_each(number, end, seat, stamp)
@@ -47,24 +31,24 @@ def take_sealed_picks(sealed: int) -> None:
 
 @inline
 def _picks(number: int, seat: int) -> int:
-    facts = k.questions + number * QUESTION_SIZE
-    answer = m[facts + QUESTION_ORIGIN] + seat * m[facts + QUESTION_STRIDE]
-    return answer + m[facts + QUESTION_IS_MULTIPLE]
+    facts = k.questions + number * Question.SIZE
+    answer = m[facts + Question.ORIGIN] + seat * m[facts + Question.STRIDE]
+    return answer + m[facts + Question.IS_MULTIPLE]
 
 
 @inline
 def _pick_count(number: int, seat: int) -> int:
     """How many pieces the seat's answer holds."""
-    facts, picks = k.questions + number * QUESTION_SIZE, _picks(number, seat)
-    count = m[picks - 1] if m[facts + QUESTION_IS_MULTIPLE] else m[picks] != NOTHING
-    return count * m[facts + QUESTION_OF_PIECES]
+    facts, picks = k.questions + number * Question.SIZE, _picks(number, seat)
+    count = m[picks - 1] if m[facts + Question.IS_MULTIPLE] else m[picks] != NOTHING
+    return count * m[facts + Question.OF_PIECES]
 
 
 @inline
 def _is_settled(number: int, seat: int, stamp: Long) -> int:
     """Take the picks as they stand, if nothing speaks against any of them."""
     picks, count = _picks(number, seat), _pick_count(number, seat)
-    kind = m[k.questions + number * QUESTION_SIZE + QUESTION_KIND]
+    kind = m[k.questions + number * Question.SIZE + Question.KIND]
     for at in range(picks, picks + count):
         if wide[k.taken + 2 * m[at]] == stamp or is_unsure(kind, m[at], seat):
             return False
@@ -75,7 +59,7 @@ def _is_settled(number: int, seat: int, stamp: Long) -> int:
 
 def _take_each(number: int, end: int, seat: int, stamp: Long) -> None:
     picks, count = _picks(number, seat), _pick_count(number, seat)
-    multiple = m[k.questions + number * QUESTION_SIZE + QUESTION_IS_MULTIPLE]
+    multiple = m[k.questions + number * Question.SIZE + Question.IS_MULTIPLE]
     copy(k.picks, picks, count)
     for n in range(count):
         if multiple:
@@ -97,7 +81,7 @@ def _replace(pieces: int, count: int, old: int, new: int) -> None:
 
 
 def _take_like(number: int, piece: int, seat: int, stamp: Long) -> int:
-    kind = m[k.questions + number * QUESTION_SIZE + QUESTION_KIND]
+    kind = m[k.questions + number * Question.SIZE + Question.KIND]
     for option in range(count_options(number)):
         group, size, free = group_start(option), group_size(option), 0
         if find(group, size, piece) != NOTHING:

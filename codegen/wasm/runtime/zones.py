@@ -1,15 +1,6 @@
 """Zones and secrecy marks, as in `interpreter/tabletop.py`. Even unused words agree."""
 
-from rulewright.codegen.wasm.runtime.base import (
-    HOLDER,
-    NUMBERED,
-    SEAT,
-    STATE_AUDIENCES,
-    inline,
-    k,
-    m,
-    select,
-)
+from rulewright.codegen.wasm.runtime.base import HOLDER, NUMBERED, SEAT, State, inline, k, m, select
 from rulewright.codegen.wasm.runtime.lists import copy, find, reverse, unique
 from rulewright.dsl.graph.model import FACE_UP
 from rulewright.dsl.graph.types import NOTHING
@@ -46,10 +37,10 @@ def audience(zone: int) -> int:
 
 def sees_state(state: int, piece: int, seat: int) -> int:
     seats = m[k.seen + piece]
-    if m[state + STATE_AUDIENCES]:
+    if m[state + State.AUDIENCES]:
         owner = zone_owner(m[k.places + piece])
         owner = select(owner == NOTHING, m[k.owners + piece], owner)
-        seats &= m[m[state + STATE_AUDIENCES] + max(owner, 0)]
+        seats &= m[m[state + State.AUDIENCES] + max(owner, 0)]
     return seats >> seat & 1
 
 
