@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from rulewright.catalogue import catalogue
 from rulewright.codegen.english.figures import Figures
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import counts_in_words
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.pipeline import as_rules_text
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.interpreter.game import Rules, compiled_game
-
-_BINDERS = (tree.Let, tree.Choose, tree.Menu)
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ def type_words(type_: Type) -> str:
 class _Hooks:
     def __init__(self, rules: Rules, players: int | None) -> None:
         self._rules, self._program = rules, compiled_game(rules).program
-        self._declared = compiled_game(rules).ruleset.declared
+        self._declared = self._program.declared
         self._counts = rules.players if players is None else (players,)
         self._figures = Figures(rules, players)
 
@@ -110,20 +109,19 @@ class _Hooks:
         yield from (Hook("ability", f"ROW.{e}", ", ".join(rows)) for e, rows in plain.items())
 
     def adjustments(self) -> Iterator[Hook]:
-        for found in compiled_game(self._rules).ruleset.each(tree.Modifier):
+        for found in self._program.each(tree.Modifier):
             yield Hook(
                 "modifier", found.name, f"of {found.target.name}", variant=found.span.variant
             )
-        for limit in compiled_game(self._rules).ruleset.each(tree.Restriction):
+        for limit in self._program.each(tree.Restriction):
             yield Hook(
                 limit.role, limit.name, f"on {limit.target.name}", variant=limit.span.variant
             )
 
     def defines(self) -> Iterator[Hook]:
-        for define in compiled_game(self._rules).ruleset.each(tree.Define):
+        for define in self._program.each(typed.Define):
             taken = ", ".join(f"{p.name}: {_written(p.type)}" for p in define.parameters)
-            function = self._program.functions.get(define.name)
-            gives = f"gives {type_words(function.body.type)}" if function else ""
+            gives = f"gives {type_words(define.type)}"
             detail = f"({taken}) {gives}" if taken else gives
             yield Hook("define", define.name, detail, variant=define.span.variant)
 
@@ -135,7 +133,7 @@ class _Hooks:
 
     def members(self) -> Iterator[Hook]:
         members = sorted(
-            compiled_game(self._rules).ruleset.each(tree.Member),
+            self._program.each(tree.Member),
             key=lambda m: m.name.split(".")[:-1],
         )
         for member in members:
@@ -161,9 +159,7 @@ class _Hooks:
 
     def variants(self) -> Iterator[Hook]:
         listings = [listing for listing in catalogue() if listing.game == self._rules.name]
-        ours = compiled_game(self._rules).ruleset.game.header.span.source.name.startswith(
-            "rulesets/"
-        )
+        ours = self._program.ruleset.game.header.span.source.name.startswith("rulesets/")
         for listing in listings if ours else ():
             if listing.base:
                 plain = listing.summary and "{" not in listing.summary
@@ -173,21 +169,22 @@ class _Hooks:
         detail = f"{holder.timing} {holder.target.name}" if isinstance(holder, tree.Trigger) else ""
         if isinstance(holder, tree.Routine) and holder.gives:
             detail = f"gives {_written(holder.gives)}"
-        whole = self._scope(name)
-        own = {n.name.name for n in tree.walk(holder) if isinstance(n, _BINDERS)}
-        known = [n for n in whole if n not in own]
+        whole = _scope_at(holder) or {}
+        known = [local.name for local in holder.inputs] if isinstance(holder, typed.Routine) else []
         yield Hook(category, name, detail, whole, None, holder.span.variant, tuple(known))
         for sort, path, _, node in named_parts(holder):
-            full = f"{name}.{path}"
-            scope = self._scope(f"decision {full}" if sort == "decision" else full)
-            brings = [n for n in scope if sort == "decision" or n not in known]
+            scope = _scope_at(node)
+            brings = [n for n in scope or () if sort == "decision" or n not in known]
             known += brings if sort == "step" else ()
-            inner = None if sort == "option" else scope
-            yield Hook(sort, full, "", inner, name, node.span.variant, tuple(brings))
+            yield Hook(sort, f"{name}.{path}", "", scope, name, node.span.variant, tuple(brings))
 
-    def _scope(self, key: str) -> dict[str, str]:
-        names = self._program.scopes.get(key, {})
-        return {name: type_words(type_) for name, type_ in names.items()}
+
+def _scope_at(node: tree.Node) -> dict[str, str] | None:
+    """The names that a trigger after it, or a `forbid` on it, can use."""
+    if not isinstance(node, typed.Hookable | typed.Decision):
+        return None
+    scope = node.scope_after if isinstance(node, typed.Hookable) else node.ruling_scope
+    return {name: type_words(local.code.type) for name, local in scope.locals().items()}
 
 
 def _written(type_: tree.TypeName | None) -> str:

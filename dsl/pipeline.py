@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from rulewright.dsl.checking.checker import Checker
-from rulewright.dsl.checking.program import Example
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, fault
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
@@ -15,6 +14,7 @@ from rulewright.dsl.lowering.simplify import Simplifier
 from rulewright.dsl.report import one_report
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.parser import parse_value
+from rulewright.dsl.typed import Example
 from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Library, load_units
 from rulewright.dsl.variants.overlay import overlay
@@ -44,6 +44,8 @@ class CompiledGame:
             self.ruleset = overlay(units, self.settings)
             found.failed_edits += self.ruleset.problems
             self.checker = Checker(self.ruleset)
+            if self.checker.problems:
+                raise RulesError(self.checker.problems)
         self.program = self.checker.program
         with _compiling():
             counts = self.ruleset.players

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from rulewright.dsl.checking.program import Example
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, series, suggestion
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
@@ -15,6 +14,7 @@ from rulewright.dsl.graph.model import POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.source import Span
+from rulewright.dsl.typed import Example
 from rulewright.interpreter.chance import ChanceRequest
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable, Machine
@@ -63,27 +63,26 @@ def run_examples(rules: Rules, only: Iterable[str] | None = None) -> list[Exampl
 
 def _run(game: CompiledGame, only: set[str] | None) -> dict[str, ExampleResult]:
     examples = [e for name, e in game.program.examples.items() if only is None or name in only]
-    results = {e.declaration.name: _result(e, e.problems) for e in examples}
+    results = {e.name: _result(e, e.problems) for e in examples}
     # Examples that agree in players and settings share one lowering.
     batches: defaultdict[str, list[Example]] = defaultdict(list)
     for example in (example for example in examples if not example.problems):
-        batches[f"{example.players} {[f'{n}={v}' for n, v in example.settings.items()]}"].append(
+        batches[f"{example.players} {[f'{n}={v}' for n, v in example.overrides.items()]}"].append(
             example
         )
     for batch in batches.values():
         try:
             executable = Executable(game.example_graph(batch))
         except RulesError as error:
-            results.update({e.declaration.name: _result(e, error.diagnostics) for e in batch})
+            results.update({e.name: _result(e, error.diagnostics) for e in batch})
         else:
-            results.update({e.declaration.name: Rehearsal(executable, e).run() for e in batch})
+            results.update({e.name: Rehearsal(executable, e).run() for e in batch})
     return results
 
 
 def _result(example: Example, problems: Iterable[Diagnostic]) -> ExampleResult:
-    written = example.declaration
     return ExampleResult(
-        written.name, written.label or written.name, written.span.variant, tuple(problems)
+        example.name, example.label or example.name, example.span.variant, tuple(problems)
     )
 
 
@@ -113,7 +112,7 @@ class Rehearsal:
     def __init__(self, executable: Executable, example: Example) -> None:
         self.example = example
         self.recorder = _Recorder()
-        opening = executable.opening(_SEED, executable.graph.examples[example.declaration.name])
+        opening = executable.opening(_SEED, executable.graph.examples[example.name])
         self.machine = Machine(executable, opening, self, self.recorder)
         self.naming = Naming(executable.table, self.machine.memory, None)
         self.replies: defaultdict[int, deque[_Reply]] = defaultdict(deque)
@@ -151,7 +150,7 @@ class Rehearsal:
                 offer = machine.offers()[0]
                 machine.answer(offer, self._reply_to(offer))
         if m[STATUS] != Status.FINISHED:
-            span = self.example.declaration.span
+            span = self.example.span
             raise fault("unfinished", "This example reached the limit on decisions.", span)
 
     def _act(self, stage: nodes.Stage) -> None:
@@ -243,7 +242,7 @@ class Rehearsal:
             message = f"p{offer.seat} cannot answer `{question.path}` with `{queue[0].word}`."
             raise fault("illegal-answer", message, queue[0].span, hint, asks)
         message = f"This example has no answer from p{offer.seat} for `{question.path}`."
-        raise fault("no-answer", message, self.example.declaration.span, hint, asks)
+        raise fault("no-answer", message, self.example.span, hint, asks)
 
     def _could_offer(self, offer: Offer, reply: _Reply) -> bool:
         """A refusal of something that this decision could never offer would always pass."""

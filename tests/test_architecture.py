@@ -75,7 +75,7 @@ def test_imports_point_down(part, imports):
     assert [(name, used) for name, used in pairs if part_of(used) not in allowed] == []
 
 
-NOT_YET = {"dsl", "codegen"}
+NOT_YET = {"codegen"}
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def examples_in_step(rules):
     """
     batches, compared = defaultdict(list), 0
     for example in compiled_game(rules).program.examples.values():
-        settings = tuple(f"{name}={value}" for name, value in example.settings.items())
+        settings = tuple(f"{name}={value}" for name, value in example.overrides.items())
         batches[example.players, settings].append(example)
     for batch in batches.values():
         executable = Executable(
@@ -65,7 +65,7 @@ def examples_in_step(rules):
         engine = FastEngine(executable)
         for example in batch:
             rehearsal = Rehearsal(executable, example)
-            rehearsal.machine.__class__ = _shadowed(engine, example.declaration.name)
+            rehearsal.machine.__class__ = _shadowed(engine, example.name)
             rehearsal.run()
             compared += rehearsal.machine.compared
     return compared

@@ -9,7 +9,9 @@ from pathlib import Path
 from rulewright.codegen.printing.book import Book
 from rulewright.dsl.checking.checker import Checker
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.program import Program
 from rulewright.dsl.report import Report
+from rulewright.dsl.source import Source
 from rulewright.dsl.variants.loading import load_units
 from rulewright.dsl.variants.overlay import overlay
 from rulewright.dsl.variants.ruleset import Ruleset
@@ -24,18 +26,26 @@ class Knowledge:
 
     checker: Checker
     library: BufferLibrary
+    main: Path
 
     @property
-    def ruleset(self) -> Ruleset:
-        return self.checker.ruleset
+    def program(self) -> Program:
+        return self.checker.program
+
+    def with_text(self, source: Source) -> "Knowledge":
+        """What would be known if that file read so."""
+        path = self.library.path_of(source)
+        if path is None or self.library.sources[path].text == source.text:
+            return self
+        return Analysis(self.main, {**self.library.buffers, path: source.text}).knowledge or self
 
     @cached_property
     def beneath(self) -> Ruleset:
         """The rules that a variant's edits apply to. A game has only its own."""
         with suppress(RulesError):
-            if self.ruleset.variants:
-                return overlay(self.ruleset.units[:-1], {})
-        return self.ruleset
+            if self.program.ruleset.variants:
+                return overlay(self.program.ruleset.units[:-1], {})
+        return self.program.ruleset
 
 
 class Analysis:
@@ -62,7 +72,7 @@ class Analysis:
             self._is_known = True
             with suppress(RulesError, RecursionError):
                 ruleset = overlay(load_units(self.library, str(self.main), (), Report()), {})
-                self._latest = Knowledge(_TolerantChecker(ruleset), self.library)
+                self._latest = Knowledge(Checker(ruleset), self.library, self.main)
         return self._latest
 
     @cached_property
@@ -78,13 +88,6 @@ class Analysis:
             rules = Rules(self.library, str(self.main))
         except RulesError as error:
             return error
-        self._latest, self._is_known = Knowledge(compiled_game(rules).checker, self.library), True
+        self._latest = Knowledge(compiled_game(rules).checker, self.library, self.main)
+        self._is_known = True
         return rules
-
-
-class _TolerantChecker(Checker):
-    """The checker carries on after each fault, so all that is sound has its type in the end."""
-
-    def __init__(self, ruleset: Ruleset) -> None:
-        with suppress(RulesError):
-            super().__init__(ruleset)

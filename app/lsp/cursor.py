@@ -65,16 +65,31 @@ class Cursor:
     def in_comment(self) -> bool:
         return "#" in self.code and not (self.in_quotes or self.in_prose or self.in_table)
 
-    @cached_property
+    @property
     def trail(self) -> Trail:
         """Down to the `Name` at the cursor. It is empty if no name can stand there."""
+        return self._reading[1]
+
+    @property
+    def mended(self) -> Source:
+        """The whole file, with the cursor's line finished as in `trail`."""
+        lines = [*self._lines[: self._first_line], self._reading[0], *self._lines[self._end_line :]]
+        return Source(self.source.name, "\n".join(lines))
+
+    @cached_property
+    def _reading(self) -> tuple[str, Trail]:
         for text in self._readings():
             with suppress(RulesError):
                 source = Source(self.source.name, "\n" * self._first_line + text)
                 trail = trail_at(parse_file(source).items, self.line, self.span.column)
                 if trail and isinstance(trail[-1], tree.Name):
-                    return trail
-        return ()
+                    return text, trail
+        return "", ()
+
+    @cached_property
+    def _end_line(self) -> int:
+        below = range(self.line, len(self._lines))
+        return next((n for n in below if _DECLARATION_START.match(self._lines[n])), below.stop)
 
     @cached_property
     def _first_line(self) -> int:
@@ -87,9 +102,7 @@ class Cursor:
         """The declaration as it is, then cut off at the line's end, then at the cursor."""
         above = "".join(f"{line}\n" for line in self._lines[self._first_line : self.line - 1])
         typed = above + self.lead + self._stand_in
-        below = self._lines[self.line :]
-        size = next((n for n, line in enumerate(below) if _DECLARATION_START.match(line)), None)
-        yield "\n".join([typed + self.rest, *below[:size]])
+        yield "\n".join([typed + self.rest, *self._lines[self.line : self._end_line]])
         for cut in dict.fromkeys([typed + self.rest, typed, f"{typed} else _"]):
             closed = _closed(cut)
             yield from (closed + ending for ending in _ENDINGS)

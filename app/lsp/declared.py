@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rulewright.dsl.builtins import BuiltIn
 from rulewright.dsl.graph.types import Type
+from rulewright.dsl.program import Program
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
@@ -23,33 +25,33 @@ class Entry:
     node: tree.Node | None = None
     holder: tree.Declaration | None = None
     type: Type | None = None
-    usage: str = ""
+    about: BuiltIn | None = None
 
 
 Entries = dict[str, Entry]
 
 
-def declared(ruleset: Ruleset, *sorts: str) -> Entries:
-    return {entry.path: entry for sort in sorts for entry in _of_sort(ruleset, sort)}
+def declared(rules: Program | Ruleset, *sorts: str) -> Entries:
+    return {entry.path: entry for sort in sorts for entry in _of_sort(rules, sort)}
 
 
-def _of_sort(ruleset: Ruleset, sort: str) -> Iterator[Entry]:
+def _of_sort(rules: Program | Ruleset, sort: str) -> Iterator[Entry]:
     if sort in ("step", "decision", "option"):
-        for holder in (each for flow in FLOWS for each in ruleset.declared[flow].values()):
+        for holder in (each for flow in FLOWS for each in rules.declared[flow].values()):
             for category, path, _, node in named_parts(holder):
                 if category == sort:
                     yield Entry(sort, f"{holder.name}.{path}", node, holder)
     elif sort == "part":
-        for define in ruleset.each(tree.Define):
+        for define in rules.each(tree.Define):
             yield from (Entry(sort, f"{define.name}.{p.name}", p, define) for p in define.parts)
     elif sort == "choice":
-        for choices in ruleset.each(tree.Choices):
+        for choices in rules.each(tree.Choices):
             yield from (
                 Entry(sort, f"{choices.name}.{m.name}", m, choices) for m in choices.members
             )
     else:
         # Reversed, so that the first of a grid's several drawings stands for it.
-        for declaration in reversed(ruleset.declared.get(sort, {}).values()):
+        for declaration in reversed(rules.declared.get(sort, {}).values()):
             yield Entry(sort, declaration.name, declaration)
 
 

@@ -11,7 +11,6 @@ from rulewright.codegen.printing.document import Line, headed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 from rulewright.hooks import type_words
-from rulewright.lsp.cursor import Trail
 from rulewright.lsp.declared import Entry, declared
 
 
@@ -35,7 +34,11 @@ def signature(entry: Entry) -> str:
     if entry.type:
         return f"{entry.path}: {type_words(entry.type)}"
     if entry.sort in ("name", "built-in"):
-        return entry.usage.replace("`", "") or entry.path
+        return (
+            entry.about.how_to_write.replace("`", "")
+            if entry.about and entry.about.takes
+            else entry.path
+        )
     if entry.node is None:
         return ""
     if isinstance(entry.node, tree.Row):
@@ -48,32 +51,28 @@ def signature(entry: Entry) -> str:
 def as_written(entry: Entry) -> Description:
     """With the author's own prose, which needs no sound rules."""
     prose = [] if entry.sort == "name" else paragraphs(_with_prose(entry.node))
+    prose += [f"{entry.about.help.replace('`', '')}."] if entry.about else []
     return Description(signature(entry), [Line(text) for text in prose])
 
 
 def as_printed(entry: Entry, book: Book | None) -> Description:
     """As the rulebook has it, with every variant applied."""
-    merged = book and declared(book.writer.ruleset, entry.sort).get(entry.path)
+    merged = book and declared(book.writer.program, entry.sort).get(entry.path)
     if not book or not merged:
         return as_written(entry)
     return Description(signature(merged), _printed(merged, book))
 
 
-def of_instruction(trail: Trail, book: Book | None) -> Description | None:
-    """The innermost instruction or line of prose, in English."""
-    node = next((n for n in reversed(trail) if isinstance(n, tree.Statement)), None)
-    if book is None or any(isinstance(outer, tree.Example) for outer in trail):
+def of_instruction(node: tree.Statement | None, book: Book | None) -> Description | None:
+    """An instruction or a line of prose, in English."""
+    if book is None:
         return None
     voice = book.writer.voice
     if isinstance(node, tree.Note):
         return Description("", [Line(book.writer.figures.prose(node.text))])
-    # What a later edit replaced was never checked, and has no types to speak from.
-    in_force = tree.walk(*book.writer.ruleset.each(tree.Declaration))
-    if not any(node and part.span is node.span for part in in_force):
-        return None
     if isinstance(node, tree.Arm) and node.condition:
         return Description("", [Line(words.sentence(f"if {voice.claim(node.condition)}", ":"))])
-    if node is None or type(node) not in instructions.FORMS:
+    if node is None or not isinstance(node, tuple(instructions.FORMS)):
         return None
     ending = ":" if body_of(node) else "."
     return Description("", [Line(words.sentence(instructions.say(voice, node), ending))])

@@ -33,7 +33,7 @@ class BufferLibrary(DiskLibrary):
 
     def __init__(self, buffers: Buffers) -> None:
         super().__init__()
-        self._buffers = buffers
+        self.buffers = buffers
         self._stamps: dict[Path, Hashable] = {}
         self._lacks_a_file = False
         self._mains: dict[str, str] = {}  # for each file, that of its game or variant
@@ -52,9 +52,9 @@ class BufferLibrary(DiskLibrary):
             return super().fetch(request)  # which says what is wrong
         real = path.resolve()
         self._stamps.setdefault(real, self._stamp(real))
-        if real in self._buffers:
+        if real in self.buffers:
             name = self._name(path)
-            source = Source(name, compiler_text(self._buffers[real], name))
+            source = Source(name, compiler_text(self.buffers[real], name))
         else:
             source = super().fetch(request)
         self.sources[real] = source
@@ -87,17 +87,17 @@ class BufferLibrary(DiskLibrary):
     def _unsaved(self, request: Request) -> Path | None:
         asker = self._paths.get(request.beside)
         if asker is None:
-            return Path(request.wanted) if Path(request.wanted) in self._buffers else None
+            return Path(request.wanted) if Path(request.wanted) in self.buffers else None
         folder = asker.parent.resolve()
         for ending in ("",) if request.included else ("", ".rules"):
             path = (folder / (request.wanted.replace("\\", "/") + ending)).resolve()
-            if path in self._buffers and path.is_relative_to(folder) and path != asker.resolve():
+            if path in self.buffers and path.is_relative_to(folder) and path != asker.resolve():
                 return path
         return None
 
     def _stamp(self, path: Path) -> Hashable:
-        if path in self._buffers:
-            return self._buffers[path]
+        if path in self.buffers:
+            return self.buffers[path]
         with suppress(OSError):
             status = path.stat()
             return status.st_mtime_ns, status.st_size

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
+from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.loading import Request
 from rulewright.dsl.variants.ruleset import CATEGORIES
 from rulewright.lsp.analysis import Knowledge
-from rulewright.lsp.cursor import Cursor, Trail, trail_at
+from rulewright.lsp.cursor import Cursor, trail_at
 from rulewright.lsp.declared import Entry, declared, name_span
 from rulewright.lsp.files import BufferLibrary
 from rulewright.lsp.names import names_at
@@ -25,11 +26,18 @@ def entry_at(cursor: Cursor, knowledge: Knowledge | None) -> Entry | None:
     return _declared_at(cursor, knowledge) or (found if found and found.sort != "keyword" else None)
 
 
-def checked_trail(cursor: Cursor, knowledge: Knowledge) -> Trail:
-    """The nodes around the cursor in the rules as checked, which have types and meanings."""
-    items = (item for unit in knowledge.ruleset.units for item in unit.items)
-    here = [item for item in items if item.span.source.name == cursor.source.name]
-    return trail_at(here, cursor.line, cursor.span.column)
+def instruction_at(cursor: Cursor, knowledge: Knowledge) -> tree.Statement | None:
+    """The innermost one in force, or else a line of prose. An example's are left out."""
+    program, name = knowledge.program, cursor.source.name
+    items = (item for unit in program.ruleset.units for item in unit.items)
+    here = [item for item in items if item.span.source.name == name]
+    trail = trail_at(here, cursor.line, cursor.span.column)
+    written = next((node for node in reversed(trail) if isinstance(node, tree.Statement)), None)
+    if written is None or any(isinstance(node, tree.Example) for node in trail):
+        return None
+    in_force = tree.walk(*program.each(tree.Declaration))
+    found = (n for n in in_force if isinstance(n, tree.Statement) and n.span is written.span)
+    return written if isinstance(written, tree.Note) else next(found, None)
 
 
 def file_at(cursor: Cursor, library: BufferLibrary) -> Path | None:
@@ -47,7 +55,7 @@ def file_at(cursor: Cursor, library: BufferLibrary) -> Path | None:
 
 def _declared_at(cursor: Cursor, knowledge: Knowledge) -> Entry | None:
     for sort in (*CATEGORIES, "step", "option", "part", "choice"):
-        for entry in declared(knowledge.ruleset, sort).values():
+        for entry in declared(knowledge.program, sort).values():
             is_here = entry.node and entry.node.span.line == cursor.line
             if (
                 entry.node

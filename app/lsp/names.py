@@ -3,27 +3,20 @@
 import re
 from collections.abc import Iterable
 
-from rulewright.dsl.checking.builtins import FUNCTIONS
-from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
+from rulewright.dsl.builtins import BOX, FUNCTIONS, NAMES, Use
+from rulewright.dsl.graph.expressions import constant
+from rulewright.dsl.graph.types import PLAYER, Type
+from rulewright.dsl.program import Program
+from rulewright.dsl.source import NOWHERE
 from rulewright.dsl.syntax import tree
-from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS, Ruleset
+from rulewright.dsl.syntax.keywords import opening_words
+from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS
 from rulewright.library import bundled
 from rulewright.lsp.analysis import Knowledge
 from rulewright.lsp.cursor import Cursor
 from rulewright.lsp.declared import Entries, Entry, declared, last_word
-from rulewright.lsp.scopes import Scope
+from rulewright.lsp.scopes import Surroundings
 
-DECLARATION_WORDS = (
-    *("ability", "add", "allow", "assume", "change pieces", "choices", "credit", "define", "event"),
-    *("example", "forbid", "game", "grid", "include", "kind", "language", "limit", "measure"),
-    *("modifier", "move", "notice", "phase", "picture", "pieces", "prefer", "remove", "replace"),
-    *("require", "rule", "seats", "set", "setting", "state", "trigger", "variant", "zone"),
-)
-STATEMENT_WORDS = (
-    *("add", "answer", "assume", "at once for", "cancel", "dice show", "do", "else", "end"),
-    *("expect", "for", "give", "if", "let", "move", "option", "put", "repeat", "reveal", "say"),
-    *("set", "shuffle", "step", "subtract", "take turns as"),
-)
 _SORTS = (*(c for c in CATEGORIES if c != "requirement"), "step", "option", "part")
 _MEMBERS = ("attribute", "state", "zone")
 _HOLDERS = ("define", "choices", "kind", "pieces")
@@ -69,51 +62,51 @@ def names_at(cursor: Cursor, knowledge: Knowledge | None) -> Entries:
     if cursor.in_comment or (is_text and not cursor.in_braces):
         return {}
     if not code:
-        return _words("keyword", DECLARATION_WORDS)
+        return _words("keyword", opening_words("_item"))
     if verb := re.fullmatch(r"(add|replace|remove|move)\s+", code):
         others = {"add": ("to kind", *_SORTS), "remove": ("choice", *_SORTS), "replace": _SORTS}
         return _words("keyword", others.get(verb[1], ("step", "option", "phase")))
     if _GAME.search(code):
         return _words("file", bundled())
     if knowledge is None:
-        return _words("keyword", STATEMENT_WORDS) if code.isspace() else {}
+        return _statement_words() if code.isspace() else {}
     if cursor.in_prose:
-        return _in_prose(cursor, knowledge.ruleset)
+        return _in_prose(cursor, knowledge.program)
     if cursor.in_table:
-        return _in_table(cursor, knowledge.ruleset)
+        return _in_table(cursor, knowledge.program)
     found = None if is_text else _referred_to(cursor, knowledge)
     return _in_expression(cursor, knowledge) if found is None else found
 
 
 def _referred_to(cursor: Cursor, knowledge: Knowledge) -> Entries | None:
-    code, ruleset = cursor.code, knowledge.ruleset
+    code, program = cursor.code, knowledge.program
 
     def either(*sorts: str) -> Entries:
-        return declared(ruleset, *sorts) | declared(knowledge.beneath, *sorts)
+        return declared(program, *sorts) | declared(knowledge.beneath, *sorts)
 
     if anchor := _ANCHOR.search(code):
         return _after(anchor[2], either(anchor[1]))
     if ability := re.search(rf"^(?:add\s+)?ability\s+{_PATH}", code):
-        return declared(ruleset, "event" if ability["path"] else "pieces")
+        return declared(program, "event" if ability["path"] else "pieces")
     edit = _EDIT.search(code)
     if edit and edit["verb"] != "add" and (edit["verb"], edit["sort"]) != ("replace", "pieces"):
         return _after(edit["path"], either(edit["sort"]), either(*FLOWS, "decision", *_HOLDERS))
     for opening, sorts in _REFERENCES:
         if match := re.search(f"(?:{opening}){_PATH}", code):
-            known = either(*sorts) if code.startswith("set") else declared(ruleset, *sorts)
-            return _after(match["path"], known, declared(ruleset, *FLOWS))
+            known = either(*sorts) if code.startswith("set") else declared(program, *sorts)
+            return _after(match["path"], known, declared(program, *FLOWS))
     if edit and (homes := _HOMES.get(edit["sort"])):
-        return _after(edit["path"], declared(ruleset, *homes), declared(ruleset, *FLOWS))
+        return _after(edit["path"], declared(program, *homes), declared(program, *FLOWS))
     in_kind = re.match(r"(?:add\s+(?:to\s+)?)?kind\s", cursor.opening)
     if _TYPE.search(code) or (in_kind and _ATTRIBUTE_TYPE.search(code)):
         built_in = _words("built-in", ("number", "yes/no", "text", "Player", "list of"))
-        return built_in | declared(ruleset, "kind", "choices")
+        return built_in | declared(program, "kind", "choices")
     if home := _HOME.search(code):
-        zones = declared(ruleset, "zone")
+        zones = declared(program, "zone")
         return _after("Player.", zones) if home[1] else _outermost(zones)
     if re.search(r"[\s:]end\s+$", code):
         ends = _words("keyword", ("loop", "step", "rule", "phase", "game"))
-        return declared(ruleset, "rule") | ends
+        return declared(program, "rule") | ends
     return None
 
 
@@ -126,90 +119,92 @@ def _after(typed: str, entries: Entries, holders: Entries | None = None) -> Entr
 
 
 def _in_expression(cursor: Cursor, knowledge: Knowledge) -> Entries:
-    ruleset, trail = knowledge.ruleset, cursor.trail
-    scope = Scope(knowledge, trail)
+    program, trail, around = knowledge.program, cursor.trail, Surroundings(knowledge, cursor)
+    parent = trail[-2] if len(trail) > 1 else None
     if owner := re.search(r"(\w*)\s*\.\s*$", cursor.code):
-        field = trail[-2] if len(trail) > 1 else None
-        type_ = scope.type_of(field.subject) if isinstance(field, tree.Field) else None
+        type_ = around.type_of(parent.subject) if isinstance(parent, tree.Field) else None
         if type_ is None:
-            return _guessed_members(owner[1], ruleset)
-        return {} if type_.many else members(type_, ruleset)
-    found = scope.options | _everywhere(ruleset) | scope.names if trail else {}
-    if re.match(r"\s+(?:answer\s.*\swith|expect\s.*\scannot\s+choose)\s", cursor.code):
-        options = declared(ruleset, "option").items()
-        found = {last_word(path): option for path, option in options} | found
-    if choice := _expected_choice(cursor, scope, knowledge):
-        found[cursor.word] = choice
+            return _guessed_members(owner[1], knowledge)
+        return {} if type_.many else _members(type_, knowledge)
+    own, options = around.names(), declared(program, "option")
+    if not re.match(r"\s+(?:answer\s.*\swith|expect\s.*\scannot\s+choose)\s", cursor.code):
+        menus = tuple(f"{entry.type.of}." for entry in own.values() if entry.type)
+        options = {path: option for path, option in options.items() if path.startswith(menus)}
+    found = {last_word(path): option for path, option in options.items()}
+    found |= _everywhere(program) | own if trail else {}
+    # Beside a choice, a word names a member of the same set, whatever else it may name.
+    other = parent.left if isinstance(parent, tree.Binary) else getattr(parent, "target", None)
+    if cursor.word not in own and (type_ := around.type_of(other)):
+        choice = declared(program, "choice", "option").get(f"{type_.of}.{cursor.word}")
+        found |= {cursor.word: choice} if choice else {}
     if re.fullmatch(r"\s+|.*:\s*", cursor.code) and not cursor.in_quotes:
-        return _words("keyword", STATEMENT_WORDS) | found
+        return _statement_words() | found
     return found
 
 
-def _expected_choice(cursor: Cursor, scope: Scope, knowledge: Knowledge) -> Entry | None:
-    """Beside a choice, a word names a member of the same set, whatever else it may name."""
-    pair = cursor.trail[-2] if len(cursor.trail) > 1 else None
-    other = pair.left if isinstance(pair, tree.Binary) else getattr(pair, "target", None)
-    if not isinstance(other, tree.Expression) or cursor.word in scope.names:
-        return None
-    type_ = scope.type_of(other)
-    path = f"{type_.of}.{cursor.word}" if type_ else ""
-    return declared(knowledge.ruleset, "choice", "option").get(path)
+def _statement_words() -> Entries:
+    return _words("keyword", [*opening_words("_statement", "option"), "else"])
 
 
-def members(type_: Type, ruleset: Ruleset) -> Entries:
+def _members(type_: Type, knowledge: Knowledge) -> Entries:
     """What may follow a dot."""
     if type_.base not in ("piece", "name", "player"):
         return {}
-    built_in = {"name": Type("name", type_.of), "owner": PLAYER, "holder": PLAYER}
-    if type_ == PLAYER:
-        built_in = {"seat": NUMBER}
-    elif any(grid.kind.name == type_.of for grid in ruleset.each(tree.Grid)):
-        built_in |= {"row": NUMBER, "column": NUMBER}
-    found = {name: Entry("built-in", name, type=of) for name, of in built_in.items()}
-    return found | _after(f"{type_.of or 'Player'}.", declared(ruleset, *_MEMBERS))
+    checker, holder = knowledge.checker, constant(1, NOWHERE, type_)
+    built_in = {
+        name: Entry(
+            "built-in",
+            name,
+            type=field.build(Use(NOWHERE, checker.context), holder).type,
+            about=field,
+        )
+        for name, field in checker.expressions.fields(type_).items()
+    }
+    return built_in | _after(f"{type_.of or 'Player'}.", declared(knowledge.program, *_MEMBERS))
 
 
-def _guessed_members(word: str, ruleset: Ruleset) -> Entries:
+def _guessed_members(word: str, knowledge: Knowledge) -> Entries:
     """For a name that is not bound yet, as in `sum(ship.`: the kind that it spells, or any."""
-    types = {kind.lower(): Type("piece", kind) for kind in ruleset.declared["kind"]}
+    types = {kind.lower(): Type("piece", kind) for kind in knowledge.program.declared["kind"]}
     types["player"] = PLAYER
     likely = [types[word.lower()]] if word.lower() in types else types.values()
-    return {name: entry for type_ in likely for name, entry in members(type_, ruleset).items()}
+    return {name: entry for type_ in likely for name, entry in _members(type_, knowledge).items()}
 
 
-def _everywhere(ruleset: Ruleset) -> Entries:
-    found = _words("built-in", ("players", "nothing", "yes", "no", "box", "game_over"))
-    found |= {name: Entry("built-in", name, usage=form[0]) for name, form in FUNCTIONS.items()}
-    found |= {last_word(path): entry for path, entry in declared(ruleset, "choice").items()}
+def _everywhere(program: Program) -> Entries:
+    built_in = (BOX, *NAMES.values())
+    found = {entry.name: Entry("built-in", entry.name, about=entry) for entry in built_in}
+    found |= {word: Entry("built-in", word, about=entry) for word, entry in FUNCTIONS.items()}
+    found |= {last_word(path): entry for path, entry in declared(program, "choice").items()}
     sorts = ("kind", "choices", "setting", "state", "zone", "define", "pieces", "grid")
-    return found | _outermost(declared(ruleset, *sorts))
+    return found | _outermost(declared(program, *sorts))
 
 
 def _outermost(entries: Entries) -> Entries:
     return {name: entry for name, entry in entries.items() if "." not in name}
 
 
-def _in_prose(cursor: Cursor, ruleset: Ruleset) -> Entries:
-    rows = declared(ruleset, "pieces")
+def _in_prose(cursor: Cursor, program: Program) -> Entries:
+    rows = declared(program, "pieces")
     if owner := re.search(r"(\w+)\.$", cursor.lead):
         row = rows[owner[1]].node if owner[1] in rows else None
-        return _columns(row.kind.name, ruleset) if isinstance(row, tree.Row) else {}
-    defines = declared(ruleset, "define").items()
-    constant = {name: e for name, e in defines if not getattr(e.node, "parameters", ())}
-    return rows | constant | declared(ruleset, "setting")
+        return _columns(row.kind.name, program) if isinstance(row, tree.Row) else {}
+    defines = declared(program, "define").items()
+    fixed = {name: e for name, e in defines if not getattr(e.node, "parameters", ())}
+    return rows | fixed | declared(program, "setting")
 
 
-def _in_table(cursor: Cursor, ruleset: Ruleset) -> Entries:
+def _in_table(cursor: Cursor, program: Program) -> Entries:
     head = _TABLE_HEAD.match(cursor.opening)
     if head is None:
         return {}
     if not re.search(r"\|\s*name\s*\|", cursor.lead + cursor.word + cursor.rest, re.IGNORECASE):
-        return _everywhere(ruleset)
-    return _words("built-in", ("copies", "label", "plural", "code")) | _columns(head[1], ruleset)
+        return _everywhere(program)
+    return _words("built-in", ("copies", "label", "plural", "code")) | _columns(head[1], program)
 
 
-def _columns(kind: str, ruleset: Ruleset) -> Entries:
-    return _after(f"{kind}.", declared(ruleset, "attribute", "state"))
+def _columns(kind: str, program: Program) -> Entries:
+    return _after(f"{kind}.", declared(program, "attribute", "state"))
 
 
 def _words(sort: str, words: Iterable[str]) -> Entries:

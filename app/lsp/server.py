@@ -19,7 +19,7 @@ from rulewright.lsp.analysis import Analysis
 from rulewright.lsp.cursor import Cursor
 from rulewright.lsp.declared import name_span
 from rulewright.lsp.edits import line_edits
-from rulewright.lsp.lookup import checked_trail, entry_at, file_at
+from rulewright.lsp.lookup import entry_at, file_at, instruction_at
 from rulewright.lsp.names import names_at
 from rulewright.lsp.outline import outline
 from rulewright.lsp.problems import problems
@@ -168,7 +168,7 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if entry := entry_at(cursor, knowledge):
         described = descriptions.as_printed(entry, book)
     elif knowledge and cursor.word and not cursor.in_comment:
-        described = descriptions.of_instruction(checked_trail(cursor, knowledge), book)
+        described = descriptions.of_instruction(instruction_at(cursor, knowledge), book)
     abilities = ls.client_capabilities.text_document
     formats = abilities and abilities.hover and abilities.hover.content_format
     markdown = types.MarkupKind.Markdown in (formats or ())

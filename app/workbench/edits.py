@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rulewright.dsl import typed
 from rulewright.dsl.pipeline import as_rules_text
 from rulewright.dsl.syntax import tree
 from rulewright.hooks import Hook, sections
@@ -50,7 +51,7 @@ class _Edits:
     def __init__(self, rules: Rules, players: int) -> None:
         self.notes = Notes(rules, players)
         self._rules, self._players = rules, players
-        self._declared = compiled_game(rules).ruleset.declared
+        self._declared = compiled_game(rules).program.declared
         self._settings = rules.settings(players)
 
     def of(self, hook: Hook) -> Iterator[_Edit]:
@@ -87,10 +88,9 @@ class _Edits:
 
     def _modifier(self, name: str) -> Iterator[_Edit]:
         define = self._declared["define"][name]
-        assert isinstance(define, tree.Define)
+        assert isinstance(define, typed.Define)
         taken = ", ".join(parameter.name for parameter in define.parameters)
-        function = compiled_game(self._rules).program.functions.get(name)
-        more = " + 1" if function and function.body.type.element.base == "number" else ""
+        more = " + 1" if define.type.base == "number" else ""
         target = f"{name}({taken})" if taken else name
         yield "adjust", f"modifier my_{name} of {target} = {name}{more}\n  > Say here what changes."
 

@@ -69,7 +69,7 @@ class _Outliner:
         for ability in self.flow.abilities:
             row, _, event = ability.name.partition(".")
             box = every[ability.name]
-            box.title = f"{self.voice.program.rows[row].label}: {box.title.lower()}"
+            box.title = f"{self.voice.program.rows[row].noun.label}: {box.title.lower()}"
             if event in every:
                 every[event].calls.append(Call(ability.name, "sometimes"))
         shown = {

@@ -33,7 +33,7 @@ _DIRECTIONS = {
 
 
 def call(voice: "Voice", node: tree.Call) -> Phrase:
-    define = voice.meaning(node.function)
+    define = voice.meaning(node)
     if isinstance(define, tree.Define):
         return defined(voice, define, [voice.thing(argument) for argument in node.arguments])
     return BUILT_INS[node.function.name.lower()](voice, node.arguments)
@@ -82,7 +82,7 @@ def _countable(one: str, many: str, values: dict[str, Phrase], *, is_list: bool)
 
 def _reads_better_inlined(voice: "Voice", define: tree.Define) -> bool:
     """A short filter that has no words of its own, and a name like `cards_at`."""
-    modified = any(m.target.name == define.name for m in voice.program.ruleset.each(tree.Modifier))
+    modified = any(m.target.name == define.name for m in voice.program.each(tree.Modifier))
     if define.label or define.notes or modified or not isinstance(define.value, tree.Where):
         return False
     short = sum(1 for _ in tree.walk(define.value)) <= _LONGEST_INLINED

@@ -54,7 +54,7 @@ def event_name(event: tree.Declaration) -> str:
 
 def _named(voice: "Voice", node: tree.Expression, deny: bool) -> str:
     """A yes/no that is a define, a built-in, a state, an attribute or a local name."""
-    meaning = voice.meaning(node.function if isinstance(node, tree.Call) else node)
+    meaning = voice.meaning(node)
     values: dict[str, Phrase] = {}
     if isinstance(meaning, tree.Define):
         given = [voice.thing(argument) for argument in getattr(node, "arguments", ())]

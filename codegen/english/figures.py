@@ -7,17 +7,22 @@ from functools import cached_property
 
 from rulewright.codegen.english import words
 from rulewright.codegen.english.phrase import has_plural_form, inflected
+from rulewright.dsl import typed
+from rulewright.dsl.builtins import BOX, NAMES, SEAT
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, series
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.model import Cell, Graph
+from rulewright.dsl.graph.model import Cell, Choice, Graph, Noun
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
+from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
 from rulewright.interpreter.game import Rules, compiled_game
 
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+
+PLAYERS = Noun(name="Player", label="player", stated_plural="players")
 
 _FIGURE = re.compile(
     PLACEHOLDER.pattern + r"((?: (?:\[[^\]|]*\|[^\]|]*\]|[a-z]+(?:\(e?s\))?)){0,2})"
@@ -33,7 +38,7 @@ class Figures:
         self.graphs = {count: compiled_game(rules).graph(count) for count in self.counts}
         self.graph = self.graphs[self.counts[0]]
         self._simplifiers = {n: Simplifier(self.program, n, {}) for n in self.counts}
-        self._known: dict[int, dict[int, Expr]] = {}
+        self._known: dict[Expr, dict[int, Expr]] = {}
 
     def at(self, graph: Graph, settings: Mapping[str, Expr]) -> "Figures":
         """The figures of one game, such as an example's, which may have settings of its own."""
@@ -57,7 +62,7 @@ class Figures:
         if type_.base == "name":
             return self.graph.rows[value].label
         if type_.base == "piece":
-            return words.indefinite(self.program.kinds[type_.of][0])
+            return words.indefinite(self.program.kinds[type_.of].label)
         return f"player {value}" if type_.base == "player" else str(value)
 
     def shown(self, value: Expr) -> str:
@@ -77,7 +82,7 @@ class Figures:
         row = self.program.rows.get(row_name)
         if row is None:
             return {}
-        member = f"{row.declaration.kind.name}.{column}"
+        member = f"{row.kind.name}.{column}"
         usual = self.program.initial.get(member, (None,))[0]
         value = row.copies if column == "copies" else row.values.get(member, usual)
         if value is None:
@@ -89,9 +94,26 @@ class Figures:
 
     def known(self, node: tree.Expression) -> dict[int, Expr]:
         """An expression's value by player count, or nothing if it depends on play."""
-        if id(node) not in self._known:
-            self._known[id(node)] = self._work_out(node) if self._is_closed(node) else {}
-        return self._known[id(node)]
+        try:
+            code = (
+                node.code
+                if isinstance(node, typed.Value)
+                else compiled_game(self.rules).checker.expression(node)
+            )
+        except RulesError:
+            return {}
+        if code not in self._known:
+            is_closed = not any(
+                isinstance(p, tree.Field | tree.Text)
+                or (
+                    isinstance(p, typed.Name)
+                    and (isinstance(p.meaning, Local) or p.meaning in (SEAT, BOX, NAMES["nothing"]))
+                )
+                for p in tree.walk(node)
+            )
+            values = {n: simplify(code) for n, simplify in self._simplifiers.items() if is_closed}
+            self._known[code] = values if all(map(is_constant, values.values())) else {}
+        return self._known[code]
 
     def fixed(self, node: tree.Expression | None) -> int | None:
         """The one number, or truth, that an expression has at every count."""
@@ -100,30 +122,13 @@ class Figures:
             return None
         return None if values[0].value == NOTHING else values[0].value
 
-    def _work_out(self, node: tree.Expression) -> dict[int, Expr]:
-        try:
-            typed = compiled_game(self.rules).checker.expression(node)
-            values = {n: simplify(typed) for n, simplify in self._simplifiers.items()}
-        except RulesError:
-            return {}
-        return values if all(map(is_constant, values.values())) else {}
-
-    def _is_closed(self, node: tree.Expression) -> bool:
-        """Whether it names nothing of a rule's own, and so can be worked out apart from one."""
-        for part in tree.walk(node):
-            if isinstance(part, tree.Field | tree.Text):
-                return False
-            if isinstance(part, tree.Name) and id(part) in self.program.types:
-                built_in = part.name == "players" or part.name in TRUTHS
-                if not (built_in or id(part) in self.program.meanings or self.choice(part)):
-                    return False
-        return True
-
     def choice(self, node: tree.Name) -> str | None:
         """The label of the choice that a name stands for, if it stands for one."""
-        type_ = self.program.types.get(id(node))
-        choices = self.program.choices.get(type_.of, ()) if type_ and not type_.many else ()
-        return next((choice.label for choice in choices if choice.name == node.name), None)
+        return (
+            node.meaning.label
+            if isinstance(node, typed.Name) and isinstance(node.meaning, Choice)
+            else None
+        )
 
     def prose(self, text: str) -> str:
         """Fills each `{setting}`, and makes the noun after it agree with the number."""
@@ -154,8 +159,8 @@ class Figures:
     @cached_property
     def _nouns(self) -> set[str]:
         """Words that the rules themselves count, as in `a ship` or `ship(s)`."""
-        labels = [one for one, _ in self.program.kinds.values()]
-        labels += [row.label for row in self.program.rows.values()]
+        labels = [kind.label for kind in self.program.kinds.values()]
+        labels += [row.noun.label for row in self.program.rows.values()]
         text = " ".join(note.text for note in all_notes(self.rules))
         found = {*map(words.head_of, labels), *_COUNTED.findall(text)}
         found |= set(re.findall(r"([a-z]+)\(e?s\)", text))

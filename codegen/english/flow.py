@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rulewright.codegen.english.figures import Figures
+from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
-from rulewright.interpreter.game import compiled_game
 
 
 class Flow:
@@ -14,12 +14,11 @@ class Flow:
 
     def __init__(self, figures: Figures) -> None:
         self.figures = figures
-        ruleset = compiled_game(figures.rules).ruleset
-        self.phases = [r for r in ruleset.each(tree.Routine) if r.role == "phase"]
-        self.abilities = [r for r in ruleset.each(tree.Routine) if r.role == "ability"]
+        self.phases = [r for r in figures.program.each(tree.Routine) if r.role == "phase"]
+        self.abilities = [r for r in figures.program.each(tree.Routine) if r.role == "ability"]
         self.abilities = [a for a in self.abilities if self.is_in_play(a.name.partition(".")[0])]
         self._triggers: defaultdict[str, list[tree.Trigger]] = defaultdict(list)
-        self.live_triggers = list(filter(self.can_apply, ruleset.each(tree.Trigger)))
+        self.live_triggers = list(filter(self.can_apply, figures.program.each(tree.Trigger)))
         for trigger in self.live_triggers:
             self._triggers[trigger.target.name].append(trigger)
         self.routines: dict[str, tree.Routine] = {}
@@ -62,10 +61,7 @@ class Flow:
 
     def callee(self, node: tree.Node) -> tree.Routine | None:
         call = node.value if isinstance(node, tree.Let | tree.Set) else node
-        found = (
-            self.figures.program.meanings.get(id(call.rule)) if isinstance(call, tree.Do) else None
-        )
-        return found if isinstance(found, tree.Routine) else None
+        return call.routine if isinstance(call, typed.Do) else None
 
     def called_in(self, block: Sequence[tree.Statement]) -> Iterator[tree.Routine]:
         for node in block:

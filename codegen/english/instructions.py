@@ -24,7 +24,7 @@ _ENDINGS = {
 
 def say(voice: Voice, node: tree.Statement) -> str:
     """A statement, or the opening of a block, with no capital and no full stop."""
-    return FORMS[type(node)](voice, node)
+    return FORMS[type(node).__bases__[-1]](voice, node)
 
 
 def _their(actor: str, text: str) -> str:
@@ -32,7 +32,7 @@ def _their(actor: str, text: str) -> str:
 
 
 def _do(voice: Voice, node: tree.Do) -> str:
-    routine = voice.meaning(node.rule)
+    routine = voice.meaning(node)
     if not isinstance(routine, tree.Routine):
         return "do nothing"
     given = [voice.thing(argument) for argument in node.arguments]
@@ -192,7 +192,7 @@ def _end(voice: Voice, node: tree.End) -> str:
     what = node.what.name
     if what in _ENDINGS:
         return _ENDINGS[what]
-    routine = next(r for r in voice.program.ruleset.each(tree.Routine) if r.name == what)
+    routine = next(r for r in voice.program.each(tree.Routine) if r.name == what)
     plain = what == "turn" or (not routine.label and "_" not in what)
     return (
         f"{f'the {what}' if plain else words.quoted(calls.title_of(voice, routine))} ends at once"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.words import NUMBER_WORDS, ORDINAL_WORDS
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import Diagnostic, in_reading_order
 from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.syntax import tree
@@ -71,7 +72,9 @@ def spelled_out_numbers(rules: Rules, players: int | None = None) -> tuple[Diagn
         for setting in ruleset.each(tree.Setting)
         if figures.program.settings[setting.name].type == NUMBER
     }
-    declarations = [d for d in ruleset.each(tree.Declaration) if not isinstance(d, tree.Example)]
+    declarations = [
+        d for d in figures.program.each(tree.Declaration) if not isinstance(d, tree.Example)
+    ]
     blocks: list[tuple[list[tree.Note], list[tree.Node]]] = [
         (notes_in(unit.notes), []) for unit in ruleset.units[:1]
     ]
@@ -80,7 +83,7 @@ def spelled_out_numbers(rules: Rules, players: int | None = None) -> tuple[Diagn
         blocks.append((notes, list(node.body) if isinstance(node, tree.Step) else [node]))
     found = []
     for notes, logic in (block for block in blocks if block[0]):
-        used = {getattr(figures.program.meanings.get(id(n)), "name", "") for n in logic_of(*logic)}
+        used = {d.name for d in typed.uses(*logic_of(*logic))}
         used |= {node.name for node in logic if isinstance(node, tree.Setting)}
         used -= {name for note in notes for name in placeholders(note.text)}
         for note in notes:

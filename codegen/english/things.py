@@ -41,15 +41,15 @@ def thing(voice: "Voice", node: tree.Expression) -> Phrase:
 
 
 def form(voice: "Voice", node: tree.Expression) -> Phrase:
-    return _FORMS[type(node)](voice, node)
+    return _FORMS[type(node).__bases__[-1]](voice, node)
 
 
 def row_phrase(voice: "Voice", name: str) -> Phrase:
     row = voice.program.rows[name]
-    one, many = row.label, row.plural
+    one, many = row.noun.label, row.noun.plural
     if not one[:1].isalpha():
-        kind = voice.program.kinds[row.declaration.kind.name]
-        one, many = (f'"{row.label}" {noun}' for noun in kind)
+        kind = voice.program.kinds[row.kind.name]
+        one, many = (f'"{row.noun.label}" {noun}' for noun in (kind.label, kind.plural))
     copies = next(counted.copies for counted in voice.figures.graph.rows if counted.name == name)
     only = one if one[:1].isupper() else f"the {one}"
     return Phrase(only if copies == 1 else words.indefinite(one), False, one, many, bare=one)

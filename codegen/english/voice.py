@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from rulewright.codegen.english import claims, things, words
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.phrase import Phrase
-from rulewright.dsl.checking.program import Program
+from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NOTHING_TYPE, Type
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.program import Program
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import compiled_game
 
@@ -54,10 +55,11 @@ class Voice:
         return claims.claim(self, node, denied)
 
     def type_of(self, node: tree.Node) -> Type:
-        return self.program.types.get(id(node), NOTHING_TYPE)
+        assert isinstance(node, typed.Value)
+        return node.type
 
     def meaning(self, node: tree.Node) -> tree.Declaration | None:
-        return self.program.meanings.get(id(node))
+        return next(typed.uses(node), None)
 
     def knowing(self, names: Mapping[str, Phrase]) -> "Voice":
         return replace(self, names={**self.names, **names})
@@ -72,11 +74,11 @@ class Voice:
         """What one and several values of a type are called."""
         if type_.base == "name":
             return (
-                f"{self.program.kinds[type_.of][0]} type",
-                f"{self.program.kinds[type_.of][0]} types",
+                f"{self.program.kinds[type_.of].label} type",
+                f"{self.program.kinds[type_.of].label} types",
             )
         if type_.of in self.program.kinds:
-            return self.program.kinds[type_.of]
+            return self.program.kinds[type_.of].label, self.program.kinds[type_.of].plural
         plain = {"player": "player", "number": "number", "yes/no": "answer"}
         one = plain.get(type_.base) or spoken(type_.of.rpartition(".")[2]).lower() or "item"
         return words.singular(one), words.plural(one)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.prose import logic_of, notes_in, numbers_in
+from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
@@ -33,7 +34,7 @@ class Amendments:
         self._by_path: dict[tuple[str, str], str] = {}
         for change in ruleset.changes:
             self._note(change)
-        constants = [d for d in ruleset.each(tree.Declaration) if d.name in self._constants]
+        constants = [d for d in self.program.each(tree.Declaration) if d.name in self._constants]
         for modifier in ruleset.each(tree.Modifier):
             if modifier.span.variant:
                 self._by_path["define", modifier.target.name] = self.of(modifier)
@@ -68,8 +69,8 @@ class Amendments:
         return self._by_path.get((category, path), "")
 
     def named_in(self, nodes: Iterable[tree.Node]) -> Iterator[tree.Declaration]:
-        meanings = self.program.meanings
-        return (meanings[id(part)] for part in logic_of(*nodes) if id(part) in meanings)
+        for part in logic_of(*nodes):
+            yield from [part.define] if isinstance(part, typed.Modifier) else typed.uses(part)
 
     def changed_in(self, nodes: Sequence[tree.Node], row: str = "") -> dict[str, str]:
         """The changed figures that this logic uses. In an ability, those include its `row`'s."""

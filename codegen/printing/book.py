@@ -82,11 +82,11 @@ class Book:
 
     def ability_sections(self) -> Iterator[Section]:
         program = self.writer.figures.program
-        for kind in self.writer.ruleset.each(tree.Kind):
+        for kind in self.writer.program.each(tree.Kind):
             rows = [row for row in self.components.rows_of(kind.name) if row.name in self.abilities]
             lines = [headed(self.components.label(row), self.abilities[row.name]) for row in rows]
             if lines:
-                title = f"{words.capitalised(program.kinds[kind.name][0])} abilities"
+                title = f"{words.capitalised(program.kinds[kind.name].label)} abilities"
                 yield Section(f"{anchor_of(kind)}-abilities", title, cited_once(lines))
 
     @cached_property

@@ -32,8 +32,8 @@ def _unmarked(lines: Sequence[Line]) -> list[Line]:
 
 def _cut_outs(book: Book) -> Iterator[Card]:
     components, writer = book.components, book.writer
-    squares = {grid.kind.name for grid in writer.ruleset.each(tree.Grid)}
-    for kind, (one, _) in writer.figures.program.kinds.items():
+    squares = {grid.kind.name for grid in writer.program.each(tree.Grid)}
+    for kind, one in ((k.name, k.label) for k in writer.program.kinds.values()):
         for row in components.rows_of(kind) if kind not in squares else ():
             lines = _alone(book.abilities.get(row.name, []))
             marks = [line.house_rule for line in every_line(lines)]
@@ -57,6 +57,6 @@ def _copies_in_the_box(book: Book, row: tree.Row) -> int:
     usual = box.program.rows.get(row.name)
     if usual is None:
         return 0
-    was = usual.declaration
+    was = usual
     is_alike = (box.label(was), box.facts(was)) == (now.label(row), now.facts(row))
     return max(box.total_copies(was).values()) if is_alike else 0

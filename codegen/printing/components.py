@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from rulewright.codegen.diagram.grids import grid_svg, grid_text
 from rulewright.codegen.english import things, words
-from rulewright.codegen.english.figures import by_count, player_counts
+from rulewright.codegen.english.figures import PLAYERS, by_count, player_counts
 from rulewright.codegen.english.phrase import Phrase
 from rulewright.codegen.english.prose import notes_in
 from rulewright.codegen.printing.document import Line, Picture, Row, Section, Table, headed
@@ -31,11 +31,11 @@ class Components:
         }
 
     def rows_of(self, kind: str) -> list[tree.Row]:
-        rows = [row.declaration for row in self.program.rows.values()]
+        rows = self.program.rows.values()
         return [r for r in rows if r.kind.name == kind and any(self.copies(r).values())]
 
     def label(self, row: tree.Row) -> str:
-        return words.capitalised(self.program.rows[row.name].label)
+        return words.capitalised(self.program.rows[row.name].noun.label)
 
     def total_copies(self, row: tree.Row) -> dict[int, int]:
         return {count: copies[row.name] for count, copies in self._copies.items()}
@@ -55,7 +55,7 @@ class Components:
     def columns(self, kind: str) -> list[tree.Member]:
         """A kind's attributes, and the states that its tables give a first value."""
         members = [
-            m for m in self.writer.ruleset.each(tree.Member) if m.name.startswith(f"{kind}.")
+            m for m in self.writer.program.each(tree.Member) if m.name.startswith(f"{kind}.")
         ]
         rows = [self.program.rows[row.name] for row in self.rows_of(kind)]
         return [m for m in members if any(m.name in row.values for row in rows)]
@@ -81,9 +81,9 @@ class Components:
         return facts
 
     def kinds(self) -> Iterator[Section]:
-        for kind in self.writer.ruleset.each(tree.Kind):
+        for kind in self.writer.program.each(tree.Kind):
             if kind.name != "Player" and (rows := self.rows_of(kind.name)):
-                many = self.program.kinds[kind.name][1]
+                many = self.program.kinds[kind.name].plural
                 section = Section(anchor_of(kind), words.capitalised(many))
                 section.house_rule = self.amendments.of(kind)
                 section.lines = [Line(self._census(kind.name, rows)), *self._prose(kind, rows)]
@@ -97,12 +97,12 @@ class Components:
             line for notes in (kind.notes, *tables.values()) for line in self.writer.prose(notes)
         ]
         members = [
-            m for m in self.writer.ruleset.each(tree.Member) if m.name.startswith(f"{kind.name}.")
+            m for m in self.writer.program.each(tree.Member) if m.name.startswith(f"{kind.name}.")
         ]
         return lines + [line for member in members if (line := self.member(member))]
 
     def _census(self, kind: str, rows: list[tree.Row]) -> str:
-        one, many = self.program.kinds[kind]
+        one, many = self.program.kinds[kind].label, self.program.kinds[kind].plural
         each = all(row.each_player for row in rows)
         totals = {
             n: str(graph.kinds[kind].count // (n if each else 1))
@@ -136,7 +136,7 @@ class Components:
 
     def _table(self, rows: list[tree.Row]) -> Table:
         kind = rows[0].kind.name
-        columns = {words.capitalised(self.program.kinds[kind][0]): [self.label(r) for r in rows]}
+        columns = {words.capitalised(self.program.kinds[kind].label): [self.label(r) for r in rows]}
         each = all(row.each_player for row in rows)
         amounts = ["/".join(_distinct(self.copies(row))) for row in rows]
         if not each:
@@ -146,7 +146,7 @@ class Components:
             varies = f" ({counts} players)" if any("/" in amount for amount in amounts) else ""
             columns[f"{'Each player has' if each else 'How many'}{varies}"] = amounts
         if any(self._drawings(kind)):
-            columns["Shown as"] = [self.program.rows[row.name].code for row in rows]
+            columns["Shown as"] = [self.program.rows[row.name].drawn_as for row in rows]
         headings, cells = list(columns), list(columns.values())
         for member in self.columns(kind):
             if any(texts := [self.cell(row, member) for row in rows]):
@@ -159,7 +159,7 @@ class Components:
     def _drawings(self, kind: str) -> Iterator[tuple[tree.Grid, list[int]]]:
         """Each drawn grid of a kind that is in use, with the player counts that use it."""
         used: dict[int, tuple[tree.Grid, list[int]]] = {}
-        grids = [grid for grid in self.writer.ruleset.each(tree.Grid) if grid.kind.name == kind]
+        grids = [grid for grid in self.writer.program.each(tree.Grid) if grid.kind.name == kind]
         for count in self.figures.counts:
             fitting = [g for g in grids if not g.when or self._holds(g.when, count)]
             for grid in {grid.name: grid for grid in reversed(fitting)}.values():
@@ -198,7 +198,7 @@ class Components:
     def _start(self, member: tree.Member, even_if_plain: bool) -> str:
         if member.initial is None or (member.role == "attribute" and not even_if_plain):
             return ""
-        holder = self.program.kinds.get(member.name.partition(".")[0], ("player",))[0]
+        holder = self.program.kinds.get(member.name.partition(".")[0], PLAYERS).label
         text = self.writer.voice.knowing({"it": Phrase(f"the {holder}")}).text(member.initial)
         is_plain = text in (*_BLANKS, "nothing", "the first player")
         is_described = notes_in(member.notes) and not text[:1].isdigit()
@@ -212,11 +212,11 @@ class Components:
 
     def places(self, holder: str) -> list[Line]:
         """The zones and states of each player, or with no `holder`, of the table."""
-        members = self.writer.ruleset.each(tree.Member)
+        members = self.writer.program.each(tree.Member)
         lines = [self.member(m) for m in members if m.name.rpartition(".")[0] == holder]
         kind = self.writer.declared["kind"].get(holder)
         opening = self.writer.prose(kind.notes if kind else ())
-        for grid in () if holder else self.writer.ruleset.each(tree.Grid):
+        for grid in () if holder else self.writer.program.each(tree.Grid):
             if grid.size and self.writer.flow.can_apply(grid):
                 lines.append(self.plain_grid(grid))
         return opening + [line for line in lines if line]
@@ -230,10 +230,10 @@ class Components:
     def starting_places(self) -> list[Line]:
         """Where the tables put the pieces, before any phase has run."""
         lines = []
-        for kind, (_, many) in self.program.kinds.items():
+        for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
             zones: dict[str, list[tree.Row]] = {}
             for row in self.rows_of(kind):
-                zones.setdefault(self.program.rows[row.name].zone, []).append(row)
+                zones.setdefault(self.program.rows[row.name].starts_in, []).append(row)
             for name, rows in zones.items():
                 zone = self.program.variables[name]
                 if zone.quiet or name.startswith("$") or zone.label.removeprefix("the ") == many:
@@ -244,7 +244,7 @@ class Components:
                     many if not others else f"other {many}" if len(rows) > max(others, 3) else names
                 )
                 if len(rows) == 1 and set(self.copies(rows[0]).values()) <= {0, 1}:
-                    what = self.program.rows[rows[0].name].label
+                    what = self.program.rows[rows[0].name].noun.label
                 verb = "start" if words.is_plural(what) or len(rows) > 1 else "starts"
                 place = f"their {zone.label}" if zone.holder else words.definite(zone.label)
                 inside = "among" if words.is_plural(zone.label) else things.inside(zone.label)
@@ -260,9 +260,9 @@ class Components:
                 self.figures.named(s.name),
                 self.amendments.figures.get(s.name) or self.amendments.of(s),
             )
-            for s in self.writer.ruleset.each(tree.Setting)
+            for s in self.writer.program.each(tree.Setting)
         ]
-        for kind, (_, many) in self.program.kinds.items():
+        for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
             every = {
                 n: compiled_game(self.writer.rules).graph(n).kinds[kind].count
                 for n in self.writer.rules.players
@@ -290,7 +290,7 @@ class Components:
 
     def setting_notes(self) -> list[Line]:
         lines = []
-        for setting in self.writer.ruleset.each(tree.Setting):
+        for setting in self.writer.program.each(tree.Setting):
             text = " ".join(note.text for note in notes_in(setting.notes))
             changed = setting.name in self.amendments.figures
             if text and not (changed and self.amendments.verdict(text, setting.name) == "stale"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulewright.codegen.english import things, words
-from rulewright.codegen.english.figures import by_count
+from rulewright.codegen.english.figures import PLAYERS, by_count
 from rulewright.codegen.english.prose import is_silent, notes_in
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line
@@ -39,9 +39,12 @@ def entry(book: Book, category: str, path: str) -> Entry | None:
         found = next((member for member in members if member.name == name), None)
     else:
         found = writer.declared[category].get(path)
-    if found is None or type(found) not in _FORMS or not writer.flow.can_apply(found):
+    form = next(
+        (form for sort, form in _FORMS.items() if type(found).__name__ == sort.__name__), None
+    )
+    if found is None or form is None or not writer.flow.can_apply(found):
         return None
-    return _FORMS[type(found)](book, found, path)
+    return form(book, found, path)
 
 
 def _body(line: Line) -> list[Line]:
@@ -134,7 +137,7 @@ def _member(book: Book, member: tree.Member, _path: str) -> Entry:
     line = book.components.member(member, always=True)
     assert line
     holder = member.name.rpartition(".")[0]
-    one = book.writer.figures.program.kinds.get(holder, ("player",))[0]
+    one = book.writer.figures.program.kinds.get(holder, PLAYERS).label
     opening = f"Each {one} has this." if holder else "This is on the table."
     is_quiet = member.role == "attribute" or any(flag.name == "quiet" for flag in member.flags)
     lines = [Line(f"{opening} {line.text}".strip())]
@@ -143,12 +146,12 @@ def _member(book: Book, member: tree.Member, _path: str) -> Entry:
 
 def _row(book: Book, row: tree.Row, _path: str) -> Entry:
     components, program = book.components, book.writer.figures.program
-    zone = program.variables[program.rows[row.name].zone].label
+    zone = program.variables[program.rows[row.name].starts_in].label
     facts = [f"How many: {components.amount(row)}", *components.facts(row)]
     facts += [f"Called {words.quoted(components.label(row))}"] * _is_renamed(book, row)
     inside = "among" if words.is_plural(zone) else things.inside(zone)
     facts += [f"Starts {inside} {words.definite(zone)}"]
-    title = f"{components.label(row)} ({program.kinds[row.kind.name][0]})"
+    title = f"{components.label(row)} ({program.kinds[row.kind.name].label})"
     return Entry(title, [Line(words.sentence(fact)) for fact in facts])
 
 
@@ -157,7 +160,8 @@ def _is_renamed(book: Book, row: tree.Row) -> bool:
 
 
 def _kind(book: Book, kind: tree.Kind, _path: str) -> Entry:
-    one, many = book.writer.figures.program.kinds.get(kind.name, ("player", "players"))
+    noun = book.writer.program.kinds.get(kind.name, PLAYERS)
+    one, many = noun.label, noun.plural
     lines = [Line(f"{words.capitalised(words.indefinite(one))} is a kind of piece.")]
     return Entry(words.capitalised(many), book.writer.prose(kind.notes) or lines)
 

@@ -13,13 +13,13 @@ from rulewright.codegen.english.voice import Voice
 from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.document import Line, Section
 from rulewright.codegen.printing.writer import Writer
-from rulewright.dsl.checking.program import Example
 from rulewright.dsl.diagnostics import Diagnostic, series
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.typed import Example
 from rulewright.interpreter import examples
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
@@ -39,7 +39,7 @@ def worked_examples(writer: Writer) -> tuple[list[Section], list[Diagnostic]]:
     warnings = []
     executables: dict[str, Executable] = {}
     results = examples.run_examples(rules)
-    results = [r for r in results if not is_silent(program.examples[r.name].declaration.body)]
+    results = [r for r in results if not is_silent(program.examples[r.name].body)]
     passing = [program.examples[result.name] for result in results if result.passed]
     for result in results:
         example = program.examples[result.name]
@@ -54,7 +54,7 @@ def worked_examples(writer: Writer) -> tuple[list[Section], list[Diagnostic]]:
 
 
 def _batch(example: Example) -> str:
-    return f"{example.players} {[f'{name}={value}' for name, value in example.settings.items()]}"
+    return f"{example.players} {[f'{name}={value}' for name, value in example.overrides.items()]}"
 
 
 def _left_out(writer: Writer, example: Example, result: examples.ExampleResult) -> Diagnostic:
@@ -63,20 +63,19 @@ def _left_out(writer: Writer, example: Example, result: examples.ExampleResult) 
         cause += " with these settings"
     message = f"The example `{result.name}` is left out, because {cause}."
     hint = f"A variant can `replace example {result.name}` or `remove example {result.name}`."
-    return Diagnostic("example-left-out", message, example.declaration.span, hint, (), "warning")
+    return Diagnostic("example-left-out", message, example.span, hint, (), "warning")
 
 
 def _section(writer: Writer, example: Example, executable: Executable, number: int) -> Section:
-    declaration = example.declaration
     performance = _Performance(writer, executable, example)
     performance.run()
     settings = [
         f"{words.in_mid_sentence(writer.title(writer.declared['setting'][setting.name]))}: "
         f"{writer.figures.shown(executable.graph.constants[setting.name])}"
-        for setting in declaration.settings
+        for setting in example.settings
     ]
     opening = "; ".join([f"a game for {player_counts([example.players])}", *settings])
-    lines = writer.prose(declaration.body)
+    lines = writer.prose(example.body)
     story = [(SITUATION, words.sentence(opening)), *performance.scribe.story]
     for title, group in groupby(story, key=lambda pair: pair[0]):
         texts = [text for _, text in group]
@@ -84,8 +83,8 @@ def _section(writer: Writer, example: Example, executable: Executable, number: i
             ends = _MOST_EVENTS // 2 - 1
             texts[ends:-ends] = [_ELIDED[title].format(len(texts) - 2 * ends)]
         lines.append(Line(" ".join(texts), title))
-    mark = writer.amendments.of(declaration)
-    return Section(f"example-{number}", writer.title(declaration), lines, house_rule=mark)
+    mark = writer.amendments.of(example)
+    return Section(f"example-{number}", writer.title(example), lines, house_rule=mark)
 
 
 class _Scribe(Narrator):
@@ -94,7 +93,7 @@ class _Scribe(Narrator):
     def __init__(self, example: Example) -> None:
         super().__init__(None, ())
         self.own = example.routine.name
-        self.span = example.declaration.span
+        self.span = example.span
         self.story: list[tuple[str, str]] = []
 
     def is_staging(self, machine: Machine) -> bool:
@@ -138,7 +137,7 @@ class _Performance(examples.Rehearsal):
         self.writer = writer
         self.wording = wording_for(self.machine, None, ())
         self.expectations: dict[Span, tree.Expression] = {}
-        for node in tree.walk(example.declaration):
+        for node in tree.walk(example):
             if isinstance(node, tree.Expect):
                 self.expectations[node.span] = node.condition
                 self.expectations |= {test.span: test for test in joined_by(node.condition, "and")}
@@ -176,7 +175,7 @@ class _Performance(examples.Rehearsal):
         if reply.type.base == "nothing":
             row, _, number = reply.word.rpartition("_")
             known = self.writer.figures.program.rows.get(row) if number.isdigit() else None
-            return f"{known.label} {number}" if known else words.quoted(spoken(reply.word))
+            return f"{known.noun.label} {number}" if known else words.quoted(spoken(reply.word))
         if reply.type.base == "name":
             return things.row_phrase(
                 self.writer.voice, self.wording.graph.rows[reply.value].name
@@ -186,7 +185,7 @@ class _Performance(examples.Rehearsal):
     def _voice(self) -> Voice:
         """Speaks of this game: its seats, its figures, and what the example's own names hold."""
         graph = self.wording.graph
-        figures = self.writer.figures.at(graph, self.example.settings)
+        figures = self.writer.figures.at(graph, self.example.overrides)
         return Voice(figures, dict(self._names()), seats=graph.seats)
 
     def _names(self) -> Iterator[tuple[str, Phrase]]:

@@ -189,15 +189,17 @@ class Procedures:
         """Whether a step has no words of its own, and only keeps notes that players do not."""
         if notes_in(tree.walk(step)) or any(part.house_rule for part in every_line([line])):
             return False
-        meanings = self.writer.voice.program.meanings
         return all(
             isinstance(node, tree.Set)
-            and any(f.name == "quiet" for f in getattr(meanings.get(id(node.target)), "flags", ()))
+            and any(
+                f.name == "quiet"
+                for f in getattr(self.writer.voice.meaning(node.target), "flags", ())
+            )
             for node in step.body
         )
 
     def _restrictions(self, node: tree.Choose | tree.Menu, place: Place) -> list[Line]:
-        rulings = filter(self.flow.can_apply, self.writer.ruleset.each(tree.Restriction))
+        rulings = filter(self.flow.can_apply, self.writer.program.each(tree.Restriction))
         path = f"{place.owner}.{node.name.name}"
         return [self.restriction(ruling, place) for ruling in rulings if ruling.target.name == path]
 

@@ -110,13 +110,13 @@ def _assumed(book: Book) -> Iterator[tuple[str, tree.Note]]:
     for change in writer.ruleset.changes:
         title = writer.amendments.title(change.variant)
         yield from ((title, note) for note in change.edit.notes if note.assumed)
-    for declaration in filter(writer.flow.can_apply, writer.ruleset.each(tree.Declaration)):
+    for declaration in filter(writer.flow.can_apply, writer.program.each(tree.Declaration)):
         notes = [n for n in tree.walk(declaration) if isinstance(n, tree.Note) and n.assumed]
         is_rule = getattr(declaration, "role", "") == "rule"
         if not notes or (is_rule and declaration.name not in writer.flow.routines):
             continue
         if isinstance(declaration, tree.Row):
-            title = words.capitalised(writer.figures.program.kinds[declaration.kind.name][1])
+            title = words.capitalised(writer.figures.program.kinds[declaration.kind.name].plural)
         else:
             title = writer.title(declaration)
         yield from ((title, note) for note in notes)

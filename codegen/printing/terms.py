@@ -21,7 +21,7 @@ class Terms:
         self.voice = writer.voice
         self.amendments = writer.amendments
         self._filled_in = {n for note in all_notes(writer.rules) for n in placeholders(note.text)}
-        self.defines = {define.name: define for define in writer.ruleset.each(tree.Define)}
+        self.defines = {define.name: define for define in writer.program.each(tree.Define)}
 
     def glossary(self) -> list[Line]:
         """Each define that has prose, has changed, or was named by a line written so far."""
@@ -63,7 +63,7 @@ class Terms:
         return bool(define.name in self.voice.mentioned or edited or unsaid)
 
     def modifiers(self, define: tree.Define) -> Iterator[tree.Modifier]:
-        every = filter(self.writer.flow.can_apply, self.writer.ruleset.each(tree.Modifier))
+        every = filter(self.writer.flow.can_apply, self.writer.program.each(tree.Modifier))
         return (modifier for modifier in every if modifier.target.name == define.name)
 
     def meaning(self, define: tree.Define) -> list[Line]:

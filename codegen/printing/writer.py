@@ -26,7 +26,8 @@ class Writer:
     def __init__(self, rules: Rules, players: int | None) -> None:
         self.rules = rules
         self.ruleset = compiled_game(rules).ruleset
-        self.declared = self.ruleset.declared
+        self.program = compiled_game(rules).program
+        self.declared = self.program.declared
         self.figures = Figures(rules, players)
         self.voice = Voice(self.figures)
         self.flow = Flow(self.figures)
@@ -37,7 +38,7 @@ class Writer:
     def title(self, declaration: tree.Declaration | tree.Step) -> str:
         if isinstance(declaration, tree.Routine) and declaration.role == "ability":
             row, _, event = declaration.name.partition(".")
-            label = self.figures.program.rows[row].label
+            label = self.figures.program.rows[row].noun.label
             return f"{words.capitalised(label)} ({spoken(event)})"
         if isinstance(declaration, tree.Define) and "{" in (declaration.label or ""):
             name = spoken(declaration.name)
@@ -153,7 +154,7 @@ class Writer:
         ]
         if not all(is_silent(trigger.body) for trigger in triggers) or paragraphs(inside):
             return True
-        rulings = self.ruleset.each(tree.Restriction)
+        rulings = self.program.each(tree.Restriction)
         edits = [c.edit.path for c in self.ruleset.changes] + [r.target.name for r in rulings]
         if any(path.startswith(f"{routine.name}.") for path in edits):
             return True
@@ -172,7 +173,7 @@ class Writer:
 
     def _is_amended(self, define: tree.Define) -> bool:
         """Whether a variant changed a define, in a way that the glossary tells of."""
-        modifiers = [m for m in self.ruleset.each(tree.Modifier) if m.target.name == define.name]
+        modifiers = [m for m in self.program.each(tree.Modifier) if m.target.name == define.name]
         told = [m for m in modifiers if self.flow.can_apply(m) and not is_silent(m.notes)]
         edits = [c for c in self.ruleset.changes if c.edit.path.partition(".")[0] == define.name]
         replaced = any(c.was or c.edit.category == "part" for c in edits)

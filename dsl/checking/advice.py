@@ -2,14 +2,14 @@
 
 from collections import Counter
 
+from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.endings import never_reached
-from rulewright.dsl.checking.program import reachable
 from rulewright.dsl.diagnostics import closest, suggestion
 from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
-from rulewright.dsl.variants.bodies import named_parts, names_made
+from rulewright.dsl.variants.bodies import names_made
 from rulewright.dsl.variants.ruleset import FLOWS
 
 _NEVER = ("no", "false")
@@ -17,10 +17,8 @@ _NEVER = ("no", "false")
 
 def advise(context: Context) -> None:
     ruleset = context.ruleset
-    declared = [d for d in ruleset.each(tree.Declaration) if not isinstance(d, tree.Example)]
-    everything = list(tree.walk(*declared, *(n for unit in ruleset.units for n in unit.notes)))
-    _placeholders(context, [node for node in everything if isinstance(node, tree.Note)])
-    _idle_edits(context, everything)
+    _placeholders(context, [note for _, notes in ruleset.prose() for note in notes])
+    _idle_edits(context)
     _overwritten_edits(context)
     _unfilled_names(context)
     _preferences(context)
@@ -43,18 +41,10 @@ def _placeholders(context: Context, notes: list[tree.Note]) -> None:
                 context.warn("unknown-placeholder", message, span, suggestion(name, known))
 
 
-def _idle_edits(context: Context, everything: list[tree.Node]) -> None:
+def _idle_edits(context: Context) -> None:
     program, declared = context.program, context.declared
-    running = reachable(program, set(declared["phase"]))
-    named = [n for n in everything if isinstance(n, tree.Name) and id(n) in program.meanings]
-    targets = {id(modifier.target) for modifier in context.ruleset.each(tree.Modifier)}
-    used = {"score", "winners", *(name.name for name in named if id(name) not in targets)}
-    used |= {
-        part.name
-        for row in program.rows.values()
-        for value in (row.copies, *row.values.values())
-        for part in value.walk()
-    }
+    running = program.reachable(declared["phase"])
+    used = {"score", "winners", *(declaration.name for declaration in typed.uses(*program.places))}
     unstarted, unfinished = never_reached(program)
     for change in context.ruleset.changes:
         edit, new, reason = change.edit, change.now, ""
@@ -108,15 +98,11 @@ def _overwritten_edits(context: Context) -> None:
 
 def _unfilled_names(context: Context) -> None:
     """An `instead of` a step that leaves as `nothing` a piece or player which later lines use."""
-    routines = {routine.name: routine for routine in context.ruleset.each(tree.Routine)}
-    for trigger in context.ruleset.each(tree.Trigger):
-        owner, _, path = trigger.target.name.rpartition(".")
+    routines = context.program.routines
+    for trigger in context.program.each(typed.Trigger):
+        owner, step = trigger.target.name.rpartition(".")[0], trigger.laid_on
         leaves = any(isinstance(node, tree.End) for node in trigger.body)
         if trigger.timing != "instead of" or owner not in routines or leaves:
-            continue
-        parts = named_parts(routines[owner])
-        step = next((node for sort, at, _, node in parts if (sort, at) == ("step", path)), None)
-        if step is None:
             continue
         in_order = list(tree.walk(routines[owner]))
         after = next(at for at, node in enumerate(in_order) if node is step)
@@ -124,10 +110,10 @@ def _unfilled_names(context: Context) -> None:
         used = {node.name for node in later if isinstance(node, tree.Name)}
         filled = {name.name for name in names_made(trigger)}
         own_uses = Counter(n.name for n in tree.walk(trigger) if isinstance(n, tree.Name))
-        made = list(names_made(step))
+        made = [name for name in names_made(step) if isinstance(name, typed.Name)]
         misspelt = any(own_uses[name] == 1 for name in filled - {name.name for name in made})
         for name in made:
-            type_ = context.program.types[id(name)]
+            type_ = name.type
             is_needed = misspelt or not (type_.is_plain or type_.many or type_.optional)
             if is_needed and name.name in used - filled:
                 message = f"This gives `{name.name}` no value, and later lines of `{owner}` use it."

@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
+from rulewright.dsl import typed
 from rulewright.dsl.checking.advice import advise
 from rulewright.dsl.checking.components import Components
-from rulewright.dsl.checking.context import Context, Names, already_reported, inside
-from rulewright.dsl.checking.conversions import convert, mismatch, row_of
-from rulewright.dsl.checking.effects import assign
-from rulewright.dsl.checking.expressions import Expressions, without_dice
+from rulewright.dsl.checking.context import Context, already_reported
+from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.program import Body, Dispatch, Example, Routine, Scope, reachable
+from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.checking.secrecy import warn_of_leaks
 from rulewright.dsl.checking.statements import Statements
-from rulewright.dsl.diagnostics import RulesError, fault, series, suggestion
+from rulewright.dsl.conversions import convert, mismatch
+from rulewright.dsl.diagnostics import fault, series, suggestion
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Expr, Op, blank
-from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO
+from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.scopes import Names
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.blame import blamed
 from rulewright.dsl.variants.bodies import named_parts
@@ -24,7 +25,9 @@ from rulewright.dsl.variants.ruleset import Ruleset
 
 
 class Checker:
-    """Checks on construction. It is kept, so that later expressions can be typed against it."""
+    """Checks on construction, carrying on after each fault. Only if there are no `problems` is
+    the whole `program` typed. It is kept, so that later expressions can be typed against it.
+    """
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
@@ -38,24 +41,27 @@ class Checker:
         components.check()
         self._check_routines()
         self._check_reports()
-        if context.problems:
-            raise RulesError(blamed(ruleset, problem) for problem in context.problems)
-        components.list_concealable(self.statements.effects.turned_down)
-        advise(context)
-        warn_of_leaks(context)
-        for example in ruleset.each(tree.Example):
+        self.problems = [blamed(ruleset, problem) for problem in context.problems]
+        if not self.problems:
+            components.list_concealable(self.statements.effects.turned_down)
+            advise(context)
+            warn_of_leaks(context)
+        for example in self.program.each(typed.Example):
             if not self._is_ruled_out(example):
                 self._check_example(example)
 
     def expression(self, written: tree.Expression) -> Expr:
-        return without_dice(self.expressions.value(written, Names()))
+        return without_dice(self.expressions.value(written, Names()).code)
+
+    def _code(self, wanted: Type, node: tree.Expression, names: Names | None = None) -> Expr:
+        return self.expressions.needing(wanted, node, names or Names()).code
 
     def _check_definitions(self) -> None:
         context, definitions = self.context, self.expressions.definitions
-        for setting in self.ruleset.each(tree.Setting):
+        for setting in self.program.each(typed.Setting):
             with context.reporting():
                 definitions.setting(setting)
-        for define in self.ruleset.each(tree.Define):
+        for define in self.program.each(typed.Define):
             with context.reporting():
                 definitions.function(define)
         defines = context.declared["define"]
@@ -70,14 +76,13 @@ class Checker:
     def _require(self, name: str, model_line: str) -> None:
         """Make sure that the game has `score` or `winners`, and give the engines `$name`."""
         define = self.context.declared["define"].get(name)
-        if not isinstance(define, tree.Define):
+        if not isinstance(define, typed.Define):
             span = self.ruleset.removed.get(name, self.ruleset.game.header.span)
             message = f"The game needs a define called `{name}`."
             raise fault("no-result", message, span, f"Add `{model_line}`.")
-        definitions = self.expressions.definitions
-        function = definitions.function(define)
+        function = self.expressions.definitions.function(define)
         parameters, result = ([PLAYER], NUMBER) if name == "score" else ([], PLAYER.listed)
-        if definitions.signatures[name] != parameters:
+        if [local.code.type for local in define.inputs] != parameters:
             raise fault("no-result", f"This must start like `{model_line}`.", define.span)
         body = convert(self.context, function.body, result)
         self.program.functions[f"${name}"] = function.replaced(body=body)
@@ -85,20 +90,20 @@ class Checker:
     def _check_routines(self) -> None:
         context, statements = self.context, self.statements
         frames = []
-        for declaration in self.ruleset.each(tree.Routine):
+        for routine in self.program.each(typed.Routine):
             with context.reporting():
-                frames.append((declaration, self._declare_routine(declaration)))
-        for declaration, frame in frames:
+                frames.append(self._declare_routine(routine))
+        for frame in frames:
             with context.reporting():
-                self._check_body(declaration, frame)
+                self._check_body(frame)
         if not context.declared["phase"]:
             message = "The game has no phase, so nothing would ever happen."
             span = self.ruleset.game.header.span
             context.problems += fault("no-phase", message, span, "Add `phase play:`.").diagnostics
         self._report_unknown_targets()
         self._report_stranded_ends()
-        for span, effects in statements.sealed_effects:
-            if asking := sorted(reachable(self.program, effects.calls) & statements.asking):
+        for span, calls in statements.sealed_effects:
+            if asking := sorted(self.program.reachable(calls) & statements.asking):
                 message = f"The effects of an `at once` cannot ask, and `{asking[0]}` does."
                 context.problems += fault("late-choice", message, span).diagnostics
 
@@ -107,11 +112,11 @@ class Checker:
         for routine in routines.values() if not self.context.problems else ():
             for scope, span in routine.leaves.items():
                 outer = scope.removeprefix("rule ")
-                if outer != scope and routine.name not in reachable(self.program, {outer}):
+                if outer != scope and routine.name not in self.program.reachable({outer}):
                     message = f"`{routine.name}` never runs during `{outer}`, so it cannot end it."
                     self.context.problems += fault("nothing-to-end", message, span).diagnostics
 
-    def _declare_routine(self, declaration: tree.Routine) -> Frame:
+    def _declare_routine(self, declaration: typed.Routine) -> Frame:
         context, name, span = self.context, declaration.name, declaration.span
         signatures = self.statements.effects.signatures
         other = signatures.get(name) or context.declared["trigger"].get(name)
@@ -119,16 +124,16 @@ class Checker:
             message = f"The name `{name}` is used twice."
             raise fault("name-twice", message, span, "", [("also used here", other.span)])
         signatures[name] = declaration
-        routine = Routine(name, declaration.role, span)
-        frame = Frame(context, routine, name, Names())
-        written = self._event_of(declaration).parameters
+        frame, event = self._opening_frame(declaration), self._event_of(declaration)
+        written = event.parameters
         types = self.expressions.definitions.parameter_types(written)
         for parameter, type_ in zip(written, types, strict=True):
             local = frame.bind(tree.Name(parameter.span, parameter.name), type_)
-            routine.parameters.append(local)
+            declaration.inputs.append(local)
             if parameter.type and parameter.type.capacity:
-                capacity = self.expressions.typed(parameter.type.capacity, Names(), NUMBER)
-                self.program.capacities[local.name] = capacity
+                self.program.capacities[local.code.name] = self._code(
+                    NUMBER, parameter.type.capacity
+                )
         if declaration.role == "event" and (not types or types[0].many or types[0].base != "piece"):
             message = "An event's first value is the piece whose ability answers it."
             raise fault("event-without-piece", message, span)
@@ -136,12 +141,18 @@ class Checker:
             gives = context.type_named(declaration.gives)
             if gives == TEXT:
                 raise fault("stored-text", "A rule cannot give text.", declaration.gives.span)
-            routine.gives = frame.slot("result", gives, span)
-            routine.result = context.declare(model.Variable(f"{name}:", gives, span, "internal"))
-        self.program.routines[name] = routine
+            output = frame.slot("result", gives, span)
+            result = context.declare(model.Variable(f"{name}:", gives, span, "internal"))
+            declaration.learn(output=output, result=result)
+        if event is not declaration:
+            arguments = tuple(local.code for local in event.inputs)
+            call = nodes.Call(span=event.span, callee=name, arguments=arguments)
+            event.dispatch[name.partition(".")[0]] = call
+            event.calls.add(name)
+        self.program.routines[name] = declaration
         return frame.nested()
 
-    def _event_of(self, declaration: tree.Routine) -> tree.Routine:
+    def _event_of(self, declaration: typed.Routine) -> typed.Routine:
         """The routine whose parameters this one has: for an ability, its event."""
         if declaration.role != "ability":
             return declaration
@@ -152,58 +163,48 @@ class Checker:
             raise self.context.unknown(
                 "row of pieces", tree.Name(span, row_name), declared["pieces"]
             )
-        if not isinstance(event, tree.Routine):
+        if not isinstance(event, typed.Routine):
             raise self.context.unknown("event", tree.Name(span, event_name), declared["event"])
         if event_name not in self.program.routines:
             raise already_reported()
-        kind = self.program.routines[event_name].parameters[0].type.of
+        kind = event.inputs[0].code.type.of
         if kind != row.kind.name:
             message = f"`{event_name}` is for a {kind}, and `{row_name}` is a {row.kind.name}."
             raise fault("ability-of-other-kind", message, span)
         return event
 
-    def _check_body(self, declaration: tree.Routine, frame: Frame) -> None:
-        routine, name, span = frame.routine, declaration.name, declaration.span
+    def _check_body(self, frame: Frame) -> None:
+        routine = frame.routine
+        if routine.output and not any(isinstance(node, tree.Give) for node in tree.walk(routine)):
+            message = f"`{routine.name}` is declared with `gives`, and has no `give` line."
+            self.context.warn(
+                "no-give", message, routine.span, "End it with `give` and the result."
+            )
+        self.statements.triggers.check_around(routine, frame)
 
-        def check() -> Body:
-            body = self.statements.block(declaration.body, frame)
-            return [*body, self._abilities(routine)] if declaration.role == "event" else body
-
-        label = declaration.label or spoken(name)
-        opening: Body = [nodes.Mark(span=span, role=declaration.role, path=name, label=label)]
-        if routine.gives:
-            if not any(isinstance(node, tree.Give) for node in tree.walk(declaration)):
-                message = f"`{name}` is declared with `gives`, and has no `give` line."
-                self.context.warn("no-give", message, span, "End it with `give` and the result.")
-            opening.append(assign(routine.gives, blank(routine.gives.type, span)))
-        body = self.statements.hooked(name, declaration, frame, check)
-        routine.body = [Scope(f"rule {name}", [*opening, *body])]
-
-    def _abilities(self, event: Routine) -> Dispatch:
-        abilities = [name for name in self.program.routines if name.endswith(f".{event.name}")]
-        event.calls.update(abilities)
-        arguments = tuple(event.parameters)
-        calls = {
-            name.split(".")[0]: nodes.Call(span=event.span, callee=name, arguments=arguments)
-            for name in abilities
-        }
-        return Dispatch(row_of(event.parameters[0]), calls)
+    def _opening_frame(self, routine: typed.Routine) -> Frame:
+        name = routine.name
+        routine.learn(
+            path=name, exit=f"rule {name}", inputs=[], dispatch={}, calls=set(), leaves={}
+        )
+        return Frame(self.context, routine, name, Names(), routine.calls)
 
     def _report_unknown_targets(self) -> None:
         """Only once all else is sound, since a fault elsewhere can hide a target."""
         context, statements = self.context, self.statements
+        targets = statements.triggers.targets
         if context.problems:
             holders = [*self.ruleset.each(tree.Routine), *self.ruleset.each(tree.Trigger)]
             for holder in holders:
-                statements.targets.setdefault(holder.name, holder.span)
+                targets.setdefault(holder.name, holder.span)
                 for category, path, _, part in named_parts(holder):
-                    known = statements.targets if category == "step" else statements.decisions.paths
+                    known = targets if category == "step" else statements.decisions.paths
                     known.setdefault(f"{holder.name}.{path}", part.span)
         for trigger in self.ruleset.each(tree.Trigger):
             target = trigger.target
-            if target.name not in statements.targets:
-                error = context.unknown("rule or step", target, statements.targets)
-                steps = [path for path in statements.targets if path.endswith(f".{target.name}")]
+            if target.name not in targets:
+                error = context.unknown("rule or step", target, targets)
+                steps = [path for path in targets if path.endswith(f".{target.name}")]
                 hint = suggestion("", steps, "Name its rule too:") or error.diagnostics[0].hint
                 abilities = [
                     p for p in context.declared["ability"] if p.startswith(f"{target.name}.")
@@ -215,15 +216,13 @@ class Checker:
         statements.decisions.report_unknown_targets()
 
     def _check_reports(self) -> None:
-        context, program, typed = self.context, self.program, self.expressions.typed
+        context, program = self.context, self.program
         for limit in self.ruleset.each(tree.Limit):
             with context.reporting():
-                program.decision_limit = typed(limit.value, Names(), NUMBER)
+                program.decision_limit = self._code(NUMBER, limit.value)
         for requirement in self.ruleset.each(tree.Requirement):
             with context.reporting():
-                program.requirements[requirement.name] = typed(
-                    requirement.condition, Names(), YES_NO
-                )
+                program.requirements[requirement.name] = self._code(YES_NO, requirement.condition)
         for measure in self.ruleset.each(tree.Measure):
             with context.reporting():
                 value, name = self.expression(measure.value), f"measure {measure.name}"
@@ -234,7 +233,7 @@ class Checker:
                 program.measures.append(model.Figure(name=measure.name, label=label, function=name))
         for picture in self.ruleset.each(tree.Picture):
             with context.reporting():
-                size = tuple(typed(side, Names(), NUMBER) for side in picture.size)
+                size = tuple(self._code(NUMBER, side) for side in picture.size)
                 layers = tuple(map(self._check_layer, picture.layers))
                 label = picture.label or spoken(picture.name)
                 checked = model.Picture(name=picture.name, label=label, size=size, layers=layers)
@@ -242,19 +241,19 @@ class Checker:
 
     def _check_layer(self, layer: tree.Layer) -> model.Layer:
         expressions, span = self.expressions, layer.span
-        things = expressions.listed(layer.things, Names())
+        things = expressions.listed(layer.things, Names()).code
         item = self.context.temporary(things.type.element, span)
-        names = inside(Names(), item, "it")
+        names = Names().inside(item, "it")
         it = tree.Name(span, "it")
         at = layer.at or [tree.Field(span, it, tree.Name(span, axis)) for axis in ("column", "row")]
         checked = model.Layer(
             things=things,
             item=item.value,
-            at=tuple(expressions.typed(number, names, NUMBER) for number in at),
-            toward=tuple(expressions.typed(number, names, NUMBER) for number in layer.toward),
-            radius=layer.radius and expressions.typed(layer.radius, names, NUMBER),
-            text=Expr(Op.TEXT, TEXT, span, (expressions.value(layer.text, names),)),
-            player=layer.player and expressions.typed(layer.player, names, PLAYER),
+            at=tuple(self._code(NUMBER, number, names) for number in at),
+            toward=tuple(self._code(NUMBER, number, names) for number in layer.toward),
+            radius=layer.radius and self._code(NUMBER, layer.radius, names),
+            text=Expr(Op.TEXT, TEXT, span, (expressions.value(layer.text, names).code,)),
+            player=layer.player and self._code(PLAYER, layer.player, names),
         )
         return checked.rewritten(without_dice)
 
@@ -267,29 +266,32 @@ class Checker:
         counts = [unit.header.players for unit in (ruleset.game, *known) if unit.header.players][-1]
         return example.players in counts and example.players not in ruleset.players
 
-    def _check_example(self, declaration: tree.Example) -> None:
+    def _check_example(self, example: typed.Example) -> None:
         context, counts = self.context, self.ruleset.players
-        routine = Routine(f"example {declaration.name}", "example", declaration.span)
-        example = Example(declaration, routine, declaration.players or counts[0])
-        self.program.examples[declaration.name] = example
+        routine = typed.Routine(
+            tree.Routine(example.span, f"example {example.name}", "rule", (), None, ())
+        )
+        example.learn(
+            players=example.players or counts[0], overrides={}, routine=routine, problems=[]
+        )
+        self.program.examples[example.name] = example
         context.problems = example.problems
         if example.players not in counts:
             allowed = series([str(count) for count in counts], "or")
             message = (
                 f"This example is for {example.players} players, and the game takes {allowed}."
             )
-            context.problems += fault("example-players", message, declaration.span).diagnostics
-        for setting in declaration.settings:
+            context.problems += fault("example-players", message, example.span).diagnostics
+        for setting in example.settings:
             with context.reporting():
                 usual = self.program.settings.get(setting.name)
                 if usual is None:
                     name = tree.Name(setting.span, setting.name)
                     raise context.unknown("setting", name, self.program.settings)
-                value = self.expressions.typed(setting.value, Names(), usual.type)
-                example.settings[setting.name] = value
-        frame = Frame(context, routine, routine.name, Names(), in_example=True)
-        body = self.statements.block(declaration.body, frame)
-        routine.body = [Scope(f"rule {routine.name}", body)]
-        if not any(isinstance(n, tree.Expect | tree.Answer) for n in tree.walk(declaration)):
+                example.overrides[setting.name] = self._code(usual.type, setting.value)
+        expects = any(isinstance(node, tree.Expect | tree.Answer) for node in tree.walk(example))
+        frame = replace(self._opening_frame(routine), in_example=True)
+        example.learn(body=self.statements.block(example.body, frame))
+        if not expects:
             message = "This example expects nothing, so it can only fail by a fault."
-            context.warn("no-expectation", message, declaration.span, "Add an `expect` line.")
+            context.warn("no-expectation", message, example.span, "Add an `expect` line.")

@@ -3,15 +3,17 @@
 import re
 from dataclasses import replace
 
-from rulewright.dsl.checking.context import Context, Names, already_reported, inside
-from rulewright.dsl.checking.expressions import Expressions, without_dice
-from rulewright.dsl.checking.program import Grid, Row
+from rulewright.dsl import typed
+from rulewright.dsl.checking.context import Context, already_reported
+from rulewright.dsl.checking.expressions import Expressions
+from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, closest, fault, suggestion
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant
 from rulewright.dsl.graph.model import Variable, Visibility
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
-from rulewright.dsl.inflection import plural_of, spoken
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.scopes import Names
 from rulewright.dsl.source import NOWHERE
 from rulewright.dsl.syntax import tables, tree
 from rulewright.dsl.syntax.parser import parse_value
@@ -66,13 +68,14 @@ class Components:
         for kind in self.ruleset.each(tree.Kind):
             if kind.name != "Player":
                 label = kind.label or spoken(kind.name).lower()
-                self.program.kinds[kind.name] = (label, kind.plural or plural_of(label))
+                noun = model.Noun(name=kind.name, label=label, stated_plural=kind.plural)
+                self.program.kinds[kind.name] = noun
                 pieces = Type("piece", kind.name, many=True)
                 context.declare(Variable(box_of(kind.name), pieces, kind.span, "zone", label="box"))
         for choices in self.ruleset.each(tree.Choices):
             with context.reporting():
                 self._declare_choices(choices)
-        for member in self.ruleset.each(tree.Member):
+        for member in self.program.each(typed.Member):
             with context.reporting():
                 self._declare_member(member)
         for grid in self.ruleset.each(tree.Grid):
@@ -82,13 +85,13 @@ class Components:
                 context.declare(zone)
 
     def check(self) -> None:
-        for member in self.ruleset.each(tree.Member):
+        for member in self.program.each(typed.Member):
             with self.context.reporting():
                 self._check_member(member)
-        for row in self.ruleset.each(tree.Row):
+        for row in self.program.each(typed.Row):
             with self.context.reporting():
                 self._check_row(row)
-        for grid in self.ruleset.each(tree.Grid):
+        for grid in self.program.each(typed.Grid):
             with self.context.reporting():
                 self._check_grid(grid)
 
@@ -131,7 +134,7 @@ class Components:
             raise self.context.unknown("kind of piece", kind, self.program.kinds, "The kinds are")
         return Type("piece", kind.name, many=True)
 
-    def _declare_member(self, member: tree.Member) -> None:
+    def _declare_member(self, member: typed.Member) -> None:
         holder, _, name = member.name.rpartition(".")
         if holder != "Player" and (holder or member.role == "attribute"):
             self._pieces_of(tree.Name(member.span, holder))
@@ -148,14 +151,14 @@ class Components:
                 raise fault("not-printable", message, member.span, f"Write `state {name}: ...`.")
             label = member.label or spoken(name)
             printed = Variable(member.name, type_, member.span, "attribute", holder, label=label)
-            self.program.printed[member.name] = printed
+            self.program.printed[member.name] = member.learn(variable=printed).variable
             return
         if type_ == TEXT:
             raise fault("stored-text", "A state cannot hold text.", member.span, "Use `choices`.")
         flags = self._flags(member, holder)
         variable = Variable(member.name, type_, member.span, member.role, holder)
-        self.context.declare(
-            replace(
+        member.learn(
+            variable=replace(
                 variable,
                 label=member.label or spoken(name),
                 visibility=next((_VISIBILITY[f] for f in flags if f in _VISIBILITY), "public"),
@@ -163,6 +166,7 @@ class Components:
                 quiet="quiet" in flags,
             )
         )
+        self.context.declare(member.variable)
 
     def _flags(self, member: tree.Member, holder: str) -> list[str]:
         for flag in member.flags:
@@ -175,27 +179,29 @@ class Components:
                     raise fault("no-owner", message, flag.span, hint)
         return [flag.name for flag in member.flags]
 
-    def _check_member(self, member: tree.Member) -> None:
-        name, typed = member.name, self.expressions.typed
+    def _check_member(self, member: typed.Member) -> None:
+        name, needing = member.name, self.expressions.needing
         if member.type.capacity:
-            self.program.capacities[name] = typed(member.type.capacity, Names(), NUMBER)
+            self.program.capacities[name] = needing(NUMBER, member.type.capacity, Names()).code
         if member.initial is None:
             return
         if member.role == "zone":
             hint = f"Put pieces there with `pieces {member.type.name} in ...:`."
             raise fault("zone-value", "A zone is filled by tables.", member.initial.span, hint)
         if name in self.program.printed:
-            self.defaults[name] = typed(member.initial, Names(), self.program.printed[name].type)
+            usual = needing(member.variable.type, member.initial, Names())
+            member.learn(initial=usual)
+            self.defaults[name] = usual.code
         elif variable := self.program.variables.get(name):
             it, names = None, Names()
             if variable.holder:
                 holder = self.context.type_named(tree.TypeName(member.span, variable.holder))
                 it = self.context.temporary(holder, member.span)
-                names = inside(names, it, "it")
-            value = without_dice(typed(member.initial, names, variable.type))
-            self.program.initial[name] = (value, it)
+                names = names.inside(it, "it")
+            member.learn(initial=(first := needing(variable.type, member.initial, names)))
+            self.program.initial[name] = (without_dice(first.code), it)
 
-    def _check_row(self, row: tree.Row) -> None:
+    def _check_row(self, row: typed.Row) -> None:
         kind = self._pieces_of(row.kind).of
         columns = self.columns.get(kind, {})
         values = {}
@@ -210,15 +216,13 @@ class Components:
                 values[name] = self.defaults.get(name) or self._blank_cell(row, name)
         label, plural, copies, code = map(row.cell, _STANDARD_COLUMNS)
         shown = label.text if label else spoken(row.name)
-        on_grid = any(grid.kind.name == kind for grid in self.ruleset.each(tree.Grid))
-        self.program.rows[row.name] = Row(
-            row,
-            shown,
-            plural.text if plural else plural_of(shown),
-            code.text if code else row.name,
-            self._starting_zone(row),
-            self._value(copies, NUMBER) if copies else constant(int(not on_grid), row.span),
-            values,
+        usual = constant(int(not self.context.is_square(kind)), row.span)
+        self.program.rows[row.name] = row.learn(
+            noun=model.Noun(name=row.name, label=shown, stated_plural=plural and plural.text),
+            drawn_as=code.text if code else row.name,
+            starts_in=self._starting_zone(row),
+            copies=self._value(copies, NUMBER) if copies else usual,
+            values=values,
         )
 
     def _unknown_column(self, row: tree.Row, cell: tree.Cell, known: list[str]) -> None:
@@ -264,9 +268,8 @@ class Components:
         if type_.base == "choice":
             text = ", ".join(self._choice_named(word.strip(), type_) for word in text.split(","))
         try:
-            return self.expressions.typed(
-                parse_value(text.removeprefix("+"), cell.span), Names(), type_
-            )
+            written = parse_value(text.removeprefix("+"), cell.span)
+            return self.expressions.needing(type_, written, Names()).code
         except RulesError as error:
             raise RulesError(self._about_cell(d, cell, type_) for d in error.diagnostics) from None
 
@@ -300,22 +303,25 @@ class Components:
             raise fault("wrong-zone", message, row.zone.span)
         return zone.name
 
-    def _check_grid(self, grid: tree.Grid) -> None:
+    def _check_grid(self, grid: typed.Grid) -> None:
         kind = grid.kind.name
         if grid.name not in self.program.variables:
             return
-        rows = [row for row in self.program.rows.values() if row.declaration.kind.name == kind]
+        rows = [row for row in self.program.rows.values() if row.kind.name == kind]
         if not any(row.kind.name == kind for row in self.ruleset.each(tree.Row)):
             if grid.squares or kind.lower() in self.context.declared["pieces"]:
                 hint = f"Add a table, `pieces {kind}:`, with a row for each code."
                 raise fault("grid-without-rows", f"{kind} has no rows to draw.", grid.span, hint)
-            self._check_row(tree.Row(grid.span, kind.lower(), grid.kind, None, False, ()))
-        codes = [row.code for row in rows]
+            self._check_row(
+                typed.Row(tree.Row(grid.span, kind.lower(), grid.kind, None, False, ()))
+            )
+        codes = [row.drawn_as for row in rows]
         for square in grid.squares:
             if square.code not in codes:
                 raise self.context.unknown(
                     "code", tree.Name(square.span, square.code), codes, "Use"
                 )
-        when = self.expressions.condition(grid.when, Names()) or constant(1, grid.span, YES_NO)
-        size = tuple(self.expressions.typed(side, Names(), NUMBER) for side in grid.size)
-        self.program.grids.append(Grid(grid, when, size))
+        grid.learn(
+            when=self.expressions.condition(grid.when, Names()),
+            size=tuple(self.expressions.needing(NUMBER, side, Names()) for side in grid.size),
+        )

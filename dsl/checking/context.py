@@ -1,17 +1,15 @@
 """What every part of the checker shares: the names in force, and the faults found so far."""
 
-from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from rulewright.dsl.checking.complexity import Complexity
-from rulewright.dsl.checking.program import Program
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
 from rulewright.dsl.graph import types
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import Type
+from rulewright.dsl.program import Program
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.ruleset import Ruleset
@@ -24,45 +22,22 @@ _BUILT_IN_TYPES = {
 }
 
 
-class Local(NamedTuple):
-    """A name inside a rule or an expression. It has no `value` if its own line had a fault.
-
-    It is `made` if a line of the rule gave it, and it is not just an alias such as `it`.
-    """
-
-    span: Span
-    value: Expr | None
-    settable: bool = False
-    traceable: bool = False
-    made: bool = False
-
-
-Names = ChainMap[str, Local]
-
-
 def already_reported() -> RulesError:
     """Stops checking something that depends on a fault, without adding a second message."""
     return RulesError([])
 
 
-def types_of(names: Names) -> dict[str, Type]:
-    return {name: local.value.type for name, local in names.items() if local.value}
-
-
-def inside(names: Names, value: Expr, *aliases: str) -> Names:
-    return names.new_child(dict.fromkeys(aliases, Local(value.span, value)))
-
-
 class Context:
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
-        self.declared = ruleset.declared
-        self.program = Program(ruleset, warnings=list(ruleset.warnings))
+        self.program = Program(ruleset)
+        self.declared = self.program.declared
         self.problems: list[Diagnostic] = []
         self.complexity = Complexity()
         self.globals: dict[str, tree.Declaration] = {}
         self.later_names: set[str] = set()  # while in a `before` trigger, those its target makes
         self.choice_sets: dict[str, list[str]] = {}  # for each choice, the sets that have it
+        self._exits = 0
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -84,6 +59,13 @@ class Context:
         self.program.variables[variable.name] = variable
         args = (holder,) if holder else ()
         return Expr(Op.READ, variable.type, variable.span, args, name=variable.name)
+
+    def new_exit(self, sort: str) -> str:
+        self._exits += 1
+        return f"{sort} {self._exits}"
+
+    def is_square(self, kind: str) -> bool:
+        return any(grid.kind.name == kind for grid in self.program.each(tree.Grid))
 
     def unused_name(self, name: str) -> str:
         return f"{name}#{len(self.program.variables)}" if name in self.program.variables else name

@@ -6,21 +6,19 @@ from dataclasses import replace
 from functools import reduce
 from typing import Literal
 
-from rulewright.dsl import limits
-from rulewright.dsl.checking.context import Context, Local, Names, inside, types_of
-from rulewright.dsl.checking.expressions import Expressions, without_dice
+from rulewright.dsl import limits, typed
+from rulewright.dsl.checking.context import Context
+from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
+from rulewright.dsl.checking.operands import code_of, without_dice
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, every, filtered, negation, test
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
-
-
-def options_of(menu: tree.Menu) -> list[tree.Option]:
-    return [option for option in menu.body if isinstance(option, tree.Option)]
 
 
 def refuse_many_branches(branches: Sequence[tree.Node], what: str) -> None:
@@ -34,16 +32,16 @@ class Decisions:
         self.context = context
         self.expressions = expressions
         self.paths: dict[str, Span] = {}
-        self.restrictions: defaultdict[str, list[tree.Restriction]] = defaultdict(list)
-        for restriction in context.ruleset.each(tree.Restriction):
+        self.restrictions: defaultdict[str, list[typed.Restriction]] = defaultdict(list)
+        for restriction in context.program.each(typed.Restriction):
             self.restrictions[restriction.target.name].append(restriction)
 
     def question(
         self, node: tree.Choose | tree.Menu, frame: Frame, sealed_by: Expr | None = None
-    ) -> nodes.Question:
+    ) -> typed.Choose | typed.Menu:
         """Check a decision and bind its name. In `at once`, each player has an answer apart."""
         path = f"{frame.owner}.{node.name.name}"
-        outer = Names(dict(frame.names))
+        outer = Names(*frame.names.visible().values())
         first_use = self.paths.setdefault(path, node.name.span)
         frame.reserve(node.name)
         if first_use is not node.name.span:
@@ -51,9 +49,9 @@ class Decisions:
             hint = "House rules find a decision by its name, so rename one."
             raise fault("name-twice", message, node.name.span, hint, [("the first", first_use)])
         build = _Question(self, node, path, frame, outer, sealed_by)
-        question = build.menu(node) if isinstance(node, tree.Menu) else build.pick(node)
-        self.context.complexity.check(question.options, node.name.span, path)
-        return question
+        decision = build.menu(node) if isinstance(node, tree.Menu) else build.pick(node)
+        self.context.complexity.check(decision.question.options, node.name.span, path)
+        return decision.learn(scope=outer.scope)
 
     def report_unknown_targets(self) -> None:
         for path, restrictions in self.restrictions.items():
@@ -88,42 +86,55 @@ class _Question:
         self.names = names
         self.sealed_by = sealed_by
 
-    def pick(self, node: tree.Choose) -> nodes.Question:
-        expressions, name = self.expressions, node.name.name
+    def pick(self, node: tree.Choose) -> typed.Choose:
+        expressions, name, choose = self.expressions, node.name.name, typed.Choose(node)
         written, conditions = node.source, list[tree.Where]()
         while isinstance(written, tree.Where):
             conditions.insert(0, written)
             written = written.subject
-        source = without_dice(expressions.listed(written, self.names))
-        may_be_nothing = node.may or node.if_able
+        offered = expressions.listed(written, self.names)
+        source, may_be_nothing = without_dice(offered.code), node.may or node.if_able
         element = source.type.element
         target = self._target(
-            source.type if node.most else replace(element, optional=may_be_nothing)
+            choose, source.type if node.most else replace(element, optional=may_be_nothing)
         )
         item = self.context.temporary(element, node.name.span)
-        names = inside(self.names, item, "it")
+        names = self.names.inside(item, "it")
         if node.most:
             source = Expr(Op.WITHOUT, source.type, source.span, (source, target))
-            names = inside(names, target, name)
+            names = names.inside(target, name)
         # A `where` may mean an outer name by this one. A `forbid` always means the option.
-        ruling = names if node.most else inside(names, item, name)
-        names = names if name in names else ruling
-        tests = [expressions.condition(where.condition, names) for where in conditions]
-        self.context.program.types.update({id(where): source.type for where in conditions})
-        least, most = (
-            limit and without_dice(expressions.typed(limit, self.names, NUMBER))
-            for limit in (node.least, node.most)
-        )
-        question = self._finish(target, source, item, [t for t in tests if t], ruling)
-        return question.replaced(
+        ruling = names if node.most else names.inside(item, name)
+        names = names if names.get(name) else ruling
+        tests = []
+        for where in conditions:
+            when = expressions.needing(YES_NO, where.condition, names)
+            tests.append(without_dice(when.code))
+            code = filtered(offered.code, item, when.code)
+            offered = typed.Where(where, subject=offered, condition=when, item=item, code=code)
+            offered.learn(type=code.type, scope=self.names.scope)
+        least, most = (expressions.steady(NUMBER, n, self.names) for n in (node.least, node.most))
+        question = self._question(choose, source, item, tests, ruling)
+        choose.learn(
+            source=offered,
             least=least,
             most=most,
-            prompt=expressions.text(node.asking, ruling.parents if not node.most else names),
-            label=expressions.text(node.labelled, names),
-            declined_label=expressions.text(node.declining, self.names),
+            asking=expressions.text(
+                node.asking, names if node.most else self.names.inside(item, "it")
+            ),
+            labelled=expressions.text(node.labelled, names),
+            declining=expressions.text(node.declining, self.names),
+        )
+        question = question.replaced(
+            least=code_of(least),
+            most=code_of(most),
+            prompt=code_of(choose.asking),
+            label=code_of(choose.labelled),
+            declined_label=code_of(choose.declining),
             ordered=self._is_sorted(source),
             announced=node.saying is None,
         )
+        return choose.learn(question=question)
 
     def _is_sorted(self, items: Expr) -> bool:
         while items.op in (Op.FILTER, Op.WITHOUT, Op.CALL):
@@ -131,8 +142,15 @@ class _Question:
             items = functions[items.name].body if items.op is Op.CALL else items.args[0]
         return items.op in (Op.SORT, Op.REACH)
 
-    def menu(self, node: tree.Menu) -> nodes.Question:
-        options, span = options_of(node), node.span
+    def menu(self, node: tree.Menu) -> typed.Menu:
+        body = tuple(
+            typed.Option(line, path=f"{self.path}.{line.name}")
+            if type(line) is tree.Option
+            else line
+            for line in node.body
+        )
+        menu = typed.Menu(node, body=body)
+        options, span = menu.options, node.span
         refuse_many_branches(options, "options")
         type_ = Type("choice", self.path)
         for at, option in enumerate(options):
@@ -141,41 +159,40 @@ class _Question:
         self.context.program.choices[self.path] = tuple(
             model.Choice(name=option.name, label=_plain_label(option)) for option in options
         )
-        target = self._target(type_)
+        self._target(menu, type_)
         item = self.context.temporary(type_, node.name.span)
         offered, label = constant(1, span, YES_NO), Expr(Op.TEXT, TEXT, span, (item,))
         for at, option in enumerate(options):
             chosen = test(Op.EQUAL, item, constant(at, span, type_))
             with self.context.reporting():
                 if when := self.expressions.condition(option.when, self.names):
-                    offered = Expr(Op.IF, YES_NO, span, (chosen, when, offered))
+                    offered = Expr(Op.IF, YES_NO, span, (chosen, when.code, offered))
                 if text := self.expressions.text(option.label, self.names):
-                    label = Expr(Op.IF, TEXT, span, (chosen, text, label))
+                    label = Expr(Op.IF, TEXT, span, (chosen, text.code, label))
+                option.learn(when=when, label=text)
         tests = [offered] if offered.op is Op.IF else []
-        ruling = inside(self.names, item, "it", node.name.name)
-        question = self._finish(target, every(type_, span), item, tests, ruling)
-        prompt = self.expressions.text(node.asking, self.names)
-        return question.replaced(prompt=prompt, label=label)
+        ruling = self.names.inside(item, "it", node.name.name)
+        question = self._question(menu, every(type_, span), item, tests, ruling)
+        asking = self.expressions.text(node.asking, self.names)
+        question = question.replaced(prompt=code_of(asking), label=label)
+        return menu.learn(asking=asking, question=question)
 
-    def _target(self, type_: Type) -> Expr:
-        name = self.node.name
+    def _target(self, decision: typed.Decision, type_: Type) -> Expr:
+        name, names = self.node.name, self.frame.names
         if self.sealed_by is None or type_.base == "nothing":
-            return self.frame.bind(name, type_)
-        unique = self.context.unused_name(f"{self.frame.routine.name}:{name.name}")
-        variable = model.Variable(unique, type_, name.span, "internal", "Player")
-        target = self.context.declare(variable, self.sealed_by)
-        self.frame.names[name.name] = Local(name.span, target)
-        self.context.program.types[id(name)] = type_
-        return target
+            local = self.frame.bind(name, type_)
+        else:
+            unique = self.context.unused_name(f"{self.frame.routine.name}:{name.name}")
+            variable = model.Variable(unique, type_, name.span, "internal", "Player")
+            local = Local(name.name, name.span, self.context.declare(variable, self.sealed_by))
+            names.add(local)
+        return decision.learn(name=self.expressions.binder(name, local, names)).name.code
 
-    def _finish(
-        self, target: Expr, source: Expr, item: Expr, tests: list[Expr], names: Names
+    def _question(
+        self, decision: typed.Decision, source: Expr, item: Expr, tests: list[Expr], names: Names
     ) -> nodes.Question:
         node, options = self.node, source
-        scopes = self.context.program.scopes
-        scopes[f"decision {self.path}"] = types_of(names)
-        scopes.setdefault(self.path, types_of(names))
-        rulings = self._rulings(names)
+        rulings = self._rulings(decision, names)
         allowed = [when for ruling, when in rulings if ruling.role == "allow"]
         if tests:
             passes = reduce(lambda a, b: test(Op.AND, a, b), tests)
@@ -195,12 +212,14 @@ class _Question:
         declining: Literal["never", "always", "if empty"] = "always" if node.may else "never"
         if isinstance(node, tree.Choose) and node.if_able and not node.may:
             declining = "if empty"
+        chooser = self.expressions.needing(PLAYER, node.chooser, self.names)
+        decision.learn(chooser=chooser, rulings=self.restrictions, ruling_scope=names.scope)
         return nodes.Question(
             name=node.name.name,
             path=self.path,
             span=node.span,
-            chooser=without_dice(self.expressions.typed(node.chooser, self.names, PLAYER)),
-            target=target,
+            chooser=without_dice(chooser.code),
+            target=decision.name.code,
             options=options,
             unbanned=unbanned,
             bans=tuple(bans),
@@ -208,12 +227,15 @@ class _Question:
             label_item=item.value,
         )
 
-    def _rulings(self, names: Names) -> list[tuple[tree.Restriction, Expr]]:
+    def _rulings(
+        self, decision: typed.Decision, names: Names
+    ) -> list[tuple[typed.Restriction, Expr]]:
         rulings = []
-        for restriction in self.restrictions:
+        for ruling in self.restrictions:
             with self.context.reporting():
-                when = self.expressions.condition(restriction.when, names)
-                rulings.append((restriction, when or constant(1, restriction.span, YES_NO)))
+                when = self.expressions.condition(ruling.when, names)
+                ruling.learn(when=when, decision=decision)
+                rulings.append((ruling, code_of(when) or constant(1, ruling.span, YES_NO)))
         return rulings
 
     def _banned(self, options: Expr, item: Expr, when: Expr, if_possible: bool) -> Expr:

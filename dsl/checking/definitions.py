@@ -2,68 +2,62 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from rulewright.dsl import limits
-from rulewright.dsl.checking.context import Local, Names, already_reported, inside
-from rulewright.dsl.checking.conversions import convert
+from rulewright.dsl import limits, typed
+from rulewright.dsl.checking.context import already_reported
+from rulewright.dsl.checking.operands import Operands, without_dice
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Figure, Function
 from rulewright.dsl.graph.types import NUMBER, Type
 from rulewright.dsl.inflection import spoken
-from rulewright.dsl.source import Span
+from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
-
-if TYPE_CHECKING:
-    from rulewright.dsl.checking.expressions import Expressions
 
 
 class Definitions:
-    def __init__(self, checker: "Expressions") -> None:
-        self.checker = checker
-        self.context = checker.context
-        self.program = checker.program
-        self.signatures: dict[str, list[Type]] = {}
+    def __init__(self, operands: Operands) -> None:
+        self.operands = operands
+        self.context = operands.context
+        self.program = operands.program
         self.under_way: list[str] = []
         self.failed: set[str] = set()
 
-    def setting(self, setting: tree.Setting) -> Expr:
+    def setting(self, setting: typed.Setting) -> Expr:
         if setting.name not in self.program.settings:
             with self._checking(setting):
                 if setting.type:
                     type_ = self.context.type_named(setting.type)
                 else:
-                    type_ = self.checker.value(setting.original or setting.value, Names()).type
-                value = self.checker.typed(setting.value, Names(), type_)
-                self.program.settings[setting.name] = value
+                    type_ = self.operands.value(setting.original or setting.value, Names()).type
+                setting.learn(value=self.operands.needing(type_, setting.value, Names()))
+                self.program.settings[setting.name] = setting.value.code
         return self.program.settings[setting.name]
 
-    def function(self, define: tree.Define) -> Function:
+    def function(self, define: typed.Define) -> Function:
         if define.name not in self.program.functions:
             with self._checking(define):
-                self.program.functions[define.name] = self._build(define)
-        return self.program.functions[define.name]
+                self.program.functions[define.name] = self._checked(define).function
+        return define.function
 
-    def call(self, define: tree.Define, node: tree.Call, names: Names) -> Expr:
+    def call(self, define: typed.Define, node: tree.Call, names: Names) -> typed.Call:
         type_ = self.function(define).body.type
-        wanted = self.signatures[define.name]
-        arguments = self.arguments(define, wanted, node.arguments, node.span, names)
-        return Expr(Op.CALL, type_, node.span, arguments, name=define.name)
+        arguments = self.arguments(define, node, names)
+        code = Expr(Op.CALL, type_, node.span, tuple(a.code for a in arguments), name=define.name)
+        return typed.Call(node, meaning=define, arguments=arguments, code=code)
 
     def arguments(
-        self,
-        callee: tree.Define | tree.Routine,
-        wanted: Sequence[Type],
-        given: Sequence[tree.Expression],
-        span: Span,
-        names: Names,
-    ) -> tuple[Expr, ...]:
+        self, callee: typed.Define | typed.Routine, call: tree.Call | tree.Do, names: Names
+    ) -> tuple[typed.Expression, ...]:
+        given, wanted = call.arguments, [local.code.type for local in callee.inputs]
         if len(given) != len(wanted):
             values = f"{len(wanted)} value{'' if len(wanted) == 1 else 's'}"
             message = f"`{callee.name}` takes {values}, and is given {len(given)}."
-            raise fault("argument-count", message, span, "", [("it is declared here", callee.span)])
-        return tuple(self.checker.typed(a, names, t) for a, t in zip(given, wanted, strict=True))
+            related = [("it is declared here", callee.span)]
+            raise fault("argument-count", message, call.span, "", related)
+        return tuple(
+            self.operands.needing(*pair, names) for pair in zip(wanted, given, strict=True)
+        )
 
     def parameter_types(self, parameters: Sequence[tree.Parameter]) -> list[Type]:
         found = []
@@ -104,53 +98,53 @@ class Definitions:
         finally:
             self.under_way.pop()
 
-    def _build(self, define: tree.Define) -> Function:
-        from rulewright.dsl.checking.expressions import without_dice
-
-        self.signatures[define.name] = self.parameter_types(define.parameters)
-        values = [self.context.temporary(t, define.span) for t in self.signatures[define.name]]
+    def _checked(self, define: typed.Define) -> typed.Define:
+        types = self.parameter_types(define.parameters)
+        values = [self.context.temporary(type_, define.span) for type_ in types]
         parameters = tuple(value.value for value in values)
-        names = _bound(define.parameters, values)
-        if define.value:
-            body = self.checker.value(define.value, names)
-        else:
-            parts = tuple(self.checker.typed(part.value, names, NUMBER) for part in define.parts)
-            listed = Expr(Op.LIST, NUMBER.listed, define.span, parts)
-            body = Expr(Op.SUM, NUMBER, define.span, (listed,))
-            for part, value in zip(define.parts, parts, strict=True):
-                name = f"{define.name}.{part.name}"
-                if name in self.program.functions:
-                    raise fault("name-twice", f"The name `{part.name}` is used twice.", part.span)
-                self.program.functions[name] = Function(parameters=parameters, body=value)
-                if define.name == "score":
-                    label = part.label or spoken(part.name)
-                    figure = Figure(name=part.name, label=label, function=name)
-                    self.program.score_parts.append(figure)
-        for modifier in self.context.ruleset.each(tree.Modifier):
-            if modifier.target.name == define.name:
-                body = self._modified(body, modifier, define, values)
+        inputs = _bound(define.parameters, values)
+        names = Names(*inputs)
+        value = define.value and self.operands.value(define.value, names)
+        parts = tuple(
+            typed.Part(part, value=self.operands.needing(NUMBER, part.value, names))
+            for part in define.parts
+        )
+        listed = Expr(Op.LIST, NUMBER.listed, define.span, tuple(part.value.code for part in parts))
+        body = value.code if value else Expr(Op.SUM, NUMBER, define.span, (listed,))
+        for part in parts:
+            name = f"{define.name}.{part.name}"
+            if name in self.program.functions:
+                raise fault("name-twice", f"The name `{part.name}` is used twice.", part.span)
+            self.program.functions[name] = Function(parameters=parameters, body=part.value.code)
+            if define.name == "score":
+                label = part.label or spoken(part.name)
+                self.program.score_parts.append(Figure(name=part.name, label=label, function=name))
+        modifiers = [m for m in self.program.each(typed.Modifier) if m.target.name == define.name]
+        for modifier in modifiers:
+            body = self._modified(body, modifier, define, values)
         self.context.complexity.check(body, define.span, define.name, is_define=True)
-        return Function(parameters=parameters, body=without_dice(body))
+        function = Function(parameters=parameters, body=without_dice(body))
+        return define.learn(
+            value=value, parts=parts, inputs=inputs, modifiers=modifiers, function=function
+        )
 
     def _modified(
-        self, body: Expr, modifier: tree.Modifier, define: tree.Define, values: list[Expr]
+        self, body: Expr, modifier: typed.Modifier, define: typed.Define, values: list[Expr]
     ) -> Expr:
         if modifier.parameters and len(modifier.parameters) != len(values):
             written = ", ".join(parameter.name for parameter in define.parameters)
             message = f"A modifier lists the same values as its define: `{define.name}({written})`."
             raise fault("argument-count", message, modifier.target.span)
-        self.program.meanings[id(modifier.target)] = define
-        so_far = self.context.temporary(body.type, modifier.span)
-        names = inside(
-            _bound(modifier.parameters or define.parameters, values), so_far, define.name
-        )
-        value = convert(
-            self.context, self.checker.value(modifier.value, names, body.type), body.type
-        )
-        if when := self.checker.condition(modifier.when, names):
-            value = Expr(Op.IF, body.type, modifier.span, (when, value, so_far))
-        return Expr(Op.LET, body.type, modifier.span, (body, value), so_far.value)
+        so_far = Local(define.name, modifier.span, self.context.temporary(body.type, modifier.span))
+        inputs = _bound(modifier.parameters or define.parameters, values)
+        names = Names(*inputs, so_far)
+        value = self.operands.needing(body.type, modifier.value, names)
+        code, when = value.code, self.operands.condition(modifier.when, names)
+        modifier.learn(value=value, when=when, define=define, inputs=inputs, so_far=so_far)
+        if when:
+            code = Expr(Op.IF, body.type, modifier.span, (when.code, code, so_far.code))
+        return Expr(Op.LET, body.type, modifier.span, (body, code), so_far.code.value)
 
 
-def _bound(parameters: Sequence[tree.Parameter], values: Sequence[Expr]) -> Names:
-    return Names({p.name: Local(p.span, v) for p, v in zip(parameters, values, strict=True)})
+def _bound(parameters: Sequence[tree.Parameter], values: Sequence[Expr]) -> list[Local]:
+    return [Local(p.name, p.span, value) for p, value in zip(parameters, values, strict=True)]

@@ -1,21 +1,19 @@
 """Checking the statements that change or announce something."""
 
+from rulewright.dsl import typed
 from rulewright.dsl.checking.components import box_of
 from rulewright.dsl.checking.context import Context, already_reported
-from rulewright.dsl.checking.conversions import as_pieces, convert
-from rulewright.dsl.checking.expressions import Expressions, without_dice
+from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.operators import combine, is_box
-from rulewright.dsl.checking.program import Body
+from rulewright.dsl.checking.operands import code_of, without_dice
+from rulewright.dsl.checking.operators import combine
+from rulewright.dsl.conversions import as_pieces, convert
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank
+from rulewright.dsl.graph.nodes import assign
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, Type
 from rulewright.dsl.syntax import tree
-
-
-def assign(target: Expr, value: Expr) -> nodes.Assign:
-    return nodes.Assign(span=value.span, target=target, value=value)
 
 
 class Effects:
@@ -26,12 +24,12 @@ class Effects:
         self.signatures: dict[str, tree.Routine] = {}
         self.turned_down: set[str] = set()  # kinds that some `move` puts face down
 
-    def let(self, node: tree.Let, frame: Frame) -> Body:
+    def let(self, node: tree.Let, frame: Frame) -> typed.Let:
         declared = self.context.type_named(node.type) if node.type else None
         if not declared and (filled := frame.inherited.get(node.name.name)) and filled.value:
             declared = filled.value.type
         try:
-            before, value = self._right_side(node.value, frame, declared)
+            right, code, value = self._right_side(node.value, frame, declared)
             value = convert(self.context, value, declared or value.type)
         finally:
             frame.reserve(node.name)
@@ -41,15 +39,18 @@ class Effects:
             if self.context.ruleset.knows(node.span.variant, state.span.variant):
                 self.context.warn("hidden-state", message, node.name.span, hint)
         traceable = frame.is_traceable(value)
-        target = frame.bind(node.name, declared or value.type, settable=True, traceable=traceable)
+        local = frame.bind(node.name, declared or value.type, settable=True, traceable=traceable)
         if node.type and node.type.capacity:
-            capacity = self.expressions.typed(node.type.capacity, frame.names, NUMBER)
-            self.program.capacities[target.name] = capacity
-        return [*before, nodes.Assign(span=node.span, target=target, value=value)]
+            capacity = self.expressions.needing(NUMBER, node.type.capacity, frame.names)
+            self.program.capacities[local.code.name] = capacity.code
+        code.append(nodes.Assign(span=node.span, target=local.code, value=value))
+        made = self.expressions.binder(node.name, local, frame.names)
+        return typed.Let(node, name=made, value=right, code=code)
 
-    def set(self, node: tree.Set, frame: Frame) -> Body:
-        target = self._settable(node, frame)
-        before, value = self._right_side(node.value, frame, target.type)
+    def set(self, node: tree.Set, frame: Frame) -> typed.Set:
+        left = self._settable(node, frame)
+        target = left.code
+        right, code, value = self._right_side(node.value, frame, target.type)
         if node.operator != "=":
             if not (target.type.many or target.type == NUMBER):
                 message = f"`{target.span.text}` is {target.type}, not a number or a list."
@@ -57,59 +58,64 @@ class Effects:
             value = combine(self.context, node.operator, target, value)
         value = convert(self.context, value, target.type)
         span, saying = node.span, self.expressions.text(node.saying, frame.names)
+        change = nodes.Assign(span=span, target=target, value=value, saying=code_of(saying))
         if self.program.variables[target.name].role == "zone":
             traceable = frame.is_traceable(value)
             order = nodes.Reorder(span=span, zone=target, order=value, traceable=traceable)
-            return [*before, order.replaced(saying=saying)]
-        if target.name != model.OWNER:
-            return [*before, nodes.Assign(span=span, target=target, value=value, saying=saying)]
-        piece = frame.slot("piece", target.args[0].type, span)
-        owner = target.with_args((piece,))
-        change = nodes.Assign(span=span, target=owner, value=value, saying=saying)
-        return [*before, assign(piece, target.args[0]), change, *self._show_new_owner(owner)]
+            code.append(order.replaced(saying=change.saying))
+        elif target.name == model.OWNER:
+            piece = frame.slot("piece", target.args[0].type, span)
+            owner = target.with_args((piece,))
+            code += [assign(piece, target.args[0]), change.replaced(target=owner)]
+            code += self._show_new_owner(owner)
+        else:
+            code.append(change)
+        return typed.Set(node, target=left, value=right, saying=saying, code=code)
 
-    def move(self, node: tree.Move, frame: Frame) -> Body:
-        names = frame.names
-        pieces = as_pieces(self.context, self.expressions.value(node.pieces, names))
-        if any(grid.kind.name == pieces.type.of for grid in self.context.ruleset.each(tree.Grid)):
+    def move(self, node: tree.Move, frame: Frame) -> typed.Move:
+        pieces = self._pieces(node.pieces, frame)
+        if self.context.is_square(pieces.type.of):
             raise fault("grid-is-fixed", "The squares of a grid cannot move.", node.pieces.span)
         if node.face_down and not frame.in_example:
             self.turned_down.add(pieces.type.of)
+        zone = self.destination(node.zone, pieces.code.type, frame)
+        at = node.position and self.expressions.needing(NUMBER, node.position, frame.names)
+        saying = self.expressions.text(node.saying, frame.names)
         move = nodes.Move(
             span=node.span,
-            pieces=pieces,
-            zone=self.destination(node.zone, pieces.type, frame),
-            position=node.position and self.expressions.typed(node.position, names, NUMBER),
+            pieces=pieces.code,
+            zone=zone.code,
+            position=code_of(at),
             face_down=node.face_down,
-            traceable=frame.is_traceable(pieces),
-            saying=self.expressions.text(node.saying, names),
+            traceable=frame.is_traceable(pieces.code),
+            saying=code_of(saying),
         )
-        return [move]
+        return typed.Move(node, pieces=pieces, zone=zone, position=at, saying=saying, code=[move])
 
-    def shuffle(self, node: tree.Shuffle, frame: Frame) -> Body:
-        saying = self.expressions.text(node.saying, frame.names)
-        return [nodes.Shuffle(span=node.span, zone=self._zone(node.zone, frame), saying=saying)]
+    def shuffle(self, node: tree.Shuffle, frame: Frame) -> typed.Shuffle:
+        saying, zone = self.expressions.text(node.saying, frame.names), self._zone(node.zone, frame)
+        shuffle = nodes.Shuffle(span=node.span, zone=zone.code, saying=code_of(saying))
+        return typed.Shuffle(node, zone=zone, saying=saying, code=[shuffle])
 
-    def reveal(self, node: tree.Reveal, frame: Frame) -> Body:
-        pieces = as_pieces(self.context, self.expressions.value(node.pieces, frame.names))
-        audience = node.audience and self.expressions.typed(
-            node.audience, frame.names, PLAYER.listed
+    def reveal(self, node: tree.Reveal, frame: Frame) -> typed.Reveal:
+        pieces, names = self._pieces(node.pieces, frame), frame.names
+        audience = node.audience and self.expressions.needing(PLAYER.listed, node.audience, names)
+        saying = self.expressions.text(node.saying, names)
+        reveal = nodes.Reveal(
+            span=node.span, pieces=pieces.code, audience=code_of(audience), saying=code_of(saying)
         )
-        saying = self.expressions.text(node.saying, frame.names)
-        return [nodes.Reveal(span=node.span, pieces=pieces, audience=audience, saying=saying)]
+        return typed.Reveal(node, pieces=pieces, audience=audience, saying=saying, code=[reveal])
 
-    def say(self, node: tree.Say, frame: Frame) -> Body:
-        audience = node.audience and self.expressions.typed(
-            node.audience, frame.names, PLAYER.listed
-        )
-        saying = self.expressions.text(node.text, frame.names)
-        audience = audience and without_dice(audience)
-        return [nodes.Say(span=node.span, saying=saying, audience=audience)]
+    def say(self, node: tree.Say, frame: Frame) -> typed.Say:
+        audience = self.expressions.steady(PLAYER.listed, node.audience, frame.names)
+        text = self.expressions.text(node.text, frame.names)
+        say = nodes.Say(span=node.span, saying=code_of(text), audience=code_of(audience))
+        return typed.Say(node, text=text, audience=audience, code=[say])
 
-    def do(self, node: tree.Do, frame: Frame) -> Body:
+    def do(self, node: tree.Do, frame: Frame) -> typed.Do:
         name = node.rule.name
         if name == "nothing" and name not in self.signatures:
-            return []
+            return typed.Do(node, routine=None, code=[])
         declaration = self.signatures.get(name)
         if declaration is None:
             if name in self.context.declared["define"]:
@@ -121,24 +127,28 @@ class Effects:
         if declaration.role == "phase" and not frame.in_example:
             hint = "Move what you need into a `rule`, and `do` that from both places."
             raise fault("phase-called", f"`{name}` is a phase, and runs once.", node.span, hint)
-        self.program.meanings[id(node.rule)] = declaration
-        wanted = [parameter.type for parameter in self.program.routines[name].parameters]
-        check = self.expressions.definitions.arguments
-        arguments = check(declaration, wanted, node.arguments, node.span, frame.names)
-        frame.routine.calls.add(name)
-        return [nodes.Call(span=node.span, callee=name, arguments=arguments)]
+        routine = self.program.routines[name]
+        arguments = self.expressions.definitions.arguments(routine, node, frame.names)
+        frame.calls.add(name)
+        call = nodes.Call(span=node.span, callee=name, arguments=tuple(a.code for a in arguments))
+        return typed.Do(node, routine=routine, arguments=arguments, code=[call])
 
-    def destination(self, node: tree.Expression, pieces: Type, frame: Frame) -> Expr:
-        if is_box(self.context, node, frame.names):
-            return Expr(Op.READ, pieces.listed, node.span, name=box_of(pieces.of))
+    def destination(self, node: tree.Expression, pieces: Type, frame: Frame) -> typed.Expression:
+        if box := self.expressions.box(node, frame.names):
+            return box.learn(code=Expr(Op.READ, pieces.listed, node.span, name=box_of(pieces.of)))
         zone = self._zone(node, frame)
         if zone.type.of != pieces.of:
             message = f"`{node.span.text}` holds {zone.type.of} pieces, not {pieces.of}."
             raise fault("wrong-zone", message, node.span)
         return zone
 
-    def _zone(self, node: tree.Expression, frame: Frame) -> Expr:
-        zone = self.expressions.value(node, frame.names)
+    def _pieces(self, node: tree.Expression, frame: Frame) -> typed.Expression:
+        pieces = self.expressions.value(node, frame.names)
+        return pieces.learn(code=as_pieces(self.context, pieces.code))
+
+    def _zone(self, node: tree.Expression, frame: Frame) -> typed.Expression:
+        found = self.expressions.value(node, frame.names)
+        zone = found.code
         if zone.op is not Op.READ or self.program.variables[zone.name].role != "zone":
             variables, holder = self.program.variables.values(), zone.type.of or "Player"
             own = [v.short_name for v in variables if (v.role, v.holder) == ("zone", holder)]
@@ -147,29 +157,31 @@ class Effects:
             raise fault("not-a-zone", f"`{node.span.text}` is not a zone.", node.span, hint)
         if zone.name in self.context.declared["grid"]:
             raise fault("grid-is-fixed", "The squares of a grid cannot move.", node.span)
-        return without_dice(zone)
+        return found.learn(code=without_dice(zone))
 
     def _right_side(
         self, node: tree.Expression | tree.Do, frame: Frame, hint: Type | None
-    ) -> tuple[Body, Expr]:
+    ) -> tuple[typed.Expression | typed.Do, list[nodes.Node], Expr]:
+        """With what must run first, and then the value."""
         if not isinstance(node, tree.Do):
-            return [], self.expressions.value(node, frame.names, hint)
-        call = self.do(node, frame)
-        result = call and self.program.routines[node.rule.name].result
-        if not result:
+            value = self.expressions.value(node, frame.names, hint)
+            return value, [], value.code
+        call = self.do(node, frame).learn(scope=frame.names.scope)
+        if not (result := call.routine and call.routine.result):
             message = f"`{node.rule.name}` gives no result."
             raise fault("gives-nothing", message, node.span, "Declare it with `gives` and a type.")
-        return call, Expr(Op.READ, result.type, node.span, name=result.name)
+        return call, [*call.code], result.with_span(node.span)
 
-    def _settable(self, node: tree.Set, frame: Frame) -> Expr:
-        target = without_dice(self.expressions.value(node.target, frame.names))
+    def _settable(self, node: tree.Set, frame: Frame) -> typed.Expression:
+        found = self.expressions.value(node.target, frame.names)
+        target = without_dice(found.code)
         word = node.target.name if isinstance(node.target, tree.Name) else ""
         if local := frame.names.get(word):
             if not local.settable:
                 raise _fixed(target, "Only a name made with `let` can. Copy it to one.")
-            block = next(block for block in frame.names.maps if word in block)
+            block = next(block for block in frame.names.blocks() if word in block)
             block[word] = local._replace(traceable=False)
-            return target
+            return found
         if target.op is Op.PRINTED:
             raise _fixed(target, "It is printed on the piece. Declare it as a `state` instead.")
         if target.op is Op.SETTING:
@@ -181,9 +193,9 @@ class Effects:
             return self._zone(node.target, frame)
         if role != "state":
             raise _fixed(target, "Only a `state` or a `let` can.")
-        return target
+        return found
 
-    def _show_new_owner(self, owner: Expr) -> Body:
+    def _show_new_owner(self, owner: Expr) -> list[nodes.Reveal]:
         piece, span = owner.args[0], owner.span
         return [
             nodes.Reveal(

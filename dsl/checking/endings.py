@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from rulewright.dsl.checking.program import GAME, Program, reachable
+from rulewright.dsl.program import Program
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.typed import GAME
 
 
 def never_reached(program: Program) -> tuple[set[str], set[str]]:
@@ -55,7 +56,7 @@ def _is_final(statement: tree.Statement) -> bool:
 def _has_other_exit(program: Program, phase: tree.Routine) -> bool:
     triggers = program.ruleset.each(tree.Trigger)
     laid_on = [t for t in triggers if t.target.name.split(".")[0] == phase.name]
-    leaves = {s for name in reachable(program, {phase.name}) for s in program.routines[name].leaves}
+    leaves = {s for name in program.reachable({phase.name}) for s in program.routines[name].leaves}
     return bool(leaves & {"phase", f"rule {phase.name}"}) or any(
         isinstance(node, tree.Cancel)
         or (isinstance(node, tree.End) and node.what.name != GAME)

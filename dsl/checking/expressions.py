@@ -1,77 +1,82 @@
 """Typing expressions, and resolving the names in them."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
-from rulewright.dsl import limits
-from rulewright.dsl.checking import builtins, operators
-from rulewright.dsl.checking.context import Context, Local, Names, already_reported, inside
-from rulewright.dsl.checking.conversions import (
-    as_list,
-    as_piece,
-    common_type,
-    convert,
-    mismatch,
-    row_of,
-)
+from rulewright.dsl import builtins, limits, typed
+from rulewright.dsl.checking import calls, operators
+from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.definitions import Definitions
+from rulewright.dsl.checking.operands import Operands, without_dice
+from rulewright.dsl.checking.unknown_names import UnknownNames
+from rulewright.dsl.conversions import as_piece, common_type, convert, mismatch, row_of
 from rulewright.dsl.diagnostics import RulesError, fault, series, suggestion
-from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every, filtered, test
-from rulewright.dsl.graph.types import NOTHING, NOTHING_TYPE, NUMBER, PLAYER, TEXT, YES_NO, Type
+from rulewright.dsl.graph.types import NOTHING_TYPE, NUMBER, PLAYER, TEXT, YES_NO, Type
+from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import names_made
 
-_TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0}
-_WORDS_FOR_NOTHING = ("nobody", "none", "null", "nil")
-_SQUARE = re.compile(r"[a-oq-zA-Z][1-9][0-9]?")
-_SPREADSHEET_CALLS = {
-    "if": "a if test else b",
-    "countif": "count(list where test)",
-    "sumif": "sum(item.value for item in list where test)",
-    "average": "sum(list) / count(list)",
-    "len": "count(list)",
-    "randbetween": "roll(sides)",
-}
 _SEAT = re.compile(r"p([1-9][0-9]?)")
+_IN_ANY_CASE = ("yes", "no", "true", "false")
 
 
-class Expressions:
+class Expressions(Operands):
     def __init__(self, context: Context) -> None:
-        self.context = context
-        self.program = context.program
+        super().__init__(context)
         self.definitions = Definitions(self)
+        self._unknown = UnknownNames(context)
 
     def value(
         self, node: tree.Expression, names: Names, hint: Type | None = None, alias: str = "it"
-    ) -> Expr:
-        """`hint` settles which choice a bare word means. `alias` is a second name for `it`."""
-        if isinstance(node, tree.Name):
-            result = self._name(node, names, hint)
-        elif isinstance(node, tree.Where | tree.Ranked):
-            result = self._refined(node, names, hint, alias)
-        else:
-            result = _FORMS[type(node)](self, node, names, hint)
-        self.program.types[id(node)] = result.type
-        return result
+    ) -> typed.Expression:
+        try:
+            found = self._form(node, names, hint, alias)
+        except RulesError:
+            self.program.places.append(typed.Placed(node, scope=names.scope))
+            raise
+        self.program.places.append(found.learn(type=found.code.type, scope=names.scope))
+        return found
 
-    def typed(self, node: tree.Expression, names: Names, wanted: Type) -> Expr:
-        return convert(self.context, self.value(node, names, wanted), wanted)
+    def fields(self, type_: Type) -> dict[str, builtins.BuiltIn]:
+        """The built-in fields of a piece or a player."""
+        is_square = self.context.is_square(type_.of)
+        sorts = ("player",) if type_ == PLAYER else ("piece", "square")[: 1 + is_square]
+        return {name: field for name, field in builtins.FIELDS.items() if field.takes in sorts}
 
-    def listed(self, node: tree.Expression, names: Names, alias: str = "it") -> Expr:
-        return as_list(self.context, self.value(node, names, alias=alias))
+    def _form(
+        self, node: tree.Expression, names: Names, hint: Type | None, alias: str
+    ) -> typed.Expression:
+        match node:
+            case tree.Name():
+                meaning, code = self._name(node, names, hint)
+                return typed.Name(node, meaning=meaning, code=code)
+            case tree.Field():
+                return self._field(node, names)
+            case tree.Binary():
+                return operators.binary(self, node, names, hint)
+            case tree.Number():
+                return typed.Number(node, code=constant(node.value, node.span))
+            case tree.Call():
+                return self._call(node, names)
+            case tree.Unary():
+                return operators.unary(self, node, names)
+            case tree.Text():
+                return self._text(node, names)
+            case tree.ListOf():
+                return self._list(node, names, hint)
+            case tree.Index():
+                return self._index(node, names)
+            case tree.Has():
+                return self._has(node, names)
+            case tree.Conditional():
+                return self._conditional(node, names, hint)
+            case tree.Where() | tree.Ranked():
+                return self._refined(node, names, hint, alias)
+            case tree.Each():
+                return self._each(node, names, hint)
+        raise NotImplementedError(node)
 
-    def condition(self, node: tree.Expression | None, names: Names) -> Expr | None:
-        """A test that may be evaluated any number of times."""
-        return node and without_dice(self.typed(node, names, YES_NO))
-
-    def text(self, node: tree.Expression | None, names: Names) -> Expr | None:
-        return node and without_dice(self.typed(node, names, TEXT))
-
-    def _name(self, node: tree.Name, names: Names, hint: Type | None) -> Expr:
+    def _name(self, node: tree.Name, names: Names, hint: Type | None) -> tuple[typed.Meaning, Expr]:
         name, span, context = node.name, node.span, self.context
         choices = self.program.choices.get(hint.of, ()) if hint and hint.base == "choice" else ()
         index = next((at for at, choice in enumerate(choices) if choice.name == name), None)
@@ -80,27 +85,31 @@ class Expressions:
                 raise already_reported()
             if index is None or (hint and local.value.type.element == hint.element):
                 self._refuse_capture(node, local, names)
-                return replace(local.value, span=span)
+                return local, local.value.with_span(span)
         if hint and index is not None:
-            return constant(index, span, hint.element)
+            return choices[index], constant(index, span, hint.element)
         if declaration := context.globals.get(name):
-            self.program.meanings[id(node)] = declaration
-            return self._declared(declaration, node)
+            return declaration, self._declared(declaration, node)
         if sets := context.choice_sets.get(name):
             if len(sets) > 1:
                 message = f"`{name}` is a choice of {series(sets)}, and either could be meant."
                 raise fault("ambiguous-choice", message, span, "Rename one of them.")
             return self._name(node, Names(), Type("choice", sets[0]))
-        if built_in := self._built_in_name(node):
-            return built_in
-        raise self._unknown_name(node, names, [choice.name for choice in choices])
+        use = builtins.Use(span, context)
+        if entry := builtins.NAMES.get(name.lower() if name.lower() in _IN_ANY_CASE else name):
+            return entry, entry.build(use)
+        if (seat := _SEAT.fullmatch(name)) and int(seat[1]) <= limits.PLAYERS:
+            return builtins.SEAT, builtins.SEAT.build(use, int(seat[1]))
+        raise self._unknown.name(node, names, [choice.name for choice in choices])
 
     def _refuse_capture(self, node: tree.Name, local: Local, names: Names) -> None:
         """A variant's new name must not take over one that others' text already uses."""
         ruleset, name, author = self.context.ruleset, node.name, local.span.variant
         if not local.made or ruleset.knows(node.span.variant, author):
             return
-        outer = [block[name].span for block in names.maps if block.get(name, local) is not local]
+        outer = [
+            block[name].span for block in names.blocks() if block.get(name, local) is not local
+        ]
         outer += [self.context.globals[name].span] if name in self.context.globals else []
         replaced = (change.was for change in ruleset.changes if change.was)
         if outer and not any(old.name == name for was in replaced for old in names_made(was)):
@@ -111,10 +120,10 @@ class Expressions:
 
     def _declared(self, declaration: tree.Declaration, node: tree.Name) -> Expr:
         name, span = node.name, node.span
-        if isinstance(declaration, tree.Setting):
+        if isinstance(declaration, typed.Setting):
             return Expr(Op.SETTING, self.definitions.setting(declaration).type, span, name=name)
-        if isinstance(declaration, tree.Define):
-            return self.definitions.call(declaration, tree.Call(span, node, ()), Names())
+        if isinstance(declaration, typed.Define):
+            return self.definitions.call(declaration, tree.Call(span, node, ()), Names()).code
         if isinstance(declaration, tree.Row):
             return Expr(Op.ROW_NAMED, Type("name", declaration.kind.name), span, name=name)
         if isinstance(declaration, tree.Kind | tree.Choices):
@@ -123,103 +132,32 @@ class Expressions:
             raise already_reported()
         return Expr(Op.READ, self.program.variables[name].type, span, name=name)
 
-    @staticmethod
-    def _built_in_name(node: tree.Name) -> Expr | None:
-        name, span = node.name, node.span
-        if name.lower() in _TRUTHS:
-            return constant(_TRUTHS[name.lower()], span, YES_NO)
-        if name == "nothing":
-            return constant(NOTHING, span, NOTHING_TYPE)
-        if name in ("players", "Player"):
-            return every(PLAYER, span)
-        if name == "game_over":
-            return Expr(Op.READ, YES_NO, span, name=model.ENDED)
-        if (seat := _SEAT.fullmatch(name)) and int(seat[1]) <= limits.PLAYERS:
-            return Expr(Op.SEAT, PLAYER, span, value=int(seat[1]))
-        return None
+    def _text(self, node: tree.Text, names: Names) -> typed.Text:
+        span = node.span
+        parts = tuple(p if isinstance(p, str) else self.value(p, names) for p in node.parts)
+        code = (Expr(Op.WORDS, TEXT, span, name=p) if isinstance(p, str) else p.code for p in parts)
+        return typed.Text(node, parts=parts, code=Expr(Op.TEXT, TEXT, span, tuple(code)))
 
-    def _unknown_name(self, node: tree.Name, names: Names, likely: list[str]) -> RulesError:
-        context, name = self.context, node.name
-        holders = [member.name for member in context.ruleset.each(tree.Member)]
-        hint = ""
-        if name == "it":
-            hint = "`it` is each item in turn, after `where`, `sorted by` or `with highest`."
-        elif name == "box":
-            hint = "Write `move ... to box`, or `Card where it is in box`."
-        elif name == "empty":
-            hint = "Write `empty(...)` around the list: `empty(player.hand)`."
-        elif name.lower() in _WORDS_FOR_NOTHING:
-            hint = "Write `nothing`."
-        elif grid := self._grid_of(name):
-            hint = f"In a rule, a square is `cell({grid}, row, column)`, counted from 1."
-        elif name in context.later_names:
-            hint = "It gets its value later. Use `after`, or lay the trigger on a later step."
-        elif name in context.declared["rule"]:
-            hint = f"`{name}` is a rule. Run it with `do {name}(...)`."
-        elif holder := next((h for h in holders if h.endswith(f".{name}")), None):
-            hint = f"Each {holder.split('.')[0]} has one. Say whose: `{holder.lower()}`."
-        elif made := self._made_above(node):
-            hint = (
-                f"The `{name}` of line {made.span.line} ended with its block. To keep a value, "
-                "`let` it before the block and `set` it inside, or give each player a `state`."
-            )
-        if hint and name not in context.ruleset.removed:
-            return fault("unknown-name", f"`{name}` means nothing here.", node.span, hint)
-        known = [*names, *likely, *context.globals, *context.choice_sets, "players", "nothing"]
-        error = context.unknown("name", node, known)
-        alike = [row for row in context.declared["pieces"] if name.lower() in row.split("_")]
-        if alike and error.diagnostics[0].code == "unknown-name" and not error.diagnostics[0].hint:
-            rows = suggestion("", alike, "Pieces go by the names in their table:")
-            return RulesError([replace(error.diagnostics[0], hint=rows)])
-        if names and not error.diagnostics[0].hint:
-            here = suggestion("", sorted(names), "The names that this rule has here:")
-            return RulesError([replace(error.diagnostics[0], hint=here)])
-        return error
-
-    def _grid_of(self, name: str) -> str:
-        grids = self.context.ruleset.each(tree.Grid)
-        return next((grid.name for grid in grids), "") if _SQUARE.fullmatch(name) else ""
-
-    def _made_above(self, node: tree.Name) -> tree.Name | None:
-        """A `let` or choice of that name, earlier in the same rule."""
-        for made, holder in self._made.get(node.name, ()):
-            if made.span.line < node.span.line and any(n is node for n in tree.walk(holder)):
-                return made
-        return None
-
-    @cached_property
-    def _made(self) -> dict[str, list[tuple[tree.Name, tree.Node]]]:
-        ruleset, found = self.context.ruleset, dict[str, list[tuple[tree.Name, tree.Node]]]()
-        for holder in (*ruleset.each(tree.Routine), *ruleset.each(tree.Trigger)):
-            for node in tree.walk(holder):
-                if isinstance(node, tree.Let | tree.Choose):
-                    found.setdefault(node.name.name, []).append((node.name, holder))
-        return found
-
-    def _number(self, node: tree.Number, _names: Names, _hint: Type | None) -> Expr:
-        return constant(node.value, node.span)
-
-    def _text(self, node: tree.Text, names: Names, _hint: Type | None) -> Expr:
-        parts = tuple(
-            Expr(Op.WORDS, TEXT, node.span, name=p) if isinstance(p, str) else self.value(p, names)
-            for p in node.parts
-        )
-        return Expr(Op.TEXT, TEXT, node.span, parts)
-
-    def _list(self, node: tree.ListOf, names: Names, hint: Type | None) -> Expr:
-        items = [self.value(item, names, hint) for item in node.items]
-        element = common_type(*items).element if items else NOTHING_TYPE
+    def _list(self, node: tree.ListOf, names: Names, hint: Type | None) -> typed.ListOf:
+        items = tuple(self.value(item, names, hint) for item in node.items)
+        element = common_type(*(item.code for item in items)).element if items else NOTHING_TYPE
         if element == TEXT:
             raise fault("list-of-text", "A list cannot hold text.", node.span)
         spliced = [item.type.many or item.type.base != element.base for item in items]
         converted = tuple(
-            convert(self.context, item, element.listed if many else element.maybe)
+            convert(self.context, item.code, element.listed if many else element.maybe)
             for item, many in zip(items, spliced, strict=True)
         )
-        return Expr(Op.LIST, element.listed, node.span, converted)
+        code = Expr(Op.LIST, element.listed, node.span, converted)
+        return typed.ListOf(node, items=items, code=code)
 
-    def _field(self, node: tree.Field, names: Names, _hint: Type | None) -> Expr:
-        subject, name, span = self.value(node.subject, names), node.name.name, node.span
+    def _field(self, node: tree.Field, names: Names) -> typed.Field:
+        subject = self.value(node.subject, names)
+        meaning, code = self._member(subject.code, node)
+        return typed.Field(node, subject=subject, meaning=meaning, code=code.with_span(node.span))
+
+    def _member(self, subject: Expr, node: tree.Field) -> tuple[typed.Meaning, Expr]:
+        name, span = node.name.name, node.span
         if subject.type.many or subject.type.base not in ("piece", "name", "player"):
             message = f"`{subject.span.text}` is {subject.type}, which has no `{name}`."
             hint = (
@@ -230,20 +168,21 @@ class Expressions:
         kind = subject.type.of or "Player"
         full = f"{kind}.{name}"
         members = self.context.declared
-        member = members["attribute"].get(full) or members["state"].get(full)
-        if member := member or members["zone"].get(full):
-            self.program.meanings[id(node)] = member
-        if full in self.program.printed:
-            row = subject if subject.type.base == "name" else replace(row_of(subject), span=span)
-            return Expr(Op.PRINTED, self.program.printed[full].type, span, (row,), name=full)
+        found = (members[role].get(full) for role in ("attribute", "state", "zone"))
+        member = next(filter(None, found), None)
+        if member and full in self.program.printed:
+            row = subject if subject.type.base == "name" else row_of(subject).with_span(span)
+            type_ = self.program.printed[full].type
+            return member, Expr(Op.PRINTED, type_, span, (row,), name=full)
         holder = subject if kind == "Player" else as_piece(self.context, subject)
         if member and full in self.program.variables:
-            return Expr(Op.READ, self.program.variables[full].type, span, (holder,), name=full)
+            type_ = self.program.variables[full].type
+            return member, Expr(Op.READ, type_, span, (holder,), name=full)
         if member:
             raise already_reported()
-        built_in = self._built_in_fields(holder, node)
-        if name in built_in:
-            return built_in[name]
+        built_in = self.fields(holder.type)
+        if entry := built_in.get(name):
+            return entry, entry.build(builtins.Use(span, self.context), holder)
         own = [m.name for m in self.context.ruleset.each(tree.Member)]
         known = [m.split(".")[1] for m in own if m.startswith(f"{kind}.")] + list(built_in)
         if full in self.context.ruleset.removed:
@@ -251,114 +190,78 @@ class Expressions:
         hint = suggestion(name, known, "It has")
         raise fault("unknown-attribute", f"A {kind} has no `{name}`.", node.name.span, hint)
 
-    def _built_in_fields(self, holder: Expr, node: tree.Field) -> dict[str, Expr]:
-        span, kind = node.span, holder.type.of
-        if holder.type == PLAYER:
-            return {"seat": Expr(Op.REQUIRE, NUMBER, span, (holder,))}
-        fields = {
-            "name": replace(row_of(holder), span=span),
-            "owner": Expr(Op.READ, PLAYER, span, (holder,), name=model.OWNER),
-            "holder": Expr(Op.HOLDER, PLAYER, span, (holder,)),
-        }
-        if any(grid.kind.name == kind for grid in self.context.ruleset.each(tree.Grid)):
-            for axis, word in enumerate(("row", "column")):
-                fields[word] = Expr(Op.COORDINATE, NUMBER, span, (holder,), axis)
-        return fields
+    def _index(self, node: tree.Index, names: Names) -> typed.Index:
+        items, at = self.listed(node.subject, names), self.needing(NUMBER, node.position, names)
+        code = Expr(Op.INDEX, items.code.type.element.maybe, node.span, (items.code, at.code))
+        return typed.Index(node, subject=items, position=at, code=code)
 
-    def _index(self, node: tree.Index, names: Names, _hint: Type | None) -> Expr:
-        items, position = self.listed(node.subject, names), self.typed(node.position, names, NUMBER)
-        return Expr(Op.INDEX, items.type.element.maybe, node.span, (items, position))
-
-    def _call(self, node: tree.Call, names: Names, _hint: Type | None) -> Expr:
+    def _call(self, node: tree.Call, names: Names) -> typed.Call:
         name = node.function.name
-        if isinstance(define := self.context.globals.get(name), tree.Define):
-            self.program.meanings[id(node.function)] = define
+        if isinstance(define := self.context.globals.get(name), typed.Define):
             return self.definitions.call(define, node, names)
-        if name.lower() in builtins.FUNCTIONS:
-            return builtins.call(self, node, names)
-        if name in self.context.declared["rule"]:
-            hint = f"Write `let result = do {name}(...)` on a line of its own."
-            raise fault("rule-as-value", f"`{name}` is a rule, not a define.", node.span, hint)
-        if instead := _SPREADSHEET_CALLS.get(name.lower()):
-            message = f"There is no define or built-in called `{name}`."
-            raise fault("unknown-define", message, node.function.span, f"Write `{instead}`.")
-        known = [*self.context.declared["define"], *builtins.FUNCTIONS]
-        raise self.context.unknown("define or built-in", node.function, known)
+        if entry := builtins.FUNCTIONS.get(name.lower()):
+            return calls.call(self, entry, node, names)
+        raise self._unknown.function(node)
 
-    def _has(self, node: tree.Has, names: Names, _hint: Type | None) -> Expr:
+    def _has(self, node: tree.Has, names: Names) -> typed.Has:
         subject, declared = self.value(node.subject, names), self.context.declared
         if subject.type.base not in ("piece", "name"):
-            raise mismatch(subject, "a piece")
+            raise mismatch(subject.code, "a piece")
         if node.event.name not in declared["event"]:
             raise self.context.unknown("event", node.event, declared["event"], "The events are")
         name = Type("name", subject.type.of)
         rows = [a.split(".")[0] for a in declared["ability"] if a.endswith(f".{node.event.name}")]
         able = tuple(Expr(Op.ROW_NAMED, name, node.span, name=row) for row in rows)
         having = Expr(Op.LIST, name.listed, node.span, able)
-        return test(Op.CONTAINS, having, convert(self.context, subject, name))
+        code = test(Op.CONTAINS, having, convert(self.context, subject.code, name))
+        event = declared["event"][node.event.name]
+        return typed.Has(node, subject=subject, meaning=event, code=code)
 
-    def _conditional(self, node: tree.Conditional, names: Names, hint: Type | None) -> Expr:
-        condition = self.typed(node.condition, names, YES_NO)
+    def _conditional(
+        self, node: tree.Conditional, names: Names, hint: Type | None
+    ) -> typed.Conditional:
+        when = self.needing(YES_NO, node.condition, names)
         value = self.value(node.value, names, hint)
-        otherwise = self.value(node.otherwise, names, hint or value.type)
-        type_ = common_type(value, otherwise)
-        arms = (convert(self.context, arm, type_) for arm in (value, otherwise))
-        return Expr(Op.IF, type_, node.span, (condition, *arms))
+        other = self.value(node.otherwise, names, hint or value.type)
+        type_ = common_type(value.code, other.code)
+        arms = (convert(self.context, arm.code, type_) for arm in (value, other))
+        code = Expr(Op.IF, type_, node.span, (when.code, *arms))
+        return typed.Conditional(node, value=value, condition=when, otherwise=other, code=code)
 
     def _refined(
         self, node: tree.Where | tree.Ranked, names: Names, hint: Type | None, alias: str
-    ) -> Expr:
-        items = as_list(self.context, self.value(node.subject, names, hint, alias))
-        item = self.context.temporary(items.type.element, node.span)
-        names = inside(names, item, "it", alias)
+    ) -> typed.Where | typed.Ranked:
+        subject = self.listed(node.subject, names, hint, alias)
+        code, item = subject.code, self.context.temporary(subject.code.type.element, node.span)
+        names = names.inside(item, "it", alias)
         if isinstance(node, tree.Where):
-            condition = without_dice(self.typed(node.condition, names, YES_NO))
-            return replace(filtered(items, item, condition), span=node.span)
-        keys = [self._key(key, names) for key in node.keys]
+            when = self.needing(YES_NO, node.condition, names)
+            code = filtered(code, item, without_dice(when.code)).with_span(node.span)
+            return typed.Where(node, subject=subject, condition=when, item=item, code=code)
+        keys = tuple(typed.Key(key, value=self._key(key, names)) for key in node.keys)
         # Stable sorts from the last key to the first make one sort by all of them.
         for key in keys if node.best_only else reversed(keys):
-            op = Op.LOWEST if node.best_only else Op.SORT
-            items = Expr(op, items.type, node.span, (items, key), item.value)
-        return items
+            op, by = Op.LOWEST if node.best_only else Op.SORT, key.value.code
+            by = arithmetic(Op.SUBTRACT, constant(0, by.span), by) if key.highest else by
+            code = Expr(op, code.type, node.span, (code, by), item.value)
+        return typed.Ranked(node, subject=subject, keys=keys, item=item, code=code)
 
-    def _key(self, key: tree.Key, names: Names) -> Expr:
-        value = without_dice(self.value(key.value, names))
+    def _key(self, key: tree.Key, names: Names) -> typed.Expression:
+        value = self.value(key.value, names)
+        code = without_dice(value.code)
         if value.type.many or value.type.base in ("piece", "text", "nothing"):
-            raise mismatch(value, "a number to compare")
+            raise mismatch(code, "a number to compare")
         if value.type.optional or not value.type.is_plain:
-            value = Expr(Op.REQUIRE, NUMBER, value.span, (value,))
-        return arithmetic(Op.SUBTRACT, constant(0, value.span), value) if key.highest else value
+            code = Expr(Op.REQUIRE, NUMBER, code.span, (code,))
+        return value.learn(code=code)
 
-    def _each(self, node: tree.Each, names: Names, hint: Type | None) -> Expr:
-        source = self.listed(node.source, names, node.name.name)
-        item = self.context.temporary(source.type.element, node.name.span)
-        value = self.value(node.value, inside(names, item, node.name.name), hint)
+    def _each(self, node: tree.Each, names: Names, hint: Type | None) -> typed.Each:
+        source = self.listed(node.source, names, alias=node.name.name)
+        item = self.context.temporary(source.code.type.element, node.name.span)
+        names = names.inside(item, node.name.name)
+        name = self.binder(node.name, names.block[node.name.name], names)
+        value = self.value(node.value, names, hint)
         if value.type == TEXT:
             raise fault("list-of-text", "A list cannot hold text.", node.span)
-        return Expr(Op.MAP, value.type.listed, node.span, (source, value), item.value)
-
-
-def without_dice(value: Expr) -> Expr:
-    if roll := next((part for part in value.walk() if part.op is Op.ROLL), None):
-        raise fault(
-            "roll-in-test",
-            "A die cannot be rolled here, because this may be worked out many times.",
-            roll.span,
-            "Roll on a line of its own, `let result = roll(6)`, and use that name.",
-        )
-    return value
-
-
-_FORMS: dict[type, Callable[[Expressions, Any, Names, Type | None], Expr]] = {
-    tree.Number: Expressions._number,
-    tree.Text: Expressions._text,
-    tree.ListOf: Expressions._list,
-    tree.Field: Expressions._field,
-    tree.Index: Expressions._index,
-    tree.Call: Expressions._call,
-    tree.Has: Expressions._has,
-    tree.Conditional: Expressions._conditional,
-    tree.Each: Expressions._each,
-    tree.Unary: operators.unary,
-    tree.Binary: operators.binary,
-}
+        code = Expr(Op.MAP, value.type.listed, node.span, (source.code, value.code), item.value)
+        return typed.Each(node, value=value, name=name, source=source, code=code)

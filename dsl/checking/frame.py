@@ -2,36 +2,36 @@
 
 from dataclasses import dataclass, field, replace
 
-from rulewright.dsl.checking.context import Context, Local, Names
-from rulewright.dsl.checking.program import Routine
+from rulewright.dsl import typed
+from rulewright.dsl.checking.context import Context
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import Type
+from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
-
-_POSITIONAL = (Op.TOP, Op.LAST, Op.INDEX, Op.REVERSE)
 
 
 @dataclass(frozen=True)
 class Frame:
     """`owner` starts the path of steps and decisions here: the rule, or a trigger laid in it.
 
-    `exits` maps `loop`, `step` and `cancel` to the scope that each would leave. `inherited` has
+    `exits` maps `loop`, `step` and `cancel` to the exit that each would take. `inherited` has
     the names of a step that an `instead of` trigger stands in for, and may give values to.
     """
 
     context: Context
-    routine: Routine
+    routine: typed.Routine
     owner: str
     names: Names
+    calls: set[str]
     exits: dict[str, str] = field(default_factory=dict)
     inherited: dict[str, Local] = field(default_factory=dict)
     in_example: bool = False
 
     def nested(self, **exits: str) -> "Frame":
-        return replace(self, names=self.names.new_child(), exits=self.exits | exits, inherited={})
+        return replace(self, names=Names(outer=self.names), exits=self.exits | exits, inherited={})
 
     def slot(self, name: str, type_: Type, span: Span) -> Expr:
         """A new variable in the routine's frame."""
@@ -40,18 +40,18 @@ class Frame:
 
     def reserve(self, name: tree.Name) -> None:
         """Take a name for this block, so that a fault on its line brings no further messages."""
-        block = self.names.maps[0]
+        block = self.names.block
         if name.name in block:
             message = f"The name `{name.name}` is used twice."
             hint = f"To change it, write `set {name.name} = ...`. Otherwise pick another name."
             related = [("first used here", block[name.name].span)]
             block[name.name] = block[name.name]._replace(value=None)
             raise fault("name-twice", message, name.span, hint, related)
-        block[name.name] = Local(name.span, None)
+        self.names.add(Local(name.name, name.span, None))
 
     def bind(
         self, name: tree.Name, type_: Type, *, settable: bool = False, traceable: bool = False
-    ) -> Expr:
+    ) -> Local:
         if type_.base in ("text", "nothing"):
             hint = f"Say what it will hold: `let {name.name}: list of Card = []`."
             message = f"`{name.name}` cannot be just {type_}."
@@ -62,19 +62,17 @@ class Frame:
             related = [("the step's own", shared.span)]
             raise fault("wrong-type", message, name.span, "", related)
         value = (shared and shared.value) or self.slot(name.name, type_, name.span)
-        self.names[name.name] = Local(name.span, value, settable, traceable, made=True)
-        self.context.program.types[id(name)] = type_
-        return value
+        self.names.add(local := Local(name.name, name.span, value, settable, traceable, made=True))
+        return local
 
     def is_traceable(self, pieces: Expr) -> bool:
         """Whether onlookers can tell which pieces these are without seeing any face."""
         if pieces.op is Op.LIST:
             return all(map(self.is_traceable, pieces.args))
-        if pieces.op in _POSITIONAL:
-            by_chance = any(part.op is Op.ROLL for part in pieces.walk())
-            return not by_chance and self.is_traceable(pieces.args[0])
+        if pieces.op.positional:
+            return not pieces.rolls and self.is_traceable(pieces.args[0])
         if pieces.op is not Op.READ:
             return False
-        locals_ = self.names.values()
+        locals_ = self.names.visible().values()
         named = any(x.traceable and x.value and x.value.name == pieces.name for x in locals_)
         return named or self.context.program.variables[pieces.name].role == "zone"

@@ -1,46 +1,79 @@
 """Typing the operators."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from rulewright.dsl.checking.context import Context, Names
-from rulewright.dsl.checking.conversions import as_list, as_piece, common_type, convert, mismatch
+from rulewright.dsl import typed
+from rulewright.dsl.checking.context import Context
+from rulewright.dsl.checking.operands import Operands
+from rulewright.dsl.conversions import as_list, as_piece, common_type, convert, mismatch
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, negation, test
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
+from rulewright.dsl.scopes import Names
 from rulewright.dsl.syntax import tree
 
-if TYPE_CHECKING:
-    from rulewright.dsl.checking.expressions import Expressions
-
-_ON_NUMBERS = {
-    "*": (Op.MULTIPLY, NUMBER),
-    "/": (Op.DIVIDE, NUMBER),
-    "to": (Op.RANGE, NUMBER.listed),
+_ON_LIKE_SIDES = {
+    "and": (YES_NO, Op.AND, YES_NO),
+    "or": (YES_NO, Op.OR, YES_NO),
+    "*": (NUMBER, Op.MULTIPLY, NUMBER),
+    "/": (NUMBER, Op.DIVIDE, NUMBER),
+    "to": (NUMBER, Op.RANGE, NUMBER.listed),
 }
 # Each ordering as `<`: whether to swap the sides, and whether to negate.
 _ORDERINGS = {"<": (False, False), ">": (True, False), "<=": (True, True), ">=": (False, True)}
 
 
-def unary(checker: "Expressions", node: tree.Unary, names: Names, _hint: Type | None) -> Expr:
+def unary(operands: Operands, node: tree.Unary, names: Names) -> typed.Unary:
     if node.operator == "not":
-        result = negation(checker.typed(node.operand, names, YES_NO))
+        operand = operands.needing(YES_NO, node.operand, names)
+        code = negation(operand.code)
     elif node.operator == "-":
-        operand = checker.typed(node.operand, names, NUMBER)
-        result = arithmetic(Op.SUBTRACT, constant(0, node.span), operand)
+        operand = operands.needing(NUMBER, node.operand, names)
+        code = arithmetic(Op.SUBTRACT, constant(0, node.span), operand.code)
     else:
-        piece = as_piece(checker.context, checker.value(node.operand, names))
-        result = test(Op.KNOWS, piece, constant(0, node.span))
-        result = result if node.operator == "is face up" else negation(result)
-    return replace(result, span=node.span)
+        operand = operands.value(node.operand, names)
+        code = test(Op.KNOWS, as_piece(operands.context, operand.code), constant(0, node.span))
+        code = code if node.operator == "is face up" else negation(code)
+    return typed.Unary(node, operand=operand, code=code.with_span(node.span))
 
 
-def binary(checker: "Expressions", node: tree.Binary, names: Names, hint: Type | None) -> Expr:
-    return replace(_binary(checker, node, names, hint), span=node.span)
+def binary(operands: Operands, node: tree.Binary, names: Names, hint: Type | None) -> typed.Binary:
+    operator, context = node.operator, operands.context
+    _catch_slips(operands, node, names)
+    if operator in _ON_LIKE_SIDES:
+        wanted, op, gives = _ON_LIKE_SIDES[operator]
+        left, right = (operands.needing(wanted, side, names) for side in (node.left, node.right))
+        code = Expr(op, gives, node.span, (left.code, right.code))
+    elif operator in _ORDERINGS:
+        left, right = (operands.needing(NUMBER, side, names) for side in (node.left, node.right))
+        swap, negate = _ORDERINGS[operator]
+        code = test(Op.LESS, *(left.code, right.code)[:: -1 if swap else 1])
+        code = negation(code) if negate else code
+    elif operator == "knows":
+        left, right = operands.needing(PLAYER, node.left, names), operands.value(node.right, names)
+        code = test(Op.KNOWS, as_piece(context, right.code), left.code)
+    elif operator.startswith("is"):
+        left = operands.value(node.left, names)
+        box = operands.box(node.right, names) if operator.endswith("in") else None
+        right = box or operands.value(node.right, names, left.type)
+        if box:
+            code = test(Op.IN_BOX, as_piece(context, left.code))
+        else:
+            code = _comparison(context, node, left.code, right.code)
+        code = negation(code) if "not" in operator else code
+    else:
+        left = operands.value(node.left, names, hint)
+        right = operands.value(node.right, names, left.type)
+        code = combine(context, operator, left.code, right.code)
+    return typed.Binary(node, left=left, right=right, code=code.with_span(node.span))
 
 
 def combine(context: Context, sign: str, left: Expr, right: Expr) -> Expr:
-    """`+` or `-`, of numbers or of lists."""
+    """`or else`, and `+` or `-` of numbers or of lists."""
+    if sign == "or else":
+        type_ = replace(common_type(left, right), optional=common_type(right).optional)
+        sides = (convert(context, left, type_.maybe), convert(context, right, type_))
+        return Expr(Op.OR_ELSE, type_, left.span, sides)
     of_pieces = left.type.base in ("piece", "name")
     if not (left.type.many or of_pieces) and (left.type == NUMBER or not right.type.many):
         numbers = (convert(context, side, NUMBER) for side in (left, right))
@@ -50,61 +83,29 @@ def combine(context: Context, sign: str, left: Expr, right: Expr) -> Expr:
     return Expr(Op.LIST if sign == "+" else Op.WITHOUT, type_, left.span, lists)
 
 
-def _binary(checker: "Expressions", node: tree.Binary, names: Names, hint: Type | None) -> Expr:
-    operator, context = node.operator, checker.context
-
-    def both(type_: Type) -> tuple[Expr, Expr]:
-        return checker.typed(node.left, names, type_), checker.typed(node.right, names, type_)
-
-    if operator in ("and", "or"):
-        _refuse_half_test(checker, node, names)
-        return test(Op.AND if operator == "and" else Op.OR, *both(YES_NO))
-    if operator == "to" and _number(node.left) > _number(node.right) >= 0:
-        down = f"To count down, write `reverse({node.right.span.text} to {node.left.span.text})`."
-        context.warn("empty-range", "This list is empty: `to` only counts up.", node.span, down)
-    if operator in _ON_NUMBERS:
-        return Expr(*_ON_NUMBERS[operator], node.span, both(NUMBER))
-    if operator in _ORDERINGS:
-        swap, negate = _ORDERINGS[operator]
-        less = test(Op.LESS, *both(NUMBER)[:: -1 if swap else 1])
-        return negation(less) if negate else less
-    if operator == "knows":
-        player = checker.typed(node.left, names, PLAYER)
-        return test(Op.KNOWS, as_piece(context, checker.value(node.right, names)), player)
-    if operator.startswith("is"):
-        result = _comparison(checker, node, names)
-        return negation(result) if "not" in operator else result
-    left = checker.value(node.left, names, hint)
-    right = checker.value(node.right, names, left.type)
-    if operator != "or else":
-        return combine(context, operator, left, right)
-    type_ = replace(common_type(left, right), optional=common_type(right).optional)
-    sides = (convert(context, left, type_.maybe), convert(context, right, type_))
-    return Expr(Op.OR_ELSE, type_, node.span, sides)
-
-
-def _number(node: tree.Expression) -> int:
-    return node.value if isinstance(node, tree.Number) else -1
-
-
-def _refuse_half_test(checker: "Expressions", node: tree.Binary, names: Names) -> None:
-    """`round is 3 or 6`, as one would say it."""
+def _catch_slips(operands: Operands, node: tree.Binary, names: Names) -> None:
+    """`6 to 1`, and `round is 3 or 6`, as one would say them."""
     left, right = node.left, node.right
-    if not (isinstance(left, tree.Binary) and left.operator in ("is", "is not")):
-        return
-    if isinstance(right, tree.Number | tree.Name) and checker.value(right, names).type != YES_NO:
+    if isinstance(left, tree.Number) and isinstance(right, tree.Number):
+        if node.operator == "to" and left.value > right.value >= 0:
+            down = f"To count down, write `reverse({right.span.text} to {left.span.text})`."
+            message = "This list is empty: `to` only counts up."
+            operands.context.warn("empty-range", message, node.span, down)
+    elif (
+        node.operator in ("and", "or")
+        and isinstance(left, tree.Binary)
+        and left.operator in ("is", "is not")
+        and isinstance(right, tree.Number | tree.Name)
+        and operands.value(right, names).type != YES_NO
+    ):
         values = f"[{left.right.span.text}, {right.span.text}]"
         hint = f"For either value, write `{left.left.span.text} {left.operator} in {values}`."
         message = f"`{node.operator}` joins two tests, and `{right.span.text}` is not one."
         raise fault("wrong-type", message, right.span, hint)
 
 
-def _comparison(checker: "Expressions", node: tree.Binary, names: Names) -> Expr:
-    context, left = checker.context, checker.value(node.left, names)
+def _comparison(context: Context, node: tree.Binary, left: Expr, right: Expr) -> Expr:
     within = node.operator.endswith("in")
-    if within and is_box(context, node.right, names):
-        return test(Op.IN_BOX, as_piece(context, left))
-    right = checker.value(node.right, names, left.type)
     if TEXT in (left.type, right.type):
         hint = "Text is only for showing. Write names without quotes."
         raise fault("text-compared", "Text cannot be compared.", node.span, hint)
@@ -137,8 +138,3 @@ def _refuse_piece_as_attribute(context: Context, piece: Expr, value: Expr) -> No
             hint = f"Say what to compare, such as `{piece.span.text}.{name.split('.')[1]}`."
             error = mismatch(value, str(piece.type)).diagnostics[0]
             raise RulesError([replace(error, hint=hint)])
-
-
-def is_box(context: Context, node: tree.Expression, names: Names) -> bool:
-    is_word = isinstance(node, tree.Name) and node.name == "box"
-    return is_word and "box" not in names and "box" not in context.globals

@@ -6,15 +6,18 @@ holds. A warning needs the chooser and a hand's owner to be surely two players, 
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from typing import NamedTuple
 
-from rulewright.dsl.checking import program as checked
+from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.source import Span
+from rulewright.dsl.syntax import tree
+from rulewright.dsl.variants.bodies import body_of
 
-_BINDERS = (Op.FILTER, Op.MAP, Op.SORT, Op.LOWEST, Op.ANY, Op.REACH)
+_Part = tree.Node | nodes.Node
 _VISITS = 4  # to one rule, from different calls
 _DEPTH = 100
 
@@ -44,7 +47,7 @@ class _Value(NamedTuple):
 def warn_of_leaks(context: Context) -> None:
     reader = _Reader(context)
     for phase in context.declared["phase"]:
-        reader.read(context.program.routines[phase].body, 0)
+        reader.read([context.program.routines[phase]], 0)
 
 
 class _Reader:
@@ -59,52 +62,49 @@ class _Reader:
         self._numbers: dict[Hashable, int] = {}
         self._calls: dict[tuple[str, tuple[_Value, ...]], _Value] = {}
 
-    def read(self, body: checked.Body, depth: int) -> None:
-        for instruction in body if depth < _DEPTH else ():
+    def read(self, body: Iterable[_Part], depth: int) -> None:
+        for part in body if depth < _DEPTH else ():
             compared = len(self.same)
-            for inner in self._run(instruction):
-                self.read(inner, depth + 1)
-                del self.same[compared:]
+            self.read(self._run(part), depth + 1)
+            del self.same[compared:]
 
-    def _run(self, instruction: checked.Instruction) -> Iterable[checked.Body]:
-        """Note what an instruction does, and give the bodies inside it."""
-        match instruction:
-            case checked.If(condition, then, otherwise):
-                if condition.op is Op.EQUAL and condition.args[0].type.base == "player":
-                    self.same.append({self._value(side, {}).who for side in condition.args})
-                return then, otherwise
-            case checked.Each(item, items, body) | checked.Turns(item, items, body=body):
-                self.names[item.name] = self._item(item.name, items, self._value(items, {}))
-                return [body]
-            case checked.Together(ask, body):
+    def _run(self, part: _Part) -> Iterable[_Part]:
+        """Note what a part of the rules does, and give the parts inside it."""
+        match part:
+            case typed.Simple():
+                return part.code
+            case typed.Hookable(hooks=hooks):
+                own = chain(
+                    part.body, part.dispatch.values() if isinstance(part, typed.Routine) else ()
+                )
+                return chain(hooks.resets, hooks.before, hooks.instead, own, hooks.after)
+            case typed.Arm(condition=typed.Value(code=Expr(op=Op.EQUAL, args=sides))):
+                if sides[0].type.base == "player":
+                    self.same.append({self._value(side, {}).who for side in sides})
+            case typed.For() | typed.TakeTurns():
+                item = part.name.code.name
+                items = part.source.code if isinstance(part, typed.For) else part.order
+                self.names[item] = self._item(item, items, self._value(items, {}))
+            case typed.AtOnce(ask=ask):
                 self.names[ask.player.name] = _Value(self._who(ask.player.name, sure=True))
-                for question in ask.questions:
-                    self._ask(question)
-                return [body]
-            case checked.Hooked(_, body, before, instead, after):
-                return *(t.body for t in (*before, *instead)), body, *(t.body for t in after)
-            case checked.Scope(body=body) | checked.Repeat(body=body):
-                return [body]
-            case checked.Dispatch(_, calls):
-                return [[call] for call in calls.values()]
+            case typed.Decision():
+                self._ask(part.question)
             case nodes.Call():
-                return self._call(instruction)
-            case nodes.Ask(question=question):
-                self._ask(question)
+                return self._call(part)
             case nodes.Assign(target=target, value=value) if not target.args:
                 self._assign(target.name, self._value(value, {}))
             case nodes.Move(pieces=pieces) | nodes.Reveal(pieces=pieces):
-                self._show(pieces, for_good=type(instruction) is nodes.Reveal)
-        return ()
+                self._show(pieces, for_good=type(part) is nodes.Reveal)
+        return body_of(part) if isinstance(part, tree.Node) else ()
 
-    def _call(self, call: nodes.Call) -> Iterable[checked.Body]:
+    def _call(self, call: nodes.Call) -> list[_Part]:
         routine = self.program.routines[call.callee]
-        self.visits[call.callee] += 1
-        if self.visits[call.callee] > _VISITS:
-            return ()
+        self.visits[routine.name] += 1
+        if self.visits[routine.name] > _VISITS:
+            return []
         values = [self._value(argument, {}) for argument in call.arguments]
-        self.names.update(zip((p.name for p in routine.parameters), values, strict=True))
-        return [routine.body]
+        self.names.update(zip((p.code.name for p in routine.inputs), values, strict=True))
+        return [routine]
 
     def _assign(self, name: str, value: _Value) -> None:
         """A state is shown to those who see it, and may be set elsewhere too."""
@@ -162,7 +162,7 @@ class _Reader:
         if expr.op is Op.LET:
             inner = bound | {expr.value: self._value(expr.args[0], bound)}
             return self._value(expr.args[1], inner)
-        if expr.op in _BINDERS:
+        if expr.op.binds_each:
             return self._each(expr, bound)
         parts = tuple(self._value(arg, bound) for arg in expr.args)
         if expr.op is Op.READ:

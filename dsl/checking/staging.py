@@ -1,13 +1,12 @@
 """Checking the lines that only an example can have."""
 
-from contextlib import suppress
-from dataclasses import replace
-
+from rulewright.dsl import typed
+from rulewright.dsl.builtins import BOX
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.effects import Effects
-from rulewright.dsl.checking.expressions import Expressions, without_dice
+from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.program import Body
+from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr, Op, blank
 from rulewright.dsl.graph.nodes import Stage
@@ -23,19 +22,23 @@ class Staging:
         self.expressions = expressions
         self.effects = effects
 
-    def check(self, node: tree.Put | tree.Answer | tree.Expect | tree.Dice, frame: Frame) -> Body:
+    def check(
+        self, node: tree.Put | tree.Answer | tree.Expect | tree.Dice, frame: Frame
+    ) -> typed.Staged | typed.Expect:
         if not frame.in_example:
             hint = "In a rule, pieces go by `move`." if isinstance(node, tree.Put) else ""
             message = f"Only an example can have `{node.span.text.split()[0]}`."
             raise fault("outside-example", message, node.span, hint)
         if isinstance(node, tree.Put):
-            return [self._put(node, frame)]
+            return typed.Staged(node, code=[self._put(node, frame)])
         if isinstance(node, tree.Answer):
-            return [self._answer(node, frame)]
+            return typed.Staged(node, code=[self._answer(node, frame)])
         if isinstance(node, tree.Expect):
-            return [self._expect(part, node, frame) for part in _conjuncts(node.condition)]
-        rolls = tuple(self.expressions.typed(roll, frame.names, NUMBER) for roll in node.rolls)
-        return [Stage(span=node.span, action="dice", operands=rolls)]
+            return self._expect(node, frame)
+        rolls = tuple(
+            self.expressions.needing(NUMBER, roll, frame.names).code for roll in node.rolls
+        )
+        return typed.Staged(node, code=[Stage(span=node.span, action="dice", operands=rolls)])
 
     def _put(self, node: tree.Put, frame: Frame) -> Stage:
         rows, wanted = self.context.declared["pieces"], list[Expr]()
@@ -43,22 +46,21 @@ class Staging:
             row = rows.get(fetch.row.name)
             if not isinstance(row, tree.Row):
                 raise self.context.unknown("row of pieces", fetch.row, rows)
-            self.context.program.meanings[id(fetch.row)] = row
             name = Expr(Op.ROW_NAMED, Type("name", row.kind.name), fetch.span, name=row.name)
-            zone = self.effects.destination(node.zone, Type("piece", row.kind.name), frame)
+            zone = self.effects.destination(node.zone, Type("piece", row.kind.name), frame).code
             if wanted and wanted[0].type != name.type:
                 raise fault("wrong-zone", "One `put` takes one kind of piece.", fetch.span)
             wanted += [name] * min(fetch.copies, 10_000)
         owner = blank(PLAYER, node.span)
         if node.owner:
-            owner = self.expressions.typed(node.owner, frame.names, PLAYER)
+            owner = self.expressions.needing(PLAYER, node.owner, frame.names).code
         operands = (zone, owner, *wanted)
         if node.face_down:
             return Stage(span=node.span, action="put face down", operands=operands)
         return Stage(span=node.span, action="put", operands=operands)
 
     def _answer(self, node: tree.Answer, frame: Frame) -> Stage:
-        player = self.expressions.typed(node.player, frame.names, PLAYER)
+        player = self.expressions.needing(PLAYER, node.player, frame.names).code
         operands = (player, *(self._reply(reply, frame) for reply in node.replies))
         words = tuple(reply.span.text for reply in node.replies)
         if node.refused:
@@ -68,7 +70,7 @@ class Staging:
     def _reply(self, reply: tree.Expression, frame: Frame) -> Expr:
         """A bare word need mean nothing in the rules: `done` and `board_2` only name options."""
         try:
-            value = without_dice(self.expressions.value(reply, frame.names))
+            value = without_dice(self.expressions.value(reply, frame.names).code)
         except RulesError:
             if not isinstance(reply, tree.Name):
                 raise
@@ -78,20 +80,15 @@ class Staging:
             raise fault("quoted-answer", "An answer has no quotes.", reply.span, hint)
         return value
 
-    def _expect(self, written: tree.Expression, node: tree.Expect, frame: Frame) -> Stage:
-        span = node.span if written is node.condition else written.span
-        condition = without_dice(self.expressions.typed(written, frame.names, YES_NO))
-        sides = []
-        if isinstance(written, tree.Binary) and written.operator in _COMPARISONS:
-            for side in (written.left, written.right):
-                with suppress(RulesError):  # `box`, or a choice that only the other side explains
-                    sides.append(replace(self.expressions.value(side, frame.names), span=side.span))
-        words = tuple(side.span.text for side in sides)
-        return Stage(span=span, action="expect", operands=(condition, *sides), words=words)
-
-
-def _conjuncts(condition: tree.Expression) -> list[tree.Expression]:
-    """The parts of `a and b` are expected one by one, so that a failure says which."""
-    if isinstance(condition, tree.Binary) and condition.operator == "and":
-        return [*_conjuncts(condition.left), *_conjuncts(condition.right)]
-    return [condition]
+    def _expect(self, node: tree.Expect, frame: Frame) -> typed.Expect:
+        """The parts of `a and b` are expected one by one, so that a failure says which."""
+        condition = self.expressions.needing(YES_NO, node.condition, frame.names)
+        tests, code = typed.joined_by(condition, "and"), []
+        for test in tests:
+            sides = []
+            if isinstance(test, typed.Binary) and test.operator in _COMPARISONS:
+                sides = [s for s in (test.left, test.right) if getattr(s, "meaning", None) != BOX]
+            operands = (without_dice(test.code), *(s.code.with_span(s.span) for s in sides))
+            span, words = test.span if tests[1:] else node.span, tuple(s.span.text for s in sides)
+            code.append(Stage(span=span, action="expect", operands=operands, words=words))
+        return typed.Expect(node, condition=condition, tests=tests, code=code)

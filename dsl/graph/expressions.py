@@ -24,6 +24,9 @@ class Expr:
     def with_args(self, args: tuple["Expr", ...]) -> "Expr":
         return Expr(self.op, self.type, self.span, args, self.value, self.name)
 
+    def with_span(self, span: Span) -> "Expr":
+        return Expr(self.op, self.type, span, self.args, self.value, self.name)
+
     def as_type(self, type_: Type) -> "Expr":
         return Expr(self.op, type_, self.span, self.args, self.value, self.name)
 

@@ -86,6 +86,10 @@ class Assign(_Node):
         return Footprint((Write.to(target, value),), replaces, shows=(*target.args, value))
 
 
+def assign(target: Expr, value: Expr) -> Assign:
+    return Assign(span=value.span, target=target, value=value)
+
+
 class Move(_Node):
     """`traceable` says that onlookers can tell which pieces moved, as with the top of a pile."""
 

@@ -5,19 +5,27 @@ Leaving a scope is a plain jump, unless `after` triggers or a routine's end lie 
 the scope's code goes into the `LEAVING` variable, and each stop on the way out passes it on.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
-from rulewright.dsl.checking import program as checked
-from rulewright.dsl.checking.effects import assign
-from rulewright.dsl.checking.program import GAME, Body, Instruction, Program, reachable
+from rulewright.dsl import typed
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Expr, Op, constant, negation, test
+from rulewright.dsl.graph.expressions import Expr, Op, constant, test
+from rulewright.dsl.graph.nodes import assign
 from rulewright.dsl.graph.types import NUMBER, YES_NO, Type
-from rulewright.dsl.lowering import loops
+from rulewright.dsl.lowering import structure
 from rulewright.dsl.lowering.hide_picks import hiding_before
+from rulewright.dsl.lowering.loops import NewVariable
 from rulewright.dsl.lowering.simplify import Simplifier
+from rulewright.dsl.lowering.statements import Rewriter
+from rulewright.dsl.lowering.structure import Body, Instruction
+from rulewright.dsl.program import Program
 from rulewright.dsl.source import NOWHERE, Span
+from rulewright.dsl.syntax import tree
+from rulewright.dsl.typed import GAME
+
+GAME_ROUTINE = "$game"
 
 _LEAVING = Expr(Op.READ, NUMBER, NOWHERE, name=model.LEAVING)
 _ENDED = Expr(Op.READ, YES_NO, NOWHERE, name=model.ENDED)
@@ -28,10 +36,11 @@ _UNLAID = nodes.Finish(span=NOWHERE)
 class _Place:
     """`direct` has the scopes that a jump can leave. `outward` gives the way out for others."""
 
-    routine: checked.Routine
+    routine: str
     path: str
     direct: dict[str, int]
     outward: Callable[[set[str]], int]
+    rewriter: Rewriter
 
 
 class Flow:
@@ -43,41 +52,47 @@ class Flow:
         self.variables = variables
         self.nodes: list[nodes.Node] = []
         self._codes: dict[str, int] = {}
-        self.reach = {name: reachable(program, {name}) for name in program.routines}
+        self.reach = {name: program.reachable({name}) for name in program.routines}
 
     def is_reentrant(self, name: str) -> bool:
         routine = self.program.routines.get(name)
         return bool(routine and any(name in self.reach[callee] for callee in routine.calls))
 
-    def routine(self, routine: checked.Routine) -> int:
-        place = _Place(routine, routine.name, {}, lambda _scopes: back)
-        last = nodes.Return(span=routine.span, value=routine.gives, result=routine.result)
+    def routine(self, routine: typed.Routine) -> int:
+        name = routine.name
+        flag = self._variable if self.is_reentrant(name) else None
+        place = _Place(name, name, {}, lambda _scopes: back, Rewriter(self.locals_of(name), flag))
+        last = nodes.Return(span=routine.span, value=routine.output, result=routine.result)
         back = self._add(last, -1, place)
-        return self._sequence(routine.body, back, place)
+        return self._sequence(place.rewriter.routine(routine), back, place)
 
-    def outermost(self, routine: checked.Routine) -> int:
-        """A routine that nothing calls: the game itself, or an example."""
+    def locals_of(self, routine: str) -> NewVariable:
+        return partial(self._variable, routine=routine)
+
+    def outermost(self, name: str, span: Span, body: Body) -> int:
+        """What nothing calls: the game itself, or an example."""
 
         def stranded(scopes: set[str]) -> int:
             onward = finish
-            for scope in sorted(scopes) if routine.role != "example" else ():
+            for scope in sorted(scopes):
                 span = next(
                     r.leaves[scope] for r in self.program.routines.values() if scope in r.leaves
                 )
                 message = f"`{span.text}` ran while no `{scope.removeprefix('rule ')}` was running."
                 fail = nodes.Fail(span=span, code="nothing-to-end", message=message)
                 onward = self._sequence(
-                    [checked.If(self._is(_LEAVING, scope), [fail], [])], onward, place
+                    [structure.If(self._is(_LEAVING, scope), [fail], [])], onward, place
                 )
             return onward
 
-        place = _Place(routine, routine.name, {}, stranded)
-        finish = self._add(nodes.Finish(span=routine.span), -1, place)
-        return self._sequence(routine.body, finish, place)
+        outward = stranded if name == GAME_ROUTINE else lambda _scopes: finish
+        place: _Place = _Place(name, name, {}, outward, Rewriter(self.locals_of(name)))
+        finish: int = self._add(nodes.Finish(span=span), -1, place)
+        return self._sequence(body, finish, place)
 
     def _add(self, node: nodes.Node, following: int, place: _Place, at: int | None = None) -> int:
         path = node.path or place.path
-        laid = node.rewritten(self.simplify, next=following, routine=place.routine.name, path=path)
+        laid = node.rewritten(self.simplify, next=following, routine=place.routine, path=path)
         if at is None:
             at = self._reserve()
         self.nodes[at] = laid
@@ -96,44 +111,32 @@ class Flow:
         return following
 
     def _lay(self, instruction: Instruction, following: int, place: _Place) -> int:
-        def local(type_: Type, span: Span) -> Expr:
-            return self._variable(type_, span, place.routine.name)
-
         match instruction:
-            case checked.If():
+            case tree.Statement():
+                return self._sequence(place.rewriter.statement(instruction), following, place)
+            case structure.If():
                 return self._if(instruction, following, place)
-            case checked.Scope(name, body):
+            case structure.Scope(name, body):
                 inner = replace(place, direct=place.direct | {name: following})
                 return self._sequence(body, following, inner)
-            case checked.Leave():
+            case structure.Leave():
                 return self._leave(instruction, place)
-            case checked.Repeat(span, None, until, body):
+            case structure.Until(span, done, body):
                 head = self._reserve()
                 again = self._sequence(body, head, place)
-                done = until or constant(0, span, YES_NO)
                 branch = nodes.Branch(span=span, condition=done, otherwise=again)
                 return self._add(branch, following, place, at=head)
-            case checked.Repeat():
-                return self._sequence(loops.counted(instruction, local), following, place)
-            case checked.Each():
-                return self._sequence(loops.each(instruction, local), following, place)
-            case checked.Turns():
-                return self._sequence(loops.turns(instruction, local), following, place)
-            case checked.Together():
-                return self._sequence(loops.together(instruction), following, place)
-            case checked.Hooked():
-                return self._hooked(instruction, following, place)
-            case checked.Finally():
+            case structure.Finally():
                 return self._finally(instruction, following, place)
-            case checked.Dispatch(row, calls):
+            case structure.Dispatch(row, calls):
                 numbers = self.simplify.row_numbers
                 cases = {numbers[r]: self._lay(call, following, place) for r, call in calls.items()}
                 return self._add(
                     nodes.Switch(span=row.span, value=row, cases=cases), following, place
                 )
             case nodes.Call():
-                parameters = self.program.routines[instruction.callee].parameters
-                call = instruction.replaced(parameters=tuple(each.name for each in parameters))
+                parameters = self.program.routines[instruction.callee].inputs
+                call = instruction.replaced(parameters=tuple(each.code.name for each in parameters))
                 return self._add(call, self._after_call(call, following, place), place)
         following = self._add(instruction, following, place)
         hiding = hiding_before(instruction, self.variables)
@@ -147,7 +150,7 @@ class Flow:
         )
         return Expr(Op.READ, type_, span, name=name)
 
-    def _if(self, branch: checked.If, following: int, place: _Place) -> int:
+    def _if(self, branch: structure.If, following: int, place: _Place) -> int:
         condition = self.simplify(branch.condition)
         if condition.op is Op.CONST:
             taken = branch.then if condition.value else branch.otherwise
@@ -162,7 +165,7 @@ class Flow:
     def _is(self, variable: Expr, scope: str) -> Expr:
         return test(Op.EQUAL, variable, self._code(scope))
 
-    def _leave(self, leave: checked.Leave, place: _Place) -> int:
+    def _leave(self, leave: structure.Leave, place: _Place) -> int:
         body: Body = (
             [assign(_ENDED, constant(1, leave.span, YES_NO))] if leave.scope == GAME else []
         )
@@ -176,7 +179,7 @@ class Flow:
         scopes = {scope for callee in callees for scope in callee.leaves}
         if not scopes:
             return following
-        if place.routine.role == "example":
+        if place.routine != GAME_ROUTINE and place.routine not in self.program.routines:
             return self._add(assign(_LEAVING, constant(0, call.span)), following, place)
         settled = test(Op.EQUAL, _LEAVING, constant(0, call.span))
         branch = nodes.Branch(
@@ -198,30 +201,9 @@ class Flow:
             onward = arrive
         return onward
 
-    def _hooked(self, hooked: checked.Hooked, following: int, place: _Place) -> int:
-        body = hooked.body
-        for trigger in reversed(hooked.instead):
-            body = [self._firing(trigger, body, place)]
-        after = self._firings(hooked.after, place)
-        if after:
-            body = [checked.Finally(hooked.span, body, after)]
-        return self._sequence([*self._firings(hooked.before, place), *body], following, place)
-
-    def _firings(self, triggers: Iterable[checked.Trigger], place: _Place) -> Body:
-        return [self._firing(trigger, [], place) for trigger in triggers]
-
-    def _firing(self, trigger: checked.Trigger, otherwise: Body, place: _Place) -> checked.If:
-        if not self.is_reentrant(place.routine.name):
-            return checked.If(trigger.condition, trigger.body, otherwise)
-        span = trigger.condition.span
-        running = self._variable(YES_NO, span)
-        start, stop = (assign(running, constant(flag, span, YES_NO)) for flag in (1, 0))
-        body: Body = [start, checked.Finally(span, trigger.body, [stop])]
-        return checked.If(test(Op.AND, negation(running), trigger.condition), body, otherwise)
-
-    def _finally(self, block: checked.Finally, following: int, place: _Place) -> int:
+    def _finally(self, block: structure.Finally, following: int, place: _Place) -> int:
         span, passing = block.span, set[str]()
-        pending, zero = self._variable(NUMBER, span, place.routine.name), constant(0, span)
+        pending, zero = self._variable(NUMBER, span, place.routine), constant(0, span)
         fork = self._reserve()
         cleanup = self._sequence(block.cleanup, fork, place)
         unless_over = nodes.Branch(span=span, condition=self._is(pending, GAME), otherwise=cleanup)

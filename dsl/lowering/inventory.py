@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rulewright.dsl import limits
-from rulewright.dsl.checking import program as checked
+from rulewright.dsl import limits, typed
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.boards import Board, Grid, square_name
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.lowering.simplify import Simplifier, constant_items
+from rulewright.dsl.program import Program
 from rulewright.dsl.syntax import tree
 
 _LONGEST_SIDE = 200
@@ -18,7 +18,7 @@ _SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 
 
 class Piece(NamedTuple):
-    row: checked.Row
+    row: typed.Row
     owner: int
     zone: str
 
@@ -33,32 +33,23 @@ def cell_value(value: Expr) -> model.Cell:
 class Inventory:
     """Pieces are numbered kind by kind: a kind's grids in reading order, then its tables."""
 
-    def __init__(self, program: checked.Program, simplify: Simplifier) -> None:
+    def __init__(self, program: Program, simplify: Simplifier) -> None:
         self.program = program
         self.simplify = simplify
         self.pieces: list[Piece] = []
         self.kinds: dict[str, model.Kind] = {}
         self.boards: dict[str, Board] = {}
-        plurals = {kind.name: kind.plural for kind in program.ruleset.each(tree.Kind)}
-        for name, (label, _) in program.kinds.items():
+        for name, noun in program.kinds.items():
             first = len(self.pieces)
             self._add_kind(name)
             count = len(self.pieces) - first
-            self.kinds[name] = model.Kind(
-                name=name, label=label, stated_plural=plurals[name], first=first, count=count
-            )
+            self.kinds[name] = model.Kind(**vars(noun), first=first, count=count)
         simplify.learn_kinds(self.kinds)
 
     def rows(self) -> tuple[model.Row, ...]:
-        copies = Counter(piece.row.declaration.name for piece in self.pieces)
+        copies = Counter(piece.row.name for piece in self.pieces)
         return tuple(
-            model.Row(
-                name=name,
-                kind=row.declaration.kind.name,
-                label=row.label,
-                stated_plural=cell.text if (cell := row.declaration.cell("plural")) else None,
-                copies=copies[name],
-            )
+            model.Row(**vars(row.noun), kind=row.kind.name, copies=copies[name])
             for name, row in self.program.rows.items()
         )
 
@@ -73,35 +64,38 @@ class Inventory:
         }
 
     def _add_kind(self, kind: str) -> None:
-        rows = [row for row in self.program.rows.values() if row.declaration.kind.name == kind]
-        drawings = [grid for grid in self.program.grids if grid.declaration.kind.name == kind]
+        rows = [row for row in self.program.rows.values() if row.kind.name == kind]
+        drawings = [grid for grid in self.program.each(typed.Grid) if grid.kind.name == kind]
         for grid in drawings:
-            chosen = self.simplify.known(grid.when, "The `when` of a grid").value
-            if chosen and grid.declaration.name not in self.boards:
+            chosen = (
+                not grid.when or self.simplify.known(grid.when.code, "The `when` of a grid").value
+            )
+            if chosen and grid.name not in self.boards:
                 self._add_grid(grid, rows)
         for grid in drawings:
-            if grid.declaration.name not in self.boards:
-                message = f"No drawing of `{grid.declaration.name}` suits these settings."
-                raise fault("no-grid", message, grid.declaration.span)
+            if grid.name not in self.boards:
+                message = f"No drawing of `{grid.name}` suits these settings."
+                raise fault("no-grid", message, grid.span)
         for row in rows:
             copies = self.simplify.number(row.copies, "The number of copies", limits.PIECES)
-            each = row.declaration.each_player
+            each = row.each_player
             for owner in range(1, self.simplify.players + 1) if each else [NOTHING]:
-                self._add([Piece(row, owner, row.zone)] * copies, row.declaration)
+                self._add([Piece(row, owner, row.starts_in)] * copies, row)
 
-    def _add_grid(self, grid: checked.Grid, rows: list[checked.Row]) -> None:
-        drawing = grid.declaration
-        squares = drawing.squares
+    def _add_grid(self, grid: typed.Grid, rows: list[typed.Row]) -> None:
+        squares = grid.squares
         if grid.size:
-            down, across = (self.simplify.number(n, "A side", _LONGEST_SIDE, 1) for n in grid.size)
+            down, across = (
+                self.simplify.number(n.code, "A side", _LONGEST_SIDE, 1) for n in grid.size
+            )
             squares = tuple(
-                tree.Square(drawing.span, row, column, rows[0].code, False, False)
+                tree.Square(grid.span, row, column, rows[0].drawn_as, False, False)
                 for row in range(1, down + 1)
                 for column in range(1, across + 1)
             )
-        by_code = {row.code: row for row in reversed(rows)}
+        by_code = {row.drawn_as: row for row in reversed(rows)}
         numbers = {(s.row, s.column): len(self.pieces) + at for at, s in enumerate(squares)}
-        self._add([Piece(by_code[s.code], NOTHING, drawing.name) for s in squares], drawing)
+        self._add([Piece(by_code[s.code], NOTHING, grid.name) for s in squares], grid)
         walls = []
         for square in squares:
             row, column = square.row, square.column
@@ -116,8 +110,8 @@ class Inventory:
             neighbours[number] = tuple(
                 n for n in near if n is not None and (number, n) not in walled_off
             )
-        self.boards[drawing.name] = Grid(
-            name=drawing.name,
+        self.boards[grid.name] = Grid(
+            name=grid.name,
             places={number: square_name(*place) for place, number in numbers.items()},
             neighbours=neighbours,
             cells=numbers,

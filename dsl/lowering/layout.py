@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from rulewright.dsl import limits
-from rulewright.dsl.checking.program import Program
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -14,6 +13,7 @@ from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.lowering.inventory import Inventory, cell_value
 from rulewright.dsl.lowering.simplify import Simplifier, constant_items, is_constant
+from rulewright.dsl.program import Program
 
 _FRAME_HEADER = 2
 # A list whose length only play can tell is given room for this many.
@@ -166,7 +166,7 @@ class Planner:
             words[address] += 1
             words[address + words[address]] = number
             facts = {
-                model.ROW: self.simplify.row_numbers[row.declaration.name],
+                model.ROW: self.simplify.row_numbers[row.name],
                 model.OWNER: owner,
                 model.ZONE: address,
                 model.SEEN: slot.audiences[holder],

@@ -2,51 +2,44 @@
 
 from collections.abc import Sequence
 
-from rulewright.dsl import limits
-from rulewright.dsl.checking.program import (
-    GAME,
-    PHASE,
-    Body,
-    Each,
-    Example,
-    Program,
-    Routine,
-    Scope,
-)
+from rulewright.dsl import limits, typed
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant, every
 from rulewright.dsl.graph.types import LARGEST, NUMBER, TEXT
 from rulewright.dsl.inflection import spoken
-from rulewright.dsl.lowering.flow import Flow
+from rulewright.dsl.lowering import loops
+from rulewright.dsl.lowering.flow import GAME_ROUTINE, Flow
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.layout import Capacities, Planner
 from rulewright.dsl.lowering.recompute_secrets import recompute_secrets
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
+from rulewright.dsl.lowering.structure import Body, Scope
+from rulewright.dsl.program import Program
 from rulewright.dsl.syntax import tree
 
 _SEATS = ("Red", "Blue", "Green", "Yellow", "Black", "White", "Orange", "Purple")
-_GAME_ROUTINE = "$game"
 
 
-def lower(program: Program, players: int, examples: Sequence[Example] = ()) -> model.Graph:
+def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()) -> model.Graph:
     """`examples` get entries of their own. They must agree in their settings."""
-    simplify = Simplifier(program, players, examples[0].settings if examples else {})
+    simplify = Simplifier(program, players, examples[0].overrides if examples else {})
     if unmet := unmet_requirements(simplify):
         raise RulesError(unmet)
     inventory = Inventory(program, simplify)
-    outermost = [_game_routine(program), *(example.routine for example in examples)]
-    names = [*program.routines, *(routine.name for routine in outermost)]
+    outermost = {
+        GAME_ROUTINE: (program.ruleset.game.header.span, _phases(program)),
+        **{e.routine.name: (e.span, Scope(e.routine.exit, [*e.body])) for e in examples},
+    }
+    names = [*program.routines, *outermost]
     present = {"", *names}
     variables = {name: v for name, v in program.variables.items() if v.routine in present}
 
     flow = Flow(program, simplify, variables)
     entries = {name: flow.routine(routine) for name, routine in program.routines.items()}
-    for routine in outermost:
-        body = [*_initial_values(inventory, variables), *routine.body]
-        entries[routine.name] = flow.outermost(
-            Routine(routine.name, routine.role, routine.span, body=body)
-        )
+    for name, (span, body) in outermost.items():
+        opening = _initial_values(inventory, variables, flow.locals_of(name))
+        entries[name] = flow.outermost(name, span, [*opening, body])
 
     planner = Planner(inventory, variables, Capacities(inventory, variables, flow.nodes))
     layout = planner.plan(names, filter(flow.is_reentrant, program.routines))
@@ -57,8 +50,8 @@ def lower(program: Program, players: int, examples: Sequence[Example] = ()) -> m
         players=players,
         seats=_seat_names(program, players),
         nodes=tuple(flow.nodes),
-        entry=entries[_GAME_ROUTINE],
-        examples={e.declaration.name: entries[e.routine.name] for e in examples},
+        entry=entries[GAME_ROUTINE],
+        examples={e.name: entries[e.routine.name] for e in examples},
         phases=tuple(
             model.Choice(name=name, label=phase.label or spoken(name))
             for name, phase in program.ruleset.declared["phase"].items()
@@ -67,7 +60,7 @@ def lower(program: Program, players: int, examples: Sequence[Example] = ()) -> m
             name: model.Routine(
                 name=name,
                 entry=entries[name],
-                parameters=tuple(parameter.name for parameter in routine.parameters),
+                parameters=tuple(local.code.name for local in routine.inputs),
                 frame=planner.frames[name].start,
                 frame_size=len(planner.frames[name]),
             )
@@ -102,20 +95,22 @@ def unmet_requirements(simplify: Simplifier) -> list[Diagnostic]:
     ]
 
 
-def _game_routine(program: Program) -> Routine:
+def _phases(program: Program) -> Scope:
     body: Body = []
     for number, phase in enumerate(program.ruleset.declared["phase"].values()):
         current = Expr(Op.READ, NUMBER, phase.span, name=model.PHASE)
         body.append(
             nodes.Assign(span=phase.span, target=current, value=constant(number, phase.span))
         )
-        body.append(Scope(PHASE, [nodes.Call(span=phase.span, callee=phase.name, arguments=())]))
-    return Routine(
-        _GAME_ROUTINE, "game", program.ruleset.game.header.span, body=[Scope(GAME, body)]
-    )
+        body.append(
+            Scope(typed.PHASE, [nodes.Call(span=phase.span, callee=phase.name, arguments=())])
+        )
+    return Scope(typed.GAME, body)
 
 
-def _initial_values(inventory: Inventory, variables: dict[str, model.Variable]) -> Body:
+def _initial_values(
+    inventory: Inventory, variables: dict[str, model.Variable], local: loops.NewVariable
+) -> Body:
     """Set the states whose first value the layout could not write in, in the order declared."""
     program = inventory.program
     body: Body = []
@@ -141,7 +136,7 @@ def _initial_values(inventory: Inventory, variables: dict[str, model.Variable]) 
         bound = Expr(Op.LET, value.type, span, (holder, value), it.value)
         target = target.with_args((holder,))
         setting = nodes.Assign(span=span, target=target, value=bound, saying=blank(TEXT, span))
-        body.append(Each(holder, holders, [setting]))
+        body += loops.each(holder, holders, [setting], local)
     return body
 
 

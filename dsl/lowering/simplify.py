@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from rulewright.dsl import limits
-from rulewright.dsl.checking.program import Program
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op, constant, negation
 from rulewright.dsl.graph.types import LARGEST, NOTHING, YES_NO
+from rulewright.dsl.program import Program
 
 _INLINED_SIZE = 24
 

@@ -115,9 +115,9 @@ def _parse(text: str, start: str, origin: Span) -> Tree[Token]:
     with _ONE_PARSE_AT_A_TIME:
         _BLOCKS.begin(text, origin)
         try:
-            parsed = _feed(_lark().parse_interactive(text, start=start))
+            parsed = _feed(grammar().parse_interactive(text, start=start))
         except UnexpectedInput as error:
-            raise explain(error, _BLOCKS, _lark()) from None
+            raise explain(error, _BLOCKS, grammar()) from None
     _refuse_deep_nesting(parsed, origin)
     return parsed
 
@@ -159,7 +159,7 @@ def _refuse_deep_nesting(parsed: Tree[Token], origin: Span) -> None:
 
 
 @cache
-def _lark() -> Lark:
+def grammar() -> Lark:
     return Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",

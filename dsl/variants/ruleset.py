@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.variants.bodies import body_of
 from rulewright.dsl.variants.loading import Unit
 
 _Sort = TypeVar("_Sort", bound=tree.Declaration)
@@ -19,6 +20,13 @@ CATEGORIES = (
 )
 # The categories whose bodies hold steps, decisions and options.
 FLOWS = ("phase", "rule", "event", "ability", "trigger")
+
+
+def each_of(declared: dict[str, dict[str, tree.Declaration]], sort: type[_Sort]) -> Iterator[_Sort]:
+    for declarations in declared.values():
+        # A category holds one sort of declaration, so its first speaks for all.
+        if isinstance(next(iter(declarations.values()), None), sort):
+            yield from cast("Iterable[_Sort]", declarations.values())
 
 
 @dataclass(frozen=True)
@@ -56,10 +64,18 @@ class Ruleset:
         return [self.game, *self.variants]
 
     def each(self, sort: type[_Sort]) -> Iterator[_Sort]:
-        for declarations in self.declared.values():
-            # A category holds one sort of declaration, so its first speaks for all.
-            if isinstance(next(iter(declarations.values()), None), sort):
-                yield from cast("Iterable[_Sort]", declarations.values())
+        return each_of(self.declared, sort)
+
+    def prose(self) -> Iterator[tuple[tree.Node, list[tree.Note]]]:
+        """Each file's heading, declaration, part and block that has notes, but not an example."""
+        yield from ((unit.header, list(unit.notes)) for unit in self.units)
+        waiting: list[tree.Node] = [*self.each(tree.Declaration)]
+        for node in waiting:
+            if not isinstance(node, tree.Example):
+                inside = [*getattr(node, "notes", ()), *body_of(node), *getattr(node, "parts", ())]
+                waiting += (part for part in inside if not isinstance(part, tree.Note))
+                if notes := [part for part in inside if isinstance(part, tree.Note)]:
+                    yield node, notes
 
     def builds_on(self, upper: str | None, lower: str | None) -> bool:
         """Whether `upper` was written knowing `lower`. `None` is the game itself."""

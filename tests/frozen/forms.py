@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import contextmanager
 from unittest import mock
 
-from rulewright.dsl.checking.builtins import FUNCTIONS
+from rulewright.dsl.builtins import FUNCTIONS
 from rulewright.dsl.syntax import parser, tree
 from rulewright.dsl.variants.ruleset import CATEGORIES
 

@@ -5,14 +5,15 @@ endif
 
 syntax match rulewrightType /\<\u\w*\%( name\>\)\?/
 syntax match rulewrightNumber /\<\d\+\>/
-syntax match rulewrightConstant /\<\%(yes\|no\|nothing\|box\|game_over\|it\|p\d\d\?\)\>/
+syntax match rulewrightConstant /\<\%(\%(box\|a\|b\|c\|d\)\|it\|p\d\d\?\)\>/
 syntax match rulewrightFunction /\<\h\w*\ze(/
+syntax match rulewrightBuiltIn /\<\%(abs\|a\|b\|c\|d\)\ze(/
 syntax match rulewrightKeyword /\<\%(after\|and\|as\|asking\|before\|by\|cannot\|choose\|chooses\|counting\|declining\|each\|else\|for\|from\|gives\|has\|highest\|if\|in\|is\|knows\|labelled\|lowest\|may\|measuring\|not\|of\|or\|quietly\|saying\|skipping\|sorted\|then\|times\|to\|toward\|until\|when\|where\|while\|with\)\>/
-syntax match rulewrightKeyword /\<\%(at once\|dice show\|take turns\|total of\|face up\|face down\|if able\|if possible\|instead of\|list of\|up to\|each player\)\>/
+syntax match rulewrightKeyword /\<\%(\%(at once\|a\|b\|c\|d\)\|instead of\|list of\|up to\|each player\)\>/
 syntax match rulewrightKeyword /\%(\d \)\@2<=\%(players\|player\|decisions\)\>/
 syntax match rulewrightKeyword /\<\%(at\|radius\|over\|do\|assume\)\ze \+[[:alnum:]("]/
-syntax match rulewrightKeyword /\%(^\s\+\|:\s\+\)\@<=\%(add\|answer\|cancel\|do\|draw\|elif\|end\|expect\|give\|let\|move\|option\|put\|remove\|repeat\|reveal\|say\|set\|shuffle\|step\|subtract\|state\|zone\)\>\%(\.\|:\s*\S\|\s*=\)\@!/
-syntax match rulewrightDeclaration /^\%(\%(add\|change\|move\|remove\|replace\|set\)\s\+\%(to\s\+\)\?\)\?\%(ability\|allow\|choices\|credit\|define\|event\|example\|forbid\|game\|grid\|include\|kind\|language\|limit\|measure\|modifier\|notice\|phase\|picture\|pieces\|prefer\|require\|rule\|seats\|setting\|state\|trigger\|variant\|zone\|attribute\|option\|part\|step\)\>\|^set\>/
+syntax match rulewrightKeyword /\%(^\s\+\|:\s\+\)\@<=\%(\%(add\|answer\|cancel\|do\|draw\|elif\|end\|expect\|give\|let\|move\|option\|put\|remove\|repeat\|reveal\|say\|set\|shuffle\|step\|subtract\)\|state\|zone\)\>\%(\.\|:\s*\S\|\s*=\)\@!/
+syntax match rulewrightDeclaration /^\%(\%(add\|change\|move\|remove\|replace\|set\)\s\+\%(to\s\+\)\?\)\?\%(\%(ability\|allow\|choices\|credit\|define\|event\|example\|forbid\|game\|grid\|include\|kind\|language\|limit\|measure\|modifier\|notice\|phase\|picture\|pieces\|prefer\|require\|rule\|seats\|setting\|state\|trigger\|variant\|zone\)\|attribute\|option\|part\|step\)\>\|^set\>/
 syntax match rulewrightMember /\.\w\+/
 
 syntax match rulewrightPlaceholder /{\h[^{}]*}/ contained
@@ -24,6 +25,7 @@ syntax match rulewrightBar /\\\@1<!|/ contained
 syntax match rulewrightRow /^\s*|.*/ contains=rulewrightBar,rulewrightNumber
 
 highlight default link rulewrightBar Delimiter
+highlight default link rulewrightBuiltIn Special
 highlight default link rulewrightComment Comment
 highlight default link rulewrightConstant Constant
 highlight default link rulewrightDeclaration Statement

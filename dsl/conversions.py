@@ -1,13 +1,19 @@
 """Where a value of one type may stand for another."""
 
-from rulewright.dsl.checking.context import Context
+from typing import Protocol
+
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op, blank, every, filtered, test
 from rulewright.dsl.graph.types import NOTHING_TYPE, YES_NO, Type
+from rulewright.dsl.source import Span
 
 
-def convert(context: Context, value: Expr, wanted: Type) -> Expr:
+class Temporaries(Protocol):
+    def temporary(self, type_: Type, span: Span) -> Expr: ...
+
+
+def convert(context: Temporaries, value: Expr, wanted: Type) -> Expr:
     """One value serves as a list of one, a piece as its name, and a name as its copies."""
     given = value.type
     if given == wanted:
@@ -56,7 +62,7 @@ def common_type(*values: Expr) -> Type:
     return Type(chosen.base, chosen.of, many, optional)
 
 
-def as_list(context: Context, value: Expr) -> Expr:
+def as_list(context: Temporaries, value: Expr) -> Expr:
     """A list as it is, and a row's name as all its copies."""
     if value.type.many:
         return value
@@ -65,13 +71,13 @@ def as_list(context: Context, value: Expr) -> Expr:
     raise mismatch(value, "a list")
 
 
-def as_pieces(context: Context, value: Expr) -> Expr:
+def as_pieces(context: Temporaries, value: Expr) -> Expr:
     if value.type.base not in ("piece", "name"):
         raise mismatch(value, "pieces")
     return convert(context, value, Type("piece", value.type.of, many=True))
 
 
-def as_piece(context: Context, value: Expr) -> Expr:
+def as_piece(context: Temporaries, value: Expr) -> Expr:
     if value.type.base not in ("piece", "name"):
         raise mismatch(value, "a piece")
     return convert(context, value, Type("piece", value.type.of))
@@ -81,7 +87,7 @@ def row_of(piece: Expr) -> Expr:
     return Expr(Op.READ, Type("name", piece.type.of), piece.span, (piece,), name=model.ROW)
 
 
-def _names(context: Context, pieces: Expr) -> Expr:
+def _names(context: Temporaries, pieces: Expr) -> Expr:
     """Unlike `.name`, this lets `nothing` through, so `card is ace` is safe for any `card`."""
     item = context.temporary(pieces.type.element, pieces.span)
     row = row_of(item)
@@ -92,7 +98,7 @@ def _names(context: Context, pieces: Expr) -> Expr:
     return Expr(Op.LET, row.type, pieces.span, (pieces, safe), item.value)
 
 
-def _copies(context: Context, names: Expr) -> Expr:
+def _copies(context: Temporaries, names: Expr) -> Expr:
     item = context.temporary(Type("piece", names.type.of), names.span)
     matches = test(Op.CONTAINS if names.type.many else Op.EQUAL, names, row_of(item))
     return filtered(every(item.type, names.span), item, matches)

@@ -1,0 +1,133 @@
+"""Rewriting each statement, one level at a time, with the forms of `structure`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import assert_never
+
+from rulewright.dsl import typed
+from rulewright.dsl.conversions import row_of
+from rulewright.dsl.graph import nodes
+from rulewright.dsl.graph.expressions import Expr, Op, blank, constant, every, negation, test
+from rulewright.dsl.graph.nodes import assign
+from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.lowering import loops
+from rulewright.dsl.lowering.structure import Body, Dispatch, Finally, If, Leave, Scope
+from rulewright.dsl.source import Span
+
+
+@dataclass
+class Rewriter:
+    """For one routine. If that can run inside itself, `flag` makes a variable outside its frame."""
+
+    local: loops.NewVariable
+    flag: loops.NewVariable | None = None
+
+    def routine(self, routine: typed.Routine) -> Body:
+        name, span, output = routine.name, routine.span, routine.output
+        label = routine.label or spoken(name)
+        opening: Body = [nodes.Mark(span=span, role=routine.role, path=name, label=label)]
+        opening += [assign(output, blank(output.type, span))] if output else []
+        body: Body = [*routine.body]
+        if routine.role == "event":
+            body.append(Dispatch(row_of(routine.inputs[0].code), routine.dispatch))
+        return [Scope(routine.exit, [*opening, *self._hooked(routine, body)])]
+
+    def statement(self, node: typed.Statement) -> Body:
+        match node:
+            case typed.Note():
+                return []
+            case typed.Leave():
+                return [*node.code, Leave(node.span, node.exit)]
+            case typed.Simple():
+                return [*node.code]
+            case typed.If():
+                return _chain((_test(arm.condition, arm.span), [*arm.body]) for arm in node.body)
+            case typed.Step():
+                label = node.label or ""
+                mark = nodes.Mark(span=node.span, role="step", path=node.path, label=label)
+                return [Scope(node.exit, [mark, *self._hooked(node, [*node.body])])]
+            case typed.Choose() | typed.Menu():
+                asked = node.question
+                emptied = [_emptied(asked, asked.span)] if asked.most else []
+                return [*emptied, nodes.Ask(span=node.span, question=asked), *_answered(node)]
+            case typed.For():
+                body = loops.each(node.name.code, node.source.code, [*node.body], self.local)
+            case typed.Repeat():
+                body = loops.repeat(node, self.local)
+            case typed.TakeTurns():
+                body = loops.turns(node, self.local)
+            case typed.AtOnce():
+                body = self._together(node)
+            case _:
+                assert_never(node)
+        return [Scope(node.exit, body)]
+
+    def _together(self, block: typed.AtOnce) -> Body:
+        """Sealed questions, then their effects for each player asked, in seat order."""
+        ask, span = block.ask, block.span
+        progress = Expr(Op.READ, NUMBER, span, (ask.player,), name=ask.progress)
+        ready: Body = [_emptied(question, span) for question in ask.questions]
+        asked: Body = [assign(progress, constant(len(ask.questions), span))]
+        effects: Body = []
+        for node in block.body:
+            effects += _answered(node) if isinstance(node, typed.Decision) else [node]
+        return [
+            block.seating,
+            *loops.each(ask.player, every(PLAYER, span), ready, self.local),
+            *loops.each(ask.player, ask.players, asked, self.local),
+            ask,
+            *loops.each(ask.player, ask.players, effects, self.local),
+        ]
+
+    def _hooked(self, target: typed.Hookable, body: Body) -> Body:
+        hooks = target.hooks
+        for trigger in reversed(hooks.instead):
+            body = [self._firing(trigger, body)]
+        if hooks.after:
+            body = [Finally(target.span, body, [self._firing(t, []) for t in hooks.after])]
+        if hooks.triggers:
+            body = [Scope(hooks.exit, [*(self._firing(t, []) for t in hooks.before), *body])]
+        return [*hooks.resets, *body]
+
+    def _firing(self, trigger: typed.Trigger, otherwise: Body) -> If:
+        when, label = _test(trigger.when, trigger.span), trigger.label or spoken(trigger.name)
+        mark = nodes.Mark(span=trigger.span, role="trigger", path=trigger.name, label=label)
+        clashes = (If(_test(rival.when, rival.span), [fail], []) for rival, fail in trigger.rivals)
+        body: Body = [*clashes, mark, *trigger.body]
+        if self.flag is None:
+            return If(when, body, otherwise)
+        running = self.flag(YES_NO, when.span)
+        start, stop = (assign(running, constant(flag, when.span, YES_NO)) for flag in (1, 0))
+        body = [start, Finally(when.span, body, [stop])]
+        return If(test(Op.AND, negation(running), when), body, otherwise)
+
+
+def _answered(decision: typed.Choose | typed.Menu) -> Body:
+    """What follows an answer at once: the author's sentence for it, or the chosen option."""
+    if isinstance(decision, typed.Choose):
+        saying = decision.saying
+        return [nodes.Say(span=decision.span, saying=saying.code, audience=None)] if saying else []
+    target = decision.question.target
+    return _chain(
+        (
+            test(Op.EQUAL, target, constant(at, option.span, target.type)),
+            [nodes.Mark(span=option.span, role="option", path=option.path), *option.body],
+        )
+        for at, option in enumerate(decision.options)
+    )
+
+
+def _emptied(question: nodes.Question, span: Span) -> nodes.Assign:
+    return assign(question.target, blank(question.target.type, span))
+
+
+def _test(condition: typed.Expression | None, span: Span) -> Expr:
+    return condition.code if condition else constant(1, span, YES_NO)
+
+
+def _chain(arms: Iterable[tuple[Expr, Body]]) -> Body:
+    body: Body = []
+    for condition, then in reversed(list(arms)):
+        body = [If(condition, then, body)]
+    return body
