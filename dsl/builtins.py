@@ -136,7 +136,7 @@ FUNCTIONS = _by_name(
     _("first", "list", "The first item, or `nothing`", _first),
     _("last", "list", "The last item, or `nothing`", _top),
     _("top", "list number?", "The last item, or that many", _top, "`top(list)` or `top(list, 3)`"),
-    _("sum", "numbers", "The total", _fold(Op.SUM), "`sum(list)`"),
+    _("sum", "numbers", "The total of the numbers", _fold(Op.SUM), "`sum(list)`"),
     _("min", "numbers", "The lowest number", _fold(Op.MINIMUM), "`min(list)` or `min(a, b)`"),
     _("max", "numbers", "The highest number", _fold(Op.MAXIMUM), "`max(list)` or `max(a, b)`"),
     _("any", "list", "Whether some test holds", _any, "`any(test for item in list)`"),

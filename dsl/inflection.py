@@ -1,6 +1,8 @@
 """Names as people read them, and nouns that agree with a number."""
 
 import re
+from functools import cache
+from typing import Any
 
 
 def spoken(name: str) -> str:
@@ -10,14 +12,28 @@ def spoken(name: str) -> str:
 
 
 def plural_of(label: str) -> str:
-    head, of, rest = label.partition(" of ")
-    if of:
-        return plural_of(head) + of + rest
-    if label.endswith(("s", "x", "ch", "sh")):
-        return label + "es"
-    return (
-        label[:-1] + "ies" if label.endswith("y") and label[-2:-1] not in "aeiou" else label + "s"
-    )
+    """`die` becomes `dice`, and `Jack of hearts` becomes `Jacks of hearts`."""
+    noun, of, rest = label.partition(" of ")
+    before, space, head = noun.rpartition(" ")
+    return before + space + inflected(head, plural=True) + of + rest
+
+
+@cache
+def inflected(word: str, *, plural: bool) -> str:
+    """One word in the plural or the singular. What stays of it keeps its capitals."""
+    if len(word) == 1 or not word[-1:].isalpha():
+        return word + "s" * plural
+    lower = word.lower()
+    changed: str = (_pluralizer().plural if plural else _pluralizer().singular)(lower)
+    kept = max(size for size in range(len(word) + 1) if changed.startswith(lower[:size]))
+    return word[:kept] + changed[kept:]
+
+
+@cache
+def _pluralizer() -> Any:
+    from pluralizer import Pluralizer  # `check` never needs it
+
+    return Pluralizer()  # type: ignore[no-untyped-call]
 
 
 def agreeing(number: int, following: str) -> str:

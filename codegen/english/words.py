@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.dsl.inflection import plural_of
+from rulewright.dsl.inflection import inflected
 
 NUMBER_WORDS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -24,8 +24,6 @@ DETERMINERS = frozenset({
     "the", "a", "an", "their", "your", "its", "this", "that", "another", "each", "every",
 })  # fmt: skip
 
-_IRREGULAR = {"die": "dice", "man": "men", "woman": "women", "person": "people", "foot": "feet"}
-_SINGULARS = {many: one for one, many in _IRREGULAR.items()}
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 _AFTER_HEAD = PREPOSITIONS | {
     "that",
@@ -56,13 +54,13 @@ def is_plural(noun: str) -> bool:
     if noun.startswith(("what ", "how ", "where ", "whether ")):
         return False
     head = _split_at_head(noun)[1].lower()
-    return head in _SINGULARS or (head.endswith("s") and not head.endswith(("ss", "us", "is")))
+    return head not in ("is", "this") and inflected(head, plural=False) != head
 
 
 def plural(noun: str) -> str:
     """Inflects the head of a phrase: `pair of dice` becomes `pairs of dice`."""
     before, head, after = _split_at_head(noun)
-    return noun if is_plural(noun) else before + (_IRREGULAR.get(head) or plural_of(head)) + after
+    return noun if is_plural(noun) else before + inflected(head, plural=True) + after
 
 
 def singular(noun: str) -> str:
@@ -70,7 +68,7 @@ def singular(noun: str) -> str:
         return noun
     before, head, after = _split_at_head(noun)
     after = re.sub(r"^( (?:who|that|which)) (are|have|were)\b", _singular_verb, after)
-    return before + (_SINGULARS.get(head) or _without_s(head)) + after
+    return before + inflected(head, plural=False) + after
 
 
 def _singular_verb(clause: re.Match[str]) -> str:

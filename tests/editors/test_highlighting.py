@@ -17,7 +17,7 @@ JOINING = {"if", "for"}
 
 
 def word_lists():
-    """Each list in a file is found by its first word."""
+    """Each list in a file is found by its first two words."""
     words = {word for word in every_word() if " " not in word} - BY_CONTEXT
     declarations = words & {*opening_words("declaration", "header", "language", "include")}
     statements = words & {*opening_words("_statement", "option", "layer", "else_if")}
@@ -35,14 +35,17 @@ def word_lists():
 
 @pytest.mark.parametrize(
     ("name", "bar", "space"),
-    [("neovim/syntax/rulewright.vim", r"\|", " "), ("vscode/rulewright.tmLanguage.json", "|", " +")],
+    [
+        ("neovim/syntax/rulewright.vim", r"\|", " "),
+        ("vscode/rulewright.tmLanguage.json", "|", " +"),
+    ],
 )
 def test_the_lists_of_words_are_current(name, bar, space):
     text = written = (EDITORS / name).read_text(encoding="utf-8")
     for words in word_lists():
         listed = bar.join(words).replace(" ", space)
-        first = re.escape(listed.partition(bar)[0])
-        pattern = rf"(?<=[(:]){first}(?:{re.escape(bar)}[\w +]+){{4,}}(?=\\?\))"
+        first = re.escape(bar.join(listed.split(bar)[:2]))
+        pattern = rf"(?<=[(:]){first}(?:{re.escape(bar)}[\w +]+)+(?=\\?\))"
         text, count = re.subn(pattern, lambda _match, listed=listed: listed, text)
         assert count == 1, words
     if os.environ.get("RECORD"):
