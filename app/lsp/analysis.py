@@ -54,7 +54,7 @@ class Analysis:
     def __init__(self, main: Path, buffers: Buffers, earlier: "Analysis | None" = None) -> None:
         self.main = main
         self.library = BufferLibrary(buffers)
-        self._latest: Knowledge | None = earlier._latest if earlier else None
+        self.latest: Knowledge | None = earlier.latest if earlier else None
         self._is_known = False
 
     @cached_property
@@ -72,8 +72,8 @@ class Analysis:
             self._is_known = True
             with suppress(RulesError, RecursionError):
                 ruleset = overlay(load_units(self.library, str(self.main), (), Report()), {})
-                self._latest = Knowledge(Checker(ruleset), self.library, self.main)
-        return self._latest
+                self.latest = Knowledge(Checker(ruleset), self.library, self.main)
+        return self.latest
 
     @cached_property
     def book(self) -> Book | None:
@@ -88,6 +88,6 @@ class Analysis:
             rules = Rules(self.library, str(self.main))
         except RulesError as error:
             return error
-        self._latest = Knowledge(compiled_game(rules).checker, self.library, self.main)
+        self.latest = Knowledge(compiled_game(rules).checker, self.library, self.main)
         self._is_known = True
         return rules

@@ -27,7 +27,7 @@ def share_of(edit: tree.Edit, column: str = "") -> Share:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Impact:
     """What an edit does to one thing. A key extends the key of whatever holds the thing."""
 
     key: Key
@@ -40,25 +40,25 @@ class Claim:
     def variant(self) -> str:
         return self.edit.span.variant or ""
 
-    def clashes_with(self, other: "Claim") -> bool:
+    def clashes_with(self, other: "Impact") -> bool:
         """`other` is the earlier. To edit what that brought in is to build on it."""
-        outer, inner = sorted((self, other), key=lambda claim: len(claim.key))
+        outer, inner = sorted((self, other), key=lambda impact: len(impact.key))
         if inner.key[: len(outer.key)] != outer.key:
             return False
-        if other._introduces and len(self.key) >= len(other.key) + self._introduces:
+        if other.introduces and len(self.key) >= len(other.key) + self.introduces:
             return False
         if inner.key != outer.key:
-            return outer._overrides(inner)
+            return outer.overrides(inner)
         effects = {self.effect, other.effect}
         if len(effects) == 2:
             return "removes" in effects or effects in _ALWAYS_CLASH
         return self.content != other.content
 
     @property
-    def _introduces(self) -> bool:
+    def introduces(self) -> bool:
         return self.edit.verb == "add" and self.effect == "writes"
 
-    def _overrides(self, inner: "Claim") -> bool:
+    def overrides(self, inner: "Impact") -> bool:
         if self.effect == "writes":
             return inner.effect not in ("needs", "leans") or not self._keeps(inner.key[-1])
         return self.effect in ("removes", "bypasses") and inner.effect != "removes"
@@ -69,38 +69,38 @@ class Claim:
 
 
 class Claimant:
-    """Works out the claims of an edit, against the ruleset as it stands before that edit."""
+    """Works out the impacts of an edit, against the ruleset as it stands before that edit."""
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
         self._keys: dict[tuple[str, str], Key] = {}  # of every step, decision and option so far
 
-    def claims(self, edit: tree.Edit) -> Iterator[Claim]:
+    def impacts(self, edit: tree.Edit) -> Iterator[Impact]:
         new = edit.new
         key = self._key(edit.category, edit.path)
         if edit.verb == "change" and isinstance(new, tree.Row):
             yield from (
-                Claim((*key, c.column), "writes", edit, c.text, c.column) for c in new.cells
+                Impact((*key, c.column), "writes", edit, c.text, c.column) for c in new.cells
             )
         elif (edit.verb, edit.category) == ("add", "choices") and self._extends(edit):
-            yield Claim(key, "needs", edit)
+            yield Impact(key, "needs", edit)
         elif edit.verb == "add" and edit.category in _NEVER_SHARED:
-            yield Claim(key, "writes", edit, edit.span.variant)
+            yield Impact(key, "writes", edit, edit.span.variant)
         else:
-            yield Claim(key, _EFFECTS.get(edit.verb, "writes"), edit, (new, edit.anchor))
+            yield Impact(key, _EFFECTS.get(edit.verb, "writes"), edit, (new, edit.anchor))
         if edit.anchor:
             neighbour = ".".join([*edit.path.split(".")[:-1], edit.anchor.name])
             effect: Effect = "leans" if edit.verb == "move" else "needs"
-            yield Claim(self._key(edit.category, neighbour), effect, edit)
+            yield Impact(self._key(edit.category, neighbour), effect, edit)
         if isinstance(new, tree.Trigger):
             whole = any(new.target.name in self.ruleset.declared[flow] for flow in FLOWS)
             category = "rule" if whole or "." not in new.target.name else "step"
             effect = "bypasses" if bodies.bypasses_target(new) else "needs"
-            yield Claim(self._key(category, new.target.name), effect, edit)
+            yield Impact(self._key(category, new.target.name), effect, edit)
         elif isinstance(new, tree.Restriction):
-            yield Claim(self._key("decision", new.target.name), "needs", edit)
+            yield Impact(self._key("decision", new.target.name), "needs", edit)
         elif isinstance(new, tree.Modifier):
-            yield Claim(self._key("define", new.target.name), "needs", edit)
+            yield Impact(self._key("define", new.target.name), "needs", edit)
 
     def _extends(self, edit: tree.Edit) -> bool:
         """Whether it adds to a set of choices that its author knew of."""
@@ -129,7 +129,7 @@ class Claimant:
         return False
 
 
-def conflict(earlier: Claim, later: Claim) -> RulesError:
+def conflict(earlier: Impact, later: Impact) -> RulesError:
     first, second = earlier.variant, later.variant
     hint = (
         f"To play with both, add the line `prefer {second} over {first}` to either, "
@@ -143,8 +143,8 @@ def conflict_between(earlier: Span, later: Span, cause: str, hint: str) -> Rules
     return fault("conflict", message, later, hint, [(f"the edit in `{earlier.variant}`", earlier)])
 
 
-def _cause(earlier: Claim, later: Claim) -> str:
-    outer, inner = sorted((earlier, later), key=lambda claim: len(claim.key))
+def _cause(earlier: Impact, later: Impact) -> str:
+    outer, inner = sorted((earlier, later), key=lambda impact: len(impact.key))
     thing = f"`{inner.key[-1].removeprefix('choice of ')}`"
     for one, other in ((outer, inner), (inner, outer)):
         if one.effect == "removes":

@@ -8,7 +8,7 @@ from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import category_of
 from rulewright.dsl.syntax.parser import parse_value
-from rulewright.dsl.variants.conflicts import Claim, Claimant, Share, conflict, share_of
+from rulewright.dsl.variants.conflicts import Impact, Claimant, Share, conflict, share_of
 from rulewright.dsl.variants.editor import Editor
 from rulewright.dsl.variants.loading import Unit
 from rulewright.dsl.variants.ruleset import Ruleset
@@ -69,7 +69,7 @@ class _Attempt:
         self.edits = edits
         self.overruled = overruled
         self.problems = self.ruleset.problems
-        self.claims: list[Claim] = []
+        self.impacts: list[Impact] = []
 
     def run(self) -> bool:
         """Apply all the edits, or return false on finding another that is overruled."""
@@ -97,38 +97,38 @@ class _Attempt:
         if edit.category == "example":
             self._edit_example(edit)
             return True
-        claims = list(self.claimant.claims(edit))
+        impacts = list(self.claimant.impacts(edit))
         repeated = False
-        for claim, earlier in self._rivals(claims):
-            if not claim.clashes_with(earlier):
-                same = claim.key == earlier.key == claims[0].key and claim.effect != "needs"
+        for impact, earlier in self._rivals(impacts):
+            if not impact.clashes_with(earlier):
+                same = impact.key == earlier.key == impacts[0].key and impact.effect != "needs"
                 repeated |= same and edit == earlier.edit
-            elif loser := self._loser(earlier, claim):
+            elif loser := self._loser(earlier, impact):
                 self.overruled.add(share_of(loser.edit, loser.column))
                 return False
             else:
-                self.problems += conflict(earlier, claim).diagnostics
+                self.problems += conflict(earlier, impact).diagnostics
                 return True
-        self.claims += claims
+        self.impacts += impacts
         if not repeated:
             self.apply(edit)
         return True
 
-    def _loser(self, earlier: Claim, later: Claim) -> Claim | None:
+    def _loser(self, earlier: Impact, later: Impact) -> Impact | None:
         for one, other in ((earlier, later), (later, earlier)):
             if self.ruleset.outranks(other.variant, one.variant):
                 return one
-        return next((claim for claim in (earlier, later) if self._is_superseded(claim)), None)
+        return next((impact for impact in (earlier, later) if self._is_superseded(impact)), None)
 
-    def _is_superseded(self, claim: Claim) -> bool:
+    def _is_superseded(self, impact: Impact) -> bool:
         """Whether a variant built on this one writes the same thing afresh, as a bundle may."""
-        above = [u for u in self.ruleset.variants if claim.variant in u.beneath]
-        return claim.edit.verb in _REWRITES and any(
-            rewrite.key == claim.key and rewrite.effect == "writes"
+        above = [u for u in self.ruleset.variants if impact.variant in u.beneath]
+        return impact.edit.verb in _REWRITES and any(
+            rewrite.key == impact.key and rewrite.effect == "writes"
             for unit in above
             for edit in filter(None, map(self._standing, self.edits[unit]))
             if edit.verb in _REWRITES
-            for rewrite in self.claimant.claims(edit)
+            for rewrite in self.claimant.impacts(edit)
         )
 
     def _edit_example(self, edit: tree.Edit) -> None:
@@ -143,13 +143,13 @@ class _Attempt:
         if edit.new != old or not old:
             self.apply(edit)
 
-    def _rivals(self, claims: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
-        for claim in claims:
-            for earlier in self.claims:
-                if earlier.key[:2] != claim.key[:2] or earlier.variant == claim.variant:
+    def _rivals(self, impacts: list[Impact]) -> Iterator[tuple[Impact, Impact]]:
+        for impact in impacts:
+            for earlier in self.impacts:
+                if earlier.key[:2] != impact.key[:2] or earlier.variant == impact.variant:
                     continue
-                if not self.ruleset.builds_on(claim.variant, earlier.variant):
-                    yield claim, earlier
+                if not self.ruleset.builds_on(impact.variant, earlier.variant):
+                    yield impact, earlier
 
     def _read_preferences(self) -> None:
         """Rank carries over: what beats a variant beats all which that one beats or builds on."""

@@ -33,7 +33,7 @@ def forms_used():
     """A set that gains the forms of whatever is parsed meanwhile."""
     used, by_production = set(), _forms_by_production()
     parser._kept_parse.cache_clear()
-    callbacks, items = parser._lark()._callbacks, parser._items
+    callbacks, items = parser.grammar()._callbacks, parser._items
 
     def noting(production, build):
         def reduce(children):
@@ -62,7 +62,7 @@ def forms_used():
 def _forms_by_production():
     """Lark spells out each mix of optional parts as a production of its own."""
     rules = defaultdict(dict)
-    for production in parser._lark().rules:
+    for production in parser.grammar().rules:
         symbols = {str(symbol.name) for symbol in production.expansion}
         rules[str(production.alias or production.origin.name)][production] = symbols
     forms = {}
