@@ -8,7 +8,7 @@ from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import category_of
 from rulewright.dsl.syntax.parser import parse_value
-from rulewright.dsl.variants.conflicts import Impact, Claimant, Share, conflict, share_of
+from rulewright.dsl.variants.conflicts import Claimant, Impact, Share, conflict, share_of
 from rulewright.dsl.variants.editor import Editor
 from rulewright.dsl.variants.loading import Unit
 from rulewright.dsl.variants.ruleset import Ruleset
