@@ -9,7 +9,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, Tally, as_columns
+from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, RecordLayout, Tally
 
 Poll = Callable[[], None]
 """It is called often, and stops play by raising."""
@@ -98,7 +98,8 @@ class Engine(ABC):
             except RulesError:
                 return None
 
-        return as_columns(self.graph, list(map(outcome, seeds)))
+        layout = RecordLayout(self.graph, self.counting)
+        return layout.columns([word for seed in seeds for word in layout.record(outcome(seed))])
 
     def _decision(self, seat: int | None, options: Sequence[int]) -> Pending:
         decision = next((each for each in self.pending if seat in (None, each.seat)), None)

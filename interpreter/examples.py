@@ -67,9 +67,7 @@ def _run(game: CompiledGame, only: set[str] | None) -> dict[str, ExampleResult]:
     # Examples that agree in players and settings share one lowering.
     batches: defaultdict[str, list[Example]] = defaultdict(list)
     for example in (example for example in examples if not example.problems):
-        batches[f"{example.players} {[f'{n}={v}' for n, v in example.overrides.items()]}"].append(
-            example
-        )
+        batches[f"{example.players} {example.overrides}"].append(example)
     for batch in batches.values():
         try:
             executable = Executable(game.example_graph(batch))

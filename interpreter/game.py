@@ -212,9 +212,7 @@ class Game:
     @property
     def decision(self) -> Decision:
         """The open decision. In an `at once`, that of the first seat still to answer."""
-        if not self._state.offers:
-            raise IllegalAnswer("The game is over, so there is nothing to decide.")
-        return Decision(self._state, self._state.offers[0])
+        return Decision(self._state, self._offer_to(None))
 
     @property
     def pending(self) -> list[Decision]:
@@ -242,12 +240,13 @@ class Game:
 
     def choose(self, option: str | int, player: int | None = None) -> None:
         """Answer the open decision, or `player`'s. On any error the game is unchanged."""
-        offers = self._state.offers
-        offer = offers[0] if player is None and offers else self._offer_to(player)
+        offer = self._offer_to(player)
         try:
             index = offer.names.index(str(option))
         except ValueError:
-            raise self._illegal(option, offer) from None
+            message = f"Seat {offer.seat} cannot choose {option!r} for `{offer.compiled.name}`."
+            legal = series(offer.names, "or")
+            raise IllegalAnswer(f"{message} Choose {legal}.", offer.names) from None
         self._state.answer(offer, index)
 
     def undo(self, player: int | None = None) -> None:
@@ -275,8 +274,7 @@ class Game:
     def copy(self) -> "Game":
         return Game(self._rules, self._state.copy())
 
-    def __copy__(self) -> "Game":
-        return self.copy()
+    __copy__ = copy
 
     def __deepcopy__(self, _memo: object) -> "Game":
         return self.copy()
@@ -300,16 +298,10 @@ class Game:
         if not self._state.offers:
             raise IllegalAnswer("The game is over, so there is nothing to decide.")
         for offer in self._state.offers:
-            if offer.seat == player:
+            if player is None or offer.seat == player:
                 return offer
         waiting = series([f"seat {offer.seat}" for offer in self._state.offers])
         raise IllegalAnswer(f"Seat {player} has nothing to decide. The game waits for {waiting}.")
-
-    @staticmethod
-    def _illegal(option: object, offer: Offer) -> IllegalAnswer:
-        legal, decision = series(offer.names, "or"), offer.compiled.name
-        message = f"Seat {offer.seat} cannot choose {option!r} for `{decision}`. Choose {legal}."
-        return IllegalAnswer(message, offer.names)
 
 
 def compiled_game(rules: Rules) -> CompiledGame:

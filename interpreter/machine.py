@@ -89,18 +89,6 @@ class Machine:
     `pointing` and `secrets` serve `watched_value`, and only a `Tracer` has any `secrets`.
     """
 
-    __slots__ = (
-        "audience",
-        "executable",
-        "listener",
-        "memory",
-        "outcomes",
-        "pointing",
-        "secrets",
-        "source",
-        "table",
-    )
-
     def __init__(
         self,
         executable: Executable,
@@ -210,9 +198,7 @@ class Machine:
             self._seat(offer.seat)
 
     def _seat(self, seat: int) -> None:
-        node = self.node
-        assert isinstance(node, nodes.AskAll)
-        self.memory[self.table.slots[node.player.name].origin] = seat
+        self.memory[self.table.slots[self._progress()[0].player.name].origin] = seat
 
     def _progress(self) -> tuple[nodes.AskAll, int]:
         node = self.node

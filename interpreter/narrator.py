@@ -70,14 +70,9 @@ class Narrator(Listener[Machine]):
         ):
             text = f"{who} chooses: {label}"
         else:
-            if (
-                compiled.of_pieces
-                and not own
-                and machine.table.is_secret_pick(machine.memory, value)
-            ):
-                chosen = f"one {machine.table.kinds[value].label}"
-            else:
-                chosen = wording.words(compiled.element, value)
+            table, chosen = machine.table, wording.words(compiled.element, value)
+            if compiled.of_pieces and not own and table.is_secret_pick(machine.memory, value):
+                chosen = f"one {table.kinds[value].label}"
             text = f"{who} chooses {chosen} as the {topic}."
             minor = compiled.of_pieces and not compiled.sealed
         self._add(machine, "choice", text, question.span, player=offer.seat, minor=minor)
@@ -214,11 +209,7 @@ def _change(wording: Wording, variable: Variable, holder: int, old: Any, new: An
     if variable.label == "owner" and variable.name.startswith("$"):
         return f"{wording.phrase(holder, owned=False)} now belongs to {wording.player(new)}."
     if type_ == NUMBER:
-        verb = (
-            _agreeing(variable, "rises", "rise")
-            if new > old
-            else _agreeing(variable, "falls", "fall")
-        )
+        verb = _agreeing(variable, *(("rises", "rise") if new > old else ("falls", "fall")))
         return f"{name} {verb} by {abs(new - old)}, to {new}."
     if type_ == YES_NO and variable.holder:
         since = "now" if new else "no longer"

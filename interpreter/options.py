@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
@@ -19,22 +20,14 @@ _DECLINE = [NOTHING]
 Options = tuple[tuple[str, ...], list[list[int]]]
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Offer:
     """One open decision. Each option stands for values that the seat cannot tell apart."""
 
-    __slots__ = ("compiled", "groups", "names", "seat")
-
-    def __init__(
-        self,
-        compiled: "CompiledQuestion",
-        seat: int,
-        names: tuple[str, ...],
-        groups: list[list[int]],
-    ) -> None:
-        self.compiled = compiled
-        self.seat = seat
-        self.names = names
-        self.groups = groups
+    compiled: "CompiledQuestion"
+    seat: int
+    names: tuple[str, ...]
+    groups: list[list[int]]
 
 
 class CompiledQuestion:

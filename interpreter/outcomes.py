@@ -1,9 +1,11 @@
 """What either engine reports of games and playouts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from itertools import chain
 from typing import Literal
 
+from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import Graph, Status
 from rulewright.dsl.graph.types import NOTHING
 
@@ -69,34 +71,71 @@ class OutcomeColumns:
     marks: dict[tuple[str, str], Column]
 
 
-def as_columns(graph: Graph, outcomes: Sequence[Outcome | None]) -> OutcomeColumns:
-    """`None` is a game that had a fault."""
+class RecordLayout:
+    """Where each figure lies in a game's record. The counters come last."""
 
-    def column(read: Callable[[Outcome], int | None]) -> Column:
-        values = (read(outcome) if outcome else 0 for outcome in outcomes)
-        return [NOTHING if value is None else value for value in values]
+    STATUS, DECISIONS, WINNERS, SCORES = range(4)
 
-    def by_seat(read: Callable[[Outcome], Sequence[int]]) -> list[Column]:
-        rows = (read(outcome) if outcome else [0] * graph.players for outcome in outcomes)
-        return list(zip(*rows, strict=True))
+    def __init__(self, graph: Graph, counting: bool) -> None:
+        self.players = players = graph.players
+        self.size = self.SCORES + players
+        self.parts = {part.name: self._take(players) for part in graph.score_parts}
+        self.measures = {measure.name: self._take(1) for measure in graph.measures}
+        self.counters = self.size
+        counted = graph.nodes[::-1] if counting else ()
+        marks = ((node.role, node.path) for node in counted if isinstance(node, nodes.Mark))
+        self.marks: dict[tuple[str, str], int] = {m: self._take(1) for m in dict.fromkeys(marks)}
+        self.turns = self._take(players) if counting else None
+        self.last_to_answer = self._take(1) if counting else None
 
-    def part(name: str) -> list[Column]:
-        return by_seat(lambda outcome: outcome.parts[name])
+    def outcome(self, record: Sequence[int]) -> Outcome:
+        def by_seat(at: int) -> tuple[int, ...]:
+            return tuple(record[at : at + self.players])
 
-    def measure(name: str) -> Column:
-        return column(lambda outcome: outcome.measures[name])
+        status, mask = STANDINGS[record[self.STATUS]], record[self.WINNERS]
+        measures = {name: record[at] for name, at in self.measures.items()}
+        return Outcome(
+            status,
+            record[self.DECISIONS],
+            by_seat(self.SCORES),
+            {name: by_seat(at) for name, at in self.parts.items()},
+            tuple(seat for seat in range(1, self.players + 1) if mask >> seat & 1),
+            {n: None if v == NOTHING or status == "fault" else v for n, v in measures.items()},
+            {mark: record[at] for mark, at in self.marks.items()},
+            by_seat(self.turns) if self.turns else (0,) * self.players,
+        )
 
-    def reached(mark: tuple[str, str]) -> Column:
-        return column(lambda outcome: outcome.reached.get(mark, 0))
+    def record(self, outcome: Outcome | None) -> list[int]:
+        """The reverse of `outcome`. `None` is a game that had a fault."""
+        if outcome is None:
+            return [FAULT, *[0] * (self.size - 1)]
+        winners = sum(1 << seat for seat in outcome.winners)
+        record = [STANDINGS.index(outcome.status), outcome.decisions, winners]
+        record += chain(outcome.scores, *outcome.parts.values())
+        record += (NOTHING if value is None else value for value in outcome.measures.values())
+        record += (outcome.reached.get(mark, 0) for mark in self.marks)
+        return [*record, *outcome.turns, 0][: self.size]
 
-    marks = {mark for outcome in outcomes if outcome for mark in outcome.reached}
-    return OutcomeColumns(
-        [STANDINGS.index(outcome.status) if outcome else FAULT for outcome in outcomes],
-        column(lambda outcome: outcome.decisions),
-        column(lambda outcome: sum(1 << seat for seat in outcome.winners)),
-        by_seat(lambda outcome: outcome.scores),
-        by_seat(lambda outcome: outcome.turns),
-        {figure.name: part(figure.name) for figure in graph.score_parts},
-        {figure.name: measure(figure.name) for figure in graph.measures},
-        {mark: reached(mark) for mark in marks},
-    )
+    def columns(self, records: Sequence[int]) -> OutcomeColumns:
+        """Of records laid end to end, with no work for each game."""
+
+        def column(at: int) -> Column:
+            return records[at :: self.size]
+
+        def by_seat(first: int) -> list[Column]:
+            return [column(first + n) for n in range(self.players)]
+
+        return OutcomeColumns(
+            column(self.STATUS),
+            column(self.DECISIONS),
+            column(self.WINNERS),
+            by_seat(self.SCORES),
+            by_seat(self.turns) if self.turns else [[0] * len(column(0))] * self.players,
+            {name: by_seat(at) for name, at in self.parts.items()},
+            {name: column(at) for name, at in self.measures.items()},
+            {mark: column(at) for mark, at in self.marks.items()},
+        )
+
+    def _take(self, count: int) -> int:
+        self.size += count
+        return self.size - count

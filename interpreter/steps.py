@@ -67,10 +67,8 @@ class Steps:
                 return self._reveal(node)
             case nodes.HidePick():
                 return self._hide_pick(node)
-            case nodes.Say():
-                return self._say(node)
-            case nodes.Mark():
-                return self._mark(node)
+            case nodes.Say() | nodes.Mark():
+                return self._narration(node)
             case nodes.Call():
                 return self._call(node, index)
             case nodes.Return():
@@ -233,26 +231,17 @@ class Steps:
 
         return hide
 
-    def _say(self, node: nodes.Say) -> Step:
-        audience, following = self._audience(node.audience), node.next
+    def _narration(self, node: nodes.Say | nodes.Mark) -> Step:
+        audience = self._audience(node.audience if isinstance(node, nodes.Say) else None)
 
-        def say(machine: Runner, m: Memory) -> int:
-            seats = audience(m)
-            if machine.listener:
-                machine.listener.said(machine, node, seats)
-            return following
-
-        return say
-
-    def _mark(self, node: nodes.Mark) -> Step:
-        following = node.next
-
-        def mark(machine: Runner, _m: Memory) -> int:
-            if machine.listener:
+        def tell(machine: Runner, m: Memory) -> int:
+            if machine.listener and isinstance(node, nodes.Say):
+                machine.listener.said(machine, node, audience(m))
+            elif machine.listener and isinstance(node, nodes.Mark):
                 machine.listener.entered(machine, node)
-            return following
+            return node.next
 
-        return mark
+        return tell
 
     def _call(self, node: nodes.Call, index: int) -> Step:
         callee = self.graph.routines[node.callee]

@@ -22,8 +22,6 @@ Secrets = dict[int, int]
 class Tracer(Machine):
     """`told` is set whenever a seat learns something that an undo could not make it forget."""
 
-    __slots__ = ("_forks", "_pushed", "readers", "told")
-
     def __init__(self, executable: Executable, words: list[int], secrets: Secrets) -> None:
         super().__init__(executable, words, listener=_Revelations(self))
         self.secrets = dict(secrets)

@@ -190,12 +190,9 @@ class Viewer:
         for name, cells in self.graph.printed.items():
             if row in cells:
                 attribute, cell = self.graph.attributes[name], cells[row]
-                plain = cell if attribute.type == TEXT else self.wording.value(attribute.type, cell)
-                text = (
-                    str(cell)
-                    if attribute.type == TEXT
-                    else self.wording.words(attribute.type, cell)
-                )
+                plain, text = cell, str(cell)
+                if (type_ := attribute.type) != TEXT:
+                    plain, text = self.wording.value(type_, cell), self.wording.words(type_, cell)
                 readings[attribute.short_name] = Reading(attribute.label, plain, text)
         return readings
 

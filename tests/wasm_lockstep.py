@@ -17,7 +17,7 @@ from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.examples import Rehearsal
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.outcomes import FAULT, as_columns
+from rulewright.interpreter.outcomes import FAULT
 
 STANDINGS = {Status.PLAYING: "playing", Status.FINISHED: "finished"}
 
@@ -42,7 +42,7 @@ def play_in_step(executable, seed, decisions=None, *, counting=False, any_order=
         outcome = _same_outcome(engine, machine, f"seed {seed}")
     if not (offers or any_order):
         in_bulk = as_lists(engine.random_outcomes([seed]))
-        alone = as_lists(as_columns(engine.graph, [outcome]))
+        alone = as_lists(engine.outcomes([0], {0: outcome}.get))
         same = in_bulk == alone if outcome else in_bulk["status"] == [FAULT]
         assert same, f"seed {seed}: bulk play gave {in_bulk}, not {outcome or 'a fault'}"
     return outcome.status if outcome else "fault"

@@ -6,7 +6,7 @@ from rulewright.adapters import survey
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.nodes import Question
 from rulewright.dsl.graph.types import Type
-from rulewright.dsl.inflection import spoken
+from rulewright.interpreter.naming import unseen_name
 
 NUMBERS = 32
 SPARES = 8
@@ -63,7 +63,7 @@ def _foresee(graph: Graph, question: Question, numbers: int) -> tuple[list[str],
 
 def _look_alikes(graph: Graph, piece: Type) -> list[str]:
     """The name of an unseen piece, and those of pieces that are told apart by number."""
-    kind, unseen = graph.kinds[piece.of], spoken(piece.of).lower().replace(" ", "_")
+    kind, unseen = graph.kinds[piece.of], unseen_name(piece.of)
     by_place = any(v.numbered and v.type.of == kind.name for v in graph.variables.values())
     counts = {
         row.name: kind.count if by_place else min(row.copies, _MOST_NUMBERED_COPIES)

@@ -79,14 +79,7 @@ Position = Settled | Chance
 
 
 def opening(rules: Rules, players: int, actions: Actions) -> Position:
-    return _Attempt(_Setup(rules, players, actions)).run()
-
-
-@dataclass(frozen=True)
-class _Setup:
-    rules: Rules
-    players: int
-    actions: Actions
+    return _Attempt((rules, players, actions)).run()
 
 
 @dataclass(frozen=True)
@@ -94,7 +87,7 @@ class _Attempt:
     """An action, or the setup. The engine cannot pause for chance, so it is run again from the
     start with one more outcome each time, until it asks for none that is not known."""
 
-    origin: Settled | _Setup
+    origin: Settled | tuple[Rules, int, Actions]  # or what `opening` was given
     action: int = 0
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
@@ -110,9 +103,9 @@ class _Attempt:
 
     def _play(self, source: "_KnownOutcomes") -> Settled:
         origin = self.origin
-        if isinstance(origin, _Setup):
-            game = origin.rules.new_game(origin.players, seed=0, chance=source)
-            return Settled(Episode(game, origin.actions), None, 0)
+        if not isinstance(origin, Settled):
+            rules, players, actions = origin
+            return Settled(Episode(rules.new_game(players, 0, chance=source), actions), None, 0)
         episode = replace(origin.episode, game=origin.episode.game.copy())
         game_state(episode.game).machine.source = source
         episode.act(self.action)

@@ -3,17 +3,3 @@
 from rulewright.bots.registry import BOTS, UnknownBot, is_python, maker_of
 from rulewright.bots.seating import ask, play_out, stream_for
 from rulewright.bots.situation import Bot, BotError, BotMaker, Situation
-
-__all__ = [
-    "BOTS",
-    "Bot",
-    "BotError",
-    "BotMaker",
-    "Situation",
-    "UnknownBot",
-    "ask",
-    "is_python",
-    "maker_of",
-    "play_out",
-    "stream_for",
-]

@@ -41,6 +41,7 @@ Outputs = Annotated[
 
 
 def simulate(
+    context: typer.Context,
     game: GameName,
     variants: With = None,
     settings: Set = None,
@@ -56,14 +57,14 @@ def simulate(
     outputs: Outputs = None,
 ) -> None:
     """Let bots play many games, and sum up how they went."""
-    from rulewright.cli.simulation_runner import Request, run_and_report
+    from rulewright.cli.simulation_runner import run_and_report
 
     rules = load_rules(game, variants, settings, players)
-    asked = Request(games, players, bots, seed, sweep, engine, jobs, cluster)
-    run_and_report(None, rules, asked, outputs or (), as_json=as_json)
+    run_and_report(None, rules, context.params)
 
 
 def compare(
+    context: typer.Context,
     game: GameName,
     variants: With = None,
     settings: Set = None,
@@ -87,14 +88,13 @@ def compare(
     outputs: Outputs = None,
 ) -> None:
     """Find what --with, --set or --sweep changes, by playing the same deals with and without."""
-    from rulewright.cli.simulation_runner import Request, run_and_report
+    from rulewright.cli.simulation_runner import run_and_report
 
     shared = (base_variants or [], base_settings or [])
     rules = load_rules(game, shared[0] + (variants or []), shared[1] + (settings or []), players)
     beneath = [game] if variants or settings or sweep is not None else _beneath(game)
     base = load_rules(beneath[0], [*beneath[1:], *shared[0]], shared[1], players, warn=False)
-    asked = Request(games, players, bots, seed, sweep, engine, jobs, cluster)
-    run_and_report(base, rules, asked, outputs or (), as_json=as_json)
+    run_and_report(base, rules, context.params)
 
 
 def _beneath(variant: str) -> Sequence[str]:

@@ -4,12 +4,11 @@ import json
 import re
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import typer
 from rich.console import Console
@@ -36,23 +35,9 @@ _RANGE = re.compile(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})(?:\s*by\s*([1-9][
 _WIDEST = 110
 
 
-@dataclass(frozen=True)
-class Request:
-    games: int
-    players: int | None
-    bots: str
-    seed: int | None
-    sweep: str | None
-    engine: str
-    jobs: int | None
-    cluster: str | None
-
-
-def run_and_report(
-    base: Rules | None, rules: Rules, asked: Request, outputs: Sequence[Path], *, as_json: bool
-) -> None:
-    """With no `base` and no sweep, the rules are only simulated."""
-    files = list(dict.fromkeys(outputs))
+def run_and_report(base: Rules | None, rules: Rules, asked: Mapping[str, Any]) -> None:
+    """`asked` has the command's arguments. With no `base` and no sweep, it only simulates."""
+    files = list(dict.fromkeys(map(Path, asked["outputs"] or ())))
     sheet = _checked(files)
     with _streamed(sheet) if sheet else nullcontext() as rows:
         with _interruptible() as cancel, _progress_bar() as progress:
@@ -67,7 +52,7 @@ def run_and_report(
             if file != sheet:
                 _write(report, file)
     finally:
-        _say(report, as_json=as_json)
+        _say(report, as_json=asked["as_json"])
     for file in files:
         complain(f"Wrote {file}.")
     if failure:
@@ -96,16 +81,18 @@ def swept(text: str) -> tuple[str, list[str]]:
 
 
 def _played(
-    base: Rules | None, rules: Rules, asked: Request, hooks: Options
+    base: Rules | None, rules: Rules, asked: Mapping[str, Any], hooks: Options
 ) -> tuple[simulation.Report, Failure | None]:
     play: Callable[..., simulation.Report] = partial(simulation.simulate, rules)
-    if asked.sweep is not None:
-        play = partial(simulation.sweep, rules, *swept(asked.sweep), base=base)
+    if asked["sweep"] is not None:
+        play = partial(simulation.sweep, rules, *swept(asked["sweep"]), base=base)
     elif base:
         play = partial(simulation.compare, base, rules)
-    given = {name: value for name, value in vars(asked).items() if name != "sweep"}
+    given = {
+        name: asked[name] for name in ("games", "players", "seed", "engine", "jobs", "cluster")
+    }
     try:
-        return play(**given | {"bots": listed(asked.bots, "--bots")}, **hooks), None
+        return play(**given, bots=listed(asked["bots"], "--bots"), **hooks), None
     except ValueError as error:
         raise UsageError(error) from None
     except RulesError as error:

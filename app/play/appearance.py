@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulewright.interpreter.views import PieceView, Reading, View
+from rulewright.interpreter.views import PieceView, PlayerView, Reading, View
 
 # The terminal has a style for each, and the workbench a class in its style sheet.
 COLOURS = (
@@ -11,13 +11,19 @@ COLOURS = (
 )
 
 
-def as_colour(word: str) -> str:
+def _as_colour(word: str) -> str:
     return word.casefold().replace("gray", "grey")
+
+
+def own_colour(player: PlayerView) -> str:
+    """The colour that a player has taken in the game, or else their name, which may be one."""
+    words = (r.value for r in player.state.values() if isinstance(r.value, str))
+    return next((word for word in words if _as_colour(word) in COLOURS), player.name)
 
 
 def seat_colours(wishes: Sequence[str]) -> list[str | None]:
     """A wish that names a colour gets it, and the others get spare ones while those last."""
-    wanted = [as_colour(wish) for wish in wishes]
+    wanted = [_as_colour(wish) for wish in wishes]
     spare = (colour for colour in COLOURS if colour not in wanted)
     return [colour if colour in COLOURS else next(spare, None) for colour in wanted]
 

@@ -3,14 +3,3 @@
 from rulewright.simulation.errors import SimulationError
 from rulewright.simulation.experiments import compare, simulate, sweep
 from rulewright.simulation.public_results import Comparison, Report, Simulation, Sweep
-
-__all__ = [
-    "Comparison",
-    "Report",
-    "Simulation",
-    "SimulationError",
-    "Sweep",
-    "compare",
-    "simulate",
-    "sweep",
-]

@@ -12,14 +12,14 @@ from typing import Any
 
 from rulewright.simulation.batches import Batch, Job, play_batch
 from rulewright.simulation.errors import SimulationError
-from rulewright.simulation.workers import Pending
+from rulewright.simulation.workers import Pending, Workers
 
 CONNECT_SECONDS = 5.0
 SECONDS_WITHOUT_WORKERS = 60.0
 _SECONDS_BETWEEN_COUNTS = 1.0
 
 
-class Cluster:
+class Cluster(Workers):
     def __init__(self, address: str) -> None:
         try:
             import distributed

@@ -143,12 +143,8 @@ def _job(
 ) -> Job:
     require_engine(engine)
     names = list(map(bot_name, bots))
-    again = [
-        "--players",
-        len(bots),
-        "--bots",
-        ",".join(names if len(set(names)) > 1 else names[:1]),
-    ]
+    listed = ",".join(names if len(set(names)) > 1 else names[:1])
+    again = ["--players", len(bots), "--bots", listed]
     again += ["--seed"] if engine == FAST else ["--engine", engine, "--seed"]
     arms = [
         Arm(label, command_line("run", r, *again), ingredients_of(r), r)

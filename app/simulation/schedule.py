@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 
 from rulewright.simulation.batches import Batch, Job
-from rulewright.simulation.workers import Here, Pending, Processes, Workers, cores
+from rulewright.simulation.workers import Pending, Processes, Workers, cores
 
 _BATCH_SECONDS = 0.25
 _LARGEST_BATCH = 4_000
@@ -37,7 +37,7 @@ def batches(
         seeds = yield from _while_quick(job, seeds, poll)
         workers = Processes(cores())
     else:
-        workers = Processes(jobs) if jobs and jobs > 1 else Here(poll)
+        workers = Processes(jobs) if jobs and jobs > 1 else Workers(poll)
     with closing(workers):
         yield from _in_order(workers, job, seeds, poll)
 
@@ -45,7 +45,7 @@ def batches(
 def _while_quick(job: Job, seeds: range, poll: Callable[[], None]) -> Generator[Batch, None, range]:
     """Play here, and give back the seeds that are left once they look like a long job."""
     start, played, seconds = time.monotonic(), 0, 0.0
-    for batch in _in_order(Here(poll), job, seeds, poll):
+    for batch in _in_order(Workers(poll), job, seeds, poll):
         yield batch
         played, seconds = played + len(batch.seeds), seconds + batch.seconds
         long = seconds / played * (len(seeds) - played) > _WORTH_WORKERS_SECONDS

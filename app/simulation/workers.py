@@ -19,11 +19,20 @@ class Pending(Protocol):
         """Raises `TimeoutError` if the batch is not ready by then."""
 
 
-class Workers(Protocol):
-    def width(self) -> int:
-        """How many batches can be played at once."""
+class Workers:
+    """These play in the caller's thread, calling `poll` now and then so that it can raise."""
 
-    def submit(self, job: Job, seeds: range) -> Pending: ...
+    def __init__(self, poll: Callable[[], None]) -> None:
+        self._poll = poll
+
+    def width(self) -> int:
+        """How many batches can be played at once, apart from the caller."""
+        return 0
+
+    def submit(self, job: Job, seeds: range) -> Pending:
+        done = Future[Batch]()
+        done.set_result(play_batch(job, seeds, self._poll))
+        return done
 
     def close(self) -> None:
         """Abandon what is still being played."""
@@ -35,25 +44,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-class Here:
-    """Plays in the caller's thread, calling `poll` now and then so that it can raise."""
-
-    def __init__(self, poll: Callable[[], None]) -> None:
-        self._poll = poll
-
-    def width(self) -> int:
-        return 0
-
-    def submit(self, job: Job, seeds: range) -> Pending:
-        done = Future[Batch]()
-        done.set_result(play_batch(job, seeds, self._poll))
-        return done
-
-    def close(self) -> None:
-        pass
-
-
-class Processes:
+class Processes(Workers):
     """One that dies is replaced, and its batch played again."""
 
     def __init__(self, count: int) -> None:

@@ -1,6 +1,5 @@
 """What a person can type at any prompt, besides an answer."""
 
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +29,9 @@ _HELP = (
     ("quit", "Save and stop. So do Ctrl-C and Ctrl-D."),
     ("/save", "A command, even if an option has the same name."),
 )
+# Each command is the method of that name.
+_BARE = ("help", "hint", "why", "undo", "quit")
+_WITH_WORDS = ("info", "table", "log", "rules", "save")
 _ALIASES = {"?": "help", "exit": "quit", "q": "quit", "look": "table"}
 _LOG_LINES = 20
 _NOT_ASKED = "Nothing is being asked yet. Press Enter to go on."
@@ -61,20 +63,6 @@ class Commands:
     ) -> None:
         self._playing, self._game, self._autosave = playing, playing.game, autosave
         self._display, self._screen = display, screen
-        self._bare = {
-            "help": self._help,
-            "hint": self._hint,
-            "why": self._why,
-            "undo": self._undo,
-            "quit": self._quit,
-        }
-        self._with_words: dict[str, Callable[[_Order], None]] = {
-            "info": self._info,
-            "table": self._table,
-            "log": self._log,
-            "rules": self._rules,
-            "save": self._save,
-        }
 
     def obey(
         self,
@@ -87,10 +75,9 @@ class Commands:
         """Carry out a command, or return false if this is none."""
         word, _, rest = typed.removeprefix("/").partition(" ")
         word = _ALIASES.get(word.casefold(), word.casefold())
-        action = self._with_words.get(word) or (None if rest else self._bare.get(word))
-        if action:
-            action(_Order(rest.strip(), reader, mover, asked))
-        return action is not None
+        if known := word in _WITH_WORDS or (word in _BARE and not rest):
+            getattr(self, f"_{word}")(_Order(rest.strip(), reader, mover, asked))
+        return known
 
     @cached_property
     def _reference(self) -> Reference:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from rulewright.interpreter.views import View
-from rulewright.play.appearance import COLOURS, seat_colours, seat_letters
+from rulewright.play.appearance import COLOURS, own_colour, seat_colours, seat_letters
 
 _STYLES = dict(zip(COLOURS, COLOURS, strict=True)) | {
     "red": "bright_red",
@@ -32,12 +32,7 @@ class Palette:
 
     @classmethod
     def of(cls, view: View) -> "Palette":
-        """Where players pick their colours during play, a state that names one decides."""
-        colours = []
-        for player in view.players:
-            values = (str(state.value).replace("gray", "grey") for state in player.state.values())
-            colours.append(next((value for value in values if value in COLOURS), player.name))
-        return cls([player.name for player in view.players], colours)
+        return cls([player.name for player in view.players], [*map(own_colour, view.players)])
 
     def style(self, seat: int | None) -> str:
         return f"bold {self._styles[seat - 1]}" if seat else ""

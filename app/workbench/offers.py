@@ -76,9 +76,7 @@ class OfferViewer(Viewer):
     def _line_of(self, piece: int) -> str | None:
         if self._axis not in _AXES:
             return None
-        place = next(
-            (g.squares[piece] for g in self.graph.grids.values() if piece in g.squares), ()
-        )
+        place = next((g.squares[piece] for g in self._grids.values() if piece in g.squares), ())
         return self._values.get(place[_AXES.index(self._axis)]) if place else None
 
     def _note(self, part: object, option: str | None) -> None:

@@ -5,7 +5,6 @@ A worker holds nothing that the table does not, so it can be killed at any momen
 
 import secrets
 import time
-from collections import OrderedDict
 from functools import cached_property
 
 from rulewright.bots import UnknownBot, maker_of
@@ -37,7 +36,7 @@ class CachedGame(GameInProgress):
         return Notes(self.game.rules, self.game.players)
 
 
-_games: OrderedDict[str, CachedGame] = OrderedDict()
+_games: dict[str, CachedGame] = {}
 
 
 def game_at(table: StoredTable) -> CachedGame:
@@ -161,7 +160,7 @@ def _taken(table: StoredTable) -> CachedGame:
 def _remember(saved: str, current: CachedGame) -> CachedGame:
     _games[saved] = current
     if len(_games) > _REMEMBERED_GAMES:
-        _games.popitem(last=False)
+        del _games[next(iter(_games))]
     return current
 
 

@@ -29,7 +29,9 @@ class Scene:
         grids = {grid for picture in view.pictures.values() for grid in picture.grids}
         zones = [zone for name, zone in view.zones.items() if name not in grids]
         letters = appearance.seat_letters(player.name for player in view.players)
-        colours = appearance.seat_colours([_own_colour(player) for player in view.players])
+        colours = appearance.seat_colours(
+            [appearance.own_colour(player) for player in view.players]
+        )
         return {
             "phase": next(capitalised(p.label) for p in self._graph.phases if p.name == view.phase),
             "facts": _facts(view.state.values()),
@@ -133,11 +135,3 @@ def _facts(readings: Iterable[Reading]) -> list[tuple[str, str]]:
 
 def _within(text: str, label: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", label, re.IGNORECASE))
-
-
-def _own_colour(player: PlayerView) -> str:
-    """The colour that a player has taken in the game, or else their name, which may be one."""
-    words = (r.value for r in player.state.values() if isinstance(r.value, str))
-    return next(
-        (word for word in words if appearance.as_colour(word) in appearance.COLOURS), player.name
-    )

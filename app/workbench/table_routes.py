@@ -63,8 +63,8 @@ def _routes(prefix: str, visit: Callable[[_Action, Request], Awaitable[Response]
         "state": ("GET", _state),
         "cause": ("GET", _cause),
         "rulebook": ("GET", _rulebook),
-        "answer": ("POST", _answer),
-        "undo": ("POST", _undo),
+        "answer": ("POST", partial(_click, False)),
+        "undo": ("POST", partial(_click, True)),
         "hint": ("POST", _hint),
     }
     return [
@@ -92,16 +92,10 @@ async def _rulebook(visit: _Visit) -> object:
     return await visit.table.look(snapshots.rulebook)
 
 
-async def _answer(visit: _Visit) -> object:
-    click = await body(visit.request, _Click, _LARGEST_CLICK)
-    seat = visit.reader.seat or ONLOOKER
-    await visit.table.click(referee.answer, seat, click.ticket, click.option)
-    return await visit.table.snapshot(visit.reader)
-
-
-async def _undo(visit: _Visit) -> object:
-    click = await body(visit.request, _Click, _LARGEST_CLICK)
-    await visit.table.click(referee.undo, visit.reader.seat or ONLOOKER, click.ticket)
+async def _click(undoing: bool, visit: _Visit) -> object:
+    click, seat = await body(visit.request, _Click, _LARGEST_CLICK), visit.reader.seat or ONLOOKER
+    change = referee.undo if undoing else partial(referee.answer, option=click.option)
+    await visit.table.click(change, seat, click.ticket)
     return await visit.table.snapshot(visit.reader)
 
 

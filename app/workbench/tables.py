@@ -50,16 +50,14 @@ class OpenTable:
             present[reader] = found
         return found
 
-    async def click(
-        self, function: Callable[..., StoredTable], seat: int, ticket: str, *arguments: object
-    ) -> None:
+    async def click(self, function: Callable[..., StoredTable], seat: int, ticket: str) -> None:
         async with self._turn:
             if seat not in self.stored.tickets:
                 raise Refusal(403, "No person plays that seat.")
             if ticket != self.stored.tickets[seat]:
                 raise Refusal(409, "That click was repeated or out of date, so it was not played.")
             try:
-                table = await self._call(function, seat, *arguments)
+                table = await self._call(function, seat)
             except RulesFault as fault:
                 await self.store(self.stored.model_copy(update={"fault": fault.message}))
                 raise

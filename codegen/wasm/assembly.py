@@ -1,10 +1,10 @@
 """Writing one WebAssembly function. Addresses count words, as in the state image."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from rulewright.codegen.wasm.ranged_values import (
     ANY,
@@ -12,7 +12,6 @@ from rulewright.codegen.wasm.ranged_values import (
     Bounds,
     Operand,
     Word,
-    negation,
     select,
     truth,
     word,
@@ -21,6 +20,7 @@ from rulewright.codegen.wasm.ranged_values import (
 Lines = list[Any]
 """Instructions, and lists of them."""
 
+_Way = TypeVar("_Way")
 _WORTH_A_BRANCH = 12  # lines
 
 
@@ -166,8 +166,20 @@ class Function:
         elif condition.known:
             self.emit(f"br {label}")
 
-    def switch(self, value: Word, labels: list[str], otherwise: str) -> None:
-        self.emit(f"(br_table {' '.join(labels)} {otherwise} {value.code})")
+    def cases(self, key: Word, ways: Mapping[int, _Way], default: _Way | None) -> Iterator[_Way]:
+        """Gives each way when its code, which must not fall through, is to be written.
+
+        A key with no way takes the `default`, or with none is a fault.
+        """
+        labels = {way: self.label() for way in (*ways.values(), default) if way is not None}
+        for label in labels.values():
+            self.emit(f"block {label}")
+        otherwise, keys = "$fault" if default is None else labels[default], max(ways, default=0) + 1
+        table = " ".join(labels[ways[n]] if n in ways else otherwise for n in range(keys))
+        self.emit(f"(br_table {table} {otherwise} {key.code})")
+        for way in reversed(labels):
+            self.emit("end")
+            yield way
 
     def fault(self, condition: Operand = 1) -> None:
         """Trap. The interpreter will find the words for it."""
@@ -209,9 +221,6 @@ class Function:
             self.set(result, value)
         self.emit("end")
         return result.within(a.bounds | b.bounds) if a.wide == b.wide else result
-
-    def unless(self, condition: Word) -> Any:
-        return self.when(negation(condition))
 
 
 @lru_cache(4_096)

@@ -10,8 +10,8 @@ from rulewright.codegen.wasm.assembly import Function
 from rulewright.codegen.wasm.facts import Facts
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.ranged_values import EMPTY, Bounds, Word, word
-from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.translation import Runtime
+from rulewright.interpreter.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Tabletop
 
 Sink = Callable[[Word, Word], None]

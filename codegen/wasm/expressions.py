@@ -1,6 +1,7 @@
 """The scope that finds the code for each operation, and writes defines as functions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rulewright.codegen.wasm import boards, lists, reductions, scalars, streams
 from rulewright.codegen.wasm.context import Define, Items, Source
@@ -27,9 +28,7 @@ class ExpressionWriter(Scope):
     def source(self, expr: Expr, metered: bool = False) -> Source:
         return streams.source(self, expr, metered)
 
-    def apply(
-        self, name: str, types: Sequence[Type], arguments: Sequence[Word | Items]
-    ) -> Word | Items:
+    def apply(self, name: str, types: Sequence[Type], arguments: Sequence[Word | Items]) -> Any:
         out, key = self.out, (name, *((type_, type_.optional) for type_ in types))
         if key not in self.context.defines:
             self.context.defines[key] = self._define(name, types)

@@ -98,19 +98,6 @@ def _literal(scope: Scope, expr: Expr) -> Items | None:
     return None if known is None else scope.context.constant_list(known)
 
 
-def _temporary(scope: Scope, expr: Expr) -> Items:
-    items = scope.bound[expr.value]
-    assert isinstance(items, Items)
-    return items
-
-
-def _call(scope: Scope, expr: Expr) -> Items:
-    inner = scope.entered(expr)
-    items = inner[0].items(inner[1]) if inner else scope.call(expr)
-    assert isinstance(items, Items)
-    return items
-
-
 def _either(
     scope: Scope, condition: Word, yes: Callable[[], Items], no: Callable[[], Items]
 ) -> Items:
@@ -248,9 +235,7 @@ BUILDERS: dict[Op, Builder] = {
     Op.PRINTED: _printed,
     Op.LIST: _literal,
     Op.RANGE: _literal,
-    Op.TEMPORARY: _temporary,
-    Op.LET: _call,
-    Op.CALL: _call,
+    **dict.fromkeys((Op.TEMPORARY, Op.LET, Op.CALL), Scope.named),
     Op.IF: _if,
     Op.OR_ELSE: _or_else,
     Op.TOP: _top,

@@ -8,7 +8,6 @@ from array import array
 from collections.abc import Iterable
 
 from rulewright.codegen.wasm.facts import Facts
-from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.runtime import base, lists
 from rulewright.codegen.wasm.translation import REGISTERS
 from rulewright.dsl import limits
@@ -16,6 +15,7 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import EVERY, POSITION, Variable
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.interpreter.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Zone, read_list
 
 LONGEST = limits.LIST_LENGTH + 1
@@ -71,11 +71,8 @@ class Memory:
 
     def _describe_pieces(self) -> None:
         k, table, graph = self.constants, self.table, self.graph
-        k.players, k.everyone, k.decision_limit = (
-            graph.players,
-            table.everyone,
-            graph.decision_limit,
-        )
+        k.players, k.everyone = graph.players, table.everyone
+        k.decision_limit = graph.decision_limit
         k.rows, k.owners, k.places = table.rows, table.owners, table.places
         k.seen, k.pickers = table.seen, table.pickers
         opening = [*graph.layout.opening, *[0] * (k.size - graph.layout.stack)]

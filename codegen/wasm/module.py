@@ -1,16 +1,13 @@
 """Putting the module together."""
 
-from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects
-from rulewright.codegen.wasm.assembly import Function
 from rulewright.codegen.wasm.context import Context
 from rulewright.codegen.wasm.expressions import ExpressionWriter
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.questions import Asker, end_stretch
 from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, word
-from rulewright.codegen.wasm.record_layout import RecordLayout
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
 from rulewright.codegen.wasm.runtime import base, batches
 from rulewright.codegen.wasm.runtime import lists as runtime_lists
@@ -19,6 +16,7 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING, PLAYER
+from rulewright.interpreter.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Tabletop
 
 _WORDS_IN_A_PAGE = 2**14
@@ -55,20 +53,6 @@ def _text(context: Context) -> str:
     return "\n".join(["(module", *parts, ")"])
 
 
-def _dispatch(
-    out: Function, key: Word, ways: Mapping[int, str], call: Callable[[str], None]
-) -> None:
-    """Call the function for a key. The code that `call` writes must not fall through."""
-    labels = {name: out.label() for name in ways.values()}
-    for label in labels.values():
-        out.emit(f"block {label}")
-    keys = range(max(ways, default=0) + 1)
-    out.switch(key, [labels[ways[n]] if n in ways else "$fault" for n in keys], "$fault")
-    for name in reversed(labels):
-        out.emit("end")
-        call(name)
-
-
 def _write_routines(context: Context) -> None:
     graph, resumable = context.graph, dict[int, str]()
     outermost = [graph.entry, *graph.examples.values()]
@@ -78,23 +62,17 @@ def _write_routines(context: Context) -> None:
         resumable |= dict.fromkeys(writer.resumable, writer.out.name)
 
     begin = context.runtime.declare(base.begin)
-
-    def start(name: str) -> None:
+    for name in begin.cases(begin.parameters[0], {n: routine_name(n) for n in outermost}, None):
         begin.call(name, [word(0)])
         begin.give()
 
-    _dispatch(begin, begin.parameters[0], {n: routine_name(n) for n in outermost}, start)
-
     out = context.runtime.declare(base.resume)
     node = out.variable(out.load(POSITION))
-
-    def enter(name: str) -> None:
-        out.set(node, out.call(name, [node + 1]))
-        out.jump(again, less(base.PAUSED, node))
-        out.give()
-
     with out.loop() as again:
-        _dispatch(out, node, resumable, enter)
+        for name in out.cases(node, resumable, None):
+            out.set(node, out.call(name, [node + 1]))
+            out.jump(again, less(base.PAUSED, node))
+            out.give()
 
 
 def _write_questions(context: Context) -> None:
@@ -115,21 +93,16 @@ def _write_questions(context: Context) -> None:
             finders[index] = scope.out.name
 
     ask = context.runtime.declare(base.question)
-    _dispatch(
-        ask, ask.parameters[0], askers, lambda name: ask.give(ask.call(name, ask.parameters[1:]))
-    )
+    for name in ask.cases(ask.parameters[0], askers, None):
+        ask.give(ask.call(name, ask.parameters[1:]))
     find = context.runtime.declare(base.find_seats)
-
-    def call_finder(name: str) -> None:
+    for name in find.cases(find.parameters[0], finders, None):
         find.call(name, [], None)
         find.give()
 
-    _dispatch(find, find.parameters[0], finders, call_finder)
-
 
 def _figure(scope: Scope, name: str, *seat: Word) -> Word:
-    value = scope.apply(name, [PLAYER] * len(seat), seat)
-    assert isinstance(value, Word)
+    value: Word = scope.apply(name, [PLAYER] * len(seat), seat)
     end_stretch(scope)
     return value
 

@@ -5,7 +5,7 @@ from functools import reduce
 
 from rulewright.codegen.wasm import ranged_values, scalars, streams
 from rulewright.codegen.wasm.assembly import Fragment
-from rulewright.codegen.wasm.context import Sink, Source
+from rulewright.codegen.wasm.context import Source
 from rulewright.codegen.wasm.ranged_values import (
     EMPTY,
     TRUTH,
@@ -143,29 +143,18 @@ def _count(scope: Scope, expr: Expr) -> Word:
 def _equal(scope: Scope, expr: Expr) -> Word:
     """Whether a list is empty is known from its first item."""
     left, right = expr.args
-    if (left.op, right.op, right.value) == (Op.COUNT, Op.CONST, 0) and streams.is_streamed(
-        scope, left.args[0]
-    ):
+    tests_emptiness = (left.op, right.op, right.value) == (Op.COUNT, Op.CONST, 0)
+    if tests_emptiness and streams.is_streamed(scope, left.args[0]):
         return negation(_search(scope, scope.source(left.args[0]), lambda _item, present: present))
     return scalars.BUILDERS[Op.EQUAL](scope, expr)
-
-
-def _watched(listed: Source, sink: Sink) -> tuple[int, Bounds]:
-    """The most items that were fed to the sink, and their bounds."""
-    bounds = EMPTY
-
-    def watch(item: Word, present: Word) -> None:
-        nonlocal bounds
-        bounds |= item.bounds
-        sink(item, present)
-
-    return listed(watch), bounds
 
 
 def _sum(scope: Scope, expr: Expr) -> Word:
     out, listed = scope.out, scope.source(expr.args[0])
     total = out.variable(word(0, True))
-    most, each = _watched(listed, lambda item, present: out.set(total, total + item * present))
+    most, each = streams.watched(
+        listed, lambda item, present: out.set(total, total + item * present)
+    )
     return scalars.checked(
         scope, total.within(Bounds(min(each.low, 0) * most, max(each.high, 0) * most))
     )
@@ -184,7 +173,7 @@ def _extreme(scope: Scope, expr: Expr) -> Word:
         out.set(best, select(present, better(best, item), best))
         out.set(some, some | present)
 
-    bounds = _watched(source, compare)[1]
+    bounds = streams.watched(source, compare)[1]
     return select(some, best, NOTHING).within(bounds.maybe)
 
 

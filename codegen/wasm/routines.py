@@ -137,7 +137,9 @@ class RoutineWriter:
             case nodes.Branch():
                 self._branch(node)
             case nodes.Switch():
-                self._switch(node)
+                self.falls_to = None
+                for index in out.cases(scope.value(node.value), node.cases, node.next):
+                    self._go(index)
             case nodes.Call():
                 self._call(node, point.index)
             case nodes.Return():
@@ -161,18 +163,6 @@ class RoutineWriter:
         else:
             self._go(node.next, condition)
             self._go(node.otherwise)
-
-    def _switch(self, node: nodes.Switch) -> None:
-        out, value = self.out, self.scope.value(node.value)
-        ways = {index: out.label() for index in (*node.cases.values(), node.next)}
-        for label in ways.values():
-            out.emit(f"block {label}")
-        rows = range(max(node.cases, default=0) + 1)
-        out.switch(value, [ways[node.cases.get(row, node.next)] for row in rows], ways[node.next])
-        self.falls_to = None
-        for index in reversed(ways):
-            out.emit("end")
-            self._go(index)
 
     def _arrive(self, node: nodes.Node, index: int) -> None:
         if isinstance(node, nodes.AskAll):
@@ -199,15 +189,13 @@ class RoutineWriter:
                 out.jump(again, negation(settled) if node.question.most else 0)
         elif isinstance(node, nodes.AskAll):
             out.call(f"seats{index}", [], None)
-            with out.unless(scope.run(decisions.answer_sealed, index)):
+            with out.when(negation(scope.run(decisions.answer_sealed, index))):
                 out.give(PAUSED)
 
     def _call(self, node: nodes.Call, index: int) -> None:
         scope, out, context = self.scope, self.out, self.context
-        callee, reentrant = (
-            context.graph.routines[node.callee],
-            node.callee in context.facts.reentrant,
-        )
+        callee = context.graph.routines[node.callee]
+        reentrant = node.callee in context.facts.reentrant
         values = [scope.evaluated(argument) for argument in node.arguments]
         if reentrant:
             values = [lists.snapshot(scope, v) if isinstance(v, Items) else v for v in values]

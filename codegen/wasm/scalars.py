@@ -63,12 +63,8 @@ def _read(scope: Scope, expr: Expr) -> Word:
         return scope.looked_up(column, scope.required(expr.args[0]), NOTHING)
     if expr.name == model.ROW:
         return scope.out.load(*place(scope, expr), scope.facts.bounds(expr.type.element))
-    return scope.out.load(*place(scope, expr), _stored_bounds(scope, expr))
-
-
-def _stored_bounds(scope: Scope, read: Expr) -> Bounds:
-    bounds = scope.facts.of_type(scope.graph.variables[read.name].type)
-    return bounds.maybe if read.type.optional else bounds
+    bounds = scope.facts.of_type(scope.graph.variables[expr.name].type)
+    return scope.out.load(*place(scope, expr), bounds.maybe if expr.type.optional else bounds)
 
 
 def printed(scope: Scope, expr: Expr, cells: dict[int, int]) -> Word:
@@ -90,19 +86,6 @@ def _text(scope: Scope, expr: Expr) -> Word:
     for part in expr.args:
         scope.evaluated(part)
     return word(0)
-
-
-def _temporary(scope: Scope, expr: Expr) -> Word:
-    value = scope.bound[expr.value]
-    assert isinstance(value, Word)
-    return value
-
-
-def _call(scope: Scope, expr: Expr) -> Word:
-    inner = scope.entered(expr)
-    value = inner[0].value(inner[1]) if inner else scope.call(expr)
-    assert isinstance(value, Word)
-    return value
 
 
 def _arithmetic(scope: Scope, expr: Expr) -> Word:
@@ -203,10 +186,8 @@ BUILDERS: dict[Op, Builder] = {
     Op.WORDS: _text,
     Op.TEXT: _text,
     Op.READ: _read,
-    Op.TEMPORARY: _temporary,
     Op.PRINTED: _printed,
-    Op.LET: _call,
-    Op.CALL: _call,
+    **dict.fromkeys((Op.TEMPORARY, Op.LET, Op.CALL), Scope.named),
     **dict.fromkeys(_INSTRUCTIONS, _arithmetic),
     Op.DIVIDE: _division,
     Op.MODULO: _division,

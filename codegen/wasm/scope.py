@@ -5,7 +5,7 @@ Faults may be met in another order than in the interpreter, but never skipped or
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Any, Self
 
 from rulewright.codegen.wasm.assembly import Function
 from rulewright.codegen.wasm.context import Context, Items, Source, bounds_of
@@ -73,15 +73,18 @@ class Scope(ABC):
             return expr.op is Op.LET
         return self.facts.size(self.graph.functions[expr.name].body) <= _INLINED_SIZE
 
-    def call(self, expr: Expr) -> Word | Items:
+    def named(self, expr: Expr) -> Any:
+        """A temporary, a `LET` or a call: a `Word` or `Items`, as its type says."""
+        if expr.op is Op.TEMPORARY:
+            return self.bound[expr.value]
+        if inner := self.entered(expr):
+            return inner[0].items(inner[1]) if expr.type.many else inner[0].value(inner[1])
         arguments = [self.evaluated(arg) for arg in expr.args]
         return self.apply(expr.name, [arg.type for arg in expr.args], arguments)
 
     @abstractmethod
-    def apply(
-        self, name: str, types: Sequence[Type], arguments: Sequence[Word | Items]
-    ) -> Word | Items:
-        """Call a define as a function."""
+    def apply(self, name: str, types: Sequence[Type], arguments: Sequence[Word | Items]) -> Any:
+        """Call a define as a function. It gives what `named` does."""
 
     def run(self, routine: Routine, *arguments: Operand) -> Word:
         """Call the runtime."""

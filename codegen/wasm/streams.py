@@ -4,6 +4,7 @@ A chain of `where`s and comprehensions, and the count, sum or search at its end,
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rulewright.codegen.wasm import boards, ranged_values
 from rulewright.codegen.wasm.assembly import Fragment
@@ -191,13 +192,7 @@ def _spliced(scope: Scope, expr: Expr, sink: Sink) -> int:
 def _listed(scope: Scope, expr: Expr, sink: Sink) -> int:
     values = [scope.pinned(arg) for arg in expr.args]
     if not _unrolled(scope, [lambda value=value: value for value in values], sink):
-
-        def feed(store: Sink) -> int:
-            for value in values:
-                offer(scope, value, YES, store)
-            return len(values)
-
-        each(scope, stored(scope, feed), sink)
+        each(scope, stored(scope, partial(_joined, scope, values)), sink)
     return len(values)
 
 
@@ -210,7 +205,7 @@ def _range(scope: Scope, expr: Expr, sink: Sink) -> int:
         return 0
     scope.charge(ranged_values.narrowed(count))
     number = out.variable(low - 1)
-    with out.unless(equal(count, 0)), out.loop() as again:
+    with out.when(negation(equal(count, 0))), out.loop() as again:
         out.set(number, number + 1)
         sink(number.within(Bounds(low.bounds.low, high.bounds.high)), YES)
         out.jump(again, less(number, high))
@@ -220,34 +215,43 @@ def _range(scope: Scope, expr: Expr, sink: Sink) -> int:
 def collected(scope: Scope, expr: Expr) -> Items:
     """Any list that has no quicker way into memory."""
     if expr.op is Op.LIST:
-        return stored(scope, lambda sink: _joined(scope, expr, sink))
+        return stored(scope, partial(_joined, scope, expr.args))
     return stored(scope, lambda sink: _stream(scope, expr, sink))
 
 
-def _joined(scope: Scope, expr: Expr, sink: Sink) -> int:
+def _joined(scope: Scope, parts: Sequence[Expr | Word], sink: Sink) -> int:
     most = 0
-    for part in expr.args:
-        if part.type.many:
+    for part in parts:
+        if isinstance(part, Expr) and part.type.many:
             most += scope.source(part)(sink)
         else:
-            offer(scope, scope.value(part), YES, sink)
+            offer(scope, scope.value(part) if isinstance(part, Expr) else part, YES, sink)
             most += 1
     return most
 
 
-def stored(scope: Scope, listed: Source) -> Items:
-    """Every item is written, and the end moves on only past those that are there."""
-    out, bounds = scope.out, EMPTY
-    count, writes = out.variable(0), list[tuple[Fragment, Word]]()
+def watched(listed: Source, sink: Sink) -> tuple[int, Bounds]:
+    """The most items that were fed to the sink, and their bounds."""
+    bounds = EMPTY
 
-    def store(item: Word, present: Word) -> None:
+    def watch(item: Word, present: Word) -> None:
         nonlocal bounds
         bounds |= item.bounds
+        sink(item, present)
+
+    return listed(watch), bounds
+
+
+def stored(scope: Scope, listed: Source) -> Items:
+    """Every item is written, and the end moves on only past those that are there."""
+    out, count, writes = scope.out, scope.out.variable(0), list[tuple[Fragment, Word]]()
+
+    def store(item: Word, present: Word) -> None:
         writes.append((out.gap(), item))
         out.code.straight = False
         out.set(count, count + present)
 
-    most = listed(store)
+    most, bounds = watched(listed, store)
     at = scope.context.memory.room(most + 1)
     for write, item in writes:
         with out.aside(write):

@@ -82,25 +82,14 @@ class Control:
         """For a `Branch` or `Switch`. It is `None` if the ways out never meet."""
         if index not in self._forks:
             joins = self._on_every_way_out(index) & ~(1 << index)
-            assigned, fork = set(), None
-            for at in self._reached(index, joins):
-                if joins >> at & 1:
-                    fork = at
-                else:
-                    assigned.add(self._replaced[at])
-            self._forks[index] = (
-                None if fork is None else Fork(fork, frozenset(assigned & self.live(fork)))
+            after = self._successors
+            ahead = reachable(after[index], lambda at: () if joins >> at & 1 else after[at])
+            assigned = {self._replaced[at] for at in ahead - {index} if not joins >> at & 1}
+            forks = (
+                Fork(at, frozenset(assigned & self.live(at))) for at in ahead if joins >> at & 1
             )
+            self._forks[index] = next(forks, None)
         return self._forks[index]
-
-    def _reached(self, start: int, stops: int) -> Iterator[int]:
-        """The nodes after `start`, up to and with those in the mask `stops`."""
-        found, waiting = {start}, [start]
-        while waiting:
-            for at in set(self._successors[waiting.pop()]) - found:
-                found.add(at)
-                waiting += [] if stops >> at & 1 else [at]
-                yield at
 
     def _on_every_way_out(self, index: int) -> int:
         """A mask of the node's post-dominators. A way that ends in a fault does not count."""

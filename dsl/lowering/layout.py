@@ -12,8 +12,7 @@ from rulewright.dsl.graph.model import Slot, Variable
 from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.lowering.inventory import Inventory, cell_value
-from rulewright.dsl.lowering.simplify import Simplifier, constant_items, is_constant
-from rulewright.dsl.program import Program
+from rulewright.dsl.lowering.simplify import constant_items, is_constant
 
 _FRAME_HEADER = 2
 # A list whose length only play can tell is given room for this many.
@@ -95,22 +94,13 @@ class Capacities:
 
 
 class Planner:
-    def __init__(
-        self, inventory: Inventory, variables: dict[str, Variable], capacities: Capacities
-    ) -> None:
-        self.inventory = inventory
-        self.program: Program = inventory.program
-        self.simplify: Simplifier = inventory.simplify
-        self.variables = variables
-        self.capacities = capacities
+    def __init__(self, capacities: Capacities) -> None:
+        self.capacities, self.inventory = capacities, capacities.inventory
+        self.program, self.simplify = capacities.program, capacities.simplify
+        self.variables = capacities.variables
         self.slots: dict[str, Slot] = {}
         self.frames: dict[str, range] = {}
         self.size = model.HEADER_WORDS
-        owners, seats = range(self.simplify.players + 1), (2 << self.simplify.players) - 2
-        self.audiences = {
-            visibility: tuple(audience(owner, seats) for owner in owners)
-            for visibility, audience in model.AUDIENCES.items()
-        }
 
     def plan(self, routines: Sequence[str], reentrant: Iterable[str]) -> model.Layout:
         by_routine: defaultdict[str, list[Variable]] = defaultdict(list)
@@ -139,7 +129,8 @@ class Planner:
         capacity = self.capacities.of(variable.name) if variable.type.many else 0
         holders, stride = self._holders(variable), capacity + 1
         origin = self.size - holders.start * stride
-        audiences = self.audiences[variable.visibility]
+        players, audience = self.simplify.players, model.AUDIENCES[variable.visibility]
+        audiences = tuple(audience(owner, (2 << players) - 2) for owner in range(players + 1))
         self.slots[variable.name] = Slot(
             origin=origin, stride=stride, capacity=capacity, holders=holders, audiences=audiences
         )

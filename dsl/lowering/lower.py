@@ -41,7 +41,7 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
         opening = _initial_values(inventory, variables, flow.locals_of(name))
         entries[name] = flow.outermost(name, span, [*opening, body])
 
-    planner = Planner(inventory, variables, Capacities(inventory, variables, flow.nodes))
+    planner = Planner(Capacities(inventory, variables, flow.nodes))
     layout = planner.plan(names, filter(flow.is_reentrant, program.routines))
     functions = {name: simplify.function(name) for name in program.functions}
     temporaries = recompute_secrets(flow, entries, functions)

@@ -18,7 +18,7 @@ from rulewright.codegen.wasm.runtime import base
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.outcomes import Tally, as_columns
+from rulewright.interpreter.outcomes import Tally
 from rulewright.interpreter.reference_engine import ReferenceEngine
 
 FOREVER = "repeat:\n  p1 chooses n from 1 to 2\n  set p2.coins = count(1 to 20000 where it > n)"
@@ -56,7 +56,7 @@ def test_counts_are_the_interpreters(name, players):
 
 def test_columns_hold_what_the_outcomes_do():
     engine = FastEngine(bundled_game("brethren", 4), counting=True)
-    one_by_one = as_columns(engine.graph, [engine.random_game(seed) for seed in range(5)])
+    one_by_one = engine.outcomes(range(5), engine.random_game)
     assert as_lists(engine.random_outcomes(range(5))) == as_lists(one_by_one)
     assert any(one_by_one.marks["rule", "sink"])
 

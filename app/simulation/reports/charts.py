@@ -109,10 +109,8 @@ def bars(title: str, across: str, series: Mapping[str, Counter[int]]) -> Chart:
             shares[name][value // size] += counts[value] / total
     axis = _Axis([0, *(min(1, max(by_bin.values())) for by_bin in shares.values())], share=True)
     labels, slot = _x_labels([f"{at * size:,}" for at in bins]), _slot(len(bins))
-    chart, width = (
-        Chart(title, across, list(series), labels, axis.labels),
-        0.84 * slot / len(series),
-    )
+    chart = Chart(title, across, list(series), labels, axis.labels)
+    width = 0.84 * slot / len(series)
     for number, (name, by_bin) in enumerate(shares.items()):
         for at, share in by_bin.items():
             x = LEFT + (at - bins.start + 0.08) * slot + number * width

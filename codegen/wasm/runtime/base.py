@@ -4,6 +4,7 @@ An `int` is 32 bits and a `Long` 64, and both wrap; a mix of the two is a `Long`
 zeros. There are `if`, `while`, `for` over a `range`, `min`, `max`, and calls; a failed `assert`
 is a fault of the rules. A branch on a constant costs nothing.
 """
+# mypy: disable-error-code="empty-body"
 
 from collections.abc import Callable
 from typing import TypeVar, cast
@@ -112,11 +113,9 @@ class Registers:
 class _Memory:
     """Indexed by word. In `m[a + b]` with a constant on one side, the other is not negative."""
 
-    def __getitem__(self, address: int) -> int:
-        raise NotImplementedError
+    def __getitem__(self, address: int) -> int: ...
 
-    def __setitem__(self, address: int, value: int) -> None:
-        raise NotImplementedError
+    def __setitem__(self, address: int, value: int) -> None: ...
 
 
 m = _Memory()
@@ -177,37 +176,29 @@ def generated(function: _Function) -> _Function:
 
 def select(condition: int, yes: int, no: int) -> int:
     """Both sides are worked out, and there is no branch."""
-    raise NotImplementedError
 
 
-def long(value: int) -> Long:
-    raise NotImplementedError
+def long(value: int) -> Long: ...
 
 
-def unsigned(value: int) -> Long:
-    raise NotImplementedError
+def unsigned(value: int) -> Long: ...
 
 
-def low_half(value: Long) -> int:
-    raise NotImplementedError
+def low_half(value: Long) -> int: ...
 
 
-def rotated(value: int, left: int) -> int:
-    raise NotImplementedError
+def rotated(value: int, left: int) -> int: ...
 
 
-def count_bits(value: int) -> int:
-    raise NotImplementedError
+def count_bits(value: int) -> int: ...
 
 
 def lowest_bit(value: int) -> int:
     """Its number, from 0."""
-    raise NotImplementedError
 
 
 def copy_block(to: int, source: int, count: int) -> None:
     """Quick for many words, and slow for a few."""
-    raise NotImplementedError
 
 
 @generated
@@ -223,7 +214,6 @@ def resume() -> None:
 @generated
 def question(number: int, choice: int) -> int:
     """Put a question, and answer it unless `choice` is `ONLY_LOOK`. Gives whether it is settled."""
-    raise NotImplementedError
 
 
 @generated
@@ -239,7 +229,6 @@ def find_scores(to: int) -> None:
 @generated
 def find_winners() -> int:
     """Bit n is seat n."""
-    raise NotImplementedError
 
 
 @generated
