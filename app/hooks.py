@@ -109,14 +109,10 @@ class _Hooks:
         yield from (Hook("ability", f"ROW.{e}", ", ".join(rows)) for e, rows in plain.items())
 
     def adjustments(self) -> Iterator[Hook]:
-        for found in self._program.each(tree.Modifier):
-            yield Hook(
-                "modifier", found.name, f"of {found.target.name}", variant=found.span.variant
-            )
-        for limit in self._program.each(tree.Restriction):
-            yield Hook(
-                limit.role, limit.name, f"on {limit.target.name}", variant=limit.span.variant
-            )
+        for sort, word in (("modifier", "of"), ("forbid", "on"), ("allow", "on")):
+            for name, found in self._declared[sort].items():
+                assert isinstance(found, tree.Modifier | tree.Restriction)
+                yield Hook(sort, name, f"{word} {found.target.name}", variant=found.span.variant)
 
     def defines(self) -> Iterator[Hook]:
         for define in self._program.each(typed.Define):
@@ -132,11 +128,7 @@ class _Hooks:
             yield Hook("part", f"score.{part.name}", formula, variant=part.span.variant)
 
     def members(self) -> Iterator[Hook]:
-        members = sorted(
-            self._program.each(tree.Member),
-            key=lambda m: m.name.split(".")[:-1],
-        )
-        for member in members:
+        for member in sorted(self._program.each(tree.Member), key=lambda m: m.name.split(".")[:-1]):
             detail = ", ".join([_written(member.type), *(flag.name for flag in member.flags)])
             yield Hook(member.role, member.name, detail, variant=member.span.variant)
         for name, grid in self._figures.graph.grids.items():

@@ -1,6 +1,5 @@
 """The one type for everything we tell an author, and its one renderer."""
 
-import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -65,12 +64,19 @@ def fault(
     return RulesError([Diagnostic(code, message, span, hint, tuple(related))])
 
 
+def used_twice(name: str, span: Span, first: Span | None = None, hint: str = "") -> RulesError:
+    related = [("first used here", first)] if first else []
+    return fault("name-twice", f"The name `{name}` is used twice.", span, hint, related)
+
+
 def in_reading_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     unique = {(d.file, d.line, d.column, d.message): d for d in diagnostics}
     return tuple(unique[key] for key in sorted(unique))
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
+    import difflib  # sound rules never need it
+
     by_folded = {name.casefold(): name for name in sorted(known) if name != word}
     matches = difflib.get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
     return by_folded[matches[0]] if matches else None

@@ -220,6 +220,9 @@ class Decision(Placed):
 
 
 class Choose(Decision, tree.Choose):
+    chooser: Expression
+    name: Name
+    asking: Expression | None
     source: Expression
     least: Expression | None
     most: Expression | None
@@ -236,6 +239,9 @@ class Option(Node, tree.Option):
 
 
 class Menu(Decision, tree.Menu):
+    chooser: Expression
+    name: Name
+    asking: Expression | None
     body: tuple[Option | Note, ...]
 
     @property
@@ -271,7 +277,7 @@ class Hookable(Node):
 
 
 class Step(Placed, Hookable, tree.Step):
-    pass
+    body: Block
 
 
 class Arm(Node, tree.Arm):
@@ -284,18 +290,19 @@ class If(Placed, tree.If):
 
 
 class Loop(Placed):
-    body: Block
     exit: str
 
 
 class For(Loop, tree.For):
     name: Name
     source: Expression
+    body: Block
 
 
 class Repeat(Loop, tree.Repeat):
     times: Expression | None
     until: Expression | None
+    body: Block
 
 
 class TakeTurns(Loop, tree.TakeTurns):
@@ -307,6 +314,7 @@ class TakeTurns(Loop, tree.TakeTurns):
     counting: Name | None
     skipping: Expression | None
     until: Expression | None
+    body: Block
     order: Expr
 
 
@@ -315,6 +323,7 @@ class AtOnce(Loop, tree.AtOnce):
 
     name: Name
     source: Expression
+    body: Block
     seating: nodes.Assign
     ask: nodes.AskAll
 
@@ -381,6 +390,7 @@ class Routine(Hookable, tree.Routine):
     can call, and `leaves` the exits outside it that they can take.
     """
 
+    body: Block
     inputs: list[Local]
     output: Expr | None = None
     result: Expr | None = None

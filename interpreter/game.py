@@ -5,10 +5,9 @@ what lies behind them through `compiled_game` and `game_state`.
 """
 
 import random
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, series
 from rulewright.dsl.graph.expressions import Op
@@ -24,7 +23,9 @@ from rulewright.interpreter.naming import Naming
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tabletop import WORK
-from rulewright.interpreter.views import View, Viewer
+
+if TYPE_CHECKING:
+    from rulewright.interpreter.views import View
 
 
 class Rules:
@@ -86,7 +87,7 @@ class Rules:
         seats = executable.graph.seats
         if len(names) > len(seats):
             raise ValueError(f"There are {len(names)} names for {len(seats)} players.")
-        seed = secrets.randbits(32) if seed is None else seed
+        seed = random.SystemRandom().getrandbits(32) if seed is None else seed
         start = Start(executable, executable.opening(seed), (*names, *seats[len(names) :]), seed)
         return Game(self, start.begin(chance))
 
@@ -256,8 +257,10 @@ class Game:
         """
         self._state.undo(player)
 
-    def view(self, player: int | None = None) -> View:
+    def view(self, player: int | None = None) -> "View":
         """What a seat may know. Seat 0 knows what all know; with no seat, nothing is hidden."""
+        from rulewright.interpreter.views import Viewer  # slow to import, and `check` needs none
+
         return Viewer(self._state.machine, self._viewer(player), self.names).view()
 
     def log(self, player: int | None = None) -> list[LogEntry]:

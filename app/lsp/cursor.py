@@ -8,12 +8,11 @@ from functools import cached_property
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.source import Source, Span
 from rulewright.dsl.syntax import tree
-from rulewright.dsl.syntax.parser import parse_file
+from rulewright.dsl.syntax.parser import DECLARATION_START, parse_file
 from rulewright.dsl.syntax.typography import plain_signs
 
 Trail = tuple[tree.Node, ...]  # from a line at the margin down to one node inside it
 
-_DECLARATION_START = re.compile(r"[^\s#)\]]")
 _QUOTED = re.compile(r'"(?:\\"|[^"\n])*+"')
 _NOT_CODE = re.compile(rf"^[ \t]*[>|].*|{_QUOTED.pattern}|#.*", re.MULTILINE)
 # Between them, these finish any line that breaks off in an expression.
@@ -89,13 +88,11 @@ class Cursor:
     @cached_property
     def _end_line(self) -> int:
         below = range(self.line, len(self._lines))
-        return next((n for n in below if _DECLARATION_START.match(self._lines[n])), below.stop)
+        return next((n for n in below if DECLARATION_START.match(self._lines[n])), below.stop)
 
     @cached_property
     def _first_line(self) -> int:
-        starts = (
-            n for n in range(self.line - 1, 0, -1) if _DECLARATION_START.match(self._lines[n])
-        )
+        starts = (n for n in range(self.line - 1, 0, -1) if DECLARATION_START.match(self._lines[n]))
         return next(starts, 0)
 
     def _readings(self) -> Iterator[str]:
@@ -114,7 +111,7 @@ def trail_at(nodes: Sequence[tree.Node], line: int, column: int) -> Trail:
         span = node.span
         if (span.line, span.column) <= (line, column):
             # A node's span can stop short of its parts: a `saying`, or the body of an `else`.
-            inner = trail_at(list(tree.children(node)), line, column)
+            inner = trail_at(tree.children(node), line, column)
             if inner or (line, column) < (span.end_line, span.end_column):
                 return (node, *inner)
     return ()

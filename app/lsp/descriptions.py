@@ -33,12 +33,10 @@ def signature(entry: Entry) -> str:
     """One line of rules text that says what the thing is."""
     if entry.type:
         return f"{entry.path}: {type_words(entry.type)}"
+    if entry.about and entry.about.takes:
+        return entry.about.how_to_write.replace("`", "")
     if entry.sort in ("name", "built-in"):
-        return (
-            entry.about.how_to_write.replace("`", "")
-            if entry.about and entry.about.takes
-            else entry.path
-        )
+        return entry.path
     if entry.node is None:
         return ""
     if isinstance(entry.node, tree.Row):

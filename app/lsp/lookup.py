@@ -56,11 +56,8 @@ def file_at(cursor: Cursor, library: BufferLibrary) -> Path | None:
 def _declared_at(cursor: Cursor, knowledge: Knowledge) -> Entry | None:
     for sort in (*CATEGORIES, "step", "option", "part", "choice"):
         for entry in declared(knowledge.program, sort).values():
-            is_here = entry.node and entry.node.span.line == cursor.line
-            if (
-                entry.node
-                and is_here
-                and str(name_span(entry.node, entry.path)) == str(cursor.span)
-            ):
+            node = entry.node
+            here = node and node.span.line == cursor.line and name_span(node, entry.path)
+            if str(here) == str(cursor.span):
                 return entry
     return None

@@ -151,15 +151,8 @@ def _members(type_: Type, knowledge: Knowledge) -> Entries:
     if type_.base not in ("piece", "name", "player"):
         return {}
     checker, holder = knowledge.checker, constant(1, NOWHERE, type_)
-    built_in = {
-        name: Entry(
-            "built-in",
-            name,
-            type=field.build(Use(NOWHERE, checker.context), holder).type,
-            about=field,
-        )
-        for name, field in checker.expressions.fields(type_).items()
-    }
+    use, fields = Use(NOWHERE, checker.context), checker.expressions.fields(type_).items()
+    built_in = {n: Entry("built-in", n, type=f.build(use, holder).type, about=f) for n, f in fields}
     return built_in | _after(f"{type_.of or 'Player'}.", declared(knowledge.program, *_MEMBERS))
 
 

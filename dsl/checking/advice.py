@@ -51,14 +51,8 @@ def _idle_edits(context: Context) -> None:
         when = getattr(new, "when", None)
         subject = getattr(new, "target", None)
         owner = subject.name if subject else edit.path
-        routine = next(
-            (
-                r
-                for r in (".".join(owner.split(".")[:2]), owner.split(".")[0])
-                if r in program.routines
-            ),
-            None,
-        )
+        holders = (".".join(owner.split(".")[:words]) for words in (2, 1))
+        routine = next((name for name in holders if name in program.routines), None)
         if change.variant is None or new is None:
             continue
         if isinstance(when, tree.Name) and when.name in _NEVER:
@@ -82,7 +76,7 @@ def _idle_edits(context: Context) -> None:
 
 
 def _stays_in_the_box(context: Context, row: tree.Row, used: set[str]) -> bool:
-    is_square = any(grid.kind.name == row.kind.name for grid in context.ruleset.each(tree.Grid))
+    is_square = context.is_square(row.kind.name)
     return row.zone is None and not is_square and used.isdisjoint((row.name, row.kind.name))
 
 

@@ -58,12 +58,8 @@ class Checker:
 
     def _check_definitions(self) -> None:
         context, definitions = self.context, self.expressions.definitions
-        for setting in self.program.each(typed.Setting):
-            with context.reporting():
-                definitions.setting(setting)
-        for define in self.program.each(typed.Define):
-            with context.reporting():
-                definitions.function(define)
+        context.check_each(typed.Setting, definitions.setting)
+        context.check_each(typed.Define, definitions.function)
         defines = context.declared["define"]
         for modifier in self.ruleset.each(tree.Modifier):
             if modifier.target.name not in defines:
@@ -101,15 +97,15 @@ class Checker:
             span = self.ruleset.game.header.span
             context.problems += fault("no-phase", message, span, "Add `phase play:`.").diagnostics
         self._report_unknown_targets()
-        self._report_stranded_ends()
+        if not context.problems:
+            self._report_stranded_ends()
         for span, calls in statements.sealed_effects:
             if asking := sorted(self.program.reachable(calls) & statements.asking):
                 message = f"The effects of an `at once` cannot ask, and `{asking[0]}` does."
                 context.problems += fault("late-choice", message, span).diagnostics
 
     def _report_stranded_ends(self) -> None:
-        routines = self.program.routines
-        for routine in routines.values() if not self.context.problems else ():
+        for routine in self.program.routines.values():
             for scope, span in routine.leaves.items():
                 outer = scope.removeprefix("rule ")
                 if outer != scope and routine.name not in self.program.reachable({outer}):
@@ -156,15 +152,13 @@ class Checker:
         """The routine whose parameters this one has: for an ability, its event."""
         if declaration.role != "ability":
             return declaration
-        declared, span = self.context.declared, declaration.span
-        row_name, event_name = declaration.name.split(".")
-        row, event = declared["pieces"].get(row_name), declared["event"].get(event_name)
+        rows, events = self.context.declared["pieces"], self.context.declared["event"]
+        span, (row_name, event_name) = declaration.span, declaration.name.split(".")
+        row, event = rows.get(row_name), events.get(event_name)
         if not isinstance(row, tree.Row):
-            raise self.context.unknown(
-                "row of pieces", tree.Name(span, row_name), declared["pieces"]
-            )
+            raise self.context.unknown("row of pieces", tree.Name(span, row_name), rows)
         if not isinstance(event, typed.Routine):
-            raise self.context.unknown("event", tree.Name(span, event_name), declared["event"])
+            raise self.context.unknown("event", tree.Name(span, event_name), events)
         if event_name not in self.program.routines:
             raise already_reported()
         kind = event.inputs[0].code.type.of
@@ -183,11 +177,9 @@ class Checker:
         self.statements.triggers.check_around(routine, frame)
 
     def _opening_frame(self, routine: typed.Routine) -> Frame:
-        name = routine.name
-        routine.learn(
-            path=name, exit=f"rule {name}", inputs=[], dispatch={}, calls=set(), leaves={}
-        )
-        return Frame(self.context, routine, name, Names(), routine.calls)
+        routine.learn(path=routine.name, exit=f"rule {routine.name}")
+        routine.learn(inputs=[], dispatch={}, calls=set(), leaves={})
+        return Frame(self.context, routine, routine.name, Names(), routine.calls)
 
     def _report_unknown_targets(self) -> None:
         """Only once all else is sound, since a fault elsewhere can hide a target."""
@@ -201,17 +193,14 @@ class Checker:
                     known = targets if category == "step" else statements.decisions.paths
                     known.setdefault(f"{holder.name}.{path}", part.span)
         for trigger in self.ruleset.each(tree.Trigger):
-            target = trigger.target
-            if target.name not in targets:
-                error = context.unknown("rule or step", target, targets)
-                steps = [path for path in targets if path.endswith(f".{target.name}")]
+            if (name := trigger.target.name) not in targets:
+                error = context.unknown("rule or step", trigger.target, targets)
+                steps = [path for path in targets if path.endswith(f".{name}")]
                 hint = suggestion("", steps, "Name its rule too:") or error.diagnostics[0].hint
-                abilities = [
-                    p for p in context.declared["ability"] if p.startswith(f"{target.name}.")
-                ]
+                abilities = [p for p in context.declared["ability"] if p.startswith(f"{name}.")]
                 hint = suggestion("", abilities, "Name one of its abilities:") or hint
-                if target.name.rpartition(".")[0] in statements.decisions.paths:
-                    hint = f"That is an option. Name a step, or `replace option {target.name}`."
+                if name.rpartition(".")[0] in statements.decisions.paths:
+                    hint = f"That is an option. Name a step, or `replace option {name}`."
                 context.problems.append(replace(error.diagnostics[0], hint=hint))
         statements.decisions.report_unknown_targets()
 
@@ -268,9 +257,7 @@ class Checker:
 
     def _check_example(self, example: typed.Example) -> None:
         context, counts = self.context, self.ruleset.players
-        routine = typed.Routine(
-            tree.Routine(example.span, f"example {example.name}", "rule", (), None, ())
-        )
+        routine = typed.Routine(tree.Routine(example.span, f"example {example.name}", role="rule"))
         example.learn(
             players=example.players or counts[0], overrides={}, routine=routine, problems=[]
         )

@@ -7,7 +7,14 @@ from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.operands import without_dice
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, closest, fault, suggestion
+from rulewright.dsl.diagnostics import (
+    Diagnostic,
+    RulesError,
+    closest,
+    fault,
+    suggestion,
+    used_twice,
+)
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant
 from rulewright.dsl.graph.model import Variable, Visibility
@@ -72,12 +79,8 @@ class Components:
                 self.program.kinds[kind.name] = noun
                 pieces = Type("piece", kind.name, many=True)
                 context.declare(Variable(box_of(kind.name), pieces, kind.span, "zone", label="box"))
-        for choices in self.ruleset.each(tree.Choices):
-            with context.reporting():
-                self._declare_choices(choices)
-        for member in self.program.each(typed.Member):
-            with context.reporting():
-                self._declare_member(member)
+        context.check_each(tree.Choices, self._declare_choices)
+        context.check_each(typed.Member, self._declare_member)
         for grid in self.ruleset.each(tree.Grid):
             with context.reporting():
                 squares, label = self._pieces_of(grid.kind), grid.label or spoken(grid.name)
@@ -85,15 +88,9 @@ class Components:
                 context.declare(zone)
 
     def check(self) -> None:
-        for member in self.program.each(typed.Member):
-            with self.context.reporting():
-                self._check_member(member)
-        for row in self.program.each(typed.Row):
-            with self.context.reporting():
-                self._check_row(row)
-        for grid in self.program.each(typed.Grid):
-            with self.context.reporting():
-                self._check_grid(grid)
+        self.context.check_each(typed.Member, self._check_member)
+        self.context.check_each(typed.Row, self._check_row)
+        self.context.check_each(typed.Grid, self._check_grid)
 
     def list_concealable(self, turned_down: set[str]) -> None:
         zones = [v for v in self.program.variables.values() if v.role == "zone"]
@@ -114,9 +111,7 @@ class Components:
 
     def _clash(self, one: tree.Declaration, other: tree.Declaration) -> None:
         first, second = sorted((one, other), key=lambda d: (bool(d.span.variant), d.span.line))
-        message = f"The name `{first.name}` is used twice."
-        related = [("first used here", first.span)]
-        self.context.problems += fault("name-twice", message, second.span, "", related).diagnostics
+        self.context.problems += used_twice(first.name, second.span, first.span).diagnostics
 
     def _declare_choices(self, choices: tree.Choices) -> None:
         seen: dict[str, tree.Declaration] = {}
@@ -145,28 +140,21 @@ class Components:
         if holder not in ("", "Player") and name in ("name", "owner", "holder"):
             message = f"Every piece already has `.{name}`."
             raise fault("built-in-attribute", message, member.span)
+        label = member.label or spoken(name)
+        variable = Variable(member.name, type_, member.span, member.role, holder, label=label)
         if member.role == "attribute":
             if holder == "Player" or type_.base in ("piece", "player"):
                 message = "This cannot be printed on a piece, because it is only known in play."
                 raise fault("not-printable", message, member.span, f"Write `state {name}: ...`.")
-            label = member.label or spoken(name)
-            printed = Variable(member.name, type_, member.span, "attribute", holder, label=label)
-            self.program.printed[member.name] = member.learn(variable=printed).variable
+            self.program.printed[member.name] = member.learn(variable=variable).variable
             return
         if type_ == TEXT:
             raise fault("stored-text", "A state cannot hold text.", member.span, "Use `choices`.")
         flags = self._flags(member, holder)
-        variable = Variable(member.name, type_, member.span, member.role, holder)
-        member.learn(
-            variable=replace(
-                variable,
-                label=member.label or spoken(name),
-                visibility=next((_VISIBILITY[f] for f in flags if f in _VISIBILITY), "public"),
-                numbered="numbered" in flags,
-                quiet="quiet" in flags,
-            )
-        )
-        self.context.declare(member.variable)
+        seen: Visibility = next((_VISIBILITY[f] for f in flags if f in _VISIBILITY), "public")
+        numbered, quiet = "numbered" in flags, "quiet" in flags
+        variable = replace(variable, visibility=seen, numbered=numbered, quiet=quiet)
+        self.context.declare(member.learn(variable=variable).variable)
 
     def _flags(self, member: tree.Member, holder: str) -> list[str]:
         for flag in member.flags:
@@ -312,9 +300,7 @@ class Components:
             if grid.squares or kind.lower() in self.context.declared["pieces"]:
                 hint = f"Add a table, `pieces {kind}:`, with a row for each code."
                 raise fault("grid-without-rows", f"{kind} has no rows to draw.", grid.span, hint)
-            self._check_row(
-                typed.Row(tree.Row(grid.span, kind.lower(), grid.kind, None, False, ()))
-            )
+            self._check_row(typed.Row(tree.Row(grid.span, kind.lower(), kind=grid.kind)))
         codes = [row.drawn_as for row in rows]
         for square in grid.squares:
             if square.code not in codes:

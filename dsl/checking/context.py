@@ -1,7 +1,8 @@
 """What every part of the checker shares: the names in force, and the faults found so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from rulewright.dsl.checking.complexity import Complexity
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
@@ -14,6 +15,7 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.ruleset import Ruleset
 
+_Sort = TypeVar("_Sort", bound=tree.Declaration)
 _BUILT_IN_TYPES = {
     "number": types.NUMBER,
     "yes/no": types.YES_NO,
@@ -46,6 +48,11 @@ class Context:
             yield
         except RulesError as error:
             self.problems += error.diagnostics
+
+    def check_each(self, sort: type[_Sort], check: Callable[[_Sort], object]) -> None:
+        for declaration in self.program.each(sort):
+            with self.reporting():
+                check(declaration)
 
     def warn(self, code: str, message: str, span: Span, hint: str = "") -> None:
         self.program.warnings.append(Diagnostic(code, message, span, hint, severity="warning"))

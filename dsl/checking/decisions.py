@@ -1,17 +1,16 @@
 """Checking decisions, with the `forbid`s and `allow`s that are laid on them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
-from typing import Literal
+from functools import partial, reduce
+from typing import Literal, NamedTuple
 
 from rulewright.dsl import limits, typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
 from rulewright.dsl.checking.operands import code_of, without_dice
-from rulewright.dsl.diagnostics import RulesError, fault
+from rulewright.dsl.diagnostics import RulesError, fault, used_twice
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, every, filtered, negation, test
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
@@ -32,9 +31,7 @@ class Decisions:
         self.context = context
         self.expressions = expressions
         self.paths: dict[str, Span] = {}
-        self.restrictions: defaultdict[str, list[typed.Restriction]] = defaultdict(list)
-        for restriction in context.program.each(typed.Restriction):
-            self.restrictions[restriction.target.name].append(restriction)
+        self.restrictions = [*context.program.each(typed.Restriction)]
 
     def question(
         self, node: tree.Choose | tree.Menu, frame: Frame, sealed_by: Expr | None = None
@@ -48,14 +45,17 @@ class Decisions:
             message = f"`{frame.owner}` has two decisions called `{node.name.name}`."
             hint = "House rules find a decision by its name, so rename one."
             raise fault("name-twice", message, node.name.span, hint, [("the first", first_use)])
-        build = _Question(self, node, path, frame, outer, sealed_by)
+        laid_on = [ruling for ruling in self.restrictions if ruling.target.name == path]
+        build = _Question(
+            self.context, self.expressions, laid_on, node, path, frame, outer, sealed_by
+        )
         decision = build.menu(node) if isinstance(node, tree.Menu) else build.pick(node)
         self.context.complexity.check(decision.question.options, node.name.span, path)
         return decision.learn(scope=outer.scope)
 
     def report_unknown_targets(self) -> None:
-        for path, restrictions in self.restrictions.items():
-            for restriction in restrictions if path not in self.paths else ():
+        for restriction in self.restrictions:
+            if (path := restriction.target.name) not in self.paths:
                 owner = path.split(".")[0]
                 known = [p for p in self.paths if p.startswith(f"{owner}.")] or list(self.paths)
                 error = self.context.unknown("decision", restriction.target, known, "There are:")
@@ -67,24 +67,15 @@ class Decisions:
                 self.context.problems += error.diagnostics
 
 
-class _Question:
-    def __init__(
-        self,
-        decisions: Decisions,
-        node: tree.Choose | tree.Menu,
-        path: str,
-        frame: Frame,
-        names: Names,
-        sealed_by: Expr | None,
-    ) -> None:
-        self.context = decisions.context
-        self.expressions = decisions.expressions
-        self.restrictions = decisions.restrictions.get(path, [])
-        self.node = node
-        self.path = path
-        self.frame = frame
-        self.names = names
-        self.sealed_by = sealed_by
+class _Question(NamedTuple):
+    context: Context
+    expressions: Expressions
+    restrictions: list[typed.Restriction]
+    node: tree.Choose | tree.Menu
+    path: str
+    frame: Frame
+    names: Names
+    sealed_by: Expr | None
 
     def pick(self, node: tree.Choose) -> typed.Choose:
         expressions, name, choose = self.expressions, node.name.name, typed.Choose(node)
@@ -93,13 +84,12 @@ class _Question:
             conditions.insert(0, written)
             written = written.subject
         offered = expressions.listed(written, self.names)
-        source, may_be_nothing = without_dice(offered.code), node.may or node.if_able
+        source = without_dice(offered.code)
         element = source.type.element
-        target = self._target(
-            choose, source.type if node.most else replace(element, optional=may_be_nothing)
-        )
+        one = element.maybe if node.may or node.if_able else element
+        target = self._target(choose, source.type if node.most else one)
         item = self.context.temporary(element, node.name.span)
-        names = self.names.inside(item, "it")
+        names = plain = self.names.inside(item, "it")
         if node.most:
             source = Expr(Op.WITHOUT, source.type, source.span, (source, target))
             names = names.inside(target, name)
@@ -115,26 +105,20 @@ class _Question:
             offered.learn(type=code.type, scope=self.names.scope)
         least, most = (expressions.steady(NUMBER, n, self.names) for n in (node.least, node.most))
         question = self._question(choose, source, item, tests, ruling)
-        choose.learn(
-            source=offered,
-            least=least,
-            most=most,
-            asking=expressions.text(
-                node.asking, names if node.most else self.names.inside(item, "it")
-            ),
-            labelled=expressions.text(node.labelled, names),
-            declining=expressions.text(node.declining, self.names),
-        )
+        asking = expressions.text(node.asking, names if node.most else plain)
+        labelled = expressions.text(node.labelled, names)
+        declining = expressions.text(node.declining, self.names)
+        choose.learn(source=offered, least=least, most=most, asking=asking, labelled=labelled)
         question = question.replaced(
             least=code_of(least),
             most=code_of(most),
-            prompt=code_of(choose.asking),
-            label=code_of(choose.labelled),
-            declined_label=code_of(choose.declining),
+            prompt=code_of(asking),
+            label=code_of(labelled),
+            declined_label=code_of(declining),
             ordered=self._is_sorted(source),
             announced=node.saying is None,
         )
-        return choose.learn(question=question)
+        return choose.learn(declining=declining, question=question)
 
     def _is_sorted(self, items: Expr) -> bool:
         while items.op in (Op.FILTER, Op.WITHOUT, Op.CALL):
@@ -143,19 +127,15 @@ class _Question:
         return items.op in (Op.SORT, Op.REACH)
 
     def menu(self, node: tree.Menu) -> typed.Menu:
-        body = tuple(
-            typed.Option(line, path=f"{self.path}.{line.name}")
-            if type(line) is tree.Option
-            else line
-            for line in node.body
-        )
+        body = tuple(typed.Option(x) if type(x) is tree.Option else x for x in node.body)
         menu = typed.Menu(node, body=body)
         options, span = menu.options, node.span
         refuse_many_branches(options, "options")
         type_ = Type("choice", self.path)
         for at, option in enumerate(options):
+            option.learn(path=f"{self.path}.{option.name}")
             if any(option.name == earlier.name for earlier in options[:at]):
-                raise fault("name-twice", f"The name `{option.name}` is used twice.", option.span)
+                raise used_twice(option.name, option.span)
         self.context.program.choices[self.path] = tuple(
             model.Choice(name=option.name, label=_plain_label(option)) for option in options
         )
@@ -195,10 +175,8 @@ class _Question:
         rulings = self._rulings(decision, names)
         allowed = [when for ruling, when in rulings if ruling.role == "allow"]
         if tests:
-            passes = reduce(lambda a, b: test(Op.AND, a, b), tests)
-            options = filtered(
-                source, item, reduce(lambda a, b: test(Op.OR, a, b), allowed, passes)
-            )
+            passes = reduce(partial(test, Op.AND), tests)
+            options = filtered(source, item, reduce(partial(test, Op.OR), allowed, passes))
         unbanned, bans = options, []
         # Firm bans go first, so that an `if possible` gives way when they leave nothing else.
         for ruling, when in sorted(rulings, key=lambda pair: pair[0].if_possible):

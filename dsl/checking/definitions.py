@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rulewright.dsl import limits, typed
 from rulewright.dsl.checking.context import already_reported
 from rulewright.dsl.checking.operands import Operands, without_dice
-from rulewright.dsl.diagnostics import RulesError, fault
+from rulewright.dsl.diagnostics import RulesError, fault, used_twice
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Figure, Function
 from rulewright.dsl.graph.types import NUMBER, Type
@@ -64,7 +64,7 @@ class Definitions:
         for at, parameter in enumerate(parameters):
             name = parameter.name
             if any(name == earlier.name for earlier in parameters[:at]):
-                raise fault("name-twice", f"The name `{name}` is used twice.", parameter.span)
+                raise used_twice(name, parameter.span)
             if parameter.type is None:
                 hint = f"Write, say, `{name}: Player` or `{name}: number`."
                 raise fault("untyped-parameter", f"Say what `{name}` is.", parameter.span, hint)
@@ -114,7 +114,7 @@ class Definitions:
         for part in parts:
             name = f"{define.name}.{part.name}"
             if name in self.program.functions:
-                raise fault("name-twice", f"The name `{part.name}` is used twice.", part.span)
+                raise used_twice(part.name, part.span)
             self.program.functions[name] = Function(parameters=parameters, body=part.value.code)
             if define.name == "score":
                 label = part.label or spoken(part.name)

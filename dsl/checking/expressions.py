@@ -24,7 +24,7 @@ class Expressions(Operands):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.definitions = Definitions(self)
-        self._unknown = UnknownNames(context)
+        self.unknown = UnknownNames(context)
 
     def value(
         self, node: tree.Expression, names: Names, hint: Type | None = None, alias: str = "it"
@@ -100,7 +100,7 @@ class Expressions(Operands):
             return entry, entry.build(use)
         if (seat := _SEAT.fullmatch(name)) and int(seat[1]) <= limits.PLAYERS:
             return builtins.SEAT, builtins.SEAT.build(use, int(seat[1]))
-        raise self._unknown.name(node, names, [choice.name for choice in choices])
+        raise self.unknown.name(node, names, [choice.name for choice in choices])
 
     def _refuse_capture(self, node: tree.Name, local: Local, names: Names) -> None:
         """A variant's new name must not take over one that others' text already uses."""
@@ -201,7 +201,7 @@ class Expressions(Operands):
             return self.definitions.call(define, node, names)
         if entry := builtins.FUNCTIONS.get(name.lower()):
             return calls.call(self, entry, node, names)
-        raise self._unknown.function(node)
+        raise self.unknown.function(node)
 
     def _has(self, node: tree.Has, names: Names) -> typed.Has:
         subject, declared = self.value(node.subject, names), self.context.declared

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
-from rulewright.dsl.diagnostics import fault
+from rulewright.dsl.diagnostics import fault, used_twice
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import Type
@@ -42,11 +42,9 @@ class Frame:
         """Take a name for this block, so that a fault on its line brings no further messages."""
         block = self.names.block
         if name.name in block:
-            message = f"The name `{name.name}` is used twice."
             hint = f"To change it, write `set {name.name} = ...`. Otherwise pick another name."
-            related = [("first used here", block[name.name].span)]
             block[name.name] = block[name.name]._replace(value=None)
-            raise fault("name-twice", message, name.span, hint, related)
+            raise used_twice(name.name, name.span, block[name.name].span, hint)
         self.names.add(Local(name.name, name.span, None))
 
     def bind(
@@ -59,8 +57,7 @@ class Frame:
         shared = self.inherited.get(name.name)
         if shared and shared.value and shared.value.type != type_:
             message = f"In the step, `{name.name}` is {shared.value.type}. Here it is {type_}."
-            related = [("the step's own", shared.span)]
-            raise fault("wrong-type", message, name.span, "", related)
+            raise fault("wrong-type", message, name.span, "", [("the step's own", shared.span)])
         value = (shared and shared.value) or self.slot(name.name, type_, name.span)
         self.names.add(local := Local(name.name, name.span, value, settable, traceable, made=True))
         return local

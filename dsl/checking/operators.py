@@ -18,9 +18,8 @@ _ON_LIKE_SIDES = {
     "*": (NUMBER, Op.MULTIPLY, NUMBER),
     "/": (NUMBER, Op.DIVIDE, NUMBER),
     "to": (NUMBER, Op.RANGE, NUMBER.listed),
-}
-# Each ordering as `<`: whether to swap the sides, and whether to negate.
-_ORDERINGS = {"<": (False, False), ">": (True, False), "<=": (True, True), ">=": (False, True)}
+} | dict.fromkeys(("<", ">", "<=", ">="), (NUMBER, Op.LESS, YES_NO))
+_SWAPPED, _NEGATED = (">", "<="), ("<=", ">=")  # to make each ordering of `<`
 
 
 def unary(operands: Operands, node: tree.Unary, names: Names) -> typed.Unary:
@@ -43,12 +42,10 @@ def binary(operands: Operands, node: tree.Binary, names: Names, hint: Type | Non
     if operator in _ON_LIKE_SIDES:
         wanted, op, gives = _ON_LIKE_SIDES[operator]
         left, right = (operands.needing(wanted, side, names) for side in (node.left, node.right))
-        code = Expr(op, gives, node.span, (left.code, right.code))
-    elif operator in _ORDERINGS:
-        left, right = (operands.needing(NUMBER, side, names) for side in (node.left, node.right))
-        swap, negate = _ORDERINGS[operator]
-        code = test(Op.LESS, *(left.code, right.code)[:: -1 if swap else 1])
-        code = negation(code) if negate else code
+        code = Expr(
+            op, gives, node.span, (left.code, right.code)[:: -1 if operator in _SWAPPED else 1]
+        )
+        code = negation(code) if operator in _NEGATED else code
     elif operator == "knows":
         left, right = operands.needing(PLAYER, node.left, names), operands.value(node.right, names)
         code = test(Op.KNOWS, as_piece(context, right.code), left.code)

@@ -1,5 +1,7 @@
 """Checking the lines that only an example can have."""
 
+from typing import Final, NamedTuple
+
 from rulewright.dsl import typed
 from rulewright.dsl.builtins import BOX
 from rulewright.dsl.checking.context import Context
@@ -16,11 +18,10 @@ from rulewright.dsl.syntax import tree
 _COMPARISONS = ("is", "is not", "is in", "is not in", "<", "<=", ">", ">=")
 
 
-class Staging:
-    def __init__(self, context: Context, expressions: Expressions, effects: Effects) -> None:
-        self.context = context
-        self.expressions = expressions
-        self.effects = effects
+class Staging(NamedTuple):
+    context: Context
+    expressions: Expressions
+    effects: Effects
 
     def check(
         self, node: tree.Put | tree.Answer | tree.Expect | tree.Dice, frame: Frame
@@ -55,20 +56,20 @@ class Staging:
         if node.owner:
             owner = self.expressions.needing(PLAYER, node.owner, frame.names).code
         operands = (zone, owner, *wanted)
-        if node.face_down:
-            return Stage(span=node.span, action="put face down", operands=operands)
-        return Stage(span=node.span, action="put", operands=operands)
+        return Stage(
+            span=node.span, action="put face down" if node.face_down else "put", operands=operands
+        )
 
     def _answer(self, node: tree.Answer, frame: Frame) -> Stage:
         player = self.expressions.needing(PLAYER, node.player, frame.names).code
         operands = (player, *(self._reply(reply, frame) for reply in node.replies))
         words = tuple(reply.span.text for reply in node.replies)
-        if node.refused:
-            return Stage(span=node.span, action="refuse", operands=operands, words=words)
-        return Stage(span=node.span, action="answer", operands=operands, words=words)
+        action: Final = "refuse" if node.refused else "answer"
+        return Stage(span=node.span, action=action, operands=operands, words=words)
 
     def _reply(self, reply: tree.Expression, frame: Frame) -> Expr:
         """A bare word need mean nothing in the rules: `done` and `board_2` only name options."""
+        self.expressions.unknown.excused = reply
         try:
             value = without_dice(self.expressions.value(reply, frame.names).code)
         except RulesError:

@@ -1,6 +1,5 @@
 """Checking the triggers that are laid on a rule or a step, with the names that they see there."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -26,9 +25,6 @@ class Triggers:
         self.context = operands.context
         self.block = block
         self.targets: dict[str, Span] = {}  # everything that a trigger could be laid on
-        self._laid_on: defaultdict[str, list[typed.Trigger]] = defaultdict(list)
-        for trigger in self.context.program.each(typed.Trigger):
-            self._laid_on[trigger.target.name].append(trigger)
 
     def check_around(self, target: _Target, frame: Frame) -> None:
         """Check a body, with its triggers before and after it."""
@@ -36,7 +32,7 @@ class Triggers:
         if self.targets.setdefault(path, span) is not span:
             message = f"There are two steps called `{path}`."
             raise fault("name-twice", message, span, "", [("the first", self.targets[path])])
-        triggers = self._laid_on.get(path, [])
+        triggers = [t for t in context.program.each(typed.Trigger) if t.target.name == path]
         opening, cancel = replace(frame, names=frame.names.so_far()), context.new_exit("cancel")
         context.later_names = {name.name for name in names_made(target)}
         before = self._checked(triggers, "before", target, opening.nested(cancel=cancel))

@@ -25,6 +25,7 @@ _SPREADSHEET_CALLS = {
 class UnknownNames:
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.excused: tree.Node | None = None  # it may mean nothing, so no hint is sought
 
     def function(self, node: tree.Call) -> RulesError:
         name, declared = node.function.name, self.context.declared
@@ -38,6 +39,8 @@ class UnknownNames:
         return self.context.unknown("define or built-in", node.function, known)
 
     def name(self, node: tree.Name, names: Names, likely: list[str]) -> RulesError:
+        if node is self.excused:
+            return RulesError([])
         context, name, own = self.context, node.name, names.visible()
         holders = [member.name for member in context.ruleset.each(tree.Member)]
         hint = ""
@@ -67,13 +70,9 @@ class UnknownNames:
         known = [*own, *likely, *context.globals, *context.choice_sets, "players", "nothing"]
         error = context.unknown("name", node, known)
         alike = [row for row in context.declared["pieces"] if name.lower() in row.split("_")]
-        if alike and error.diagnostics[0].code == "unknown-name" and not error.diagnostics[0].hint:
-            rows = suggestion("", alike, "Pieces go by the names in their table:")
-            return RulesError([replace(error.diagnostics[0], hint=rows)])
-        if own and not error.diagnostics[0].hint:
-            here = suggestion("", sorted(own), "The names that this rule has here:")
-            return RulesError([replace(error.diagnostics[0], hint=here)])
-        return error
+        hint = suggestion("", alike, "Pieces go by the names in their table:")
+        hint = hint or suggestion("", sorted(own), "The names that this rule has here:")
+        return RulesError(replace(found, hint=found.hint or hint) for found in error.diagnostics)
 
     def _grid_of(self, name: str) -> str:
         grids = self.context.ruleset.each(tree.Grid)

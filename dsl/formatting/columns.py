@@ -6,9 +6,9 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
+from rulewright.dsl.syntax.tables import MARKDOWN_RULE, SQUARE
+
 _BAR = re.compile(r"(?<!\\)\|")
-_SQUARE = re.compile(r"([^|!]*)([|!])")
-_MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:")
 
 Aligned = tuple[str, str]  # a row, and the remark after its last bar
 
@@ -35,7 +35,7 @@ def aligned_table(rows: Sequence[str]) -> list[Aligned]:
 
 def aligned_grid(rows: Sequence[str]) -> list[Aligned]:
     """Every square gets the same width, so that the drawing keeps its shape."""
-    drawn = [list(_SQUARE.finditer(row, 1)) for row in rows]
+    drawn = [list(SQUARE.finditer(row, 1)) for row in rows]
     width = max((cell_len(square[1].strip()) for row in drawn for square in row), default=0)
     aligned = []
     for row, squares in zip(rows, drawn, strict=True):
@@ -53,7 +53,7 @@ def _widths(table: Sequence[Sequence[str]]) -> list[int]:
 
 
 def _is_rule(cells: Sequence[str]) -> bool:
-    return any(cells) and all(not cell or _MARKDOWN_RULE.fullmatch(cell) for cell in cells)
+    return any(cells) and all(not cell or MARKDOWN_RULE.fullmatch(cell) for cell in cells)
 
 
 def _stretched(rule: str, width: int) -> str:

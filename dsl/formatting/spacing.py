@@ -34,11 +34,8 @@ class Spacing:
             return False
         if (left.text, right.text) in (("yes", "/"), ("/", "no")):
             return False
-        if (
-            right.text == "("
-            and following
-            and (following.text == ")" or following.start in self._parameters)
-        ):
+        declares = following and (following.text == ")" or following.start in self._parameters)
+        if right.text == "(" and declares:
             return False
         return not (right.text in OPENERS and left.end in self._applied)
 

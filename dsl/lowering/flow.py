@@ -6,8 +6,8 @@ the scope's code goes into the `LEAVING` variable, and each stop on the way out 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
+from typing import Final, NamedTuple
 
 from rulewright.dsl import typed
 from rulewright.dsl.graph import model, nodes
@@ -32,8 +32,7 @@ _ENDED = Expr(Op.READ, YES_NO, NOWHERE, name=model.ENDED)
 _UNLAID = nodes.Finish(span=NOWHERE)
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     """`direct` has the scopes that a jump can leave. `outward` gives the way out for others."""
 
     routine: str
@@ -98,6 +97,9 @@ class Flow:
         self.nodes[at] = laid
         return at
 
+    def _branch(self, when: Expr, yes: int, no: int, place: _Place, at: int | None = None) -> int:
+        return self._add(nodes.Branch(span=when.span, condition=when, otherwise=no), yes, place, at)
+
     def _reserve(self) -> int:
         self.nodes.append(_UNLAID)
         return len(self.nodes) - 1
@@ -105,7 +107,7 @@ class Flow:
     def _sequence(self, body: Body, following: int, place: _Place) -> int:
         mark = next((node for node in body if type(node) is nodes.Mark), None)
         if mark and mark.role != "option":
-            place = replace(place, path=mark.path)
+            place = place._replace(path=mark.path)
         for instruction in reversed(body):
             following = self._lay(instruction, following, place)
         return following
@@ -117,7 +119,7 @@ class Flow:
             case structure.If():
                 return self._if(instruction, following, place)
             case structure.Scope(name, body):
-                inner = replace(place, direct=place.direct | {name: following})
+                inner = place._replace(direct=place.direct | {name: following})
                 return self._sequence(body, following, inner)
             case structure.Leave():
                 return self._leave(instruction, place)
@@ -144,10 +146,8 @@ class Flow:
 
     def _variable(self, type_: Type, span: Span, routine: str = "") -> Expr:
         name = f"{routine}:#{len(self.variables)}"
-        variable = model.Variable(name, type_, span, "internal")
-        self.variables[name] = (
-            replace(variable, role="local", routine=routine) if routine else variable
-        )
+        role: Final = "local" if routine else "internal"
+        self.variables[name] = model.Variable(name, type_, span, role, routine=routine)
         return Expr(Op.READ, type_, span, name=name)
 
     def _if(self, branch: structure.If, following: int, place: _Place) -> int:
@@ -166,9 +166,8 @@ class Flow:
         return test(Op.EQUAL, variable, self._code(scope))
 
     def _leave(self, leave: structure.Leave, place: _Place) -> int:
-        body: Body = (
-            [assign(_ENDED, constant(1, leave.span, YES_NO))] if leave.scope == GAME else []
-        )
+        ended = assign(_ENDED, constant(1, leave.span, YES_NO))
+        body: Body = [ended] if leave.scope == GAME else []
         if leave.scope in place.direct:
             return self._sequence(body, place.direct[leave.scope], place)
         body.append(assign(_LEAVING, self._code(leave.scope)))
@@ -181,11 +180,8 @@ class Flow:
             return following
         if place.routine != GAME_ROUTINE and place.routine not in self.program.routines:
             return self._add(assign(_LEAVING, constant(0, call.span)), following, place)
-        settled = test(Op.EQUAL, _LEAVING, constant(0, call.span))
-        branch = nodes.Branch(
-            span=call.span, condition=settled, otherwise=self._pass_on(scopes, place)
-        )
-        return self._add(branch, following, place)
+        settled = test(Op.EQUAL, _LEAVING, constant(0, call.span)).with_span(call.span)
+        return self._branch(settled, following, self._pass_on(scopes, place), place)
 
     def _pass_on(self, scopes: set[str], place: _Place) -> int:
         """With `LEAVING` set to one of `scopes`, go to that scope's end or further out."""
@@ -194,10 +190,7 @@ class Flow:
         for scope in sorted(scopes - beyond):
             arrive = self._add(assign(_LEAVING, constant(0, NOWHERE)), place.direct[scope], place)
             if onward >= 0:
-                branch = nodes.Branch(
-                    span=NOWHERE, condition=self._is(_LEAVING, scope), otherwise=onward
-                )
-                arrive = self._add(branch, arrive, place)
+                arrive = self._branch(self._is(_LEAVING, scope), arrive, onward, place)
             onward = arrive
         return onward
 
@@ -206,19 +199,18 @@ class Flow:
         pending, zero = self._variable(NUMBER, span, place.routine), constant(0, span)
         fork = self._reserve()
         cleanup = self._sequence(block.cleanup, fork, place)
-        unless_over = nodes.Branch(span=span, condition=self._is(pending, GAME), otherwise=cleanup)
+        unless_over = self._branch(self._is(pending, GAME), fork, cleanup, place)
         held: Body = [assign(pending, _LEAVING), assign(_LEAVING, zero)]
-        early = self._sequence(held, self._add(unless_over, fork, place), place)
+        early = self._sequence(held, unless_over, place)
 
         def through_cleanup(scopes: set[str]) -> int:
             passing.update(scopes)
             return early
 
-        inner = replace(place, direct={}, outward=through_cleanup)
+        inner = place._replace(direct={}, outward=through_cleanup)
         entry = self._sequence(block.body, self._add(assign(pending, zero), cleanup, place), inner)
         onward = following
         if passing:
             onward = self._add(assign(_LEAVING, pending), self._pass_on(passing, place), place)
-        branch = nodes.Branch(span=span, condition=test(Op.EQUAL, pending, zero), otherwise=onward)
-        self._add(branch, following, place, at=fork)
+        self._branch(test(Op.EQUAL, pending, zero), following, onward, place, at=fork)
         return entry

@@ -16,9 +16,8 @@ NewVariable = Callable[[Type, Span], Expr]
 def repeat(loop: typed.Repeat, local: NewVariable) -> Body:
     span = loop.span
     if not loop.times:
-        return [
-            Until(span, loop.until.code if loop.until else constant(0, span, YES_NO), [*loop.body])
-        ]
+        done = loop.until.code if loop.until else constant(0, span, YES_NO)
+        return [Until(span, done, [*loop.body])]
     left = local(NUMBER, span)
     done = test(Op.LESS, left, constant(1, span))
     return [assign(left, loop.times.code), Until(span, done, [_bump(left, -1), *loop.body])]

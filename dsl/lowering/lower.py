@@ -99,12 +99,8 @@ def _phases(program: Program) -> Scope:
     body: Body = []
     for number, phase in enumerate(program.ruleset.declared["phase"].values()):
         current = Expr(Op.READ, NUMBER, phase.span, name=model.PHASE)
-        body.append(
-            nodes.Assign(span=phase.span, target=current, value=constant(number, phase.span))
-        )
-        body.append(
-            Scope(typed.PHASE, [nodes.Call(span=phase.span, callee=phase.name, arguments=())])
-        )
+        call = nodes.Call(span=phase.span, callee=phase.name, arguments=())
+        body += [nodes.assign(current, constant(number, phase.span)), Scope(typed.PHASE, [call])]
     return Scope(typed.GAME, body)
 
 
@@ -119,10 +115,9 @@ def _initial_values(
             continue
         span = value.span
         target = Expr(Op.READ, variables[name].type, span, name=name)
+        setting = nodes.Assign(span=span, target=target, value=value, saying=blank(TEXT, span))
         if it is None:
-            body.append(
-                nodes.Assign(span=span, target=target, value=value, saying=blank(TEXT, span))
-            )
+            body.append(setting)
             continue
         holder = Expr(Op.READ, it.type, span, name=f"{name}:holder")
         variables[holder.name] = model.Variable(holder.name, it.type, span, "internal")
@@ -134,8 +129,7 @@ def _initial_values(
                 Op.LIST, holders.type, span, tuple(constant(p, span, it.type) for p in unset)
             )
         bound = Expr(Op.LET, value.type, span, (holder, value), it.value)
-        target = target.with_args((holder,))
-        setting = nodes.Assign(span=span, target=target, value=bound, saying=blank(TEXT, span))
+        setting = setting.replaced(target=target.with_args((holder,)), value=bound)
         body += loops.each(holder, holders, [setting], local)
     return body
 

@@ -1,8 +1,7 @@
 """Rewriting each statement, one level at a time, with the forms of `structure`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from rulewright.dsl import typed
 from rulewright.dsl.conversions import row_of
@@ -16,8 +15,7 @@ from rulewright.dsl.lowering.structure import Body, Dispatch, Finally, If, Leave
 from rulewright.dsl.source import Span
 
 
-@dataclass
-class Rewriter:
+class Rewriter(NamedTuple):
     """For one routine. If that can run inside itself, `flag` makes a variable outside its frame."""
 
     local: loops.NewVariable

@@ -1,6 +1,5 @@
-"""From Lark's parse tree to declarations and edits. Each method is named for a grammar rule."""
+"""From Lark's parse tree to statements, declarations and edits, for the rules not in `FORMS`."""
 
-from dataclasses import replace
 from typing import Any
 
 from lark import Token
@@ -9,10 +8,10 @@ from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tables, tree
-from rulewright.dsl.syntax.expression_builder import unquote
-from rulewright.dsl.syntax.statement_builder import StatementBuilder
+from rulewright.dsl.syntax.expression_builder import ExpressionBuilder, unquote, without_notes
 from rulewright.dsl.syntax.tree import Block, Expression, Name, Node
 
+Clause = tuple[Token, Expression | None]
 Notes = tuple[tree.Note, ...]
 Table = tuple[list[tuple[str, Span]], Notes, Name | None]
 
@@ -24,13 +23,13 @@ def category_of(node: Node) -> str:
     return "pieces" if isinstance(node, tree.Row) else type(node).__name__.lower()
 
 
-def _split(items: tuple[Any, ...]) -> tuple[tuple[Any, ...], Notes]:
-    notes = tuple(item for item in items if isinstance(item, tree.Note))
-    return tuple(item for item in items if not isinstance(item, tree.Note)), notes
+def as_edit(span: Span, verb: str, new: tree.Declaration) -> tree.Edit:
+    return tree.Edit(span, verb, category_of(new), new.name, new, getattr(new, "anchor", None))
 
 
-class Builder(StatementBuilder):
-    references = members = flags = point = overrides = parameters = StatementBuilder.gathered
+class Builder(ExpressionBuilder):
+    block = notes = amount = ExpressionBuilder.gathered
+    references = members = flags = point = overrides = parameters = ExpressionBuilder.gathered
 
     def file(self, _span: Span, *items: Node | list[Node]) -> tuple[Node, ...]:
         return tuple(n for item in items for n in (item if isinstance(item, list) else [item]))
@@ -67,67 +66,17 @@ class Builder(StatementBuilder):
     def reference(self, span: Span, token: Token) -> Name:
         return Name(span, token.strip('"'))
 
-    def include(self, span: Span, path: Token) -> Node:
-        return tree.Include(span, unquote(path) or "")
-
-    def remark(self, span: Span, role: Any, text: Token) -> Node:
-        return tree.Remark(span, role.value, unquote(text) or "")
-
-    def setting(self, span: Span, name: Token, label: Token | None, *rest: Any) -> Node:
-        type_, value, notes = rest
-        return tree.Setting(span, str(name), type_, value, label=unquote(label), notes=notes)
-
-    def choices(self, span: Span, name: Token, *rest: Any) -> Node:
-        return tree.Choices(span, str(name), rest[:-1], notes=rest[-1])
-
-    def choice(self, span: Span, name: Token, label: Token | None) -> Node:
-        return tree.Declaration(span, str(name), label=unquote(label))
-
-    def kind(self, span: Span, name: Token, *rest: Any) -> tree.Kind:
-        label, plural, body = rest
-        members, notes = _split(body)
-        named = tuple(replace(member, name=f"{name}.{member.name}") for member in members)
-        return tree.Kind(span, str(name), unquote(plural), named, label=unquote(label), notes=notes)
-
-    def variable(self, span: Span, role: Any, name: Name, *rest: Any) -> tree.Member:
-        label, type_, initial, flags, notes = rest
-        word: Any = str(role)
-        return tree.Member(
-            span, name.name, word, type_, initial, flags, label=unquote(label), notes=notes
-        )
-
-    def attribute(self, span: Span, name: Token | Name, *rest: Any) -> tree.Member:
-        *declared, notes = rest
-        path = name if isinstance(name, Name) else self.word(name)
-        return self.variable(span, "attribute", path, *declared, (), notes)
+    def kind(self, span: Span, name: Token, label: Any, plural: Any, body: Any) -> tree.Kind:
+        members, notes = without_notes(body)
+        named = tuple(member.replaced(name=f"{name}.{member.name}") for member in members)
+        return tree.Kind(span, str(name), unquote(label), notes, unquote(plural), named)
 
     def flag(self, span: Span, *words: Token) -> Name:
         return Name(span, " ".join(words))
 
-    def define(self, span: Span, name: Token, *rest: Any) -> Node:
-        parameters, label, value, notes = rest
-        return tree.Define(
-            span, str(name), parameters or (), value, label=unquote(label), notes=notes
-        )
-
-    def total(self, span: Span, name: Token, parameters: Any, label: Any, *body: Any) -> Node:
-        parts, notes = _split(body)
-        return tree.Define(
-            span, str(name), parameters or (), None, parts, label=unquote(label), notes=notes
-        )
-
-    def part(self, span: Span, name: Name, label: Any, value: Expression, notes: Notes) -> Node:
-        return tree.Part(span, name.name, value, label=unquote(label), notes=notes)
-
-    def parameter(self, span: Span, name: Token, type_: tree.TypeName | None) -> Node:
-        return tree.Parameter(span, str(name), type_)
-
     def drawing(self, _span: Span, *body: Any) -> Table:
-        rows, notes = _split(body)
+        rows, notes = without_notes(body)
         return [(str(row), self.span_of(row)) for row in rows], notes, None
-
-    def table(self, _span: Span, drawing: Table) -> Table:
-        return drawing
 
     def table_file(self, _span: Span, path: Token, notes: Notes) -> Table:
         return [], notes, Name(self.span_of(path), unquote(path) or "")
@@ -142,131 +91,136 @@ class Builder(StatementBuilder):
             if not each or not zone.name.startswith("player."):
                 message = "Pieces start in a zone of the game, or in one of each player."
                 raise fault("table-zone", message, zone.span, "Write `in each player.hand`.")
-            zone = replace(zone, name="P" + zone.name[1:])
+            zone = zone.replaced(name="P" + zone.name[1:])
         each_player = bool(each) or for_each == ()
-        table = tree.Pieces(span, str(kind), self.word(kind), zone, each_player, (), file)
-        table = replace(table, notes=notes, across=for_each or ())
+        table = tree.Pieces(span, str(kind), None, notes, self.word(kind), zone, each_player)
+        table = table.replaced(file=file, across=for_each or ())
         return table if file else tables.with_rows(table, [tables.split_row(*r) for r in rows])
 
     def drawn_grid(self, span: Span, name: Token, label: Any, kind: Token, *rest: Any) -> Node:
         when, (rows, notes, _) = rest
         squares = tables.grid_squares(rows)
-        return tree.Grid(
-            span, str(name), self.word(kind), when, squares, label=unquote(label), notes=notes
-        )
-
-    def plain_grid(self, span: Span, name: Token, label: Any, kind: Token, *rest: Any) -> Node:
-        *size, when, notes = rest
-        grid = tree.Grid(span, str(name), self.word(kind), when, (), tuple(size))
-        return replace(grid, label=unquote(label), notes=notes)
-
-    def phase(self, span: Span, name: Token, label: Any, anchor: Any, body: Block) -> Node:
-        return tree.Routine(span, str(name), "phase", (), None, body, anchor, label=unquote(label))
-
-    def rule(self, span: Span, name: Token, *rest: Any) -> Node:
-        parameters, label, gives, body = rest
-        return tree.Routine(
-            span, str(name), "rule", parameters or (), gives, body, label=unquote(label)
-        )
-
-    def event(self, span: Span, name: Token, parameters: Any, label: Any, notes: Notes) -> Node:
-        return tree.Routine(span, str(name), "event", parameters, None, notes, label=unquote(label))
+        return tree.Grid(span, str(name), unquote(label), notes, self.word(kind), when, squares)
 
     def ability(self, span: Span, name: Name, body: Block) -> Node:
         if name.name.count(".") != 1:
             message = "An ability is named for a row of pieces and an event."
             raise fault("ability-name", message, name.span, "Write `ability ROW.EVENT:`.")
-        return tree.Routine(span, name.name, "ability", (), None, body)
+        return tree.Routine(span, name.name, role="ability", body=body)
 
     def timing(self, _span: Span, *words: Token) -> str:
         return " ".join(words)
 
+    verb = timing
+
     def anchor(self, span: Span, side: Token, name: Name) -> Node:
         return tree.Anchor(span, side == "after", name.name.rpartition(".")[2])
 
-    def trigger(self, span: Span, name: Token, label: Any, *rest: Any) -> Node:
-        return tree.Trigger(span, str(name), *rest, label=unquote(label))
-
-    def modifier(self, span: Span, name: Token, target: Name, *rest: Any) -> Node:
-        parameters, value, when, notes = rest
-        return tree.Modifier(span, str(name), target, parameters or (), value, when, notes=notes)
-
-    def restriction(self, span: Span, role: Any, target: Name, name: Token, *rest: Any) -> Node:
-        soft, when, notes = rest
-        return tree.Restriction(span, str(name), role.value, target, bool(soft), when, notes=notes)
-
-    def measure(self, span: Span, name: Token, label: Any, value: Expression, notes: Notes) -> Node:
-        return tree.Measure(span, str(name), value, label=unquote(label), notes=notes)
-
     def picture(self, span: Span, name: Token, label: Any, *rest: Any) -> Node:
         size = rest[:2] if rest[0] else ()
-        return tree.Picture(span, str(name), size, rest[2:], label=unquote(label))
-
-    def layer(self, span: Span, things: Expression, at: Any, toward: Any, *rest: Any) -> Node:
-        return tree.Layer(span, things, at or (), toward or (), *rest)
+        return tree.Picture(span, str(name), unquote(label), size=size, layers=rest[2:])
 
     def example(self, span: Span, name: Token, *rest: Any) -> Node:
         label, counts, settings, body = rest
         if counts and len(counts) > 1:
             raise fault("example-counts", "An example is for one number of players.", span)
         players = counts[0] if counts else None
-        return tree.Example(span, str(name), players, settings or (), body, label=unquote(label))
+        return tree.Example(span, str(name), unquote(label), (), players, settings or (), body)
 
-    def override(self, span: Span, name: Token, value: Expression) -> Node:
-        return tree.Setting(span, str(name), None, value)
+    # ---- Statements
 
-    def limit(self, span: Span, value: Expression, notes: Notes) -> Node:
-        return tree.Limit(span, "decisions", value, notes=notes)
+    def prose(self, span: Span, line: Token) -> tree.Note:
+        return tree.Note(span, line[1:].strip())
 
-    def requirement(self, span: Span, condition: Expression, text: Token, notes: Notes) -> Node:
-        return tree.Requirement(span, unquote(text) or "", condition, notes=notes)
+    def if_(self, span: Span, condition: Expression, body: Block, *rest: Any) -> Node:
+        *others, otherwise = rest
+        last = [tree.Arm(otherwise[0].span, None, otherwise)] if otherwise else []
+        return tree.If(span, (tree.Arm(span, condition, body), *others, *last))
 
-    def seats(self, span: Span, *names: Token) -> Node:
-        return tree.Seats(span, "names", tuple(unquote(name) or "" for name in names))
+    def repeat_until(self, span: Span, word: Token | None, test: Any, body: Block) -> Node:
+        if test and word == "while":
+            test = tree.Unary(test.span, "not", test)
+        return tree.Repeat(span, None, test, body)
+
+    def take_turns(self, span: Span, name: Token, *rest: Any) -> Node:
+        *clauses, body = rest
+        given = self._clauses(clauses)
+        counter = given.get("counting")
+        if counter is not None and not isinstance(counter, tree.Name):
+            message = "`counting` takes a new name, such as `round`."
+            raise fault("counter-not-a-name", message, counter.span)
+        among, starter, skipping, until = map(given.get, ("in", "from", "skipping", "until"))
+        return tree.TakeTurns(span, self.word(name), among, starter, counter, skipping, until, body)
+
+    def turn_clause(self, _span: Span, word: Token, value: Expression | None = None) -> Clause:
+        return word, value
+
+    choice_clause = turn_clause
+
+    def chooses(self, _span: Span, first: Token, *_rest: Token) -> bool:
+        return str(first) == "may"
+
+    def menu(self, span: Span, chooser: Expression, may: bool, *rest: Any) -> Node:
+        name, asking, *body = rest
+        for option in body:
+            if isinstance(option, tree.Option) and "." in option.name:
+                raise fault("dotted-option", "An option's name is one word.", option.span)
+        return tree.Menu(span, chooser, self.word(name), may, asking, tuple(body))
+
+    def choose(self, span: Span, chooser: Expression, may: bool, amount: Any, *rest: Any) -> Node:
+        name, source, *clauses = rest
+        given, (least, most) = self._clauses(clauses), amount or (None, None)
+        wording = {word: given.get(word) for word in ("asking", "labelled", "declining")}
+        choose = tree.Choose(span, chooser=chooser, name=self.word(name), source=source, **wording)
+        return choose.replaced(may=may, if_able="if able" in given, least=least, most=most or least)
+
+    def worded(self, _span: Span, effect: tree.Effect, saying: Expression | None) -> Node:
+        return effect.replaced(saying=saying)
+
+    def wording(self, span: Span, text: Expression | None = None) -> Expression:
+        return text or tree.Text(span, ())
+
+    def fetch(self, span: Span, copies: Token | None, row: Token) -> tree.Fetch:
+        return tree.Fetch(span, self.whole_number(copies) if copies else 1, self.word(row))
+
+    def _clauses(self, clauses: Any) -> dict[str, Expression | None]:
+        given: dict[str, Expression | None] = {}
+        for token, value in clauses:
+            word = " ".join(token.split())
+            if word in given:
+                raise fault("clause-twice", f"This line has `{word}` twice.", self.span_of(token))
+            given[word] = value
+        return given
 
     # ---- Edits
 
-    def verb(self, _span: Span, word: Token) -> str:
-        return str(word)
-
     def edit_declaration(self, span: Span, verb: Any, new: Any) -> Node:
-        if isinstance(new, tree.Remark):
-            return new
-        return tree.Edit(span, verb, category_of(new), new.name, new, getattr(new, "anchor", None))
+        return new if isinstance(new, tree.Remark) else as_edit(span, verb, new)
 
     edit_part = edit_declaration
 
     def edit_option(self, span: Span, verb: Any, path: Name, *rest: Any) -> Node:
         label, anchor, when, body = rest
-        option = self.option(span, path, label, when, body)
+        option = self.form("option", span, path, label, when, body)
         return tree.Edit(span, verb, "option", path.name, option, anchor)
 
     def edit_step(self, span: Span, verb: Any, path: Name, *rest: Any) -> Node:
         label, anchor, body = rest
-        step = tree.Step(span, path.name, unquote(label), body)
+        step = self.form("step", span, path, label, body)
         return tree.Edit(span, verb, "step", path.name, step, anchor)
 
     def edit_attribute(self, span: Span, verb: str, path: Name, *rest: Any) -> Node:
-        return self.edit_declaration(span, verb, self.attribute(span, path, *rest))
+        return self.edit_declaration(span, verb, self.form("attribute", span, path, *rest))
 
     def edit_kind(self, span: Span, verb: str, name: Token, body: Any) -> list[Node]:
         kind = self.kind(span, name, None, None, body)
-        members = (replace(m, notes=m.notes or kind.notes) for m in kind.members)
+        members = (m.replaced(notes=m.notes or kind.notes) for m in kind.members)
         return [self.edit_declaration(member.span, verb, member) for member in members]
 
     def removal(self, span: Span, category: Token, *rest: Any) -> list[Node]:
         *paths, notes = rest
         return [tree.Edit(span, "remove", str(category), p.name, notes=notes) for p in paths]
 
-    def relocation(self, span: Span, category: Token, path: Name, *rest: Any) -> Node:
-        return tree.Edit(span, "move", str(category), path.name, None, *rest)
-
-    def set_setting(self, span: Span, name: Token, value: Expression, notes: Notes) -> Node:
-        return tree.Edit(span, "set", "setting", str(name), value, notes=notes)
-
     def change_pieces(self, span: Span, kind: Token, table: Table) -> Node:
         pieces = self.pieces(span, kind, None, None, None, table)
         return tree.Edit(span, "change", "pieces", str(kind), pieces, notes=pieces.notes)
-
-    def preference(self, span: Span, winner: Token, loser: Token) -> Node:
-        return tree.Preference(span, self.word(winner), self.word(loser))

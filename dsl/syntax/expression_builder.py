@@ -1,15 +1,16 @@
-"""From Lark's parse tree to expression nodes. Each method is named for a rule of the grammar."""
+"""From Lark's parse tree to expression nodes. A rule of the grammar is a method, or in `FORMS`."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any, get_origin
 
 from lark import Token, Tree
 
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.syntax.forms import FORMS
 from rulewright.dsl.syntax.indentation import relocate
 from rulewright.dsl.syntax.tree import Expression
 
@@ -17,11 +18,14 @@ PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][^{}]*)\}(?!\})")
 _SPELLINGS = {"=": "is", "==": "is", "!=": "is not", "<>": "is not"}
 _LARGEST = 2**31 - 1
 
-Refinement = Callable[[Span, Expression], Expression]
-
 
 def unquote(token: Token | None) -> str | None:
     return None if token is None else token[1:-1].replace('\\"', '"')
+
+
+def without_notes(items: Sequence[Any]) -> tuple[tuple[Any, ...], tuple[tree.Note, ...]]:
+    notes = tuple(item for item in items if isinstance(item, tree.Note))
+    return tuple(item for item in items if not isinstance(item, tree.Note)), notes
 
 
 class ExpressionBuilder:
@@ -32,7 +36,38 @@ class ExpressionBuilder:
     def build(self, node: Tree[Token]) -> Any:
         parts = [self.build(part) if isinstance(part, Tree) else part for part in node.children]
         span = self.origin if node.meta.empty else self.span_of(node.meta)
+        if node.data in FORMS:
+            return self.form(node.data, span, *parts)
         return getattr(self, node.data)(span, *parts)
+
+    def form(self, rule: str, span: Span, *parts: Any) -> Any:
+        sort, names, fixed = FORMS[rule]
+        given, waiting = dict(fixed), iter(parts)
+        for name in names:
+            if name[0] != "*":
+                given[name] = self._read(next(waiting), sort.fields[name])
+                continue
+            taken = islice(waiting, len(parts) - len(names) + 1)
+            several = tuple(unquote(part) if type(part) is Token else part for part in taken)
+            if name.endswith("+notes"):
+                several, given["notes"] = without_notes(several)
+            given[name[1:].removesuffix("+notes")] = several
+        return sort(span, **given)
+
+    def _read(self, part: Any, wanted: Any) -> Any:
+        if wanted is bool:
+            return bool(part)
+        if part is None:
+            return () if get_origin(wanted) is tuple else None
+        if not isinstance(part, Token):
+            return part.name if wanted is str and type(part) is tree.Name else part
+        if wanted is int:
+            return self.whole_number(part)
+        if wanted == tree.Text | None:
+            return self.text(self.span_of(part), part)
+        if wanted in (tree.Name, tree.Name | None):
+            return self.word(part)
+        return unquote(part) if part.type == "STRING" else str(part)
 
     def span_of(self, at: Any) -> Span:
         return relocate(self.origin, at.line, at.column, at.end_line, at.end_column)
@@ -51,12 +86,6 @@ class ExpressionBuilder:
 
     cell = arguments = gathered
 
-    def number(self, span: Span, digits: Token) -> Expression:
-        return tree.Number(span, self.whole_number(digits))
-
-    def name(self, _span: Span, word: Token) -> Expression:
-        return self.word(word)
-
     def text(self, span: Span, quoted: Token) -> tree.Text:
         parts: list[str | Expression] = []
         column = span.column + 1
@@ -69,60 +98,22 @@ class ExpressionBuilder:
             column += len(part) + 2 * (at % 2)
         return tree.Text(span, tuple(parts))
 
-    def list_(self, span: Span, *items: Expression) -> Expression:
-        return tree.ListOf(span, items)
-
     def bracketed(self, span: Span, inner: Expression) -> Expression:
-        return replace(inner, span=span)
-
-    def call(self, span: Span, name: Token, arguments: tuple[Expression, ...]) -> Expression:
-        return tree.Call(span, self.word(name), arguments)
-
-    def field(self, span: Span, subject: Expression, name: Token) -> Expression:
-        return tree.Field(span, subject, self.word(name))
-
-    def index(self, span: Span, subject: Expression, position: Expression) -> Expression:
-        return tree.Index(span, subject, position)
-
-    def each(self, span: Span, value: Expression, name: Token, source: Expression) -> Expression:
-        return tree.Each(span, value, self.word(name), source)
-
-    def unary(self, span: Span, operator: Token, operand: Expression) -> Expression:
-        return tree.Unary(span, str(operator), operand)
+        return inner.replaced(span=span)
 
     def binary(self, span: Span, left: Expression, sign: Token, right: Expression) -> Expression:
         operator = " ".join(sign.split())
         return tree.Binary(span, _SPELLINGS.get(operator, operator), left, right)
 
-    def is_(
-        self, span: Span, left: Expression, not_: Token | None, in_: Token | None, right: Expression
-    ) -> Expression:
-        return tree.Binary(span, " ".join(filter(None, ("is", not_, in_))), left, right)
+    def is_(self, span: Span, left: Expression, *rest: Any) -> Expression:
+        return tree.Binary(span, " ".join(filter(None, ("is", *rest[:-1]))), left, rest[-1])
 
     def facing(self, span: Span, piece: Expression, not_: Token | None, side: Token) -> Expression:
         up = (side.type == "FACE_UP") == (not_ is None)
         return tree.Unary(span, "is face up" if up else "is face down", piece)
 
-    def has(self, span: Span, subject: Expression, event: Token) -> Expression:
-        return tree.Has(span, subject, self.word(event))
-
-    def range(self, span: Span, low: Expression, high: Expression) -> Expression:
-        return tree.Binary(span, "to", low, high)
-
-    def conditional(self, span: Span, *parts: Expression) -> Expression:
-        return tree.Conditional(span, *parts)
-
-    def refined(self, span: Span, subject: Expression, refinement: Refinement) -> Expression:
-        return refinement(span, subject)
-
-    def where(self, _span: Span, condition: Expression) -> Refinement:
-        return lambda span, subject: tree.Where(span, subject, condition)
-
-    def sorted_by(self, _span: Span, *keys: tree.Key) -> Refinement:
-        return lambda span, subject: tree.Ranked(span, subject, keys, False)
-
-    def with_best(self, _span: Span, *keys: tree.Key) -> Refinement:
-        return lambda span, subject: tree.Ranked(span, subject, keys, True)
+    def refined(self, span: Span, subject: Expression, refinement: Expression) -> Expression:
+        return refinement.replaced(span=span, subject=subject)
 
     def key(self, span: Span, end: Token, value: Expression) -> tree.Key:
         return tree.Key(span, end == "highest", value)

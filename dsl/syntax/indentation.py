@@ -50,6 +50,9 @@ class Blocks(Indenter):
         line, column = token.line or 1, token.column or 1
         return relocate(self.origin, line, column, line, column + max(1, len(token)))
 
+    def at(self, line: int, column: int) -> Span:
+        return relocate(self.origin, line, column, line, column + 1)
+
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         yield from super().process(self._watched(stream))  # type: ignore[no-untyped-call]
 
@@ -62,11 +65,10 @@ class Blocks(Indenter):
         try:
             yield from super().handle_NL(token)
         except DedentError:
-            line = token.end_line or 1
             raise fault(
                 "uneven-indent",
                 "This line does not line up with any line above it.",
-                relocate(self.origin, line, len(margin) + 1, line, len(margin) + 2),
+                self.at(token.end_line or 1, len(margin) + 1),
                 "Indent the lines of one block alike. A tab counts as four spaces.",
             ) from None
 
@@ -82,17 +84,8 @@ class Blocks(Indenter):
                 self.open_brackets.append(token)
             elif token.type in self.CLOSE_PAREN_types and not self.open_brackets:
                 raise fault("stray-bracket", f"This `{token}` closes nothing.", self.span(token))
-            yield self._whole_word(token)
+            yield token
             if token.type in self.CLOSE_PAREN_types:
                 self.open_brackets.pop()
             if token.type != self.NL_type:
                 self.line_tokens.append(token)
-
-    def _whole_word(self, token: Token) -> Token:
-        """Where no name may stand, the lexer finds `is` in `island`. Give back the whole word."""
-        if token.isidentifier() and (rest := _WORD.match(self.text, token.end_pos or 0)):
-            return Token.new_borrow_pos("NAME", token + rest[0], token)
-        return token
-
-
-_WORD = re.compile(r"\w+")

@@ -4,9 +4,11 @@ import os
 import re
 import sys
 import threading
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from operator import itemgetter
 from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
@@ -17,35 +19,35 @@ from rulewright.dsl.source import Source, Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import Builder
 from rulewright.dsl.syntax.indentation import Blocks
+from rulewright.dsl.syntax.lexer import Lexer
 from rulewright.dsl.syntax.syntax_errors import explain
 from rulewright.dsl.syntax.typography import plain_signs
 
 _BLOCKS = Blocks()
 _ONE_PARSE_AT_A_TIME = threading.Lock()  # `Blocks` keeps state while it works.
-_DECLARATION_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
+DECLARATION_START = re.compile(r"^(?=[^\s#)\]])", re.MULTILINE)
 _FILES_KEPT, _LARGEST_KEPT = 64, 50_000
 _MOST_SYNTAX_ERRORS = 25
 _BLOCK_OPENER = re.compile(r"^\s*(if|else|elif|for|repeat|step|take|at)\b|:\s*$", re.IGNORECASE)
 _BEYOND_MENDING = ("uneven-indent", "stray-indent", "unclosed-bracket", "too-deep")
 
 
-@dataclass
-class Parsed:
+class Parsed(NamedTuple):
     """What could be read of a file. `lost_words` are those of the lines that could not."""
 
-    items: list[tree.Node] = field(default_factory=list)
-    problems: list[Diagnostic] = field(default_factory=list)
-    lost_words: set[str] = field(default_factory=set)
+    items: list[tree.Node]
+    problems: list[Diagnostic]
+    lost_words: set[str]
 
 
 def parse_file(source: Source) -> Parsed:
     """On a mistake, each declaration is tried alone, so that one run can report them all."""
     text = plain_signs(source.text)
     try:
-        return Parsed(list(_items(text, source.span())))
+        return Parsed([*_items(text, source.span())], [], set())
     except RulesError as whole:
-        parsed, line = Parsed(), 1
-        for declaration in _DECLARATION_START.split(text):
+        parsed, line = Parsed([], [], set()), 1
+        for declaration in DECLARATION_START.split(text):
             _salvage(declaration.split("\n"), source.span(line), parsed)
             line += declaration.count("\n")
             if len(parsed.problems) >= _MOST_SYNTAX_ERRORS:
@@ -62,7 +64,7 @@ def _salvage(lines: list[str], origin: Span, parsed: Parsed) -> None:
     typed, mended = "\n".join(lines), -1
     while len(parsed.problems) < _MOST_SYNTAX_ERRORS:
         try:
-            parsed.items += _items("\n".join(lines), origin)
+            parsed.items.extend(_items("\n".join(lines), origin))
             return
         except RulesError as error:
             mistake = error.diagnostics[0]
@@ -83,16 +85,9 @@ def _salvage(lines: list[str], origin: Span, parsed: Parsed) -> None:
     parsed.lost_words.update(re.findall(r"\w+", typed))
 
 
-def parse_values(text: str, origin: Span) -> tuple[tree.Expression, ...]:
-    """The comma-separated expressions of a cell or a placeholder that begins at `origin`."""
-    builder = Builder(origin, parse_value)
-    values: tuple[tree.Expression, ...] = builder.build(_parse(plain_signs(text), "cell", origin))
-    return values
-
-
 def parse_value(text: str, origin: Span) -> tree.Expression:
-    """One expression. Several with commas between them are a list."""
-    values = parse_values(text, origin)
+    """A cell or a placeholder that begins at `origin`. Several values with commas are a list."""
+    values = Builder(origin, parse_value).build(_parse(plain_signs(text), "cell", origin))
     return values[0] if len(values) == 1 else tree.ListOf(origin, values)
 
 
@@ -115,22 +110,22 @@ def _parse(text: str, start: str, origin: Span) -> Tree[Token]:
     with _ONE_PARSE_AT_A_TIME:
         _BLOCKS.begin(text, origin)
         try:
-            parsed = _feed(grammar().parse_interactive(text, start=start))
+            parsed = _feed(text, grammar().parse_interactive(start=start))
         except UnexpectedInput as error:
             raise explain(error, _BLOCKS, grammar()) from None
     _refuse_deep_nesting(parsed, origin)
     return parsed
 
 
-def _feed(parser: InteractiveParser) -> Tree[Token]:
+def _feed(text: str, parser: InteractiveParser) -> Tree[Token]:
     """Parse, taking a keyword for a name wherever only a name would do.
 
-    The contextual lexer does most of that, but LALR states are shared between contexts: after one
+    The lexer does most of that, but LALR states are shared between contexts: after one
     attribute of a kind it also expects the words that start a declaration.
     """
     token = None
     try:
-        for token in parser.lexer_thread.lex(parser.parser_state):  # type: ignore[no-untyped-call]
+        for token in _BLOCKS.process(_lexer().tokens(text, parser.parser_state)):
             try:
                 parser.feed_token(token)
             except UnexpectedToken as error:
@@ -160,21 +155,34 @@ def _refuse_deep_nesting(parsed: Tree[Token], origin: Span) -> None:
 
 @cache
 def grammar() -> Lark:
-    return Lark(
-        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
+    text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    lark = Lark(
+        text,
         parser="lalr",
         start=["file", "cell"],
-        postlex=_BLOCKS,
+        lexer="basic",  # never run
         propagate_positions=True,
-        cache=_table_cache(),
+        cache=_table_cache(text),
     )
+    # Most steps of a parse only pass a value up, as from `product` to `sum`. They need no new tree.
+    steps: Any = lark.parse_interactive(start="cell").parser_state.parse_conf.callbacks
+    for rule in lark.rules:
+        parts, plain = rule.expansion, rule.options.expand1 and not rule.alias
+        if plain and len(parts) == 1 and parts[0].name[0] != "_" and not parts[0].is_term:
+            steps[rule] = itemgetter(0)
+    return lark
 
 
-def _table_cache() -> str | bool:
-    """Where Lark keeps its parse tables. They are a pickle, so never in a shared folder."""
+@cache
+def _lexer() -> Lexer:
+    return Lexer(grammar())
+
+
+def _table_cache(text: str) -> str | bool:
+    """Where Lark keeps this grammar's tables. They are a pickle, so never in a shared folder."""
     try:
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rulewright"
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     except (OSError, RuntimeError):
         return False
-    return str(folder / f"grammar-{sys.implementation.cache_tag}")
+    return str(folder / f"grammar-{crc32(text.encode()):x}-{sys.implementation.cache_tag}")

@@ -4,9 +4,9 @@ import re
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from rulewright.dsl.diagnostics import RulesError, closest, fault, series
+from rulewright.dsl.diagnostics import RulesError, closest, fault, series, suggestion
 from rulewright.dsl.source import Span
-from rulewright.dsl.syntax.indentation import Blocks, relocate
+from rulewright.dsl.syntax.indentation import Blocks
 
 _DESCRIPTIONS = {
     "NAME": "a name",
@@ -37,10 +37,10 @@ _OTHER_SPELLINGS = {
 
 def explain(error: UnexpectedInput, blocks: Blocks, lark: Lark) -> RulesError:
     if isinstance(error, UnexpectedCharacters):
-        span = relocate(blocks.origin, error.line, error.column, error.line, error.column + 1)
-        return _strange_character(error.char, span)
+        return _strange_character(error.char, blocks.at(error.line, error.column))
     assert isinstance(error, UnexpectedToken)
-    return _Mistake(error, blocks, lark).explain()
+    at = _Mistake(error, blocks, lark)
+    return at.layout() or at.bracket() or at.habit() or at.first_word() or at.rest_of_line()
 
 
 def _strange_character(character: str, span: Span) -> RulesError:
@@ -48,11 +48,7 @@ def _strange_character(character: str, span: Span) -> RulesError:
         return fault("unclosed-text", "This text has no closing quote on its line.", span)
     shown = f"`{character}`" if character.isprintable() else f"Character U+{ord(character):04X}"
     hint = _OTHER_SPELLINGS.get(character, "")
-    if (
-        owned := re.search(r"(\w+)$", span.source_line[: span.column - 1])
-        if character == "'"
-        else None
-    ):
+    if owned := re.search(r"(\w+)'$", span.source_line[: span.column - 1] + character):
         hint = f"To say whose it is, use a dot: `{owned[1]}.name`."
     return fault("strange-character", f"{shown} has no meaning here.", span, hint)
 
@@ -66,24 +62,14 @@ class _Mistake:
         at_line_end = self.token.type == "_NL"
         self.before = blocks.previous_line_tokens if at_line_end else blocks.line_tokens
 
-    def explain(self) -> RulesError:
-        return (
-            self._layout()
-            or self._bracket()
-            or self._habit()
-            or self._first_word()
-            or self._rest_of_line()
-        )
-
-    def _layout(self) -> RulesError | None:
+    def layout(self) -> RulesError | None:
         token, blocks = self.token, self.blocks
         if self.accepted == {"_INDENT"} and blocks.previous_line_tokens:
             span = blocks.span(blocks.previous_line_tokens[-1])
             hint = "Indent the lines that belong to it. An empty block is written `do nothing`."
             return fault("empty-block", "Nothing is indented under this line.", span, hint)
         if token.type == "_INDENT":
-            line, column = token.end_line or 1, token.end_column or 1
-            span = relocate(blocks.origin, line, column, line, column + 1)
+            span = self._after(token)
             return fault("stray-indent", "This line is indented further than it should be.", span)
         if not self.before or blocks.open_brackets:
             return None
@@ -100,7 +86,7 @@ class _Mistake:
             )
         return None
 
-    def _bracket(self) -> RulesError | None:
+    def bracket(self) -> RulesError | None:
         brackets = [b for b in self.blocks.open_brackets if b is not self.token]
         left_its_line = self.before and self.token.line != self.before[-1].end_line
         if brackets and (self.token.type in ("$END", "_DEDENT", "COLON") or left_its_line):
@@ -108,7 +94,7 @@ class _Mistake:
             return fault("unclosed-bracket", f"This `{brackets[-1]}` is never closed.", span)
         return None
 
-    def _habit(self) -> RulesError | None:
+    def habit(self) -> RulesError | None:
         """Forms that people bring from spreadsheets, other languages and plain English."""
         token, words = self.token, [str(word) for word in self.before]
         at_token, hint = self.blocks.span(token), ""
@@ -127,6 +113,7 @@ class _Mistake:
             if not is_edit and not closest(token, self._keywords()):
                 message = f"This `{words[0]}` is not an edit that a variant can make."
                 return fault("unknown-declaration", message, at_start, _INSIDE_A_RULE)
+        is_stray = token.isidentifier() and not closest(token, self._keywords())
         if token == "then" and "COLON" in self.accepted:
             hint = "End the line with `:` instead."
         elif token.type == "COMPARE" and any(word.type == "COMPARE" for word in self.before):
@@ -135,7 +122,7 @@ class _Mistake:
             hint = "Write `is in` or `is not in`."
         elif words == ["for", "each"] or words == ["for", "every"]:
             hint = f"Leave out `{words[1]}`: `for {token} in ...:`."
-        elif words[:1] == ["move"] and "TO" in self.accepted and self._is_stray_word():
+        elif words[:1] == ["move"] and "TO" in self.accepted and is_stray:
             hint = "Say only what moves and where to: `move top(deck, 2) to player.hand`."
         elif words[:1] == ["set"] and token == "." and at_start.column == 1:
             hint = "Only a setting is `set` here. For what is printed on a piece, `change pieces`."
@@ -152,16 +139,10 @@ class _Mistake:
             hint = "Write `forbid ... as NAME if possible when ...`."
             message = "`if possible` goes before `when`."
             return fault("unexpected-word", message, at_start, hint)
-        return (
-            fault("unexpected-word", f"`{token}` does not fit here.", at_token, hint)
-            if hint
-            else None
-        )
+        message = f"`{token}` does not fit here."
+        return fault("unexpected-word", message, at_token, hint) if hint else None
 
-    def _is_stray_word(self) -> bool:
-        return self.token.isidentifier() and not closest(self.token, self._keywords())
-
-    def _first_word(self) -> RulesError | None:
+    def first_word(self) -> RulesError | None:
         """A line that starts with an unknown word, which the grammar takes for a chooser."""
         if len(self.before) == 1 and "CHOOSES" in self.accepted:
             word = self.before[0]
@@ -170,19 +151,19 @@ class _Mistake:
             if self.token.type in ("EQUALS", "PLUS", "MINUS"):
                 hint = f"Write `set {word} = ...`, `add 1 to {word}` or `let {word} = ...`."
             else:
-                hint = self._did_you_mean(word, _STATEMENT_WORDS)
+                hint = suggestion(word, _STATEMENT_WORDS)
             message = f"No instruction starts with `{word}`."
             return fault("unknown-instruction", message, self.blocks.span(word), hint)
         if not self.before and "PHASE" in self.accepted:
             word = self.token
-            hint = self._did_you_mean(word, self._keywords())
+            hint = suggestion(word, self._keywords())
             if word in _STATEMENT_WORDS:
                 hint = _INSIDE_A_RULE
             message = f"No declaration starts with `{word.split()[0]}`."
             return fault("unknown-declaration", message, self.blocks.span(word), hint)
         return None
 
-    def _rest_of_line(self) -> RulesError:
+    def rest_of_line(self) -> RulesError:
         token = self.token
         if self.before and self.before[-1].type == "DOT" and token.type == "INT":
             hint = "Count in halves or tenths instead, or divide: `3 * x / 2`."
@@ -193,7 +174,7 @@ class _Mistake:
             return fault("line-cut-short", f"This line ends where it needs {expected}.", span)
         if token.type == "TABLE_ROW" and self.before:
             return _strange_character("|", self.blocks.span(token.update(value="|")))
-        hint = self._did_you_mean(token, self._keywords()) or f"Here it takes {expected}."
+        hint = suggestion(token, self._keywords()) or f"Here it takes {expected}."
         message = f"`{token[:40]}` does not fit here."
         return fault("unexpected-word", message, self.blocks.span(token), hint)
 
@@ -216,13 +197,7 @@ class _Mistake:
         return [word for word in spellings if word.replace(" ", "").isalpha()]
 
     def _after(self, token: Token) -> Span:
-        line, column = token.end_line or 1, token.end_column or 1
-        return relocate(self.blocks.origin, line, column, line, column + 1)
-
-    @staticmethod
-    def _did_you_mean(word: str, keywords: list[str]) -> str:
-        match = closest(word, keywords)
-        return f"Did you mean `{match}`?" if match else ""
+        return self.blocks.at(token.end_line or 1, token.end_column or 1)
 
 
 _STATEMENT_WORDS = [

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, repeat
 
 from rulewright.dsl.diagnostics import fault
@@ -15,17 +14,14 @@ Line = Sequence[tuple[str, Span]]
 
 _CELL = re.compile(r"((?:\\\||[^|])*)(\||$)")
 _APOSTROPHE = re.compile("['\u2019]")
-_SQUARE = re.compile(r"([^|!]*)([|!])")
-_MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:")
+SQUARE = re.compile(r"([^|!]*)([|!])")
+MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:")
 
 
 def identifier(text: str) -> str:
     """The name that rules use for a heading or row as typed: `HMS Dover` is `hms_dover`."""
-    return (
-        text.lower()
-        if text.isidentifier()
-        else "_".join(re.findall(r"\w+", _APOSTROPHE.sub("", text.lower())))
-    )
+    words = re.findall(r"\w+", _APOSTROPHE.sub("", text.lower()))
+    return text.lower() if text.isidentifier() else "_".join(words)
 
 
 def split_row(text: str, span: Span) -> Line:
@@ -53,7 +49,7 @@ def with_rows(table: tree.Pieces, lines: Sequence[Line]) -> tree.Pieces:
             raise fault("column-twice", f"This table has two columns headed `{text}`.", span)
     rows = [_row(table, columns, line) for line in lines[start + 1 :]]
     crossed = [_crossed(row, cell) for cell in table.across for row in rows]
-    return replace(table, rows=tuple(crossed or rows))
+    return table.replaced(rows=tuple(crossed or rows))
 
 
 def spreadsheet_lines(source: Source) -> list[Line]:
@@ -71,7 +67,7 @@ def grid_squares(rows: Sequence[tuple[str, Span]]) -> tuple[tree.Square, ...]:
     squares: dict[tuple[int, int], tree.Square] = {}
     row = width = 0
     for text, span in rows:
-        cells = list(_SQUARE.finditer(text, 1))
+        cells = list(SQUARE.finditer(text, 1))
         codes = [cell[1].strip() for cell in cells]
         width = width or len(cells)
         if len(cells) != width:
@@ -80,7 +76,7 @@ def grid_squares(rows: Sequence[tuple[str, Span]]) -> tuple[tree.Square, ...]:
         if not "".join(codes).strip("="):
             for column, code in enumerate(codes, 1):
                 if code and (row, column) in squares:
-                    squares[row, column] = replace(squares[row, column], wall_below=True)
+                    squares[row, column] = squares[row, column].replaced(wall_below=True)
             continue
         row += 1
         for column, (cell, code) in enumerate(zip(cells, codes, strict=True), 1):
@@ -91,7 +87,7 @@ def grid_squares(rows: Sequence[tuple[str, Span]]) -> tuple[tree.Square, ...]:
 
 
 def _is_filler(text: str) -> bool:
-    return not text or _MARKDOWN_RULE.fullmatch(text) is not None
+    return not text or MARKDOWN_RULE.fullmatch(text) is not None
 
 
 def _is_heading(line: Line) -> bool:
@@ -113,21 +109,21 @@ def _row(table: tree.Pieces, columns: list[str], line: Line) -> tree.Row:
         message = f"`{typed.text}` cannot be a name: a name starts with a letter."
         raise fault("bad-row-name", message, typed.span, "Put it in a `label` column instead.")
     if name != typed.text:
-        cells.setdefault("label", replace(typed, column="label"))
-    place = (table.kind, table.zone, table.each_player)
-    return tree.Row(typed.span, name, *place, tuple(cells.values()), notes=table.notes)
+        cells.setdefault("label", typed.replaced(column="label"))
+    shared = {field: getattr(table, field) for field in ("kind", "zone", "each_player", "notes")}
+    return tree.Row(typed.span, name, cells=tuple(cells.values()), **shared)
 
 
 def _crossed(row: tree.Row, extra: tree.Cell) -> tree.Row:
     """`two` and the suit `clubs` make `two_of_clubs`."""
     ending = " of " + extra.text.replace("_", " ")
     cells = [
-        replace(c, text=c.text + ending) if c.column in ("label", "plural") else c
+        c.replaced(text=c.text + ending) if c.column in ("label", "plural") else c
         for c in row.cells
     ]
     if row.cell(extra.column):
         raise fault("column-twice", f"`for each` already fills in `{extra.column}`.", row.span)
-    return replace(row, name=f"{row.name}_of_{extra.text}", cells=(*cells, extra))
+    return row.replaced(name=f"{row.name}_of_{extra.text}", cells=(*cells, extra))
 
 
 def _split_csv(source: Source, separator: str) -> list[Line]:

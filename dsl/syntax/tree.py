@@ -1,27 +1,30 @@
 """The syntax tree. Nodes compare by content, not by place, so two edits can be found equal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Literal, Self
 
 from rulewright.dsl.source import Span
 
-_Class = TypeVar("_Class", bound=type)
 
-
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def _node(cls: _Class) -> _Class:
-    # Nodes share the methods of `Node`: generating them per class would slow every start.
-    dataclass(eq=False, repr=False, match_args=False)(cls)
-    return cls
-
-
-@_node
 class Node:
+    """Its fields are its annotations, in order. A dataclass would cost a millisecond to define."""
+
+    fields: ClassVar[dict[str, Any]] = {}  # the type of each but `span`
     span: Span
 
+    def __init_subclass__(cls) -> None:
+        # A typed node has the fields of its namesake, which is its last base.
+        own = cls.__annotations__ if cls.__module__ == __name__ else {}
+        cls.fields = vars(cls.__bases__[-1])["fields"] | own
+
+    def __init__(self, span: Span, *values: Any, **named: Any) -> None:
+        vars(self).update(zip(self.fields, values, strict=False), span=span, **named)
+
+    def replaced(self, **changes: Any) -> Self:
+        return type(self)(**vars(self) | changes)
+
     def content(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "span"}
+        return {name: getattr(self, name) for name in self.fields}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.content() == other.content()
@@ -34,12 +37,14 @@ class Node:
         return f"{type(self).__name__}({self.content()})"
 
 
-def children(node: Node) -> Iterator[Node]:
-    for value in node.content().values():
-        if isinstance(value, Node):
-            yield value
-        elif isinstance(value, tuple):
-            yield from (item for item in value if isinstance(item, Node))
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    for name in node.fields:
+        if type(value := getattr(node, name)) is tuple:
+            found += [item for item in value if isinstance(item, Node)]
+        elif isinstance(value, Node):
+            found.append(value)
+    return found
 
 
 def walk(*roots: Node) -> Iterator[Node]:
@@ -48,58 +53,49 @@ def walk(*roots: Node) -> Iterator[Node]:
     while waiting:
         node = waiting.pop()
         yield node
-        waiting += reversed(list(children(node)))
+        waiting += reversed(children(node))
 
 
 # ---- Expressions
 
 
-@_node
 class Expression(Node):
     pass
 
 
-@_node
 class Number(Expression):
     value: int
 
 
-@_node
 class Name(Expression):
     name: str
 
 
-@_node
 class Text(Expression):
     """A quoted text: literal stretches, and the expressions that stood in braces."""
 
     parts: tuple[str | Expression, ...]
 
 
-@_node
 class ListOf(Expression):
     items: tuple[Expression, ...]
 
 
-@_node
 class Field(Expression):
     subject: Expression
     name: Name
 
 
-@_node
 class Index(Expression):
     subject: Expression
     position: Expression
 
 
-@_node
 class Call(Expression):
     function: Name
     arguments: tuple[Expression, ...]
 
 
-@_node
 class Unary(Expression):
     """`not`, `-`, `is face up`, or `is face down`."""
 
@@ -107,7 +103,6 @@ class Unary(Expression):
     operand: Expression
 
 
-@_node
 class Binary(Expression):
     """`+ - * / < <= > >= and or to knows`, `or else`, `is`, `is not`, `is in`, `is not in`."""
 
@@ -116,32 +111,27 @@ class Binary(Expression):
     right: Expression
 
 
-@_node
 class Has(Expression):
     subject: Expression
     event: Name
 
 
-@_node
 class Conditional(Expression):
     value: Expression
     condition: Expression
     otherwise: Expression
 
 
-@_node
 class Where(Expression):
     subject: Expression
     condition: Expression
 
 
-@_node
 class Key(Node):
     highest: bool
     value: Expression
 
 
-@_node
 class Ranked(Expression):
     """`sorted by`, or with `best_only`, `with highest` and `with lowest`."""
 
@@ -150,7 +140,6 @@ class Ranked(Expression):
     best_only: bool
 
 
-@_node
 class Each(Expression):
     """`value for name in source`."""
 
@@ -159,7 +148,6 @@ class Each(Expression):
     source: Expression
 
 
-@_node
 class TypeName(Node):
     name: str
     many: bool = False
@@ -169,7 +157,6 @@ class TypeName(Node):
 # ---- Statements
 
 
-@_node
 class Statement(Node):
     pass
 
@@ -177,7 +164,6 @@ class Statement(Node):
 Block = tuple[Statement, ...]
 
 
-@_node
 class Note(Statement):
     """One `>` line, or with `assumed`, an `assume`."""
 
@@ -185,7 +171,6 @@ class Note(Statement):
     assumed: bool = False
 
 
-@_node
 class Do(Statement):
     """`do nothing` is a `Do` of the rule `nothing`."""
 
@@ -193,21 +178,18 @@ class Do(Statement):
     arguments: tuple[Expression, ...]
 
 
-@_node
 class Let(Statement):
     name: Name
     type: TypeName | None
     value: Expression | Do
 
 
-@_node
 class Effect(Statement):
     """A statement that the log reports. `saying` replaces its sentence; `quietly` is `""`."""
 
-    saying: Expression | None = field(default=None, kw_only=True)
+    saying: Expression | None = None
 
 
-@_node
 class Set(Effect):
     """`set` (operator `=`), `add` (`+`) and `subtract` (`-`)."""
 
@@ -216,7 +198,6 @@ class Set(Effect):
     value: Expression | Do
 
 
-@_node
 class Move(Effect):
     pieces: Expression
     zone: Expression
@@ -224,18 +205,15 @@ class Move(Effect):
     face_down: bool
 
 
-@_node
 class Shuffle(Effect):
     zone: Expression
 
 
-@_node
 class Reveal(Effect):
     pieces: Expression
     audience: Expression | None
 
 
-@_node
 class Choose(Effect):
     chooser: Expression
     name: Name
@@ -249,7 +227,6 @@ class Choose(Effect):
     declining: Expression | None = None
 
 
-@_node
 class Option(Statement):
     name: str
     label: Text | None
@@ -257,7 +234,6 @@ class Option(Statement):
     body: Block
 
 
-@_node
 class Menu(Statement):
     """A decision among written options. `body` holds `Option`s and `Note`s."""
 
@@ -268,66 +244,56 @@ class Menu(Statement):
     body: Block
 
 
-@_node
 class Say(Statement):
     text: Expression
     audience: Expression | None
 
 
-@_node
 class Give(Statement):
     value: Expression
 
 
-@_node
 class Cancel(Statement):
     pass
 
 
-@_node
 class End(Statement):
     """`what` is `loop`, `step`, `rule`, `phase`, `game`, or the name of a running rule."""
 
     what: Name
 
 
-@_node
 class Step(Statement):
     name: str
     label: str | None
     body: Block
 
 
-@_node
 class Arm(Statement):
     """One branch of an `if`. The `else` has no condition."""
 
-    condition: Expression | None
+    condition: Expression | None = None
     body: Block
 
 
-@_node
 class If(Statement):
     body: tuple[Arm, ...]
 
 
-@_node
 class For(Statement):
     name: Name
     source: Expression
     body: Block
 
 
-@_node
 class Repeat(Statement):
     """With neither `times` nor `until`, it repeats until an `end`."""
 
-    times: Expression | None
-    until: Expression | None
+    times: Expression | None = None
+    until: Expression | None = None
     body: Block
 
 
-@_node
 class TakeTurns(Statement):
     name: Name
     among: Expression | None
@@ -338,20 +304,17 @@ class TakeTurns(Statement):
     body: Block
 
 
-@_node
 class AtOnce(Statement):
     name: Name
     source: Expression
     body: Block
 
 
-@_node
 class Fetch(Node):
     copies: int
     row: Name
 
 
-@_node
 class Put(Statement):
     pieces: tuple[Fetch, ...]
     owner: Expression | None
@@ -359,7 +322,6 @@ class Put(Statement):
     face_down: bool
 
 
-@_node
 class Answer(Statement):
     """`answer`, or with `refused`, `expect ... cannot choose`."""
 
@@ -368,12 +330,10 @@ class Answer(Statement):
     refused: bool = False
 
 
-@_node
 class Expect(Statement):
     condition: Expression
 
 
-@_node
 class Dice(Statement):
     rolls: tuple[Expression, ...]
 
@@ -381,7 +341,6 @@ class Dice(Statement):
 # ---- Declarations
 
 
-@_node
 class Declaration(Node):
     """Something that a variant can add, replace or remove by name.
 
@@ -390,25 +349,22 @@ class Declaration(Node):
     """
 
     name: str
-    label: str | None = field(default=None, kw_only=True)
-    notes: tuple[Note, ...] = field(default=(), kw_only=True)
+    label: str | None = None
+    notes: tuple[Note, ...] = ()
 
 
-@_node
 class Setting(Declaration):
     """`original` is the game's own value, once a variant or the user has set another."""
 
-    type: TypeName | None
+    type: TypeName | None = None
     value: Expression
     original: Expression | None = None
 
 
-@_node
 class Choices(Declaration):
     members: tuple[Declaration, ...]
 
 
-@_node
 class Member(Declaration):
     """A zone, a state, or an attribute printed on a piece."""
 
@@ -418,33 +374,28 @@ class Member(Declaration):
     flags: tuple[Name, ...] = ()
 
 
-@_node
 class Kind(Declaration):
-    plural: str | None
+    plural: str | None = None
     members: tuple[Member, ...]
 
 
-@_node
 class Parameter(Node):
     name: str
     type: TypeName | None
 
 
-@_node
 class Part(Declaration):
     value: Expression
 
 
-@_node
 class Define(Declaration):
     """With no `value`, it is the `total of` its parts."""
 
     parameters: tuple[Parameter, ...]
-    value: Expression | None
+    value: Expression | None = None
     parts: tuple[Part, ...] = ()
 
 
-@_node
 class Cell(Node):
     """A cell as typed. Its column's type decides whether it is read as text or as a value."""
 
@@ -452,32 +403,29 @@ class Cell(Node):
     text: str
 
 
-@_node
 class Row(Declaration):
     """One row of pieces. Its notes are those of its table, and blank cells are left out."""
 
     kind: Name
-    zone: Name | None
-    each_player: bool
-    cells: tuple[Cell, ...]
+    zone: Name | None = None
+    each_player: bool = False
+    cells: tuple[Cell, ...] = ()
 
     def cell(self, column: str) -> Cell | None:
         return next((cell for cell in self.cells if cell.column == column), None)
 
 
-@_node
 class Pieces(Declaration):
     """A table, named for its kind. The loader reads the `rows` of one that has a `file`."""
 
     kind: Name
     zone: Name | None
     each_player: bool
-    rows: tuple[Row, ...]
+    rows: tuple[Row, ...] = ()
     file: Name | None = None
     across: tuple[Cell, ...] = ()  # each row as typed is repeated with each of these cells
 
 
-@_node
 class Square(Node):
     """A drawn square of a grid, and whether a wall stands to its right or below it."""
 
@@ -488,32 +436,28 @@ class Square(Node):
     wall_below: bool
 
 
-@_node
 class Grid(Declaration):
     """Drawn as `squares`, or else plain, with `size` giving its rows and columns."""
 
     kind: Name
     when: Expression | None
-    squares: tuple[Square, ...]
+    squares: tuple[Square, ...] = ()
     size: tuple[Expression, ...] = ()
 
 
-@_node
 class Anchor(Node):
     after: bool
     name: str
 
 
-@_node
 class Routine(Declaration):
     role: Literal["phase", "rule", "event", "ability"]
-    parameters: tuple[Parameter, ...]
-    gives: TypeName | None
-    body: Block
+    parameters: tuple[Parameter, ...] = ()
+    gives: TypeName | None = None
+    body: Block = ()
     anchor: Anchor | None = None
 
 
-@_node
 class Trigger(Declaration):
     timing: Literal["before", "after", "instead of"]
     target: Name
@@ -521,7 +465,6 @@ class Trigger(Declaration):
     body: Block
 
 
-@_node
 class Modifier(Declaration):
     target: Name
     parameters: tuple[Parameter, ...]
@@ -529,7 +472,6 @@ class Modifier(Declaration):
     when: Expression | None
 
 
-@_node
 class Restriction(Declaration):
     role: Literal["forbid", "allow"]
     target: Name
@@ -537,12 +479,10 @@ class Restriction(Declaration):
     when: Expression | None
 
 
-@_node
 class Measure(Declaration):
     value: Expression
 
 
-@_node
 class Layer(Node):
     things: Expression
     at: tuple[Expression, ...]
@@ -552,7 +492,6 @@ class Layer(Node):
     player: Expression | None
 
 
-@_node
 class Picture(Declaration):
     """Squares, or with a `size` (width and height), a measured table."""
 
@@ -560,26 +499,22 @@ class Picture(Declaration):
     layers: tuple[Layer, ...]
 
 
-@_node
 class Example(Declaration):
     players: int | None
     settings: tuple[Setting, ...]
     body: Block
 
 
-@_node
 class Limit(Declaration):
     value: Expression
 
 
-@_node
 class Requirement(Declaration):
     """It is named by its message."""
 
     condition: Expression
 
 
-@_node
 class Seats(Declaration):
     names: tuple[str, ...]
 
@@ -587,7 +522,6 @@ class Seats(Declaration):
 # ---- Files and edits
 
 
-@_node
 class Remark(Node):
     """A `credit`, or a `notice` that must head every listing and printed sheet."""
 
@@ -595,7 +529,6 @@ class Remark(Node):
     text: str
 
 
-@_node
 class Header(Node):
     """The `game` line, or the `variant` line, which has a `base`."""
 
@@ -606,18 +539,15 @@ class Header(Node):
     bundle: tuple[Name, ...]
 
 
-@_node
 class Include(Node):
     path: str
 
 
-@_node
 class Preference(Node):
     winner: Name
     loser: Name
 
 
-@_node
 class Edit(Node):
     """One change that a variant makes.
 

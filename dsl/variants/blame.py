@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rulewright.dsl.diagnostics import Diagnostic, fault
-from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants import bodies
 from rulewright.dsl.variants.conflicts import conflict_between
 from rulewright.dsl.variants.ruleset import Change, Ruleset
@@ -20,7 +19,7 @@ def blamed(ruleset: Ruleset, problem: Diagnostic) -> Diagnostic:
     author = problem.span.variant
     unknown = [c for c in reversed(ruleset.changes) if not ruleset.knows(author, c.variant)]
     if problem.code == "unknown-name":
-        maker = next((c for c in unknown if problem.span.text in _names_made(c.was)), None)
+        maker = next((c for c in unknown if problem.span.text in _names_made(c)), None)
         return _lost_name(ruleset, maker, problem) if maker else problem
     words = set(re.findall(r"\w+", problem.span.text))
     for change in unknown if problem.code != "conflict" else ():
@@ -67,12 +66,12 @@ def _lost_name(ruleset: Ruleset, change: Change, problem: Diagnostic) -> Diagnos
     return fault("uses-removed", message, edit.span, hint, related).diagnostics[0]
 
 
-def _names_made(node: tree.Node | None) -> list[str]:
-    return [name.name for name in bodies.names_made(node)] if node else []
+def _names_made(change: Change) -> list[str]:
+    return [name.name for name in bodies.names_made(change.was)] if change.was else []
 
 
 def _names_changed(change: Change) -> Iterator[str]:
     if change.variant and change.was:
         yield change.edit.path.rpartition(".")[2]
-        yield from _names_made(change.was)
+        yield from _names_made(change)
         yield from (parameter.name for parameter in getattr(change.was, "parameters", ()))

@@ -1,8 +1,7 @@
 """Finding and splicing the steps and options inside a body."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from rulewright.dsl.syntax import tree
 
@@ -61,9 +60,4 @@ def splice(
     body: list[tree.Statement] = []
     for node in body_of(holder):
         body += new(node) if node is old else [splice(node, old, new)]
-    return with_body(holder, body)
-
-
-def with_body(holder: _Holder, body: Sequence[tree.Statement]) -> _Holder:
-    changes: dict[str, Any] = {"body": tuple(body)}
-    return replace(holder, **changes)
+    return holder.replaced(body=tuple(body))

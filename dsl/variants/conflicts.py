@@ -1,8 +1,7 @@
 """Which edits of different variants cannot both stand."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.source import Span
@@ -26,8 +25,7 @@ def share_of(edit: tree.Edit, column: str = "") -> Share:
     return (id(edit.span), edit.category, edit.path, column)
 
 
-@dataclass(frozen=True)
-class Impact:
+class Impact(NamedTuple):
     """What an edit does to one thing. A key extends the key of whatever holds the thing."""
 
     key: Key

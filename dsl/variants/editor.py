@@ -1,15 +1,15 @@
 """Applying one edit to a ruleset. Whether it may be applied is `overlay`'s business."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion, used_twice
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants import bodies
 from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS, Change, Ruleset
 
 Outcome = tuple[tree.Node | None, tree.Node | None]  # what was there, and what is now
+_DEPENDANTS = {"pieces": ["ability"], "kind": ["attribute", "state", "zone"], "event": ["ability"]}
 
 
 class Editor:
@@ -42,11 +42,11 @@ class Editor:
             anchor: path.rpartition(".")[2]
             for (category, path), anchor in self._added_after.items()
             if (category, path.rpartition(".")[0]) == (edit.category, prefix)
-            and path in self._present(category)
+            and path in (self.declared.get(category) or self._paths(category))
         }
         while last in followers:
             last = followers.pop(last)
-        return replace(edit, anchor=replace(edit.anchor, name=last))
+        return edit.replaced(anchor=edit.anchor.replaced(name=last))
 
     def _forget_place(self, edit: tree.Edit) -> None:
         """What was added after a thing does not go with it to a new place."""
@@ -55,9 +55,6 @@ class Editor:
             near = (category, path.rpartition(".")[0]) == (edit.category, prefix)
             if near and (path == edit.path or anchor == name):
                 del self._added_after[category, path]
-
-    def _present(self, category: str) -> Iterable[str]:
-        return self.declared[category] if category in CATEGORIES else self._paths(category)
 
     def _outcome(self, edit: tree.Edit) -> Outcome:
         if edit.verb == "move" and edit.category not in ("step", "option", "phase"):
@@ -82,13 +79,13 @@ class Editor:
         old, key = peers.get(new.name), new.name
         if isinstance(old, tree.Choices) and isinstance(new, tree.Choices):
             fresh = tuple(member for member in new.members if member not in old.members)
-            peers[key] = replace(old, members=old.members + fresh, notes=old.notes + new.notes)
+            peers[key] = old.replaced(members=old.members + fresh, notes=old.notes + new.notes)
             return old, peers[key]
         if isinstance(old, tree.Grid) and old.when:
             key = f"{key} {len(peers)}"  # one grid may be drawn several ways
         elif old and edit.category not in ("limit", "seats"):
             hint = f"To change the existing one, write `replace {edit.category} {edit.path}`."
-            raise _name_taken(edit, old, hint if edit.span.variant else "")
+            raise used_twice(edit.path, edit.span, old.span, hint if edit.span.variant else "")
         peers[key] = new
         self._place_phase(edit)
         return old, new
@@ -104,7 +101,7 @@ class Editor:
             return old, None
         new = edit.new or old
         assert isinstance(new, tree.Declaration)
-        peers[edit.path] = new = replace(new, label=new.label or old.label)
+        peers[edit.path] = new = new.replaced(label=new.label or old.label)
         self._place_phase(edit)
         for _, path, _, _ in bodies.named_parts(old) if edit.new else ():
             self.ruleset.removed[f"{edit.path}.{path}"] = edit.span
@@ -112,13 +109,8 @@ class Editor:
 
     def _remove_dependants(self, edit: tree.Edit) -> None:
         """What is named after a row, a kind or an event goes with it."""
-        owned = {
-            "pieces": ["ability"],
-            "kind": ["attribute", "state", "zone"],
-            "event": ["ability"],
-        }
         side = -1 if edit.category == "event" else 0
-        for category in owned.get(edit.category, ()):
+        for category in _DEPENDANTS.get(edit.category, ()):
             peers = self.declared[category]
             for name in [name for name in peers if name.split(".")[side] == edit.path]:
                 del peers[name]
@@ -139,7 +131,7 @@ class Editor:
         assert isinstance(edit.new, tree.Expression)
         if edit.new == old.value:
             return old, old
-        new = replace(old, span=edit.span, value=edit.new, original=old.original or old.value)
+        new = old.replaced(span=edit.span, value=edit.new, original=old.original or old.value)
         self.declared["setting"][edit.path] = new
         return old, new
 
@@ -151,7 +143,7 @@ class Editor:
             message = f"`{old.name}` is a row of {old.kind.name}, not of {new.kind.name}."
             raise fault("row-of-other-kind", message, edit.span)
         cells = {cell.column: cell for cell in (*old.cells, *new.cells)}
-        changed = replace(old, cells=tuple(cells.values()))
+        changed = old.replaced(cells=tuple(cells.values()))
         self.declared["pieces"][old.name] = changed
         return old, changed
 
@@ -165,7 +157,7 @@ class Editor:
             raise self._missing(edit, edit.path, paths)
         choices, gone = paths[edit.path]
         rest = tuple(member for member in choices.members if member is not gone)
-        self.declared["choices"][choices.name] = replace(choices, members=rest)
+        self.declared["choices"][choices.name] = choices.replaced(members=rest)
         self.ruleset.removed[gone.name] = edit.span
         return gone, None
 
@@ -182,12 +174,13 @@ class Editor:
         parts = {part.name: part for part in totals[owner].parts}
         old = parts.get(name)
         if old and edit.verb == "add":
-            raise _name_taken(edit, old, f"To change it, write `replace part {edit.path}`.")
+            hint = f"To change it, write `replace part {edit.path}`."
+            raise used_twice(edit.path, edit.span, old.span, hint)
         if isinstance(edit.new, tree.Part):
-            parts[name] = replace(edit.new, name=name, label=edit.new.label or (old and old.label))
+            parts[name] = edit.new.replaced(name=name, label=edit.new.label or (old and old.label))
         else:
             del parts[name]
-        self.declared["define"][owner] = replace(totals[owner], parts=tuple(parts.values()))
+        self.declared["define"][owner] = totals[owner].replaced(parts=tuple(parts.values()))
         return old, parts.get(name)
 
     def _edit_body(self, edit: tree.Edit) -> Outcome:
@@ -195,12 +188,13 @@ class Editor:
         prefix, dot, name = path.rpartition(".")
         old = self._part(holder, edit.category, path)
         if edit.verb == "add" and old:
-            raise _name_taken(edit, old, f"To change it, write `replace {edit.category}`.")
+            hint = f"To change it, write `replace {edit.category}`."
+            raise used_twice(edit.path, edit.span, old.span, hint)
         if edit.verb != "add" and not old:
             raise self._missing(edit, edit.path, self._paths(edit.category))
         new: Any = old if edit.verb == "move" else edit.new
         if new is not None:
-            new = replace(new, name=name, label=new.label or getattr(old, "label", None))
+            new = new.replaced(name=name, label=new.label or getattr(old, "label", None))
         edited = holder
         if old:
             in_place = [new] if new and not edit.anchor else []
@@ -233,13 +227,13 @@ class Editor:
         self, edit: tree.Edit, holder: tree.Declaration, decision: str, new: tree.Statement
     ) -> tree.Declaration:
         if edit.category == "step" and not decision:
-            return bodies.with_body(holder, (*bodies.body_of(holder), new))
+            return holder.replaced(body=(*bodies.body_of(holder), new))
         menu = self._part(holder, "decision", decision)
         if edit.category == "step" or not isinstance(menu, tree.Menu):
             hint = "Write `add step RULE.NAME:`, or `add option RULE.DECISION.NAME:`."
             message = f"`{edit.path}` is not a place for a new {edit.category}."
             raise fault("no-place", message, edit.span, hint)
-        return bodies.splice(holder, menu, lambda _: [replace(menu, body=(*menu.body, new))])
+        return bodies.splice(holder, menu, lambda _: [menu.replaced(body=(*menu.body, new))])
 
     def _holder(self, edit: tree.Edit) -> tuple[tree.Declaration, str]:
         """The rule that an edit's path leads into, and the rest of the path."""
@@ -249,7 +243,7 @@ class Editor:
             if holder := holders.get(".".join(words[:length])):
                 return holder, ".".join(words[length:])
         if edit.verb == "add" and len(words) > 1:
-            raise self._missing(replace(edit, category="rule"), words[0], holders)
+            raise self._missing(edit.replaced(category="rule"), words[0], holders)
         raise self._missing(edit, edit.path, self._paths(edit.category))
 
     @staticmethod
@@ -277,11 +271,9 @@ class Editor:
         message = f"There is no {what} `{path}` in {self.ruleset.game.name}."
         if gone := self.ruleset.removed.get(path):
             return fault("missing-target", message, edit.span, "", [("it is removed here", gone)])
-        others = [c for c in CATEGORIES if path in self.declared[c] and c != edit.category]
-        completed = [name for name in known if name.endswith(f".{path}")]
-        if others:
+        if others := [c for c in CATEGORIES if path in self.declared[c] and c != edit.category]:
             hint = f"`{path}` is declared with `{others[0]}`."
-        elif completed:
+        elif completed := [name for name in known if name.endswith(f".{path}")]:
             hint = f"Did you mean `{completed[0]}`?"
         else:
             hint = suggestion(path, known, "There are:")
@@ -292,8 +284,3 @@ class Editor:
             message = f"This edit changes nothing: {reason}."
             warning = Diagnostic("no-effect", message, edit.span, severity="warning")
             self.ruleset.warnings.append(warning)
-
-
-def _name_taken(edit: tree.Edit, old: tree.Node, hint: str) -> RulesError:
-    message = f"The name `{edit.path}` is used twice."
-    return fault("name-twice", message, edit.span, hint, [("first used here", old.span)])

@@ -133,7 +133,7 @@ class _Loader:
                 if isinstance(item, tree.Include):
                     yield from self._include(item, within, seen)
                 elif isinstance(item, tree.Edit) and item.new:
-                    yield replace(item, new=self._with_table(item.new))
+                    yield item.replaced(new=self._with_table(item.new))
                 else:
                     yield self._with_table(item)
             except RulesError as error:

@@ -1,12 +1,11 @@
 """Laying variants over a game, in order, and refusing edits that conflict."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from rulewright.dsl.diagnostics import RulesError, fault, series
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
-from rulewright.dsl.syntax.builder import category_of
+from rulewright.dsl.syntax.builder import as_edit
 from rulewright.dsl.syntax.parser import parse_value
 from rulewright.dsl.variants.conflicts import Claimant, Impact, Share, conflict, share_of
 from rulewright.dsl.variants.editor import Editor
@@ -38,8 +37,7 @@ def _edits(unit: Unit) -> Iterator[tree.Edit]:
     """A unit as edits of one thing each. A bare declaration is an `add`."""
     for item in unit.items:
         if isinstance(item, tree.Declaration):
-            anchor = getattr(item, "anchor", None)
-            item = tree.Edit(item.span, "add", category_of(item), item.name, item, anchor)
+            item = as_edit(item.span, "add", item)
         elif not isinstance(item, tree.Edit):
             continue
         elif unit.header.base is None and item.verb != "add":
@@ -47,14 +45,14 @@ def _edits(unit: Unit) -> Iterator[tree.Edit]:
             message = f"`{item.verb}` at the start of a line is for variants."
             raise fault("edit-in-game", message, item.span, hint)
         if isinstance(item.new, tree.Pieces):
-            yield from (replace(item, span=r.span, path=r.name, new=r) for r in item.new.rows)
+            yield from (item.replaced(span=r.span, path=r.name, new=r) for r in item.new.rows)
         elif isinstance(item.new, tree.Kind):
             if item.verb == "replace" and item.new.members:
                 hint = "Write `add to kind`, or replace one zone, state or attribute."
                 raise fault("replace-kind", "A kind changes one member at a time.", item.span, hint)
             if item.path != "Player" or unit.header.base is None or item.verb != "add":
-                yield replace(item, new=replace(item.new, members=()))
-            yield from (tree.Edit(m.span, "add", m.role, m.name, m) for m in item.new.members)
+                yield item.replaced(new=item.new.replaced(members=()))
+            yield from (as_edit(member.span, "add", member) for member in item.new.members)
         else:
             yield item
 
@@ -90,7 +88,7 @@ class _Attempt:
         """What is left of an edit without the shares that are overruled."""
         if edit.verb == "change" and isinstance(row := edit.new, tree.Row) and row.cells:
             cells = tuple(c for c in row.cells if share_of(edit, c.column) not in self.overruled)
-            return replace(edit, new=replace(row, cells=cells)) if cells else None
+            return edit.replaced(new=row.replaced(cells=cells)) if cells else None
         return None if share_of(edit) in self.overruled else edit
 
     def _contest(self, edit: tree.Edit) -> bool:
@@ -135,11 +133,11 @@ class _Attempt:
         """Examples are no part of play, so their edits never conflict: the later one stands."""
         old = self.ruleset.declared["example"].get(edit.path)
         if edit.verb == "add" and old and old.span.variant not in (None, edit.span.variant):
-            edit = replace(edit, verb="replace")
+            edit = edit.replaced(verb="replace")
         elif edit.verb != "add" and not old and edit.path in self.ruleset.removed:
             if edit.verb == "remove":
                 return
-            edit = replace(edit, verb="add")
+            edit = edit.replaced(verb="add")
         if edit.new != old or not old:
             self.apply(edit)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.source import Span
@@ -29,8 +29,7 @@ def each_of(declared: dict[str, dict[str, tree.Declaration]], sort: type[_Sort])
             yield from cast("Iterable[_Sort]", declarations.values())
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """An edit that took effect. `variant` is `None` for a setting given by the user."""
 
     variant: str | None
