@@ -51,7 +51,7 @@ def sections(rules: Rules, players: int | None) -> list[Section]:
         Section(
             "Phases",
             "add phase NAME after PHASE: · add step PHASE.NAME after STEP:",
-            [*of.flows("phase")],
+            [*of.flows("phase"), *of.rounds()],
         ),
         Section("Rules", flow_edits, [*of.flows("rule")]),
         Section("Events", "replace ability ROW.EVENT:", [*of.flows("event"), *of.abilities()]),
@@ -97,6 +97,12 @@ class _Hooks:
         for name, holder in self._declared[category].items():
             yield from self._flow(category, name, holder)
 
+    def rounds(self) -> Iterator[Hook]:
+        if rounds := self._program.rounds:
+            detail = f"of {', '.join(rounds.phases)}, until {rounds.until.span.text}"
+            yield Hook("rounds", rounds.name, detail, variant=rounds.span.variant)
+            yield from self._flow("rule", rounds.between.name, rounds.between)
+
     def abilities(self) -> Iterator[Hook]:
         """Those with nothing inside to hook are only named, on one line for each event."""
         plain = defaultdict(list)
@@ -130,9 +136,14 @@ class _Hooks:
     def members(self) -> Iterator[Hook]:
         for member in sorted(self._program.each(tree.Member), key=lambda m: m.name.split(".")[:-1]):
             detail = ", ".join([_written(member.type), *(flag.name for flag in member.flags)])
-            yield Hook(member.role, member.name, detail, variant=member.span.variant)
+            own = member.name.rpartition(".")[2]
+            for name in [f"{kind}.{own}" for kind in member.subkinds] or [member.name]:
+                yield Hook(member.role, name, detail, variant=member.span.variant)
         for name, grid in self._figures.graph.grids.items():
             yield Hook("grid", name, f"{grid.rows} by {grid.columns}")
+        for kind in self._program.each(tree.Subkind):
+            detail = f"is {kind.parent.name}: {', '.join(kind.rows)}"
+            yield Hook("kind", kind.name, detail, variant=kind.span.variant)
         for name, choices in self._program.choices.items():
             yield Hook("choices", name, ", ".join(choice.name for choice in choices))
 

@@ -1,5 +1,6 @@
 """Where a value of one type may stand for another."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from rulewright.dsl.diagnostics import RulesError, fault
@@ -63,12 +64,14 @@ def common_type(*values: Expr) -> Type:
 
 
 def as_list(context: Temporaries, value: Expr) -> Expr:
-    """A list as it is, and a row's name as all its copies."""
+    """A list as it is, a row's name as all its copies, and any other value as a list of one."""
     if value.type.many:
         return value
     if value.type.base == "name":
         return _copies(context, value)
-    raise mismatch(value, "a list")
+    if value.type.base == "text":
+        raise mismatch(value, "a list")
+    return convert(context, value, value.type.listed)
 
 
 def as_pieces(context: Temporaries, value: Expr) -> Expr:
@@ -85,6 +88,12 @@ def as_piece(context: Temporaries, value: Expr) -> Expr:
 
 def row_of(piece: Expr) -> Expr:
     return Expr(Op.READ, Type("name", piece.type.of), piece.span, (piece,), name=model.ROW)
+
+
+def rows_named(rows: Iterable[str], kind: str, span: Span) -> Expr:
+    name = Type("name", kind)
+    named = tuple(Expr(Op.ROW_NAMED, name, span, name=row) for row in rows)
+    return Expr(Op.LIST, name.listed, span, named)
 
 
 def _names(context: Temporaries, pieces: Expr) -> Expr:

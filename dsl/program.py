@@ -5,7 +5,9 @@ from typing import TypeVar
 
 from rulewright.dsl import typed
 from rulewright.dsl.graph import model
-from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.types import Type
+from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.ruleset import Ruleset, each_of
 
@@ -14,7 +16,7 @@ _TYPED = {
     sort.__bases__[-1]: sort
     for sort in (
         *(typed.Setting, typed.Member, typed.Define, typed.Modifier, typed.Row, typed.Grid),
-        *(typed.Routine, typed.Trigger, typed.Restriction, typed.Example),
+        *(typed.Routine, typed.Trigger, typed.Restriction, typed.Example, typed.Rounds),
     )
 }
 
@@ -48,11 +50,17 @@ class Program:
         self.measures: list[model.Figure] = []
         self.decision_limit: Expr | None = None
         self.requirements: dict[str, Expr] = {}  # by their messages
+        self.rounds: typed.Rounds | None = None
+        self.changes_owners = False
         self.temporaries = 0
         self.warnings = list(ruleset.warnings)
 
     def each(self, sort: type[_Sort]) -> Iterator[_Sort]:
         return each_of(self.declared, sort)
+
+    def temporary(self, type_: Type, span: Span) -> Expr:
+        self.temporaries += 1
+        return Expr(Op.TEMPORARY, type_, span, value=self.temporaries - 1)
 
     def reachable(self, names: Iterable[str]) -> set[str]:
         """The routines named, and all that they call, however indirectly."""

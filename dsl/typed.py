@@ -113,6 +113,12 @@ class Where(Value, tree.Where):
     item: Expr
 
 
+class Given(Value, tree.Given):
+    name: Name
+    value: Expression
+    result: Expression
+
+
 class Key(Node, tree.Key):
     value: Expression
 
@@ -413,6 +419,22 @@ class Restriction(Node, tree.Restriction):
     decision: Choose | Menu
 
 
+class Rounds(Node, tree.Rounds):
+    """`phases` repeat, with the rule `between` after each round but the last.
+
+    `kept` names the variables and kinds that it leaves alone. Each of `banks` is a player's state
+    for one part of the score, with that part's running total. `standing` shows the whole score.
+    """
+
+    until: Expression
+    phases: list[str]
+    counter: Expr
+    between: Routine
+    kept: set[str]
+    banks: list[tuple[Expr, Expr]]
+    standing: Expr
+
+
 class Example(Node, tree.Example):
     """One that has `problems` cannot run, which is no fault in the game's own rules."""
 
@@ -425,7 +447,7 @@ class Example(Node, tree.Example):
 
 Expression: TypeAlias = (
     Number | Name | Text | ListOf | Field | Index | Call | Unary | Binary | Has | Conditional
-    | Where | Ranked | Each
+    | Where | Ranked | Each | Given
 )  # fmt: skip
 Statement: TypeAlias = (
     Note | Do | Let | Set | Move | Shuffle | Reveal | Say | Staged | Expect | Give | Cancel | End

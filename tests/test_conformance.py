@@ -99,6 +99,21 @@ def test_random_games_conform(name, monkeypatch):
         monkeypatch.setattr(saves, "Rules", lambda *_: rules)
 
 
+@every_ruleset
+def test_no_braces_are_shown_as_typed(name):
+    program = compiled_game(load(name)).program
+    texts = (n for n in tree.walk(*program.each(tree.Declaration)) if isinstance(n, tree.Text))
+    shown = [part for text in texts for part in text.parts if isinstance(part, str)]
+    game, rng, met = load(name).new_game(seed=1), random.Random(1), set()
+    while not game.over and len(game.answers) < 200:
+        if (decision := game.decision).path not in met:
+            met.add(decision.path)
+            shown += [decision.prompt, *decision.labels]
+        game.choose(rng.choice(decision.options))
+    shown += [entry.text for entry in playthrough(load(name), *players_and_seed(name))[0].log()]
+    assert [text for text in shown if re.search("[{}]", text)] == []
+
+
 def digest(lines):
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
 

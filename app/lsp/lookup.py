@@ -54,7 +54,7 @@ def file_at(cursor: Cursor, library: BufferLibrary) -> Path | None:
 
 
 def _declared_at(cursor: Cursor, knowledge: Knowledge) -> Entry | None:
-    for sort in (*CATEGORIES, "step", "option", "part", "choice"):
+    for sort in (*CATEGORIES, "subkind", "step", "option", "part", "choice"):
         for entry in declared(knowledge.program, sort).values():
             node = entry.node
             here = node and node.span.line == cursor.line and name_span(node, entry.path)

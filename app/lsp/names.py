@@ -10,7 +10,7 @@ from rulewright.dsl.program import Program
 from rulewright.dsl.source import NOWHERE
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.keywords import opening_words
-from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS
+from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS, GLOBALS
 from rulewright.library import bundled
 from rulewright.lsp.analysis import Knowledge
 from rulewright.lsp.cursor import Cursor
@@ -35,8 +35,11 @@ _REFERENCES = (
     (rf"^(?:(?:add|replace|move)\s+)?phase\s+\w+{_LABEL}(?:before|after)\s+", ("phase",)),
     (
         rf"^(?:(?:add|replace|change)\s+)?pieces\s+|^add\s+to\s+kind\s+|{_VERB}grid\b.*\bof\s+",
-        ("kind",),
+        ("kind", "subkind"),
     ),
+    (rf"{_VERB}kind\s.*\sis\s+", ("kind", "subkind")),
+    (rf"{_VERB}rounds\s+\w+{_LABEL}from\s+(?:\w+\s+to\s+)?", ("phase",)),
+    (rf"{_VERB}rounds\s.*\skeeping\s+(?:[\w.]+\s*,\s*)*", ("state", "zone", "kind")),
     (r"^add\s+choices\s+", ("choices",)),
     (r"[\s=:]do\s+", ("rule", "event", "phase")),
     (r"\shas\s+", ("event",)),
@@ -100,7 +103,7 @@ def _referred_to(cursor: Cursor, knowledge: Knowledge) -> Entries | None:
     in_kind = re.match(r"(?:add\s+(?:to\s+)?)?kind\s", cursor.opening)
     if _TYPE.search(code) or (in_kind and _ATTRIBUTE_TYPE.search(code)):
         built_in = _words("built-in", ("number", "yes/no", "text", "Player", "list of"))
-        return built_in | declared(program, "kind", "choices")
+        return built_in | declared(program, "kind", "subkind", "choices")
     if home := _HOME.search(code):
         zones = declared(program, "zone")
         return _after("Player.", zones) if home[1] else _outermost(zones)
@@ -169,8 +172,7 @@ def _everywhere(program: Program) -> Entries:
     found = {entry.name: Entry("built-in", entry.name, about=entry) for entry in built_in}
     found |= {word: Entry("built-in", word, about=entry) for word, entry in FUNCTIONS.items()}
     found |= {last_word(path): entry for path, entry in declared(program, "choice").items()}
-    sorts = ("kind", "choices", "setting", "state", "zone", "define", "pieces", "grid")
-    return found | _outermost(declared(program, *sorts))
+    return found | _outermost(declared(program, *GLOBALS))
 
 
 def _outermost(entries: Entries) -> Entries:
@@ -197,6 +199,7 @@ def _in_table(cursor: Cursor, program: Program) -> Entries:
 
 
 def _columns(kind: str, program: Program) -> Entries:
+    kind = getattr(program.declared["subkind"].get(kind), "root", kind)
     return _after(f"{kind}.", declared(program, "attribute", "state"))
 
 

@@ -43,7 +43,9 @@ def _placeholders(context: Context, notes: list[tree.Note]) -> None:
 
 def _idle_edits(context: Context) -> None:
     program, declared = context.program, context.declared
-    running = program.reachable(declared["phase"])
+    running = program.reachable(
+        [*declared["phase"], *(f"next_{name}" for name in declared["rounds"])]
+    )
     used = {"score", "winners", *(declaration.name for declaration in typed.uses(*program.places))}
     unstarted, unfinished = never_reached(program)
     for change in context.ruleset.changes:

@@ -1,8 +1,10 @@
 """Checking a merged ruleset from end to end."""
 
 from dataclasses import replace
+from functools import partial
 
 from rulewright.dsl import typed
+from rulewright.dsl.checking import rounds
 from rulewright.dsl.checking.advice import advise
 from rulewright.dsl.checking.components import Components
 from rulewright.dsl.checking.context import Context, already_reported
@@ -37,9 +39,11 @@ class Checker:
         self.statements = Statements(context, self.expressions)
         components = Components(context, self.expressions)
         components.declare()
+        context.check_each(typed.Rounds, partial(rounds.declare, context))
         self._check_definitions()
         components.check()
         self._check_routines()
+        context.check_each(typed.Rounds, partial(rounds.check, self.expressions))
         self._check_reports()
         self.problems = [blamed(ruleset, problem) for problem in context.problems]
         if not self.problems:
@@ -86,7 +90,8 @@ class Checker:
     def _check_routines(self) -> None:
         context, statements = self.context, self.statements
         frames = []
-        for routine in self.program.each(typed.Routine):
+        between = [self.program.rounds.between] if self.program.rounds else []
+        for routine in (*self.program.each(typed.Routine), *between):
             with context.reporting():
                 frames.append(self._declare_routine(routine))
         for frame in frames:

@@ -24,6 +24,7 @@ from rulewright.dsl.scopes import Names
 from rulewright.dsl.source import NOWHERE
 from rulewright.dsl.syntax import tables, tree
 from rulewright.dsl.syntax.parser import parse_value
+from rulewright.dsl.variants.ruleset import GLOBALS
 
 _VISIBILITY: dict[str, Visibility] = {
     "hidden": "hidden",
@@ -32,7 +33,6 @@ _VISIBILITY: dict[str, Visibility] = {
 }
 _FLAGS = (*_VISIBILITY, "numbered", "quiet")
 _STANDARD_COLUMNS = ("label", "plural", "copies", "code")
-_GLOBAL_CATEGORIES = ("kind", "choices", "setting", "state", "zone", "define", "pieces", "grid")
 _WHOLE_DECIMAL = re.compile(r"([+-]?\d+)[.,]0{1,2}")
 # Decimals, thousands, exponents, and the accountant's `(3)` for -3.
 _AMBIGUOUS_NUMBER = re.compile(r"[+-]?\d+(([.,'\s]|[eE][+-]?)\d+)+|\(\d+\)")
@@ -60,11 +60,10 @@ class Components:
         self.ruleset = context.ruleset
         self.defaults: dict[str, Expr] = {}
         self.ignored_columns: set[tuple[str, str]] = set()
-        self.columns: dict[str, dict[str, str]] = {}  # for each kind, what each heading fills
+        self.columns: dict[str, list[tree.Member]] = {}  # for each kind, what its cells can fill
         for member in self.ruleset.each(tree.Member):
-            kind, _, name = member.name.rpartition(".")
             if member.role != "zone":
-                self.columns.setdefault(kind, {})[name.lower()] = member.name
+                self.columns.setdefault(member.name.rpartition(".")[0], []).append(member)
 
     def declare(self) -> None:
         """Give every name its type. Nothing here looks inside an expression."""
@@ -100,7 +99,7 @@ class Components:
 
     def _name_globals(self) -> None:
         known = self.context.globals
-        for category in _GLOBAL_CATEGORIES:
+        for category in GLOBALS:
             for key, new in self.context.declared[category].items():
                 if key.isidentifier() and (old := known.setdefault(key, new)) is not new:
                     self._clash(old, new)
@@ -125,9 +124,9 @@ class Components:
         )
 
     def _pieces_of(self, kind: tree.Name) -> Type:
-        if kind.name not in self.program.kinds:
+        if (root := self.context.root_of(kind.name)) not in self.program.kinds:
             raise self.context.unknown("kind of piece", kind, self.program.kinds, "The kinds are")
-        return Type("piece", kind.name, many=True)
+        return Type("piece", root, many=True)
 
     def _declare_member(self, member: typed.Member) -> None:
         holder, _, name = member.name.rpartition(".")
@@ -191,8 +190,15 @@ class Components:
 
     def _check_row(self, row: typed.Row) -> None:
         kind = self._pieces_of(row.kind).of
-        columns = self.columns.get(kind, {})
-        values = {}
+        own = [
+            m
+            for m in self.columns.get(kind, [])
+            if not m.subkinds or {*m.subkinds} & {*row.subkinds}
+        ]
+        columns = {member.name.rpartition(".")[2].lower(): member.name for member in own}
+        others = (m.name for m in self.columns.get(kind, []) if m.name not in columns.values())
+        printed = self.program.printed
+        values = {name: blank(printed[name].type, row.span) for name in others if name in printed}
         for cell in row.cells:
             with self.context.reporting():
                 if cell.column in columns:
@@ -215,7 +221,7 @@ class Components:
 
     def _unknown_column(self, row: tree.Row, cell: tree.Cell, known: list[str]) -> None:
         """A spreadsheet may well have columns of notes. Anything like a misspelling is a fault."""
-        kind, source = row.kind.name, cell.span.source
+        kind, source = (*row.subkinds, row.kind.name)[0], cell.span.source
         message = f"A {kind} has no `{cell.column}` for this cell to fill."
         if source is row.kind.span.source or closest(cell.column, known):
             raise fault(

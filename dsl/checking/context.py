@@ -58,8 +58,7 @@ class Context:
         self.program.warnings.append(Diagnostic(code, message, span, hint, severity="warning"))
 
     def temporary(self, type_: Type, span: Span) -> Expr:
-        self.program.temporaries += 1
-        return Expr(Op.TEMPORARY, type_, span, value=self.program.temporaries - 1)
+        return self.program.temporary(type_, span)
 
     def declare(self, variable: Variable, holder: Expr | None = None) -> Expr:
         """Add a variable to the state, and give the expression that reads it."""
@@ -74,11 +73,17 @@ class Context:
     def is_square(self, kind: str) -> bool:
         return any(grid.kind.name == kind for grid in self.program.each(tree.Grid))
 
+    def root_of(self, kind: str) -> str:
+        """The kind that a subkind is part of. Any other name is its own."""
+        return getattr(self.declared["subkind"].get(kind), "root", kind)
+
     def unused_name(self, name: str) -> str:
         return f"{name}#{len(self.program.variables)}" if name in self.program.variables else name
 
     def type_named(self, written: tree.TypeName) -> Type:
         name, kinds = written.name, self.declared["kind"]
+        first, space, rest = name.partition(" ")
+        name = self.root_of(first) + space + rest
         if name in _BUILT_IN_TYPES:
             found = _BUILT_IN_TYPES[name]
         elif name in kinds:

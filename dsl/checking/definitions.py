@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from rulewright.dsl import limits, typed
 from rulewright.dsl.checking.context import already_reported
 from rulewright.dsl.checking.operands import Operands, without_dice
+from rulewright.dsl.checking.rounds import with_bank
+from rulewright.dsl.conversions import convert
 from rulewright.dsl.diagnostics import RulesError, fault, used_twice
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Figure, Function
-from rulewright.dsl.graph.types import NUMBER, Type
+from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
@@ -105,17 +107,23 @@ class Definitions:
         inputs = _bound(define.parameters, values)
         names = Names(*inputs)
         value = define.value and self.operands.value(define.value, names)
+        is_score = define.name == "score" and types == [PLAYER]
         parts = tuple(
             typed.Part(part, value=self.operands.needing(NUMBER, part.value, names))
             for part in define.parts
         )
-        listed = Expr(Op.LIST, NUMBER.listed, define.span, tuple(part.value.code for part in parts))
+        totals = [part.value.code for part in parts]
+        if is_score:
+            totals = [with_bank(self.context, part, part.value.code, values[0]) for part in parts]
+        listed = Expr(Op.LIST, NUMBER.listed, define.span, tuple(totals))
         body = value.code if value else Expr(Op.SUM, NUMBER, define.span, (listed,))
-        for part in parts:
+        if is_score and value and self.program.rounds:
+            body = with_bank(self.context, define, convert(self.context, body, NUMBER), values[0])
+        for part, total in zip(parts, totals, strict=True):
             name = f"{define.name}.{part.name}"
             if name in self.program.functions:
                 raise used_twice(part.name, part.span)
-            self.program.functions[name] = Function(parameters=parameters, body=part.value.code)
+            self.program.functions[name] = Function(parameters=parameters, body=total)
             if define.name == "score":
                 label = part.label or spoken(part.name)
                 self.program.score_parts.append(Figure(name=part.name, label=label, function=name))

@@ -64,6 +64,7 @@ class Effects:
             order = nodes.Reorder(span=span, zone=target, order=value, traceable=traceable)
             code.append(order.replaced(saying=change.saying))
         elif target.name == model.OWNER:
+            self.program.changes_owners = True
             piece = frame.slot("piece", target.args[0].type, span)
             owner = target.with_args((piece,))
             code += [assign(piece, target.args[0]), change.replaced(target=owner)]

@@ -1,6 +1,7 @@
 """Typing expressions, and resolving the names in them."""
 
 import re
+from contextlib import suppress
 
 from rulewright.dsl import builtins, limits, typed
 from rulewright.dsl.checking import calls, operators
@@ -8,8 +9,16 @@ from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.definitions import Definitions
 from rulewright.dsl.checking.operands import Operands, without_dice
 from rulewright.dsl.checking.unknown_names import UnknownNames
-from rulewright.dsl.conversions import as_piece, common_type, convert, mismatch, row_of
-from rulewright.dsl.diagnostics import RulesError, fault, series, suggestion
+from rulewright.dsl.conversions import (
+    as_piece,
+    as_pieces,
+    common_type,
+    convert,
+    mismatch,
+    row_of,
+    rows_named,
+)
+from rulewright.dsl.diagnostics import RulesError, fault, series, suggestion, used_twice
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every, filtered, test
 from rulewright.dsl.graph.types import NOTHING_TYPE, NUMBER, PLAYER, TEXT, YES_NO, Type
 from rulewright.dsl.scopes import Local, Names
@@ -74,6 +83,8 @@ class Expressions(Operands):
                 return self._refined(node, names, hint, alias)
             case tree.Each():
                 return self._each(node, names, hint)
+            case tree.Given():
+                return self._given(node, names, hint)
         raise NotImplementedError(node)
 
     def _name(self, node: tree.Name, names: Names, hint: Type | None) -> tuple[typed.Meaning, Expr]:
@@ -126,6 +137,8 @@ class Expressions(Operands):
             return self.definitions.call(declaration, tree.Call(span, node, ()), Names()).code
         if isinstance(declaration, tree.Row):
             return Expr(Op.ROW_NAMED, Type("name", declaration.kind.name), span, name=name)
+        if isinstance(declaration, tree.Subkind):
+            return as_pieces(self.context, rows_named(declaration.rows, declaration.root, span))
         if isinstance(declaration, tree.Kind | tree.Choices):
             return every(self.context.type_named(tree.TypeName(span, name)), span)
         if name not in self.program.variables:
@@ -134,9 +147,32 @@ class Expressions(Operands):
 
     def _text(self, node: tree.Text, names: Names) -> typed.Text:
         span = node.span
-        parts = tuple(p if isinstance(p, str) else self.value(p, names) for p in node.parts)
+        parts = tuple(self._part(part, names) for part in node.parts)
         code = (Expr(Op.WORDS, TEXT, span, name=p) if isinstance(p, str) else p.code for p in parts)
         return typed.Text(node, parts=parts, code=Expr(Op.TEXT, TEXT, span, tuple(code)))
+
+    def _part(self, part: str | tree.Expression, names: Names) -> str | typed.Expression:
+        if isinstance(part, tree.Braces):
+            with suppress(RulesError):
+                value = self.value(part.value, names)
+                return value.learn(code=without_dice(value.code))
+            return part.typed
+        return part if isinstance(part, str) else self.value(part, names)
+
+    def _given(self, node: tree.Given, names: Names, hint: Type | None) -> typed.Given:
+        if earlier := names.get(node.name.name):
+            raise used_twice(earlier.name, node.name.span, earlier.span, "Pick another name.")
+        wanted = node.declared and self.context.type_named(node.declared)
+        value = self.needing(wanted, node.value, names) if wanted else self.value(node.value, names)
+        if value.code.type.base in ("text", "nothing"):
+            message = f"`{node.name.name}` cannot be just {value.code.type}."
+            raise fault("untyped-name", message, node.name.span, "Use it directly after `give`.")
+        item = self.context.temporary(value.code.type, node.name.span)
+        names = names.inside(item, node.name.name)
+        name = self.binder(node.name, names.block[node.name.name], names)
+        result = self.value(node.result, names, hint)
+        code = Expr(Op.LET, result.type, node.span, (value.code, result.code), item.value)
+        return typed.Given(node, name=name, value=value, result=result, code=code)
 
     def _list(self, node: tree.ListOf, names: Names, hint: Type | None) -> typed.ListOf:
         items = tuple(self.value(item, names, hint) for item in node.items)
@@ -211,8 +247,7 @@ class Expressions(Operands):
             raise self.context.unknown("event", node.event, declared["event"], "The events are")
         name = Type("name", subject.type.of)
         rows = [a.split(".")[0] for a in declared["ability"] if a.endswith(f".{node.event.name}")]
-        able = tuple(Expr(Op.ROW_NAMED, name, node.span, name=row) for row in rows)
-        having = Expr(Op.LIST, name.listed, node.span, able)
+        having = rows_named(rows, name.of, node.span)
         code = test(Op.CONTAINS, having, convert(self.context, subject.code, name))
         event = declared["event"][node.event.name]
         return typed.Has(node, subject=subject, meaning=event, code=code)

@@ -8,7 +8,7 @@ from rulewright.dsl.checking.context import Context
 from rulewright.dsl.conversions import as_list, convert
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph.expressions import Expr
-from rulewright.dsl.graph.types import TEXT, YES_NO, Type
+from rulewright.dsl.graph.types import NUMBER, TEXT, YES_NO, Type
 from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
 
@@ -32,6 +32,14 @@ class Operands(ABC):
         self, node: tree.Expression, names: Names, hint: Type | None = None, alias: str = "it"
     ) -> typed.Expression:
         value = self.value(node, names, hint, alias)
+        if value.type.is_plain:
+            message = f"`{node.span.text}` is {value.type}, so this is a list of just that one."
+            count_up = f"To count up to it, write `1 to {node.span.text}`. " * (
+                value.type == NUMBER
+            )
+            self.context.warn(
+                "list-of-one", message, node.span, f"{count_up}To mean it, add `[ ]`."
+            )
         return value.learn(code=as_list(self.context, value.code))
 
     def steady(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.operands import Operands
-from rulewright.dsl.conversions import as_list, as_piece, common_type, convert, mismatch
+from rulewright.dsl.conversions import as_list, as_piece, common_type, convert, mismatch, rows_named
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, negation, test
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
@@ -55,6 +55,11 @@ def binary(operands: Operands, node: tree.Binary, names: Names, hint: Type | Non
         right = box or operands.value(node.right, names, left.type)
         if box:
             code = test(Op.IN_BOX, as_piece(context, left.code))
+        elif (
+            isinstance(sort := getattr(right, "meaning", None), tree.Subkind) and not left.type.many
+        ):
+            rows = rows_named(sort.rows, sort.root, right.span)
+            code = test(Op.CONTAINS, rows, convert(context, left.code, rows.type.element))
         else:
             code = _comparison(context, node, left.code, right.code)
         code = negation(code) if "not" in operator else code

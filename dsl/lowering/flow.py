@@ -57,13 +57,13 @@ class Flow:
         routine = self.program.routines.get(name)
         return bool(routine and any(name in self.reach[callee] for callee in routine.calls))
 
-    def routine(self, routine: typed.Routine) -> int:
+    def routine(self, routine: typed.Routine, ending: Body) -> int:
         name = routine.name
         flag = self._variable if self.is_reentrant(name) else None
         place = _Place(name, name, {}, lambda _scopes: back, Rewriter(self.locals_of(name), flag))
         last = nodes.Return(span=routine.span, value=routine.output, result=routine.result)
         back = self._add(last, -1, place)
-        return self._sequence(place.rewriter.routine(routine), back, place)
+        return self._sequence(place.rewriter.routine(routine, ending), back, place)
 
     def locals_of(self, routine: str) -> NewVariable:
         return partial(self._variable, routine=routine)
@@ -130,12 +130,11 @@ class Flow:
                 return self._add(branch, following, place, at=head)
             case structure.Finally():
                 return self._finally(instruction, following, place)
-            case structure.Dispatch(row, calls):
+            case structure.Dispatch(row, bodies, otherwise):
                 numbers = self.simplify.row_numbers
-                cases = {numbers[r]: self._lay(call, following, place) for r, call in calls.items()}
-                return self._add(
-                    nodes.Switch(span=row.span, value=row, cases=cases), following, place
-                )
+                cases = {numbers[r]: self._sequence(b, following, place) for r, b in bodies.items()}
+                switch = nodes.Switch(span=row.span, value=row, cases=cases)
+                return self._add(switch, self._sequence(otherwise, following, place), place)
             case nodes.Call():
                 parameters = self.program.routines[instruction.callee].inputs
                 call = instruction.replaced(parameters=tuple(each.code.name for each in parameters))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from rulewright.dsl import typed
-from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, test
+from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every, test
 from rulewright.dsl.graph.expressions import negation as not_
-from rulewright.dsl.graph.nodes import Assign, assign
-from rulewright.dsl.graph.types import NUMBER, YES_NO, Type
+from rulewright.dsl.graph.nodes import Assign, Call, assign
+from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO, Type
 from rulewright.dsl.lowering.structure import Body, If, Leave, Scope, Until
 from rulewright.dsl.source import Span
 
@@ -55,6 +55,18 @@ def turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
     start: Body = [assign(order, loop.order), assign(at, zero), assign(skipped, zero)]
     start += [assign(lap, one)] if lap else []
     return [*start, Scope(over, [Until(span, not_(test(Op.LESS, skipped, size)), turn)])]
+
+
+def rounds(loop: typed.Rounds, phases: Body, local: NewVariable) -> Body:
+    span, over = loop.span, f"rounds {loop.name}"
+    player = local(PLAYER, span)
+    score = Expr(Op.CALL, NUMBER, span, (player,), name="$score")
+    posted = each(
+        player, every(PLAYER, span), [assign(loop.standing.with_args((player,)), score)], local
+    )
+    onward: Body = [Call(span=span, callee=loop.between.name, arguments=())]
+    body: Body = [*phases, *posted, If(loop.until.code, [Leave(span, over)], onward)]
+    return [Scope(over, [Until(span, constant(0, span, YES_NO), body)])]
 
 
 def _bump(counter: Expr, by: int = 1) -> Assign:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from rulewright.dsl import limits, typed
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Expr, Op, blank, constant, every
-from rulewright.dsl.graph.types import LARGEST, NUMBER, TEXT
+from rulewright.dsl.graph.expressions import Expr, Op, constant
+from rulewright.dsl.graph.types import LARGEST, NUMBER
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.lowering import loops
 from rulewright.dsl.lowering.flow import GAME_ROUTINE, Flow
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.layout import Capacities, Planner
+from rulewright.dsl.lowering.opening import Opening
 from rulewright.dsl.lowering.recompute_secrets import recompute_secrets
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
 from rulewright.dsl.lowering.structure import Body, Scope
@@ -27,18 +28,23 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
     if unmet := unmet_requirements(simplify):
         raise RulesError(unmet)
     inventory = Inventory(program, simplify)
-    outermost = {
-        GAME_ROUTINE: (program.ruleset.game.header.span, _phases(program)),
-        **{e.routine.name: (e.span, Scope(e.routine.exit, [*e.body])) for e in examples},
-    }
-    names = [*program.routines, *outermost]
+    names = [*program.routines, GAME_ROUTINE, *(example.routine.name for example in examples)]
     present = {"", *names}
     variables = {name: v for name, v in program.variables.items() if v.routine in present}
 
-    flow = Flow(program, simplify, variables)
-    entries = {name: flow.routine(routine) for name, routine in program.routines.items()}
+    flow, entries = Flow(program, simplify, variables), {}
+    for name, routine in program.routines.items():
+        ending: Body = []
+        if (rounds := program.rounds) and routine is rounds.between:
+            ending = Opening(inventory, flow.locals_of(name), rounds.span).next_round(rounds)
+        entries[name] = flow.routine(routine, ending)
+    whole = _phases(program, flow.locals_of(GAME_ROUTINE))
+    outermost = {
+        GAME_ROUTINE: (program.ruleset.game.header.span, whole),
+        **{e.routine.name: (e.span, Scope(e.routine.exit, [*e.body])) for e in examples},
+    }
     for name, (span, body) in outermost.items():
-        opening = _initial_values(inventory, variables, flow.locals_of(name))
+        opening = Opening(inventory, flow.locals_of(name), span).first_values()
         entries[name] = flow.outermost(name, span, [*opening, body])
 
     planner = Planner(Capacities(inventory, variables, flow.nodes))
@@ -95,43 +101,20 @@ def unmet_requirements(simplify: Simplifier) -> list[Diagnostic]:
     ]
 
 
-def _phases(program: Program) -> Scope:
-    body: Body = []
-    for number, phase in enumerate(program.ruleset.declared["phase"].values()):
+def _phases(program: Program, local: loops.NewVariable) -> Scope:
+    bodies: dict[str, Body] = {}
+    for number, (name, phase) in enumerate(program.declared["phase"].items()):
         current = Expr(Op.READ, NUMBER, phase.span, name=model.PHASE)
-        call = nodes.Call(span=phase.span, callee=phase.name, arguments=())
-        body += [nodes.assign(current, constant(number, phase.span)), Scope(typed.PHASE, [call])]
-    return Scope(typed.GAME, body)
-
-
-def _initial_values(
-    inventory: Inventory, variables: dict[str, model.Variable], local: loops.NewVariable
-) -> Body:
-    """Set the states whose first value the layout could not write in, in the order declared."""
-    program = inventory.program
-    body: Body = []
-    for name, (value, it) in program.initial.items():
-        if is_constant(inventory.simplify(value)):
-            continue
-        span = value.span
-        target = Expr(Op.READ, variables[name].type, span, name=name)
-        setting = nodes.Assign(span=span, target=target, value=value, saying=blank(TEXT, span))
-        if it is None:
-            body.append(setting)
-            continue
-        holder = Expr(Op.READ, it.type, span, name=f"{name}:holder")
-        variables[holder.name] = model.Variable(holder.name, it.type, span, "internal")
-        holders = every(it.type, span)
-        if it.type.base == "piece":
-            pieces = inventory.kinds[it.type.of].pieces
-            unset = [p for p in pieces if name not in inventory.pieces[p].row.values]
-            holders = Expr(
-                Op.LIST, holders.type, span, tuple(constant(p, span, it.type) for p in unset)
-            )
-        bound = Expr(Op.LET, value.type, span, (holder, value), it.value)
-        setting = setting.replaced(target=target.with_args((holder,)), value=bound)
-        body += loops.each(holder, holders, [setting], local)
-    return body
+        call = nodes.Call(span=phase.span, callee=name, arguments=())
+        bodies[name] = [
+            nodes.assign(current, constant(number, phase.span)),
+            Scope(typed.PHASE, [call]),
+        ]
+    if rounds := program.rounds:
+        repeated = [line for name in rounds.phases for line in bodies[name]]
+        bodies |= {name: [] for name in rounds.phases}
+        bodies[rounds.phases[0]] = loops.rounds(rounds, repeated, local)
+    return Scope(typed.GAME, [line for body in bodies.values() for line in body])
 
 
 def _seat_names(program: Program, players: int) -> tuple[str, ...]:

@@ -21,14 +21,16 @@ class Rewriter(NamedTuple):
     local: loops.NewVariable
     flag: loops.NewVariable | None = None
 
-    def routine(self, routine: typed.Routine) -> Body:
+    def routine(self, routine: typed.Routine, ending: Body) -> Body:
+        """`ending` follows its own lines."""
         name, span, output = routine.name, routine.span, routine.output
         label = routine.label or spoken(name)
         opening: Body = [nodes.Mark(span=span, role=routine.role, path=name, label=label)]
         opening += [assign(output, blank(output.type, span))] if output else []
-        body: Body = [*routine.body]
+        body: Body = [*routine.body, *ending]
         if routine.role == "event":
-            body.append(Dispatch(row_of(routine.inputs[0].code), routine.dispatch))
+            abilities: dict[str, Body] = {row: [call] for row, call in routine.dispatch.items()}
+            body.append(Dispatch(row_of(routine.inputs[0].code), abilities, []))
         return [Scope(routine.exit, [*opening, *self._hooked(routine, body)])]
 
     def statement(self, node: typed.Statement) -> Body:

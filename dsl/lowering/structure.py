@@ -25,10 +25,11 @@ class Until(NamedTuple):
 
 
 class Dispatch(NamedTuple):
-    """Runs the call for the row that `row` names, if there is one."""
+    """Runs the case for the row that `row` names, if there is one."""
 
     row: Expr
-    calls: dict[str, nodes.Call]
+    cases: dict[str, Body]
+    otherwise: Body
 
 
 class Scope(NamedTuple):

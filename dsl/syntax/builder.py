@@ -28,7 +28,7 @@ def as_edit(span: Span, verb: str, new: tree.Declaration) -> tree.Edit:
 
 
 class Builder(ExpressionBuilder):
-    block = notes = amount = ExpressionBuilder.gathered
+    block = notes = amount = stretch = keeping = ExpressionBuilder.gathered
     references = members = flags = point = overrides = parameters = ExpressionBuilder.gathered
 
     def file(self, _span: Span, *items: Node | list[Node]) -> tuple[Node, ...]:
@@ -66,10 +66,29 @@ class Builder(ExpressionBuilder):
     def reference(self, span: Span, token: Token) -> Name:
         return Name(span, token.strip('"'))
 
-    def kind(self, span: Span, name: Token, label: Any, plural: Any, body: Any) -> tree.Kind:
+    def kind(self, span: Span, name: Token, *rest: Any) -> tree.Kind:
+        label, plural, parent, body = rest
         members, notes = without_notes(body)
         named = tuple(member.replaced(name=f"{name}.{member.name}") for member in members)
-        return tree.Kind(span, str(name), unquote(label), notes, unquote(plural), named)
+        return tree.Kind(
+            span,
+            str(name),
+            unquote(label),
+            notes,
+            unquote(plural),
+            named,
+            parent and self.word(parent),
+        )
+
+    def stepwise(self, span: Span, name: Token, parameters: Any, label: Any, *body: Any) -> Node:
+        (*bindings, value), notes = without_notes(body)
+        for binding in reversed(bindings):
+            value = binding.replaced(result=value)
+        return tree.Define(span, str(name), unquote(label), notes, parameters or (), value)
+
+    def rounds(self, span: Span, name: Token, label: Any, ends: Any, *rest: Any) -> Node:
+        until, keeping, notes = rest
+        return tree.Rounds(span, str(name), unquote(label), notes, *ends, until, keeping)
 
     def flag(self, span: Span, *words: Token) -> Name:
         return Name(span, " ".join(words))
@@ -213,7 +232,7 @@ class Builder(ExpressionBuilder):
         return self.edit_declaration(span, verb, self.form("attribute", span, path, *rest))
 
     def edit_kind(self, span: Span, verb: str, name: Token, body: Any) -> list[Node]:
-        kind = self.kind(span, name, None, None, body)
+        kind = self.kind(span, name, None, None, None, body)
         members = (m.replaced(notes=m.notes or kind.notes) for m in kind.members)
         return [self.edit_declaration(member.span, verb, member) for member in members]
 

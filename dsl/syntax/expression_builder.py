@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, get_origin
 
 from lark import Token, Tree
 
-from rulewright.dsl.diagnostics import fault
+from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.forms import FORMS
@@ -15,6 +16,7 @@ from rulewright.dsl.syntax.indentation import relocate
 from rulewright.dsl.syntax.tree import Expression
 
 PLACEHOLDER = re.compile(r"(?<!\{)\{([^\W\d][^{}]*)\}(?!\})")
+_BRACES = re.compile(r"(?<!\{)\{([^{}]+)\}(?!\})")
 _SPELLINGS = {"=": "is", "==": "is", "!=": "is not", "<>": "is not"}
 _LARGEST = 2**31 - 1
 
@@ -89,14 +91,31 @@ class ExpressionBuilder:
     def text(self, span: Span, quoted: Token) -> tree.Text:
         parts: list[str | Expression] = []
         column = span.column + 1
-        for at, part in enumerate(PLACEHOLDER.split(quoted[1:-1])):
+        for at, typed in enumerate(_BRACES.split(quoted[1:-1])):
+            part = typed.replace('\\"', '"')
             if at % 2:
-                place = span.source.span(span.line, column + 1, len(part))
-                parts.append(self.parse_value(part.replace('\\"', '"'), place))
+                parts.append(
+                    self._braces(part, span.source.span(span.line, column + 1, len(typed)))
+                )
             elif part:
-                parts.append(part.replace('\\"', '"'))
-            column += len(part) + 2 * (at % 2)
+                parts.append(part)
+            column += len(typed) + 2 * (at % 2)
         return tree.Text(span, tuple(parts))
+
+    def _braces(self, inside: str, place: Span) -> str | Expression:
+        """A bare number, such as a cost of `{2}`, is no formula."""
+        typed = f"{{{inside}}}"
+        if PLACEHOLDER.fullmatch(typed):
+            return self.parse_value(inside, place)
+        with suppress(RulesError):
+            if not re.fullmatch(r"[-\s]*\d[\s\d,]*", inside):
+                return tree.Braces(place, self.parse_value(inside, place), typed)
+        return typed
+
+    def each(self, span: Span, value: Expression, *loops: Any) -> Expression:
+        for name, source in reversed([*zip(loops[::2], loops[1::2], strict=True)]):
+            value = tree.Each(span, value, self.word(name), source)
+        return value
 
     def bracketed(self, span: Span, inner: Expression) -> Expression:
         return inner.replaced(span=span)

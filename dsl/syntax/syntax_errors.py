@@ -68,6 +68,14 @@ class _Mistake:
             span = blocks.span(blocks.previous_line_tokens[-1])
             hint = "Indent the lines that belong to it. An empty block is written `do nothing`."
             return fault("empty-block", "Nothing is indented under this line.", span, hint)
+        if self.accepted >= {"LET", "GIVE"} and "IF" not in self.accepted:
+            message, hint = (
+                "A define has `let` lines, then `give`.",
+                "End it with `give` and its value.",
+            )
+            ended = token.type in ("_DEDENT", "$END")
+            span = blocks.span(blocks.previous_line_tokens[0] if ended else token)
+            return fault("define-lines", message, span, hint)
         if token.type == "_INDENT":
             span = self._after(token)
             return fault("stray-indent", "This line is indented further than it should be.", span)
@@ -114,7 +122,9 @@ class _Mistake:
                 message = f"This `{words[0]}` is not an edit that a variant can make."
                 return fault("unknown-declaration", message, at_start, _INSIDE_A_RULE)
         is_stray = token.isidentifier() and not closest(token, self._keywords())
-        if token == "then" and "COLON" in self.accepted:
+        if words == ["replace"] and token == "game":
+            hint = "To change what the game is about, write `replace aim:` and `>` lines under it."
+        elif token == "then" and "COLON" in self.accepted:
             hint = "End the line with `:` instead."
         elif token.type == "COMPARE" and any(word.type == "COMPARE" for word in self.before):
             hint = "Compare two things at a time: `1 < x and x < 5`."

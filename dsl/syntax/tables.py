@@ -47,9 +47,12 @@ def with_rows(table: tree.Pieces, lines: Sequence[Line]) -> tree.Pieces:
     for at, (text, span) in enumerate(lines[start]):
         if columns[at] and columns[at] in columns[:at]:
             raise fault("column-twice", f"This table has two columns headed `{text}`.", span)
-    rows = [_row(table, columns, line) for line in lines[start + 1 :]]
-    crossed = [_crossed(row, cell) for cell in table.across for row in rows]
-    return table.replaced(rows=tuple(crossed or rows))
+    return table.replaced(rows=tuple(_row(table, columns, line) for line in lines[start + 1 :]))
+
+
+def crossed(rows: Sequence[tree.Row], across: Sequence[tree.Cell]) -> Sequence[tree.Row]:
+    """Each row once for each cell of a `for each`, if there is one."""
+    return [_crossed(row, cell) for cell in across for row in rows] or rows
 
 
 def spreadsheet_lines(source: Source) -> list[Line]:

@@ -77,6 +77,13 @@ class Text(Expression):
     parts: tuple[str | Expression, ...]
 
 
+class Braces(Expression):
+    """Braces that start with no name. They stay `typed` unless `value` is a sound formula."""
+
+    value: Expression
+    typed: str
+
+
 class ListOf(Expression):
     items: tuple[Expression, ...]
 
@@ -146,6 +153,15 @@ class Each(Expression):
     value: Expression
     name: Name
     source: Expression
+
+
+class Given(Expression):
+    """A `let` in a define. `result` is the rest of the define."""
+
+    name: Name
+    declared: "TypeName | None"
+    value: Expression
+    result: Expression
 
 
 class TypeName(Node):
@@ -366,17 +382,28 @@ class Choices(Declaration):
 
 
 class Member(Declaration):
-    """A zone, a state, or an attribute printed on a piece."""
+    """A zone, a state, or an attribute printed on a piece. It may be only for some `subkinds`."""
 
     role: Literal["zone", "state", "attribute"]
     type: TypeName
     initial: Expression | None
     flags: tuple[Name, ...] = ()
+    subkinds: tuple[str, ...] = ()
 
 
 class Kind(Declaration):
     plural: str | None = None
     members: tuple[Member, ...]
+    parent: Name | None = None
+
+
+class Subkind(Declaration):
+    """Some `rows` of the kind `root`. A ruleset has these in place of kinds with a `parent`."""
+
+    plural: str | None
+    parent: Name
+    root: str
+    rows: tuple[str, ...]
 
 
 class Parameter(Node):
@@ -410,6 +437,7 @@ class Row(Declaration):
     zone: Name | None = None
     each_player: bool = False
     cells: tuple[Cell, ...] = ()
+    subkinds: tuple[str, ...] = ()  # that of its table, then those that it is part of
 
     def cell(self, column: str) -> Cell | None:
         return next((cell for cell in self.cells if cell.column == column), None)
@@ -503,6 +531,19 @@ class Example(Declaration):
     players: int | None
     settings: tuple[Setting, ...]
     body: Block
+
+
+class Rounds(Declaration):
+    """The phases from `first` to `last`, or else all, repeat. Its name counts the rounds."""
+
+    first: Name | None
+    last: Name | None
+    until: Expression
+    keeping: tuple[Name, ...]
+
+
+class Aim(Declaration):
+    """Its notes stand in for the prose at the top of the game."""
 
 
 class Limit(Declaration):

@@ -7,6 +7,7 @@ from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants import bodies
 from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS, Change, Ruleset
+from rulewright.dsl.variants.subkinds import lineage
 
 Outcome = tuple[tree.Node | None, tree.Node | None]  # what was there, and what is now
 _DEPENDANTS = {"pieces": ["ability"], "kind": ["attribute", "state", "zone"], "event": ["ability"]}
@@ -70,6 +71,8 @@ class Editor:
             hint = suggestion(edit.category, known, "A variant can remove:")
             message = f"There is no such thing as `{edit.category}`."
             raise fault("unknown-category", message, edit.span, hint)
+        if edit.category == "aim" and edit.new and not self.declared["aim"]:
+            return self._add(edit)  # every game has one, if only in the prose at its top
         verbs = {"add": self._add, "set": self._set, "change": self._change_row}
         return verbs.get(edit.verb, self._replace_or_remove)(edit)
 
@@ -139,7 +142,8 @@ class Editor:
         old, new = self._existing(edit, edit.path), edit.new
         assert isinstance(old, tree.Row)
         assert isinstance(new, tree.Row)
-        if old.kind != new.kind:
+        kinds = self.declared["kind"]
+        if new.kind.name not in lineage(kinds, old.kind.name):
             message = f"`{old.name}` is a row of {old.kind.name}, not of {new.kind.name}."
             raise fault("row-of-other-kind", message, edit.span)
         cells = {cell.column: cell for cell in (*old.cells, *new.cells)}

@@ -7,10 +7,12 @@ from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import as_edit
 from rulewright.dsl.syntax.parser import parse_value
+from rulewright.dsl.syntax.tables import crossed
 from rulewright.dsl.variants.conflicts import Claimant, Impact, Share, conflict, share_of
 from rulewright.dsl.variants.editor import Editor
 from rulewright.dsl.variants.loading import Unit
 from rulewright.dsl.variants.ruleset import Ruleset
+from rulewright.dsl.variants.subkinds import merge_subkinds
 
 _REWRITES = ("set", "replace", "change")
 
@@ -20,7 +22,7 @@ def overlay(units: list[Unit], settings: Mapping[str, str]) -> Ruleset:
 
     An edit that cannot be made is left out, and noted in the ruleset's `problems`.
     """
-    edits = {unit: list(_edits(unit)) for unit in units}
+    edits = {unit: list(_edits(unit, units)) for unit in units}
     overruled: set[Share] = set()
     while True:
         # An edit that loses to a later, preferred one may already be in: start again without it.
@@ -30,10 +32,11 @@ def overlay(units: list[Unit], settings: Mapping[str, str]) -> Ruleset:
     for name, text in settings.items():
         span = Source(f"setting {name}", text).span(length=len(text))
         attempt.apply(tree.Edit(span, "set", "setting", name, parse_value(text, span)))
+    merge_subkinds(attempt.ruleset)
     return attempt.ruleset
 
 
-def _edits(unit: Unit) -> Iterator[tree.Edit]:
+def _edits(unit: Unit, units: list[Unit]) -> Iterator[tree.Edit]:
     """A unit as edits of one thing each. A bare declaration is an `add`."""
     for item in unit.items:
         if isinstance(item, tree.Declaration):
@@ -45,7 +48,8 @@ def _edits(unit: Unit) -> Iterator[tree.Edit]:
             message = f"`{item.verb}` at the start of a line is for variants."
             raise fault("edit-in-game", message, item.span, hint)
         if isinstance(item.new, tree.Pieces):
-            yield from (item.replaced(span=r.span, path=r.name, new=r) for r in item.new.rows)
+            rows = crossed(item.new.rows, _spelled_out(item.new.across, units))
+            yield from (item.replaced(span=row.span, path=row.name, new=row) for row in rows)
         elif isinstance(item.new, tree.Kind):
             if item.verb == "replace" and item.new.members:
                 hint = "Write `add to kind`, or replace one zone, state or attribute."
@@ -55,6 +59,22 @@ def _edits(unit: Unit) -> Iterator[tree.Edit]:
             yield from (as_edit(member.span, "add", member) for member in item.new.members)
         else:
             yield item
+
+
+def _spelled_out(across: tuple[tree.Cell, ...], units: list[Unit]) -> list[tree.Cell]:
+    """`for each suit in Suit` goes through that set of choices, as the variants leave it."""
+    cells = []
+    for cell in across:
+        members: dict[str, None] = {}
+        for item in (item for unit in units for item in unit.items):
+            verb, new = (item.verb, item.new) if isinstance(item, tree.Edit) else ("add", item)
+            if isinstance(new, tree.Choices) and new.name == cell.text:
+                fresh = dict.fromkeys(member.name for member in new.members)
+                members = members | fresh if verb == "add" else fresh
+            elif isinstance(item, tree.Edit) and (verb, item.category) == ("remove", "choice"):
+                members.pop(item.path.removeprefix(f"{cell.text}."), None)
+        cells += [cell.replaced(text=name) for name in members] or [cell]
+    return cells
 
 
 class _Attempt:

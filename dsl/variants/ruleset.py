@@ -16,7 +16,12 @@ _Sort = TypeVar("_Sort", bound=tree.Declaration)
 CATEGORIES = (
     *("setting", "choices", "kind", "attribute", "state", "zone", "define", "pieces", "grid"),
     *("phase", "rule", "event", "ability", "trigger", "modifier", "forbid", "allow"),
-    *("measure", "picture", "example", "limit", "seats", "requirement"),
+    *("measure", "picture", "example", "limit", "seats", "requirement", "rounds", "aim"),
+)
+# Those whose names a formula can use. Nothing is written as a `subkind`: see `subkinds.py`.
+GLOBALS = (
+    *("kind", "subkind", "choices", "setting", "state", "zone", "define", "pieces", "grid"),
+    "rounds",
 )
 # The categories whose bodies hold steps, decisions and options.
 FLOWS = ("phase", "rule", "event", "ability", "trigger")
@@ -50,7 +55,7 @@ class Ruleset:
     variants: list[Unit]
     players: tuple[int, ...]
     declared: dict[str, dict[str, tree.Declaration]] = field(
-        default_factory=lambda: {category: {} for category in CATEGORIES}
+        default_factory=lambda: {category: {} for category in (*CATEGORIES, "subkind")}
     )
     changes: list[Change] = field(default_factory=list)
     removed: dict[str, Span] = field(default_factory=dict)
@@ -61,6 +66,12 @@ class Ruleset:
     @property
     def units(self) -> list[Unit]:
         return [self.game, *self.variants]
+
+    @property
+    def aim(self) -> list[tree.Note]:
+        """The prose at the top of the game, unless an `aim` stands in for it."""
+        stated = self.declared["aim"].get("aim")
+        return [*stated.notes] if stated else [n for n in self.game.notes if not n.assumed]
 
     def each(self, sort: type[_Sort]) -> Iterator[_Sort]:
         return each_of(self.declared, sort)

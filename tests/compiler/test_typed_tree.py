@@ -43,7 +43,7 @@ def test_every_form_of_syntax_has_a_typed_form(base, union):
     def is_form(sort):
         return isinstance(sort, type) and issubclass(sort, base) and sort not in (base, tree.Effect)
 
-    staged, parts = {tree.Put, tree.Answer, tree.Dice}, {tree.Arm, tree.Option}
+    staged, parts = {tree.Put, tree.Answer, tree.Dice}, {tree.Arm, tree.Option, tree.Braces}
     for form in {*filter(is_form, vars(tree).values())} - staged - parts:
         assert any(issubclass(sort, form) for sort in typing.get_args(union)), form
 

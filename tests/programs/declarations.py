@@ -73,6 +73,12 @@ def define(world, signature=None):
         world.defines.append(signature)
     value = expression(world, inside_define(world, signature), signature.gives)
     head = f"define {signature.name}{parameters(signature)}{phrase(world, signature)}"
+    if world.chance(0.2):
+        name, type_ = world.name(), world.pick(("number", "Player", "Card*"))
+        scope = inside_define(world, signature)
+        step = f"let {name} = {expression(world, scope, type_)}"
+        value = expression(world, scope.knowing({name: type_}), signature.gives)
+        return [f"{head}:", f"  {step}", f"  give {value}"]
     return [f"{head} = {value}", *notes(world)]
 
 

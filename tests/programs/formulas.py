@@ -110,6 +110,7 @@ GENERIC = {
         ("primary", "[{T?,plain,$x=U} for $x in {U*}]"),
         ("primary", "({T,plain,$x=U} for $x in {U*})"),
         ("primary", "[{T*,plain,$x=U} for $x in top({U*}, 2)]"),
+        ("primary", "[{T?,plain,$x=U} for outer in 1 to 2 for $x in top({U*}, outer)]"),
         ("primary", "{=unique|reverse}({T*})"),
         ("primary", "top({T*}, {small})"),
     ],

@@ -45,6 +45,17 @@ TRIMMINGS = (
         "limit 5 decisions",
         "limit decisions",
     ),
+    Trimming(
+        "rounds leg until leg is 2",
+        'rounds leg "Leg" from setup to play until leg > 1 keeping Player.coins, table, Token',
+        "rounds leg",
+    ),
+    Trimming("aim:\n  > Sail.", "aim:\n  > Sink."),
+    Trimming(
+        "kind Gem\nkind Ruby is Gem:\n  carats: number = 1\npieces Ruby:\n  | name |\n  | star |",
+        "attribute Ruby.carats: number = 2",
+        "attribute Ruby.carats",
+    ),
     Trimming('seats "North", "South", "East", "West", "Centre"', 'seats "Captain"'),
     Trimming('require count(players) < 5 saying "Too many."', 'require yes saying "Too many."'),
 )
