@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from rulewright.interpreter.game import Rules as Rules
     from rulewright.interpreter.game_state import CannotUndo as CannotUndo
     from rulewright.interpreter.narrator import LogEntry as LogEntry
+    from rulewright.interpreter.pictures import MarkView as MarkView
+    from rulewright.interpreter.pictures import PictureView as PictureView
     from rulewright.interpreter.saves import SaveError as SaveError
-    from rulewright.interpreter.views import MarkView as MarkView
-    from rulewright.interpreter.views import PictureView as PictureView
     from rulewright.interpreter.views import PieceView as PieceView
     from rulewright.interpreter.views import PlayerView as PlayerView
     from rulewright.interpreter.views import Reading as Reading
@@ -57,8 +57,9 @@ else:
         "interpreter.game": "Decision Game IllegalAnswer Reason Rules",
         "interpreter.game_state": "CannotUndo",
         "interpreter.narrator": "LogEntry",
+        "interpreter.pictures": "MarkView PictureView",
         "interpreter.saves": "SaveError",
-        "interpreter.views": "MarkView PictureView PieceView PlayerView Reading View ZoneView",
+        "interpreter.views": "PieceView PlayerView Reading View ZoneView",
         "sheets": "Sheet draw_graph print_sheet",
         "simulation": "Comparison Simulation SimulationError Sweep compare simulate sweep",
         "storage": "resume save",

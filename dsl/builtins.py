@@ -6,11 +6,14 @@ Whether one rolls, and how long a list it can give, follow from the operations t
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rulewright.dsl.conversions import Temporaries, convert, row_of
+from rulewright.dsl import boards
+from rulewright.dsl.conversions import convert, row_of
 from rulewright.dsl.graph import model
+from rulewright.dsl.graph.boards import MEMBERS, TEAM_OF
 from rulewright.dsl.graph.expressions import Expr, Op, constant, every, negation, test
 from rulewright.dsl.graph.types import NOTHING, NOTHING_TYPE, NUMBER, PLAYER, YES_NO, Type
 from rulewright.dsl.source import Span
+from rulewright.dsl.tiles import Surroundings
 
 _MOST_VALUES = 99
 
@@ -19,7 +22,7 @@ class Use(NamedTuple):
     """One use of a built-in. `item` is the temporary for `it`, if it binds one."""
 
     span: Span
-    context: Temporaries
+    context: Surroundings
     item: Expr | None = None
 
     def make(self, op: Op, type_: Type, *args: Expr, value: int = 0, name: str = "") -> Expr:
@@ -124,12 +127,44 @@ def _line(use: Use, square: Expr, down: Expr, across: Expr, going: Expr | None =
     return use.make(Op.LINE, square.type.listed, square, down, across, going)
 
 
+def _team(use: Use, player: Expr) -> Expr:
+    teams = use.make(Op.RELATED, Type("piece", model.TEAM, many=True), player, name=TEAM_OF)
+    return use.make(Op.ONLY, teams.type.element, teams)
+
+
 def _by_name(*entries: BuiltIn, **other_spellings: str) -> dict[str, BuiltIn]:
     found = {entry.name: entry for entry in entries}
     return found | {spelling: found[name] for spelling, name in other_spellings.items()}
 
 
 _ = BuiltIn
+_ON_BOARDS = (
+    _("neighbours", "place", "The places next to one, but not across a wall", boards.neighbours),
+    _("touching", "place board", "The places of another board that touch one", boards.touching),
+    _(
+        *("distance", "start goal test(it)?", "The fewest steps, or `nothing`", boards.distance),
+        "`distance(start, goal)`, with a test of each place entered, `it`, if wanted",
+    ),
+    _(
+        *("region", "start test(it)", "The places that pass a test and join up", boards.region),
+        "`region(start, test)`, where `it` is each place",
+    ),
+    _("regions", "places", "The first place of each group that joins up", boards.regions),
+    _(
+        *("longest_trail", "links number(it)? stops?", "The longest way that takes no link twice"),
+        *(
+            boards.longest_trail,
+            "`longest_trail(links)` or `longest_trail(links, it.length, stops)`",
+        ),
+    ),
+    _("ahead", "space number", "The space that far along a track or ring", boards.ahead),
+    _("fits", "tile", "The spots of its layout at which a tile could be laid", boards.fits),
+    _(
+        *("sides", "tile spot?", "A tile's edges, clockwise from the north", boards.sides),
+        "`sides(tile)`, or `sides(tile, spot)` for how it would lie",
+    ),
+    _("joined", "tile edge", "The tiles across a tile's edges of one sort", boards.joined),
+)
 FUNCTIONS = _by_name(
     _("count", "list", "How many items a list has", _as(Op.COUNT, NUMBER)),
     _("empty", "list", "Whether a list has no items", _empty),
@@ -163,7 +198,7 @@ FUNCTIONS = _by_name(
         "`reach(start, neighbours(it))`",
     ),
     _("cell", "grid number number", "A square, or `nothing`", _cell, "`cell(grid, row, column)`"),
-    _("neighbours", "square", "The squares next to one, but not across a wall", _as(Op.NEIGHBOURS)),
+    *_ON_BOARDS,
     _(
         *("line", "square number number test(it)?", "The squares beyond one, that way", _line),
         "`line(square, down, across)`, with a test of `it` if wanted",
@@ -185,6 +220,13 @@ BOX = _("box", "", "Where pieces are when they are out of play", NAMES["nothing"
 SEAT = _("p1", "", "The player in that seat", lambda use, n: use.make(Op.SEAT, PLAYER, value=n))
 FIELDS = _by_name(
     _("seat", "player", "A player's place at the table, from 1", _as(Op.REQUIRE, NUMBER)),
+    _("team", "member", "The team that a player is in", _team),
+    _(
+        "members",
+        "team",
+        "Its players, in seat order",
+        _as(Op.RELATED, PLAYER.listed, name=MEMBERS),
+    ),
     _("name", "piece", "The row of the table that it is from", lambda _, piece: row_of(piece)),
     _("owner", "piece", "The player that it belongs to", _as(Op.READ, PLAYER, name=model.OWNER)),
     _("holder", "piece", "The player whose zone it is in", _as(Op.HOLDER, PLAYER)),

@@ -16,6 +16,7 @@ _TYPED = {
     sort.__bases__[-1]: sort
     for sort in (
         *(typed.Setting, typed.Member, typed.Define, typed.Modifier, typed.Row, typed.Grid),
+        *(typed.Layout, typed.Team),
         *(typed.Routine, typed.Trigger, typed.Restriction, typed.Example, typed.Rounds),
     )
 }

@@ -7,11 +7,12 @@ the checker found. `code` is always the same thing in the graph's terms, before 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from rulewright.dsl.builtins import BuiltIn
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.graph import model, nodes
+from rulewright.dsl.graph.boards import Tiling
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.scopes import Local, Scope
@@ -176,6 +177,9 @@ class Shuffle(Effect, tree.Shuffle):
 
 
 class Reveal(Effect, tree.Reveal):
+    """A `clue` is an attribute or a test of one piece."""
+
+    shows: Literal["pieces", "state", "clue"] = "pieces"
     pieces: Expression
     audience: Expression | None
 
@@ -215,7 +219,10 @@ class End(Leave, tree.End):
 
 
 class Decision(Placed):
-    """`rulings` are the `forbid`s and `allow`s laid on it, which see `ruling_scope`."""
+    """`rulings` are the `forbid`s and `allow`s laid on it, which see `ruling_scope`.
+
+    `preamble` runs just before it is asked.
+    """
 
     chooser: Expression
     name: Name
@@ -223,6 +230,7 @@ class Decision(Placed):
     question: nodes.Question
     rulings: list[Restriction]
     ruling_scope: Scope
+    preamble: tuple[nodes.Assign, ...] = ()
 
 
 class Choose(Decision, tree.Choose):
@@ -387,6 +395,16 @@ class Row(Node, tree.Row):
 class Grid(Node, tree.Grid):
     when: Expression | None
     size: tuple[Expression, ...]
+
+
+class Layout(Node, tree.Layout):
+    tiling: Tiling
+
+
+class Team(Node, tree.Team):
+    """`members` is the list of all that are `listed`."""
+
+    members: Expression
 
 
 class Routine(Hookable, tree.Routine):

@@ -74,6 +74,8 @@ class Evaluator:
         def require(m: Memory) -> Any:
             if (found := value(m)) != NOTHING:
                 return found
+            if whole and whole.op is Op.REQUIRE:
+                raise fault("cannot-be", whole.name, whole.span)
             if whole:
                 raise of_nothing(whole)
             message = f"`{expr.span.text}` is `nothing`, where {expr.type} is needed."

@@ -11,7 +11,7 @@ from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, series, su
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import POSITION, STATUS, Status
-from rulewright.dsl.graph.types import NOTHING, Type
+from rulewright.dsl.graph.types import NOTHING, SPOT, Type
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.source import Span
 from rulewright.dsl.typed import Example
@@ -248,8 +248,9 @@ class Rehearsal:
         by_row = element.base == "piece" and reply.type == Type("name", element.of)
         fits = by_row or reply.type == element
         words = [*self._words(element), "done" if question.most else "nothing"]
+        is_spot = element == SPOT and bool(re.match(r"centre|[nesw]\d", reply.word))
         numbered = any(re.fullmatch(rf"{word}(_\d+)+", reply.word) for word in words)
-        return (fits and reply.value != NOTHING) or reply.word in words or numbered
+        return (fits and reply.value != NOTHING) or is_spot or reply.word in words or numbered
 
     def _words(self, element: Type) -> list[str]:
         """The names of the options of a type that are not always values in the rules."""

@@ -40,6 +40,11 @@ class Listener(Generic[_Machine]):
     ) -> None:
         pass
 
+    def clued(
+        self, machine: _Machine, node: nodes.Clue, piece: int, rows: list[int], audience: int
+    ) -> None:
+        pass
+
     def reordered(
         self, machine: _Machine, node: nodes.Shuffle | nodes.Reorder, zone: int, old: list[int]
     ) -> None:

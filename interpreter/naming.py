@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from rulewright.dsl.graph.types import NOTHING, Type
+from rulewright.dsl.graph.boards import Spot
+from rulewright.dsl.graph.types import NOTHING, SPOT, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.interpreter.tabletop import Memory, Tabletop, read_list
 
@@ -68,6 +69,8 @@ class Naming:
             return self.graph.rows[value].name
         if type_.base == "choice":
             return self.graph.choices[type_.of][value].name
+        if type_ == SPOT:
+            return Spot.numbered(value).name
         return bool(value) if type_.base == "yes/no" else int(value)
 
     def option(self, type_: Type, value: int) -> str:

@@ -12,6 +12,7 @@ from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Machine
+from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.prompts import option_label, shown_text, wording_for
 from rulewright.interpreter.tabletop import Zone, read_list
@@ -62,7 +63,11 @@ class Narrator(Listener[Machine]):
         wording, topic = self._wording(machine), spoken(question.name)
         who, minor = wording.player(offer.seat), False
         wording.pointing = not own
-        if value == NOTHING:
+        if question.secret and not own:
+            if compiled.most and compiled.picks(machine.memory):
+                return
+            text = f"{who} chooses the {topic} in secret."
+        elif value == NOTHING:
             minor = bool(compiled.most) or question.declining != "always"
             text = f"{who} is done choosing." if compiled.most else f"{who} chooses no {topic}."
         elif question.label and (
@@ -99,7 +104,10 @@ class Narrator(Listener[Machine]):
             return
         for source in sorted({was.zone for was in pieces}):
             moved = [was.piece for was in pieces if was.zone == source]
-            if not (zones[source].variable.quiet and zones[zone].variable.quiet):
+            ends = (zones[source], zones[zone])
+            if all(self._cannot_count(machine, end) for end in ends):
+                moved = [piece for piece in moved if wording.face(piece) != UNSEEN]
+            if moved and not all(end.variable.quiet for end in ends):
                 text = _movement(wording, moved, zones[source], zones[zone])
                 self._add(machine, "move", f"{text}, face down." if node.face_down else f"{text}.")
 
@@ -122,11 +130,29 @@ class Narrator(Listener[Machine]):
                 text = f"{series(seats)} {'sees' if len(seats) == 1 else 'see'} {what}."
             self._add(machine, "reveal", text)
 
+    def clued(
+        self, machine: Machine, node: nodes.Clue, piece: int, rows: list[int], audience: int
+    ) -> None:
+        if self._worded(machine, node, "reveal"):
+            return
+        wording, table = self._wording(machine), machine.table
+        seats = [wording.player(s) for s in range(1, table.graph.players + 1) if audience >> s & 1]
+        what = f"{wording.phrase(piece)} {_in(wording, table.zone_of(machine.memory, piece))}"
+        who = f"{series(seats)} {'learns' if len(seats) == 1 else 'learn'}"
+        text = f"{who} something about {what}"
+        if table.includes(audience, self.seat) or wording.face(piece) != UNSEEN:
+            clues = wording.clues(table.kinds[piece].name, rows)
+            told = [f"the {attribute.label} is {words}" for attribute, _, words in clues]
+            text += f": {series(told)}" if told else ""
+        if seats:
+            self._add(machine, "reveal", text)
+
     def reordered(
         self, machine: Machine, node: nodes.Shuffle | nodes.Reorder, zone: int, old: list[int]
     ) -> None:
         wording, place = self._wording(machine), machine.table.zones[zone]
-        if self._worded(machine, node, "order") or place.variable.quiet or len(old) < 2:
+        few = len(old) < 2 and not self._cannot_count(machine, place)
+        if self._worded(machine, node, "order") or place.variable.quiet or few:
             return
         name, order = wording.zone(place), read_list(machine.memory, zone)
         verb = _agreeing(place.variable, "is", "are")
@@ -149,6 +175,10 @@ class Narrator(Listener[Machine]):
             self._secret_rolls.append((span, sides, result))
         else:
             self._tell_roll(machine, span, sides, f"shows {result}")
+
+    def _cannot_count(self, machine: Machine, zone: Zone) -> bool:
+        audience = machine.table.audience(machine.memory, zone)
+        return zone.variable.uncounted and not machine.table.includes(audience, self.seat)
 
     def _tell_roll(self, machine: Machine, span: Span, sides: int, outcome: str) -> None:
         die = "A die" if sides == 6 else f"A die with {sides} sides"
@@ -184,7 +214,7 @@ def _agreeing(variable: Variable, singular: str, plural: str) -> str:
 
 
 def _in(wording: Wording, zone: Zone) -> str:
-    return f"{'in' if zone.piece == NOTHING else 'at'} {wording.zone(zone)}"
+    return f"{'in' if zone.piece in (NOTHING, *wording.table.teams) else 'at'} {wording.zone(zone)}"
 
 
 def _movement(wording: Wording, pieces: list[int], source: Zone, target: Zone) -> str:

@@ -40,8 +40,8 @@ class Outcome:
 class Tally:
     """Sums over the playouts of one option.
 
-    A shared win counts in part. `margin` is the seat's score less the best of the others'. Those
-    that were `cut` short were judged on score. `faults` bring no win and no margin.
+    A shared win counts in part. `margin` is the seat's score less the best of any other side's.
+    Those that were `cut` short were judged on score. `faults` bring no win and no margin.
     """
 
     played: int = 0
@@ -52,6 +52,11 @@ class Tally:
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+
+def share_of_win(winners: int, seat: int, sides: Sequence[int]) -> float:
+    """Of a mask of winners. A side's win is whole for each member, and is shared with others."""
+    return (winners & sides[seat]).bit_count() / winners.bit_count() if winners >> seat & 1 else 0.0
 
 
 @dataclass(frozen=True)

@@ -110,8 +110,12 @@ def _add_details(wording: Wording, pieces: list[int], found: list[str]) -> None:
     real = [piece for piece in pieces if piece != NOTHING]
     owners, places = ({m[of + piece] for piece in real} for of in (table.owners, table.places))
     for index, piece in enumerate(real):
-        details = []
-        if len(owners) > 1 and (owner := m[table.owners + piece]) != NOTHING:
+        details = [words for _, _, words in wording.clues_to(piece)]
+        if (
+            len(owners) > 1
+            and piece not in table.teams
+            and (owner := m[table.owners + piece]) != NOTHING
+        ):
             details.append(f"{wording.player(owner)}'s")
         if len(places) > 1:
             details.append(f"in {wording.zone(table.zone_of(m, piece))}")

@@ -15,7 +15,7 @@ from rulewright.interpreter.engine import Engine, Pending
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.outcomes import STANDINGS, Outcome, Tally
+from rulewright.interpreter.outcomes import STANDINGS, Outcome, Tally, share_of_win
 
 
 class ReferenceEngine(Engine):
@@ -137,11 +137,10 @@ def _play_on(
 
 
 def _judged(machine: Machine, seat: int, lowest_wins: bool) -> Tally:
+    graph, cut = machine.executable.graph, machine.memory[STATUS] != Status.FINISHED
     scores = [-score if lowest_wins else score for score in machine.by_seat("$score")]
-    cut = machine.memory[STATUS] != Status.FINISHED
+    rivals = [score for at, score in enumerate(scores, 1) if not graph.sides[seat] >> at & 1]
     leaders = [at for at, score in enumerate(scores, 1) if score == max(scores)]
-    winners = leaders if cut else machine.winners()
-    margin = scores.pop(seat - 1) - max(scores, default=0)
-    return Tally(
-        played=1, wins=(seat in winners) / (len(winners) or 1), margin=margin, cut=int(cut)
-    )
+    winners = ([] if graph.together else leaders) if cut else machine.winners()
+    wins = share_of_win(sum(1 << winner for winner in winners), seat, graph.sides)
+    return Tally(1, wins, scores[seat - 1] - max(rivals, default=0), int(cut))

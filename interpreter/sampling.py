@@ -1,13 +1,15 @@
 """A position that one seat cannot tell from the real one.
 
 Faces are swapped, not pieces, so whatever a running rule refers to stays valid. The result agrees
-with the seat's view. It does not model deductions, such as a suit that a player has shown to lack.
+with the seat's view and clues. It does not model deductions, such as a suit that a player has shown
+to lack.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
@@ -18,6 +20,7 @@ from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.tabletop import read_list
 
 _ATTEMPTS = 100
+REPAIRS = 20_000  # tries at a swap that suits a clue
 
 
 def sample(real: Machine, seat: int, rng: random.Random) -> Machine:
@@ -44,6 +47,7 @@ class _Sampler:
     def world(self, pinned: Sequence[int]) -> Machine:
         self._rewind_sealed_answers()
         self._forget_secret_states()
+        self._scatter_uncounted(pinned)
         self._put_picks_first()
         self._deal_unseen(pinned)
         self._hide_picks(pinned)
@@ -87,9 +91,9 @@ class _Sampler:
             self.m[at : at + room] = opening[at : at + room]
 
     def _draw_secret_states(self) -> None:
-        """A list, or a number that no die sets, has no bounds, and keeps its opening value."""
+        """A list, or a number that is not in `draws`, has no bounds: it keeps its opening value."""
         for state, at in self._secret_states():
-            values: Sequence[int] = range(1, self.table.dice.get(state.name, 0) + 1)
+            values: Sequence[int] = self.table.draws.get(state.name, ())
             if state.type.base == "piece":
                 values = self._by_place(state.type.of)
             elif state.type.base != "number":
@@ -101,7 +105,38 @@ class _Sampler:
         m, table = self.m, self.table
         pieces = (piece for address in table.zones for piece in read_list(m, address))
         unseen = [p for p in pieces if not m[table.seen + p] >> self.seat & 1 and p not in pinned]
+        for piece in (piece for piece in unseen if table.kinds[piece].name in table.clued):
+            for row in table.graph.rows_of(table.kinds[piece].name):
+                m[table.clue(piece, row)] *= m[table.clue(piece, row)] >> self.seat & 1
         self._swap_faces(unseen, ())
+
+    def _scatter_uncounted(self, pinned: Sequence[int]) -> None:
+        """An unseen piece in a zone that the seat cannot count could be in any such zone."""
+        m, table, closed = self.m, self.table, defaultdict(list)
+        for zone in () if pinned else table.zones.values():
+            if zone.variable.uncounted and not table.audience(m, zone) >> self.seat & 1:
+                closed[zone.variable.type.of].append(zone)
+        for zones in closed.values():
+            pieces = (piece for zone in zones for piece in read_list(m, zone.address))
+            unseen = (piece for piece in pieces if not m[table.seen + piece] >> self.seat & 1)
+            for piece in sorted(unseen, key=lambda piece: m[table.owners + piece]):
+                zone, m[table.seen + piece] = self.rng.choice(zones), 0
+                table.move(m, piece, zone.address, table.audience(m, zone), True)
+
+    def _heed_clues(self, pieces: list[int], faces: list[Any]) -> None:
+        """Swap faces until none is on a piece that the seat knows it not to be."""
+
+        def suits(at: int, face: int) -> bool:
+            return not self.m[self.table.clue(pieces[at], faces[face][0][0][0])] >> self.seat & 1
+
+        wrong = 0
+        for _ in range(REPAIRS):
+            if suits(wrong, wrong):
+                wrong = next((at for at in range(len(pieces)) if not suits(at, at)), -1)
+                if wrong < 0:
+                    return
+            if suits(wrong, other := self.rng.randrange(len(pieces))):
+                faces[wrong], faces[other] = faces[other], faces[wrong]
 
     def _is_anothers_pick(self, piece: int) -> bool:
         pickers, marks = self.m[self.table.pickers + piece], self.m[self.table.seen + piece]
@@ -144,6 +179,8 @@ class _Sampler:
                 for piece, parts in zip(alike, places, strict=True)
             )
             self.rng.shuffle(faces)
+            if kind in table.clued:
+                self._heed_clues(alike, faces)
             for piece, parts, (face, rank) in zip(alike, places, faces, strict=True):
                 m[listed + rank] = piece
                 for part, words in zip(parts, face, strict=True):

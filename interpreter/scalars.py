@@ -80,6 +80,8 @@ def _watched_read(evaluator: Evaluator, expr: Expr) -> Closure:
             machine.audience &= (
                 table.followers(m, holder) if machine.pointing else m[table.seen + holder]
             )
+        if variable.uncounted:
+            machine.audience &= table.audience(m, table.zones[at])
         if variable.role == "state":
             machine.audience &= table.state_audience(m, variable, holder)
         machine.audience &= machine.secrets.get(at, table.everyone)
@@ -227,7 +229,9 @@ BUILDERS: dict[Op, Builder] = {
     Op.OR: simple(lambda left, right: lambda m: left(m) or right(m)),
     Op.IF: simple(lambda test, yes, no: lambda m: yes(m) if test(m) else no(m)),
     Op.OR_ELSE: _or_else,
-    Op.REQUIRE: lambda evaluator, expr: evaluator.required(expr.args[0]),
+    Op.REQUIRE: lambda evaluator, expr: evaluator.required(
+        expr.args[0], expr if expr.name else None
+    ),
     **dict.fromkeys((Op.HOLDER, Op.IN_BOX, Op.KNOWS), _about_piece),
     Op.ROLL: _roll,
 }

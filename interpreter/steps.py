@@ -65,6 +65,8 @@ class Steps:
                 return self._reorder(node)
             case nodes.Reveal():
                 return self._reveal(node)
+            case nodes.Clue():
+                return self._clue(node)
             case nodes.HidePick():
                 return self._hide_pick(node)
             case nodes.Say() | nodes.Mark():
@@ -152,6 +154,7 @@ class Steps:
 
         audiences = {0} if node.face_down else set(table.slots[node.zone.name].audiences)
         always_shown = audiences.pop() if len(audiences) == 1 else None
+        clued = node.zone.type.of in table.clued
 
         def move(machine: Runner, m: Memory) -> int:
             moving, zone = pieces(m), address(m)
@@ -159,6 +162,8 @@ class Steps:
             if can_nest:
                 self._refuse_nesting(m, node, moving, zone)
             before = self._before(m, moving) if machine.listener else None
+            if clued:
+                table.forget_clues(m, moving, moving=True)
             shown = always_shown
             if shown is None:
                 shown = table.audience(m, table.zones[zone])
@@ -194,6 +199,8 @@ class Steps:
                 message = "Setting a zone may only put its own pieces in another order."
                 raise fault("not-a-reorder", message, node.span, "To add or take, write `move`.")
             self.table.reorder(m, zone, new, traceable)
+            if not traceable and node.zone.type.of in self.table.clued:
+                self.table.forget_clues(m, new, moving=False)
             if machine.listener:
                 machine.listener.reordered(machine, node, zone, old)
             return node.next
@@ -219,6 +226,20 @@ class Steps:
             return node.next
 
         return reveal
+
+    def _clue(self, node: nodes.Clue) -> Step:
+        piece, rows = self.evaluator.required(node.piece), self.closure(node.rows)
+        audience = self._audience(node.audience)
+
+        def clue(machine: Runner, m: Memory) -> int:
+            about, ruled_out, seats = piece(m), rows(m), audience(m)
+            for row in ruled_out:
+                m[self.table.clue(about, row)] |= seats
+            if machine.listener:
+                machine.listener.clued(machine, node, about, ruled_out, seats)
+            return node.next
+
+        return clue
 
     def _hide_pick(self, node: nodes.HidePick) -> Step:
         pieces, audience = self.closure(node.pieces), self._audience(node.audience)

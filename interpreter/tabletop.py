@@ -3,15 +3,17 @@
 Sets of seats are bit masks, as in `model.SEEN`: bit n is seat n, and bit 0 means face up.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from rulewright.dsl import limits
-from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Op
+from rulewright.dsl.graph import model
+from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import FACE_UP, Graph, Variable
+from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.dsl.lowering.simplify import constant_items
 
 Memory = list[Any]
 """The state's words, the temporaries of expressions, the `WORK` count, and the owning `Machine`."""
@@ -52,7 +54,10 @@ class Tabletop:
         self.kinds = [kind for kind in graph.kinds.values() for _ in kind.pieces]
         boards = graph.boards.values()
         self.place_names = {p: name for board in boards for p, name in board.places.items()}
-        self.neighbours = {p: [*near] for board in boards for p, near in board.neighbours.items()}
+        self.place_labels = {p: label for board in boards for p, label in board.labels.items()}
+        self.teams = graph.teams
+        # For each kind that can have clues, the first of its rows.
+        self.clued = {k: graph.rows_of(k)[0] for k in graph.kinds if model.CLUES + k in slots}
         self.zones: dict[int, Zone] = {}
         self.numbered: set[int] = set()  # the addresses of the zones whose places are known
         self._members: dict[tuple[str, str], list[Variable]] = {}
@@ -102,20 +107,35 @@ class Tabletop:
             return audience
         owner = self.zone_owner(m, self.zone_of(m, holder)) if on_piece else holder
         owner = m[self.owners + holder] if owner == NOTHING else owner
-        return audience & self.slots[variable.name].audiences[max(owner, 0)]
+        seats = self.slots[variable.name].audiences[max(owner, 0)]
+        if shown := self.graph.variables.get(model.SHOWN + variable.name):
+            seats |= sum(1 << seat for seat in self.read(m, shown, holder))
+        return audience & seats
+
+    def clue(self, piece: int, row: int) -> int:
+        """The address of the mask of seats that know that the piece is not of that row."""
+        kind = self.kinds[piece].name
+        slot = self.slots[model.CLUES + kind]
+        return slot.origin + piece * slot.stride + 1 + row - self.clued[kind]
+
+    def forget_clues(self, m: Memory, pieces: Iterable[int], *, moving: bool) -> None:
+        """What is left after a move would tell which piece went, unless places are numbered."""
+        for piece in pieces:
+            zone, slot = m[self.places + piece], self.slots[model.CLUES + self.kinds[piece].name]
+            for each in read_list(m, zone) if moving and zone not in self.numbered else [piece]:
+                at = slot.origin + each * slot.stride
+                m[at : at + slot.stride] = [0] * slot.stride
 
     @cached_property
-    def dice(self) -> dict[str, int]:
-        """The secret number states that a plain roll sets, each with the sides of its die."""
-        return {
-            node.target.name: node.value.args[0].value
-            for node in self.graph.nodes
-            if type(node) is nodes.Assign
-            and self.graph.variables[node.target.name].is_secret_state
-            and node.value.op is Op.ROLL
-            and node.value.args[0].op is Op.CONST
-            and node.value.args[0].value <= limits.LIST_LENGTH
-        }
+    def draws(self) -> dict[str, Sequence[int]]:
+        """The values of the secret number states that a plain roll or a secret answer sets."""
+        found: dict[str, Sequence[int]] = {}
+        for node in self.graph.nodes:
+            for write in node.footprint().writes:
+                if self.graph.variables[write.name].is_secret_state:
+                    values = _on_offer(write.value) if write.picked else _faces(write.value)
+                    found |= {write.name: values} if values else {}
+        return found
 
     def followers(self, m: Memory, piece: int) -> int:
         """The seats that can tell a piece's face when a rule points at it.
@@ -198,3 +218,17 @@ class Tabletop:
                 lost = surprised & marks if twins else 0
                 m[seen + other] = marks & ~(blind | lost)
                 surprised &= ~lost
+
+
+def _faces(die: Expr) -> Sequence[int]:
+    is_plain = die.op is Op.ROLL and die.args[0].op is Op.CONST
+    fits = is_plain and die.args[0].value <= limits.LIST_LENGTH
+    return range(1, die.args[0].value + 1) if fits else ()
+
+
+def _on_offer(options: Expr) -> Sequence[int]:
+    """As far as that is known before play: of `1 to purse`, only the 1."""
+    while options.op.origin is Origin.SUBLIST:
+        options = options.args[0]
+    lowest = (arg.value for arg in options.args[:1] if arg.op is Op.CONST)
+    return constant_items(options) or list(lowest if options.op is Op.RANGE else ())

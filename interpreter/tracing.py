@@ -10,7 +10,7 @@ from typing import Any
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
-from rulewright.dsl.graph.model import POSITION, STATUS
+from rulewright.dsl.graph.model import POSITION, SHOWN, STATUS
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.tabletop import WORK
@@ -87,6 +87,8 @@ class Tracer(Machine):
         variables = self.executable.graph.variables
         footprint = self.executable.control.footprints[position]
         unseen = [write for write in footprint.writes if variables[write.name].role != "state"]
+        shown = (write.value for write in footprint.writes if write.name.startswith(SHOWN))
+        self.told |= any(audience.args for audience in shown)  # an empty list only hides it again
         if type(node) is nodes.AskAll:
             self._seal(node)
         elif unseen:
@@ -131,6 +133,11 @@ class _Revelations(Listener[Machine]):
         self.tracer.readers = machine.table.state_audience(machine.memory, variable, holder)
 
     def said(self, machine: Machine, node: nodes.Say, audience: int) -> None:
+        self.tracer.readers = audience
+
+    def clued(
+        self, machine: Machine, node: nodes.Clue, piece: int, rows: list[int], audience: int
+    ) -> None:
         self.tracer.readers = audience
 
     def unsealed(self, machine: Machine, node: nodes.AskAll) -> None:

@@ -1,16 +1,24 @@
 """What one seat may know of the position, built up from what it has seen."""
 
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.boards import Grid
+from rulewright.dsl.graph.boards import MEMBERS, Grid, Outline, Point, middle
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, STATUS, Variable
 from rulewright.dsl.graph.types import NOTHING, PLAYER, TEXT
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.naming import UNSEEN
+from rulewright.interpreter.pictures import (
+    MarkView,
+    PictureView,
+    outlined,
+    spot_outline,
+    tile_marks,
+)
 from rulewright.interpreter.prompts import wording_for
 from rulewright.interpreter.tabletop import read_list
 
@@ -27,7 +35,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class PieceView:
-    """`row` is `None`, and `printed` and `state` are empty, for a piece the seat has not seen."""
+    """`row` is `None`, and `printed` and `state` are empty, for a piece the seat has not seen.
+
+    `clues` has each attribute that the seat was told something of, with the values left to it.
+    """
 
     name: str
     label: str
@@ -38,16 +49,22 @@ class PieceView:
     printed: dict[str, Reading]
     state: dict[str, Reading]
     zones: dict[str, "ZoneView"]
+    clues: dict[str, Reading] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class ZoneView:
-    """Pieces from the bottom up; in another player's hand, sorted, with the unseen ones last."""
+    """Pieces from the bottom up; in another player's hand, sorted, with the unseen ones last.
+
+    If it is `uncounted`, its count is hidden from the seat, and only pieces it has seen are listed.
+    """
 
     label: str
     kind: str
     pieces: tuple[PieceView, ...]
     quiet: bool = False
+    numbered: bool = False
+    uncounted: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,33 +76,6 @@ class PlayerView:
     score: int | None
     state: dict[str, Reading]
     zones: dict[str, ZoneView]
-
-
-@dataclass(frozen=True)
-class MarkView:
-    """One thing drawn. `x` runs to the right and `y` down; `name` is as in a decision's options."""
-
-    name: str
-    text: str
-    x: int
-    y: int
-    player: int | None = None
-    toward: tuple[int, int] | None = None
-    radius: int | None = None
-
-
-@dataclass(frozen=True)
-class PictureView:
-    """Marks on squares, later over earlier, or with a `size`, on a measured table.
-
-    `walls` holds the two squares, as `(x, y)`, that each wall parts.
-    """
-
-    label: str
-    size: tuple[int, int] | None
-    marks: tuple[MarkView, ...]
-    walls: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = ()
-    grids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,7 +115,7 @@ class Viewer:
             players=tuple(map(self._player, range(1, graph.players + 1))),
             box=tuple(piece for name in boxes for piece in zones.pop(name).pieces),
             zones=zones,
-            pictures=self._pictures(),
+            pictures=self.pictures(),
         )
 
     def _asked(self) -> tuple[int, ...]:
@@ -167,9 +157,12 @@ class Viewer:
         pieces = read_list(self.m, zone.address)
         views = [self._piece(piece) for piece in pieces]
         closed = not self.table.includes(self.table.audience(self.m, zone), self.seat)
-        if zone.is_hand and closed:
+        if uncounted := variable.uncounted and closed:
+            views = [view for view in views if view.row]
+        if (zone.is_hand or uncounted) and closed:
             views.sort(key=lambda view: (view.row is None, repr(view)))
-        return ZoneView(variable.label, variable.type.of, tuple(views), variable.quiet)
+        facts = (variable.quiet, variable.numbered, uncounted)
+        return ZoneView(variable.label, variable.type.of, tuple(views), *facts)
 
     def _piece(self, piece: int) -> PieceView:
         kind, face, wording = self.table.kinds[piece].name, self.wording.face(piece), self.wording
@@ -178,12 +171,25 @@ class Viewer:
             label=wording.label(piece),
             kind=kind,
             row=None if face == UNSEEN else self.graph.rows[face].name,
-            owner=wording.value(PLAYER, self.m[self.table.owners + piece]),
+            owner=None if piece in self.table.teams else self._owner(piece),
             face_up=bool(self.m[self.table.seen + piece] & FACE_UP),
             printed=self._printed(face),
-            state=self._states(kind, piece),
+            state=self._members(piece) | self._states(kind, piece),
             zones=self._zones(kind, piece),
+            clues={
+                about.short_name: Reading(about.label, wording.value(about.type.listed, left), text)
+                for about, left, text in wording.clues_to(piece)
+            },
         )
+
+    def _members(self, piece: int) -> dict[str, Reading]:
+        seats = self.graph.relations.get(MEMBERS, {}).get(piece)
+        names = self.wording.words(PLAYER.listed, seats or ())
+        return {MEMBERS: Reading("players", list(seats), names)} if seats else {}
+
+    def _owner(self, piece: int) -> int | None:
+        owner: int = self.m[self.table.owners + piece]
+        return None if owner == NOTHING else owner
 
     def _printed(self, row: int) -> dict[str, Reading]:
         readings = {}
@@ -196,38 +202,77 @@ class Viewer:
                 readings[attribute.short_name] = Reading(attribute.label, plain, text)
         return readings
 
-    def _pictures(self) -> dict[str, PictureView]:
+    def pictures(self) -> dict[str, PictureView]:
         pictures = {picture.name: self._picture(picture) for picture in self.graph.pictures}
         drawn = {grid for picture in pictures.values() for grid in picture.grids}
-        for name, grid in self._grids.items():
-            if name not in drawn:
+        for name in (*self.graph.boards, *self.graph.tilings):
+            if name in drawn or (name == model.TEAMS and self.table.teams):
+                continue
+            label = self.graph.variables[name].label
+            if (grid := self._grids.get(name)) and not grid.outlines:
                 marks = tuple(self._square(piece, *at) for piece, at in grid.squares.items())
-                label = self.graph.variables[name].label
                 pictures[name] = PictureView(label, None, marks, _walls([grid]), (name,))
+            elif name in self.graph.tilings or self.graph.boards[name].family == name:
+                pictures[name] = self._shaped(label, [name], (), ())
         return pictures
+
+    def _shaped(
+        self, label: str, families: Sequence[str], marks: Sequence[MarkView], drawn: Container[str]
+    ) -> PictureView:
+        """Marks over whole boards. Those that are not `drawn` show who has each place."""
+        graph, under = self.graph, list[MarkView]()
+        boards = [board for board in graph.boards.values() if board.family in families]
+        tilings = [tiling for tiling in graph.tilings.values() if tiling.name in families]
+        for tiling in tilings:
+            under += tile_marks(self.wording, tiling)
+        for board in boards:
+            rows = {piece: self.m[self.table.rows + piece] for piece in board.outlines}
+            tints = {row: at for at, row in enumerate(sorted(set(rows.values())))}
+            for piece, outline in board.outlines.items():
+                name, own, row = board.places[piece], board.labels[piece], graph.rows[rows[piece]]
+                text = row.label if len(tints) > 1 and len(outline) > 2 and name != row.name else ""
+                seat = None if board.name in drawn else self._taken_by(piece)
+                under.append(outlined(name, outline, text, seat, own, tints[rows[piece]]))
+        names = (*(board.name for board in boards), *(tiling.name for tiling in tilings))
+        walls = [board for board in boards if isinstance(board, Grid)]
+        aspect = boards[0].aspect if boards else 2
+        return PictureView(label, None, (*under, *marks), _shared_sides(walls), names, aspect)
+
+    def _taken_by(self, piece: int) -> int | None:
+        kind = self.table.kinds[piece].name
+        states = [s for s in self.table.members(kind, "state") if s.type == PLAYER]
+        seats = (self._states(kind, piece).get(state.short_name) for state in states)
+        return next((seat.value for seat in seats if seat and seat.value), self._owner(piece))
 
     def _square(self, piece: int, row: int, column: int) -> MarkView:
         """With no picture declared, a square shows the initial of whoever has it."""
-        kind = self.table.kinds[piece].name
-        states = [s for s in self.table.members(kind, "state") if s.type == PLAYER]
-        seats = [self._states(kind, piece).get(state.short_name) for state in states]
-        owner = self.wording.value(PLAYER, self.m[self.table.owners + piece])
-        seat = next((reading.value for reading in seats if reading and reading.value), owner)
-        text = self.wording.player(seat)[:1] if seat else "."
+        text = self.wording.player(seat)[:1] if (seat := self._taken_by(piece)) else "."
         return MarkView(self.wording.piece(piece), text, column, row, seat)
 
     def _picture(self, picture: model.Picture) -> PictureView:
-        marks, grids = [], dict[str, Grid]()
+        graph, marks, drawn = self.graph, [], dict[str, None]()
         for layer in picture.layers:
             for thing in self._known(layer.things) or ():
                 if mark := self._mark(layer, thing):
                     marks.append(mark)
                 if layer.things.type.base == "piece":
-                    grids |= {name: g for name, g in self._grids.items() if thing in g.squares}
-        size = self._numbers(picture.size)
-        return PictureView(
-            picture.label, size, tuple(marks), _walls(list(grids.values())), tuple(grids)
-        )
+                    drawn[self.table.zone_of(self.m, thing).variable.name] = None
+        families = [family for layer in picture.layers for family in self._families(layer)]
+        if families:
+            return self._shaped(picture.label, families, marks, drawn)
+        grids = {name: graph.grids[name] for name in drawn if name in self._grids}
+        size, walls = self._numbers(picture.size), _walls(list(grids.values()))
+        return PictureView(picture.label, size, tuple(marks), walls, tuple(grids))
+
+    def _families(self, layer: model.Layer) -> list[str]:
+        """The shaped boards and layouts that a layer is on, even while it draws nothing."""
+        graph = self.graph
+        homes = {name: board.family for name, board in graph.boards.items() if board.outlines}
+        homes |= {name: name for name in graph.tilings}
+        kind = layer.on and layer.on.type.of
+        named = [part.name for part in layer.things.walk() if part.name in homes]
+        likely = [name for name in homes if graph.variables[name].type.of == kind]
+        return [homes[name] for name in [name for name in likely if name in named] or likely]
 
     def _numbers(self, pair: tuple[Expr, ...]) -> tuple[int, int] | None:
         numbers = [self._known(expr) for expr in pair]
@@ -235,7 +280,12 @@ class Viewer:
 
     def _mark(self, layer: model.Layer, thing: int) -> MarkView | None:
         self.m[self.machine.executable.evaluator.temporary(layer.item)] = thing
-        if (at := self._numbers(layer.at)) is None:
+        at, outline = self._numbers(layer.at), self._outline(place := self._place_of(layer))
+        if outline:
+            at = middle(outline)
+        elif grid := next((grid for grid in self._grids.values() if place in grid.squares), None):
+            at = grid.squares[place][::-1]
+        if at is None:
             return None
         text, player = self._known(layer.text), layer.player and self._known(layer.player)
         return MarkView(
@@ -245,7 +295,19 @@ class Viewer:
             None if player == NOTHING else player,
             self._numbers(layer.toward),
             layer.radius and self._known(layer.radius),
+            outline,
         )
+
+    def _place_of(self, layer: model.Layer) -> int:
+        place = layer.on and self._known(layer.on)
+        return NOTHING if place is None else int(place)
+
+    def _outline(self, place: int) -> Outline:
+        graph = self.graph
+        home = "" if place == NOTHING else self.table.zone_of(self.m, place).variable.name
+        if tiling := graph.tilings.get(home):
+            return spot_outline(self.table.read(self.m, graph.variables[tiling.spot], place))
+        return graph.boards[home].outlines.get(place, ()) if home in graph.boards else ()
 
 
 def _walls(grids: list[Grid]) -> tuple[tuple[tuple[int, int], tuple[int, int]], ...]:
@@ -255,3 +317,8 @@ def _walls(grids: list[Grid]) -> tuple[tuple[tuple[int, int], tuple[int, int]], 
         for one, other in grid.walls
         if one < other
     )
+
+
+def _shared_sides(grids: list[Grid]) -> tuple[tuple[Point, Point], ...]:
+    pairs = ((grid.outlines[a], grid.outlines[b]) for grid in grids for a, b in grid.walls if a < b)
+    return tuple((min(side := {*one} & {*other}), max(side)) for one, other in pairs)

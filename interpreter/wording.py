@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Container, Iterable, Iterator
+from typing import Any, cast
 
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.boards import Spot
 from rulewright.dsl.graph.model import Variable
-from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT, Type
+from rulewright.dsl.graph.types import NOTHING, NUMBER, SPOT, TEXT, Type
 from rulewright.dsl.inflection import agreeing
 from rulewright.interpreter.naming import UNSEEN, Naming
 from rulewright.interpreter.tabletop import Zone
@@ -45,8 +46,8 @@ class Wording(Naming):
 
     def label(self, piece: int) -> str:
         """A piece with no article or owner: `galleon`, `Spanish board 2`, `B3`."""
-        if piece in self.table.place_names:
-            return self.table.place_names[piece].upper()
+        if piece in self.table.place_labels:
+            return self.table.place_labels[piece]
         face, number = self.face(piece), self.number(piece)
         label = (self.table.kinds[piece] if face == UNSEEN else self.graph.rows[face]).label
         zone = self.table.zone_of(self.m, piece).variable
@@ -83,6 +84,7 @@ class Wording(Naming):
             return self.variable(variable, zone.seat)
         siblings = self.table.members(variable.holder, "zone")
         only_one = sum(other.type == variable.type for other in siblings) == 1
+        only_one &= zone.piece not in self.table.teams
         return self.phrase(zone.piece) if only_one else self.variable(variable, zone.piece)
 
     def holder(self, variable: Variable, holder: int) -> str:
@@ -113,7 +115,33 @@ class Wording(Naming):
             return self.graph.rows[int(value)].label
         if type_.base == "choice":
             return self.graph.choices[type_.of][int(value)].label
+        if type_ == SPOT:
+            return Spot.numbered(value).label
         return "?" if value == WITHHELD else self.option(type_, value)
+
+    def clues(
+        self, kind: str, ruled_out: Container[int]
+    ) -> Iterator[tuple[Variable, list[int], str]]:
+        """Each attribute that this narrows down, the values left to it, and those in words."""
+        graph = self.graph
+        rows = [row for row in graph.rows_of(kind) if graph.rows[row].copies]
+        for name, attribute in graph.attributes.items():
+            if attribute.holder != kind or attribute.type.many or attribute.type == TEXT:
+                continue
+            cells = {row: cast("int", graph.printed[name][row]) for row in rows}
+            left = sorted({cell for row, cell in cells.items() if row not in ruled_out})
+            if gone := sorted(set(cells.values()) - set(left)):
+                named = left if len(left) <= len(gone) else gone
+                words = series([self.words(attribute.type, value) for value in named], "or")
+                yield attribute, left, words if named is left else f"not {words}"
+
+    def clues_to(self, piece: int) -> Iterable[tuple[Variable, list[int], str]]:
+        """What the reader has been told of a piece. The host has what anyone was told."""
+        table, kind = self.table, self.table.kinds[piece].name
+        if kind not in table.clued:
+            return ()
+        told = {row: self.m[table.clue(piece, row)] for row in self.graph.rows_of(kind)}
+        return self.clues(kind, {r for r in told if told[r] and table.includes(told[r], self.seat)})
 
     def text(self, fragments: list[tuple[Type, Any]], *, bare: bool = False) -> str:
         """A piece takes its own article or owner, unless the author wrote one before it."""

@@ -92,6 +92,7 @@ def test_no_modules_import_each_other_in_a_circle(part, imports):
 
 def test_no_python_names_a_game_outside_help_text():
     games = [name for name, path in bundled().items() if "variants" not in path.parts]
+    games.remove("hex")  # the game is named for the shape
     suits = ("clubs", "diamonds", "hearts", "spades")  # any game's cards may be drawn with these
     for path in FILES.values():
         module = ast.parse(path.read_text(encoding="utf-8"))

@@ -8,12 +8,17 @@ from typing import SupportsIndex
 from rulewright.adapters.actions import Actions, Menu
 from rulewright.adapters.observations import OwnDecision
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.game import Game, IllegalAnswer
+from rulewright.interpreter.game import Game, IllegalAnswer, compiled_game
 
 
 def _outcome(game: Game) -> list[float]:
-    """The winners share 1 and the others share -1, unless all or none have won."""
+    """The winners share 1 and the others share -1, unless all or none have won.
+
+    Those who play together get 1 each, or -1.
+    """
     winners = game.winners
+    if game.finished and compiled_game(game.rules).graph(game.players).together:
+        return [1.0 if winners else -1.0] * game.players
     losers, seats = game.players - len(winners), range(1, game.players + 1)
     if not (winners and losers):
         return [0.0] * game.players

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,11 @@ from numpy.typing import NDArray
 
 from rulewright.adapters import survey
 from rulewright.adapters.actions import Actions, Menu
-from rulewright.dsl.graph.model import Graph, Variable
-from rulewright.dsl.graph.types import PLAYER, Type
+from rulewright.dsl.graph.boards import Spot
+from rulewright.dsl.graph.model import CLUES, Graph, Variable
+from rulewright.dsl.graph.types import PLAYER, SPOT, TEXT, Type
+from rulewright.interpreter.naming import Naming
+from rulewright.interpreter.tabletop import Tabletop
 from rulewright.interpreter.views import PieceView, Reading, View, ZoneView
 
 Vector = NDArray[np.float32]
@@ -93,8 +97,19 @@ class Observations:
                 yield from (f"{piece} position", f"{piece} face up")
             yield from (f"{piece}.owner is {seat}" for seat in self._seats)
             yield from self._state_layout(kind, f"{piece}.")
+        yield from self._clue_layout(kind, zones) if CLUES + kind in self._graph.variables else ()
         for zone in zones if self._has_loose_pieces(kind) else ():
             yield from (f"unseen {kind} of {owner} in {zone}" for owner in ("nobody", *self._seats))
+
+    def _clue_layout(self, kind: str, zones: Iterable[str]) -> Iterator[str]:
+        graph, naming = self._graph, Naming(Tabletop(self._graph), [], None)
+        for name, about in graph.attributes.items():
+            if about.holder == kind and not about.type.many and about.type != TEXT:
+                values = dict.fromkeys(
+                    naming.value(about.type, v) for v in graph.printed[name].values()
+                )
+                for zone, at, value in product(zones, range(graph.kinds[kind].count), values):
+                    yield f"{zone}[{at + 1}].{about.short_name} may be {value}"
 
     def _state_layout(self, holder: str, prefix: str) -> Iterator[str]:
         for state in self._members.get((holder, "state"), ()):
@@ -103,7 +118,9 @@ class Observations:
                 yield f"{name} is known"
             if state.type.many:
                 yield f"count({name})"
-            if element.is_plain and state.type.many:
+            if element == SPOT:
+                yield from () if state.type.many else (f"{name}.{part}" for part in Spot._fields)
+            elif element.is_plain and state.type.many:
                 capacity = self._graph.layout.slots[state.name].capacity
                 yield from (f"{name}[{n + 1}]" for n in range(capacity))
             elif element.is_plain:
@@ -168,6 +185,10 @@ class Observations:
             if zone and not piece.row:
                 owner = f"p{piece.owner}" if piece.owner else "nobody"
                 yield f"{row} of {owner} in {zone}", 1
+                for attribute, clue in piece.clues.items():
+                    yield from (
+                        (f"{zone}[{position}].{attribute} may be {v}", 1) for v in clue.value
+                    )
                 if not piece.zones:
                     continue
             if zone:
@@ -189,6 +210,10 @@ class Observations:
                     yield from self._value(name, state.type, reading.value)
 
     def _value(self, name: str, type_: Type, value: Any) -> Features:
+        if type_.element == SPOT:
+            parts = {} if type_.many else Spot.named(value)._asdict()
+            yield from ((f"{name}.{part}", number) for part, number in parts.items())
+            return
         if not type_.many:
             yield (name, value) if type_.is_plain else (f"{name} is {self._plain(type_, value)}", 1)
             return

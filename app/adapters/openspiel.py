@@ -75,7 +75,8 @@ class RulewrightGame(pyspiel.Game):  # type: ignore[misc]
         self._graph = graph = compiled_game(self.rules).graph(given["players"] or None)
         self.actions = Actions(graph, given["numbers"], given["spares"])
         by_outcome = given["payoff"] == "outcome"
-        zero_sum, most = by_outcome or given["zero_sum"], 1 if by_outcome else given["max_payoff"]
+        zero_sum = (by_outcome and not graph.together) or given["zero_sum"]
+        most = 1 if by_outcome else given["max_payoff"]
         info = pyspiel.GameInfo(
             num_distinct_actions=len(self.actions.names),
             max_chance_outcomes=_most_outcomes(graph),

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from rulewright.bots.search_worlds import TrialEngine
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.interpreter.outcomes import share_of_win
 
 _EXPLORATION = 0.6
 
@@ -36,6 +37,7 @@ class Tree:
         self._lowest_wins = trials.profile.lowest_wins
         self._engine, self._seed, self._horizon = trials.engine, seed, horizon
         self._players = self._spent = 0
+        self._sides = trials.engine.graph.sides
 
     def best(self, world: "array[int]", seat: int, options: int, budget: int) -> int:
         """Each position added to the tree costs one playout of the budget."""
@@ -82,9 +84,9 @@ class Tree:
         )
         children = [self._child(node.image, index) for index in options]
         for child, tally in zip(children, tallies, strict=True):
-            # A playout gives only the mover's share. The others are taken to split the rest.
-            guess = [(1 - tally.wins) / max(1, self._players - 1)] * self._players
-            guess[seat - 1] = tally.wins
+            # A playout gives only the mover's share. Other sides are taken to split the rest.
+            rest = (1 - tally.wins) / max(1, len(set(self._sides)) - 2)
+            guess = [tally.wins if side == self._sides[seat] else rest for side in self._sides[1:]]
             child.visits, child.totals = 1, child.proven or guess
         return children
 
@@ -100,7 +102,8 @@ class Tree:
         except RulesError:
             pass
         seats = range(1, self._players + 1)
-        return _Node(proven=[1 / len(winners) if seat in winners else 0.0 for seat in seats])
+        mask = sum(1 << seat for seat in winners)
+        return _Node(proven=[share_of_win(mask, seat, self._sides) for seat in seats])
 
 
 def _most_promising(node: _Node) -> _Node:

@@ -20,7 +20,7 @@ _KINDS = {
     **dict.fromkeys(("trigger", "event"), SymbolKind.Event),
     **dict.fromkeys(("modifier", "forbid", "allow"), SymbolKind.Operator),
     **dict.fromkeys(("attribute", "part"), SymbolKind.Property),
-    **dict.fromkeys(("state", "zone", "grid"), SymbolKind.Variable),
+    **dict.fromkeys(("state", "zone", "grid", "layout", "team"), SymbolKind.Variable),
     **dict.fromkeys(("choice", "option"), SymbolKind.EnumMember),
     **dict.fromkeys(("choices", "decision"), SymbolKind.Enum),
     "setting": SymbolKind.Constant,

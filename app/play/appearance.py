@@ -57,3 +57,12 @@ def states_in_use(view: View) -> set[tuple[str, str]]:
 
 def worth_showing(reading: Reading) -> bool:
     return not (reading.quiet or reading.value is False or reading.value in (None, []))
+
+
+def clues_of(piece: PieceView) -> list[str]:
+    """A piece that is in plain sight says so, lest a clue be read as what it is."""
+    clues = ", ".join(
+        f"{clue.label} {clue.text}" if isinstance(clue.value[0], int) else clue.text
+        for clue in piece.clues.values()
+    )
+    return [f"told {clues}" if piece.row else clues] if clues else []

@@ -1,6 +1,8 @@
 """How a game came out."""
 
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.boards import MEMBERS
+from rulewright.dsl.graph.model import TEAMS
 from rulewright.interpreter.game import Game, compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.text import counted
@@ -19,7 +21,16 @@ def verdict(game: Game) -> str:
     if not game.finished:
         made = counted(len(game.answers), "decision")
         return f"The game is unfinished: it reached the limit of {made}."
-    winners = [game.names[seat - 1] for seat in game.winners]
-    if len(winners) > 1:
-        return f"{series(winners)} share the victory."
-    return f"{winners[0]} wins." if winners else "Nobody wins."
+    graph, won = compiled_game(game.rules).graph(game.players), game.winners
+    if graph.together or game.players == 1:
+        return f"{'Everyone' if game.players > 1 else game.names[0]} {'wins' if won else 'loses'}."
+    if len(won) == game.players:
+        return "The game is a draw."
+    winners = series([game.names[seat - 1] for seat in won])
+    for team in graph.teams:
+        if list(graph.relations[MEMBERS][team]) == won:
+            label = graph.boards[TEAMS].labels[team]
+            return f"The winning team is {label}{'' if label == winners else f': {winners}'}."
+    if len(won) > 1:
+        return f"{winners} share the victory."
+    return f"{winners} wins." if won else "Nobody wins."

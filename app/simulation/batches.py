@@ -81,7 +81,7 @@ def play_batch(job: Job, seeds: range, poll: Callable[[], None] = lambda: None) 
     start, played = time.monotonic(), []
     for arena, figures in prepared:
         records = arena.play(seeds, poll)
-        played.append(Played(seeds, records, columns_of(figures, records)))
+        played.append(Played(seeds, records, columns_of(figures, records, arena.sides)))
     tallies = [games.tally(played[0] if at else None) for at, games in enumerate(played)]
     rows = ""
     if job.columns:

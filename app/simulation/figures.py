@@ -7,7 +7,7 @@ from typing import Literal
 
 from rulewright.interpreter.coverage import parts_of
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.interpreter.outcomes import OutcomeColumns
+from rulewright.interpreter.outcomes import OutcomeColumns, share_of_win
 
 Group = Literal["wins", "result", "score", "part", "length", "measure", "use"]
 Columns = dict[str, Sequence[int]]
@@ -37,6 +37,7 @@ def figures_of(rules: Rules, players: int) -> list[Figure]:
     parts = {(p.role, p.path): p.variant for p in parts_of(game) if p.role in _COUNTED_PARTS}
     return [
         *(Figure(f"wins.{s}", "wins", f"Seat {s} wins", whole, True, s) for s in seats),
+        *[Figure("won", "result", "Games won", share=True)] * graph.together,
         Figure("ties", "result", "Shared victories", share=True),
         Figure("no_winner", "result", "Games with no winner", share=True),
         Figure("margin", "result", "Winning margin"),
@@ -54,20 +55,25 @@ def figures_of(rules: Rules, players: int) -> list[Figure]:
     ]
 
 
-def columns_of(figures: Sequence[Figure], outcomes: OutcomeColumns) -> Columns:
+def columns_of(
+    figures: Sequence[Figure], outcomes: OutcomeColumns, sides: Sequence[int]
+) -> Columns:
     """Each figure's value in each game. Only those of finished games mean anything."""
     players, masks = len(outcomes.scores), outcomes.winners
     tables, whole = list(zip(*outcomes.scores, strict=True)), _whole_win(players)
+    # Where one side has won alone, a member of it.
+    sole = {m: m.bit_length() - 1 for m in set(masks) if m and not m & ~sides[m.bit_length() - 1]}
     columns: Columns = {
-        "ties": [int(mask.bit_count() > 1) for mask in masks],
+        "won": [int(bool(mask)) for mask in masks],
+        "ties": [int(bool(mask) and mask not in sole) for mask in masks],
         "no_winner": [int(not mask) for mask in masks],
-        "margin": list(map(_margin, masks, tables)),
+        "margin": [_margin(sole.get(m, 0), sides, t) for m, t in zip(masks, tables, strict=True)],
         "spread": [max(scores) - min(scores) for scores in tables],
         "score": list(map(sum, tables)),
         "decisions": outcomes.decisions,
     }
     for seat in range(1, players + 1):
-        shares = {mask: whole // mask.bit_count() if mask >> seat & 1 else 0 for mask in set(masks)}
+        shares = {mask: round(whole * share_of_win(mask, seat, sides)) for mask in set(masks)}
         columns[f"wins.{seat}"] = list(map(shares.__getitem__, masks))
         columns[f"score.{seat}"] = outcomes.scores[seat - 1]
         columns[f"turns.{seat}"] = outcomes.turns[seat - 1]
@@ -85,9 +91,8 @@ def _whole_win(players: int) -> int:
     return math.lcm(*range(1, players + 1))
 
 
-def _margin(winners: int, scores: tuple[int, ...]) -> int:
-    """How far a sole winner is from the nearest other score, whether high or low scores win."""
-    if winners.bit_count() != 1 or len(scores) < 2:
-        return 0
-    best = scores[winners.bit_length() - 2]
-    return sorted([abs(score - best) for score in scores])[1]
+def _margin(winner: int, sides: Sequence[int], scores: tuple[int, ...]) -> int:
+    """How far a sole winner is from the nearest other side, whether high or low scores win."""
+    side, best = sides[winner], scores[winner - 1]
+    gaps = [abs(score - best) for seat, score in enumerate(scores, 1) if not side >> seat & 1]
+    return min(gaps) if winner and gaps else 0

@@ -21,7 +21,7 @@ class Arena:
 
     def __init__(self, rules: Rules, makers: Sequence[BotMaker], engine: str) -> None:
         executable = compiled_game(rules).built(Executable, len(makers))
-        self._rules, self._makers = rules, makers
+        self._rules, self._makers, self.sides = rules, makers, executable.graph.sides
         self._engine = new_engine(engine, executable, counting=True)
         self._trials = TrialEngine(executable, engine)
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.game import Decision, Game, compiled_game
 from rulewright.interpreter.narrator import LogEntry
-from rulewright.interpreter.views import PictureView
+from rulewright.interpreter.pictures import PictureView
 from rulewright.play.game_in_progress import shown_log
 from rulewright.play.outcome import verdict
 from rulewright.play.seats import ONLOOKER

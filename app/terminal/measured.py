@@ -8,7 +8,7 @@ from itertools import product
 from rich.cells import cell_len
 from rich.text import Text
 
-from rulewright.interpreter.views import MarkView, PictureView
+from rulewright.interpreter.pictures import MarkView, PictureView
 from rulewright.terminal.palette import Palette
 
 _TALLEST = 24

@@ -7,7 +7,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.interpreter.views import PictureView
+from rulewright.codegen.diagram.board_text import Ink, TextDrawing
+from rulewright.interpreter.pictures import PictureView
 from rulewright.interpreter.wording import capitalised
 from rulewright.terminal.measured import MeasuredDrawing
 from rulewright.terminal.palette import Palette
@@ -21,6 +22,9 @@ def pictures(
         title = Text.assemble((capitalised(picture.label), "bold"))
         if picture.size:
             yield from _measured(picture, palette, width, title)
+        elif picture.aspect:
+            yield title
+            yield from _shaped(picture, palette, width, offered)
         elif picture.marks:
             yield title
             yield from SquareDrawing(picture, palette, width, offered).lines()
@@ -45,3 +49,26 @@ def _measured(
         yield from lines
         if legend:
             yield Columns(legend, padding=(0, 2), column_first=True)
+
+
+def _shaped(
+    picture: PictureView, palette: Palette, width: int, offered: Collection[str]
+) -> Iterator[RenderableType]:
+    """A board too wide for the screen comes in bands of columns."""
+    players = [(name, palette.letter(seat)) for seat, name in enumerate(palette.names, 1)]
+    drawing = TextDrawing(picture, players, offered)
+    rows = list(drawing.rows())
+
+    def style(ink: Ink) -> str:
+        return palette.style(ink.seat) or ("bold" if ink.offered else "dim" * ink.faint)
+
+    for start in range(0, len(rows[0]) if rows else 0, width):
+        for row in rows:
+            yield Text.assemble(
+                *((ink.character, style(ink)) for ink in row[start : start + width])
+            )
+    key = [
+        Text(f"{palette.letter(s)} ", palette.style(s)) + palette.name(s) for s in drawing.seats()
+    ]
+    if key := [*key, *(Text(entry, "dim") for entry in drawing.key())]:
+        yield Text("   ").join(key)

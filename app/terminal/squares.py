@@ -7,7 +7,7 @@ from itertools import pairwise
 from rich.text import Text
 
 from rulewright.dsl.graph.boards import square_name
-from rulewright.interpreter.views import MarkView, PictureView
+from rulewright.interpreter.pictures import MarkView, PictureView
 from rulewright.terminal.palette import Palette
 
 _WALL = "cyan"

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from rulewright.interpreter.views import PieceView, PlayerView, Reading, View, ZoneView
 from rulewright.interpreter.wording import capitalised
-from rulewright.play.appearance import every_piece, states_in_use, worth_showing
+from rulewright.play.appearance import clues_of, every_piece, states_in_use, worth_showing
 from rulewright.terminal.palette import Palette
 from rulewright.terminal.screen import Facts, hanging, times
 
@@ -39,7 +39,7 @@ class Tableau:
         zones = [zone for name, zone in view.zones.items() if name not in drawn]
         if self._whole:
             zones.append(ZoneView("box", "", view.box))
-        zones = [zone for zone in zones if not zone.quiet and (zone.pieces or self._whole)]
+        zones = [zone for zone in zones if self._is_shown(zone)]
         yield from (self._zone(zone, None) for zone in zones)
         if readings or zones:
             yield ""
@@ -49,13 +49,16 @@ class Tableau:
         if self._cut:
             yield Text("`table all` shows what is left out.", "dim")
 
+    def _is_shown(self, zone: ZoneView) -> bool:
+        return not zone.quiet and bool(zone.pieces or zone.uncounted or self._whole)
+
     def _player(self, player: PlayerView) -> tuple[Text, RenderableType]:
         own = player.seat == self._view.seat
         facts = [] if player.score is None else [Text(f"score {player.score}")]
         facts += self._readings(r for r in player.state.values() if r.label != "score" or not facts)
         below = []
         for zone in player.zones.values():
-            if zone.quiet or not (zone.pieces or self._whole):
+            if not self._is_shown(zone):
                 continue
             if own or self._whole or self._needs_lines(zone):
                 below.append(self._zone(zone, player.seat))
@@ -126,7 +129,7 @@ class Tableau:
         order = []
         secret = bool(holder) and not any(piece.face_up for piece in zone.pieces)
         pieces, aside = list(zone.pieces), self._is_aside(zone)
-        if secret and not self._whole:
+        if secret and not (self._whole or zone.numbered):
             pieces.sort(key=lambda piece: (not piece.row, _as_printed(piece), piece.label))
         for piece in pieces:
             text = self._name(piece, holder)
@@ -146,6 +149,7 @@ class Tableau:
             self._cut = True
             top = Text(", ").join(texts[plain] for plain in order[-_NAMED_WHEN_CUT:])
             return Text.assemble(f"{len(order)} in all, ending with ", top)
+        named += [Text("count hidden", "dim")] * zone.uncounted
         return Text(", ").join(named) if named else Text("empty", "dim")
 
     def _name(self, piece: PieceView, holder: int | None) -> Text:
@@ -157,6 +161,7 @@ class Tableau:
 
     def _details(self, piece: PieceView, holder: int | None, *, secret: bool = False) -> list[Text]:
         details = [Text("face down")] if piece.row and not (piece.face_up or secret) else []
+        details += [Text(clue) for clue in clues_of(piece)]
         details += self._readings(self._states(piece))
         return details + [self._inline(zone, piece.owner or holder) for zone in _filled(piece)]
 
@@ -190,4 +195,6 @@ def _as_printed(piece: PieceView) -> list[tuple[int, str]]:
 
 
 def _filled(piece: PieceView) -> list[ZoneView]:
-    return [zone for zone in piece.zones.values() if zone.pieces and not zone.quiet]
+    return [
+        zone for zone in piece.zones.values() if (zone.pieces or zone.uncounted) and not zone.quiet
+    ]

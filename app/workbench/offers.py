@@ -5,7 +5,8 @@ from collections import defaultdict
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.game import Decision, Game, game_state
-from rulewright.interpreter.views import MarkView, PieceView, Viewer
+from rulewright.interpreter.pictures import MarkView
+from rulewright.interpreter.views import PieceView, Viewer
 
 _AXES = ("row", "column")
 
@@ -25,6 +26,7 @@ class OfferViewer(Viewer):
         self._values: dict[int, str] = {}
         self._marked: dict[int, tuple[object, str]] = {}
         offer = next((o for o in state.offers if decision and o.seat == decision.player), None)
+        self.offered = offer.names if offer else ()
         self._element = offer.compiled.element if offer else None
         numbers = offer and offer.compiled.element.base == "number"
         self._axis = offer.compiled.name if offer and numbers else None

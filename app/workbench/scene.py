@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from rulewright.codegen.diagram.boards import places_in
 from rulewright.dsl.graph import nodes
-from rulewright.interpreter.views import PictureView, PieceView, PlayerView, Reading, ZoneView
+from rulewright.interpreter.pictures import PictureView
+from rulewright.interpreter.views import PieceView, PlayerView, Reading, ZoneView
 from rulewright.interpreter.wording import capitalised
 from rulewright.play import appearance
 from rulewright.workbench.messages import Json
@@ -58,14 +60,18 @@ class Scene:
         """A hand is sorted as a player would sort it. Any other zone keeps its order."""
         pieces = list(zone.pieces)
         hand = bool(holder) and not any(piece.face_up for piece in pieces)
-        if hand and not any(re.search(r"_\d+$", p.name) and p.name != p.row for p in pieces):
+        if (
+            hand
+            and not zone.numbered
+            and not any(re.search(r"_\d+$", p.name) and p.name != p.row for p in pieces)
+        ):
             pieces.sort(key=self._as_printed)
         stacks = []
         for _, run in groupby(pieces):
             piece, *alike = run
             stacks.append(self._piece(piece, holder, hand=hand) | {"count": len(alike) + 1})
-        label = capitalised(zone.label)
-        return {"label": label, "count": len(pieces), "quiet": zone.quiet, "stacks": stacks}
+        label, count = capitalised(zone.label), "?" if zone.uncounted else len(pieces)
+        return {"label": label, "count": count, "quiet": zone.quiet, "stacks": stacks}
 
     def _piece(self, piece: PieceView, holder: int | None, *, hand: bool) -> Json:
         self.rows.add(piece.row or "")
@@ -91,7 +97,7 @@ class Scene:
             "pip": next((_SUITS[word] for word in words if word in _SUITS), None),
             "option": self._viewer.option_of(piece),
             "printed": _facts(printed),
-            "facts": _facts(states),
+            "facts": [*((clue, "") for clue in appearance.clues_of(piece)), *_facts(states)],
             "zones": [self._zone(zone, piece.owner or holder) for zone in zones],
         }
 
@@ -109,6 +115,10 @@ class Scene:
         return piece.row is None, [*self._choices(piece).values()], numbers, piece.label
 
     def _picture(self, picture: PictureView) -> Json:
+        if picture.aspect:
+            places = [place._asdict() for place in places_in(picture, self._viewer.offered)]
+            drawn = {"aspect": picture.aspect, "walls": picture.walls, "places": places}
+            return {"label": capitalised(picture.label), **drawn}
         return {
             "label": capitalised(picture.label),
             "size": picture.size,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from rulewright.codegen.wasm.context import Items, Sink
 from rulewright.codegen.wasm.ranged_values import (
+    ANY_WIDE,
     Bounds,
     Word,
     below,
@@ -13,7 +14,8 @@ from rulewright.codegen.wasm.ranged_values import (
     select,
     word,
 )
-from rulewright.codegen.wasm.scalars import Builder
+from rulewright.codegen.wasm.runtime import trails
+from rulewright.codegen.wasm.scalars import Builder, checked
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -45,8 +47,8 @@ def _coordinate(scope: Scope, expr: Expr) -> Word:
     return word(0) if number.bounds.is_empty else number.within(number.bounds.present)
 
 
-def _neighbours(scope: Scope, expr: Expr) -> Items:
-    square, neighbours = scope.required(expr.args[0]), scope.context.table.neighbours
+def _related(scope: Scope, expr: Expr) -> Items:
+    square, neighbours = scope.required(expr.args[0]), scope.graph.relations[expr.name]
     if square.known is not None:
         return scope.context.constant_list(neighbours.get(square.known, ()))
     pieces = range(square.bounds.low, square.bounds.high + 1)
@@ -93,5 +95,12 @@ def _step(scope: Scope, grids: list[Grid], square: Word, down: Word, across: Wor
     return select(blocked, NOTHING, found)
 
 
-VALUES: dict[Op, Builder] = {Op.CELL: _cell, Op.COORDINATE: _coordinate}
-ITEMS: dict[Op, Callable[[Scope, Expr], Items | None]] = {Op.NEIGHBOURS: _neighbours}
+def _trail(scope: Scope, expr: Expr) -> Word:
+    links = scope.items(expr.args[0])
+    scope.out.code.loops += 1
+    used = scope.context.memory.room(links.most + 1)
+    return checked(scope, scope.run(trails.longest, links.at, links.count, used).within(ANY_WIDE))
+
+
+VALUES: dict[Op, Builder] = {Op.CELL: _cell, Op.COORDINATE: _coordinate, Op.TRAIL: _trail}
+ITEMS: dict[Op, Callable[[Scope, Expr], Items | None]] = {Op.RELATED: _related}

@@ -5,7 +5,7 @@ from typing import assert_never
 from rulewright.codegen.wasm import counters, lists, scalars, streams
 from rulewright.codegen.wasm.context import Items
 from rulewright.codegen.wasm.ranged_values import Word, is_present, less, select, word
-from rulewright.codegen.wasm.runtime import chance, zones
+from rulewright.codegen.wasm.runtime import chance, clues, zones
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -58,7 +58,8 @@ def _move(scope: Scope, node: nodes.Move) -> None:
     hides = node.zone.type.of in scope.facts.hiding
     traceable = node.traceable or not hides
     nests = node.zone.args and scope.context.table.members(pieces.type.of, "zone")
-    if not (node.position or nests):
+    clued = node.zone.type.of in scope.context.table.clued
+    if not (node.position or nests or clued):
         if pieces.op is Op.LIST and len(pieces.args) == 1 and not pieces.args[0].type.many:
             piece, zone = scope.pinned(pieces.args[0]), _address(scope, node.zone)
             with out.when(is_present(piece)):
@@ -75,6 +76,9 @@ def _move(scope: Scope, node: nodes.Move) -> None:
         scope.charge(moving.count * PIECE_COST)
     if nests:
         scope.run(zones.refuse_nesting, zone, moving.at, moving.count)
+    if clued:
+        kind = scope.context.memory.kinds[node.zone.type.of]
+        scope.run(clues.forget, kind, moving.at, moving.count, True)
     scope.run(zones.move_each, moving.at, moving.count, zone, _shown(scope, node, zone), traceable)
     if position:
         scope.run(zones.lower, zone, moving.at, moving.count, position)
@@ -96,6 +100,9 @@ def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:
     traceable = isinstance(node, nodes.Reorder) and node.traceable
     if not traceable and node.zone.type.of in scope.facts.hiding:
         scope.run(zones.lose_track, zone)
+    if not traceable and node.zone.type.of in scope.context.table.clued:
+        kind = scope.context.memory.kinds[node.zone.type.of]
+        scope.run(clues.forget, kind, zone + 1, scope.out.load(zone), False)
 
 
 def seats_of(scope: Scope, players: Expr) -> Word:
@@ -113,6 +120,12 @@ def _reveal(scope: Scope, node: nodes.Reveal) -> None:
         streams.each(scope, pieces, lambda p, _: out.store(p, seen, out.load(p, seen) | seats))
 
 
+def _clue(scope: Scope, node: nodes.Clue) -> None:
+    piece, rows = scope.required(node.piece), scope.items(node.rows)
+    kind, seats = scope.context.memory.kinds[node.piece.type.of], seats_of(scope, node.audience)
+    scope.run(clues.give, kind, piece, rows.at, rows.count, seats)
+
+
 def write(scope: Scope, node: nodes.Effect) -> None:
     match node:
         case nodes.Assign():
@@ -123,6 +136,8 @@ def write(scope: Scope, node: nodes.Effect) -> None:
             _reorder(scope, node)
         case nodes.Reveal():
             _reveal(scope, node)
+        case nodes.Clue():
+            _clue(scope, node)
         case nodes.HidePick():
             pieces = scope.items(node.pieces)
             scope.run(zones.hide_picks, pieces.at, pieces.count, seats_of(scope, node.audience))

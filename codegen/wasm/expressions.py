@@ -8,10 +8,10 @@ from rulewright.codegen.wasm.context import Define, Items, Source
 from rulewright.codegen.wasm.ranged_values import Bounds, Word, word
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl import limits
-from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import Type
 
-VALUES = scalars.BUILDERS | reductions.BUILDERS | boards.VALUES
+VALUES = scalars.BUILDERS | reductions.BUILDERS | boards.VALUES | {Op.DISTANCE: lists.distance}
 ITEMS = lists.BUILDERS | boards.ITEMS
 _LONGEST_CODE = 300
 

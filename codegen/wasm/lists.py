@@ -19,7 +19,7 @@ from rulewright.codegen.wasm.ranged_values import (
 from rulewright.codegen.wasm.runtime import lists as runtime
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.types import LARGEST
+from rulewright.dsl.graph.types import LARGEST, NOTHING
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items
 
@@ -197,8 +197,24 @@ def _ranked(scope: Scope, expr: Expr) -> Items:
     return _either(scope, less(1, items.count), ranking, lambda: items)
 
 
-def _reach(scope: Scope, expr: Expr) -> Items:
-    out, bounds = scope.out, scope.facts.of_type(expr.type)
+def distance(scope: Scope, expr: Expr) -> Word:
+    out, goal = scope.out, scope.pinned(expr.args[2])
+    found, steps, further = out.variable(NOTHING), out.variable(-1), out.variable(0)
+
+    def is_goal(item: Word, done: Word, count: Word) -> Word:
+        """`further` is where the items start that are one more step away."""
+        out.set(steps, steps + equal(done, further))
+        out.set(further, select(equal(done, further), count, further))
+        out.set(found, select(equal(item, goal), steps, NOTHING))
+        return equal(item, goal)
+
+    _reach(scope, expr, is_goal)
+    return found.within(Bounds(0, LIST_LENGTH, True))
+
+
+def _reach(scope: Scope, expr: Expr, stops: Callable[..., Word] = lambda *_: word(0)) -> Items:
+    """`stops` is given each item in turn, how many came before it, and how many are found."""
+    out, bounds = scope.out, scope.facts.of_type(expr.args[0].type)
     most = min(max(bounds.high - bounds.low + 1, 0), LIST_LENGTH)
     dense = most < LIST_LENGTH
     marks = scope.context.memory.room(2 * most if dense else runtime.HASH_SIZE << runtime.HASH_BITS)
@@ -222,7 +238,8 @@ def _reach(scope: Scope, expr: Expr) -> Items:
     start(add)
     with out.block() as finished, out.loop() as again:
         out.jump(finished, equal(done, count))
-        inner = scope.bind(expr.value, out.load(done, to, bounds))
+        inner = scope.bind(expr.value, item := out.load(done, to, bounds))
+        out.jump(finished, stops(item, done, count))
         inner.source(expr.args[1], True)(add)
         scope.set_register("effort", scope.register("effort") + 1)
         out.set(done, done + 1)

@@ -13,7 +13,7 @@ from rulewright.codegen.wasm.translation import REGISTERS
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.model import EVERY, POSITION, Variable
+from rulewright.dsl.graph.model import CLUES, EVERY, POSITION, SHOWN, Variable
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Zone, read_list
@@ -73,6 +73,10 @@ class Memory:
         k, table, graph = self.constants, self.table, self.graph
         k.players, k.everyone = graph.players, table.everyone
         k.decision_limit = graph.decision_limit
+        k.sides, k.together = self.constant(graph.sides), graph.together
+        k.has_clues = bool(table.clued)
+        k.has_uncounted = any(variable.uncounted for variable in graph.variables.values())
+        k.has_shown = any(name.startswith(SHOWN) for name in graph.variables)
         k.rows, k.owners, k.places = table.rows, table.owners, table.places
         k.seen, k.pickers = table.seen, table.pickers
         opening = [*graph.layout.opening, *[0] * (k.size - graph.layout.stack)]
@@ -100,6 +104,7 @@ class Memory:
 
     def _kind(self, name: str, zones: list[int]) -> tuple[int, ...]:
         states, every = self.table.members(name, "state"), self.table.slots.get(EVERY + name)
+        clues = self.table.slots.get(CLUES + name)
         return (
             bool(self.table.members(name, "zone")),
             self._list(map(self._state, states)),
@@ -107,6 +112,7 @@ class Memory:
             name in self.facts.hiding,
             any(state.is_secret_state for state in states),
             every.origin if every else self._list(()),
+            *((clues.origin, clues.stride, self.table.clued[name]) if clues else (0, 0, 0)),
         )
 
     def _state(self, state: Variable) -> int:
@@ -116,12 +122,12 @@ class Memory:
             pieces = self.kinds[type_.of]
         elif type_.base != "number" and not type_.many:
             values = self._list(self.graph.values(type_))
-        elif not type_.many and (sides := self.table.dice.get(state.name)):
-            values = self._list(range(1, sides + 1))
+        elif not type_.many and state.name in self.table.draws:
+            values = self._list(self.table.draws[state.name])
         audiences = self.constant(slot.audiences) if state.is_secret else 0
-        return self.constant(
-            (slot.origin, slot.stride, type_.many, seats, audiences, values, pieces)
-        )
+        shown = self.table.slots.get(SHOWN + state.name)
+        secrecy = (audiences, values, pieces, shown.origin if shown else 0)
+        return self.constant((slot.origin, slot.stride, type_.many, seats, *secrecy))
 
     def _describe_questions(self) -> None:
         k, slots, count = self.constants, self.table.slots, 0
@@ -166,7 +172,7 @@ class Memory:
 def _zone_facts(zone: Zone) -> int:
     variable = zone.variable
     flags = base.IS_HAND * zone.is_hand | base.NUMBERED * variable.numbered
-    flags |= base.IS_BOX * variable.name.startswith("$box")
+    flags |= base.IS_BOX * variable.name.startswith("$box") | base.UNCOUNTED * variable.uncounted
     if zone.piece != NOTHING:
         return flags | zone.piece + 1 << base.HOLDER
     return flags | max(zone.seat, 0) << base.SEAT

@@ -6,7 +6,7 @@ from rulewright.dsl.checking.operands import Operands
 from rulewright.dsl.conversions import as_piece, mismatch
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
+from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, Type
 from rulewright.dsl.scopes import Names
 from rulewright.dsl.syntax import tree
 
@@ -43,14 +43,21 @@ def _operand(
         return operands.needing(item.type.listed, node, names.inside(item, "it"))
     if item and sort == "test(it)" and (test := operands.condition(node, names.inside(item, "it"))):
         return test
+    if item and sort == "number(it)":
+        return operands.needing(NUMBER, node, names.inside(item, "it"))
+    if sort == "spot":
+        return operands.needing(SPOT, node, names)
     if sort in ("number", "player"):
         return operands.needing(NUMBER if sort == "number" else PLAYER, node, names)
     context = operands.context
     value = (operands.listed if sort in ("list", "grid") else operands.value)(node, names)
     code = as_piece(context, value.code) if sort == "square" else value.code
-    if sort == "grid" and (code.op is not Op.READ or code.name not in context.declared["grid"]):
+    shapes = context.shapes_of(code.type.of)
+    if sort == "grid" and (
+        code.op is not Op.READ or shapes.get(code.name) not in ("squares", "hexagons")
+    ):
         raise mismatch(code, "a grid")
-    if sort == "square" and not context.is_square(code.type.of):
+    if sort == "square" and set(shapes.values()) != {"squares"}:
         raise mismatch(code, "a square of a grid")
     if sort == "item" and code.type.many:
         hint = f"The item comes first: {entry.how_to_write}."

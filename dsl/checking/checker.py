@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from rulewright.dsl import typed
+from rulewright.dsl import boards, typed
 from rulewright.dsl.checking import rounds
 from rulewright.dsl.checking.advice import advise
 from rulewright.dsl.checking.components import Components
@@ -13,10 +13,11 @@ from rulewright.dsl.checking.frame import Frame
 from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.checking.secrecy import warn_of_leaks
 from rulewright.dsl.checking.statements import Statements
-from rulewright.dsl.conversions import convert, mismatch
+from rulewright.dsl.conversions import as_pieces, convert, mismatch
 from rulewright.dsl.diagnostics import fault, series, suggestion
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.boards import MEMBERS
+from rulewright.dsl.graph.expressions import Expr, Op, blank, every
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Names
@@ -84,7 +85,8 @@ class Checker:
         parameters, result = ([PLAYER], NUMBER) if name == "score" else ([], PLAYER.listed)
         if [local.code.type for local in define.inputs] != parameters:
             raise fault("no-result", f"This must start like `{model_line}`.", define.span)
-        body = convert(self.context, function.body, result)
+        body = function.body if name == "score" else _winning_seats(self.context, function.body)
+        body = convert(self.context, body, result)
         self.program.functions[f"${name}"] = function.replaced(body=body)
 
     def _check_routines(self) -> None:
@@ -238,11 +240,16 @@ class Checker:
         things = expressions.listed(layer.things, Names()).code
         item = self.context.temporary(things.type.element, span)
         names = Names().inside(item, "it")
-        it = tree.Name(span, "it")
+        it, on = tree.Name(span, "it"), None
         at = layer.at or [tree.Field(span, it, tree.Name(span, axis)) for axis in ("column", "row")]
+        if layer.on:
+            on, at = boards.as_place(self.context, expressions.value(layer.on, names).code), ()
+        elif not layer.at and boards.has_places(self.context, item.type):
+            on, at = item, ()
         checked = model.Layer(
             things=things,
             item=item.value,
+            on=on,
             at=tuple(self._code(NUMBER, number, names) for number in at),
             toward=tuple(self._code(NUMBER, number, names) for number in layer.toward),
             radius=layer.radius and self._code(NUMBER, layer.radius, names),
@@ -287,3 +294,17 @@ class Checker:
         if not expects:
             message = "This example expects nothing, so it can only fail by a fault."
             context.warn("no-expectation", message, example.span, "Add an `expect` line.")
+
+
+def _winning_seats(context: Context, winners: Expr) -> Expr:
+    """`winners` may also give teams, or for those who play together, whether they have won."""
+    span, many = winners.span, PLAYER.listed
+    if winners.type == YES_NO and any(unit.header.together for unit in context.ruleset.units):
+        test = convert(context, winners, YES_NO)
+        return Expr(Op.IF, many, span, (test, every(PLAYER, span), blank(many, span)))
+    if not context.is_team(winners.type.of):
+        return winners
+    teams = as_pieces(context, winners)
+    team = context.temporary(teams.type.element, span)
+    members = Expr(Op.RELATED, many, span, (team,), name=MEMBERS)
+    return Expr(Op.MAP, many, span, (teams, members), team.value)

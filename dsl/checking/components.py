@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from rulewright.dsl import typed
+from rulewright.dsl.checking import audiences, boards
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
+from rulewright.dsl.checking.implied import imply
 from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.diagnostics import (
     Diagnostic,
@@ -26,12 +29,6 @@ from rulewright.dsl.syntax import tables, tree
 from rulewright.dsl.syntax.parser import parse_value
 from rulewright.dsl.variants.ruleset import GLOBALS
 
-_VISIBILITY: dict[str, Visibility] = {
-    "hidden": "hidden",
-    "seen by owner": "owner",
-    "seen by everyone": "public",
-}
-_FLAGS = (*_VISIBILITY, "numbered", "quiet")
 _STANDARD_COLUMNS = ("label", "plural", "copies", "code")
 _WHOLE_DECIMAL = re.compile(r"([+-]?\d+)[.,]0{1,2}")
 # Decimals, thousands, exponents, and the accountant's `(3)` for -3.
@@ -57,11 +54,11 @@ class Components:
         self.context = context
         self.expressions = expressions
         self.program = context.program
-        self.ruleset = context.ruleset
+        imply(context)
         self.defaults: dict[str, Expr] = {}
         self.ignored_columns: set[tuple[str, str]] = set()
         self.columns: dict[str, list[tree.Member]] = {}  # for each kind, what its cells can fill
-        for member in self.ruleset.each(tree.Member):
+        for member in self.program.each(tree.Member):
             if member.role != "zone":
                 self.columns.setdefault(member.name.rpartition(".")[0], []).append(member)
 
@@ -71,7 +68,7 @@ class Components:
         for variable in _BUILT_IN_STATE:
             context.declare(variable)
         self._name_globals()
-        for kind in self.ruleset.each(tree.Kind):
+        for kind in self.program.each(tree.Kind):
             if kind.name != "Player":
                 label = kind.label or spoken(kind.name).lower()
                 noun = model.Noun(name=kind.name, label=label, stated_plural=kind.plural)
@@ -80,7 +77,8 @@ class Components:
                 context.declare(Variable(box_of(kind.name), pieces, kind.span, "zone", label="box"))
         context.check_each(tree.Choices, self._declare_choices)
         context.check_each(typed.Member, self._declare_member)
-        for grid in self.ruleset.each(tree.Grid):
+        context.check_each(typed.Layout, partial(boards.declare_layout, context))
+        for grid in self.program.each(tree.Grid):
             with context.reporting():
                 squares, label = self._pieces_of(grid.kind), grid.label or spoken(grid.name)
                 zone = Variable(grid.name, squares, grid.span, "zone", label=label, numbered=True)
@@ -90,6 +88,7 @@ class Components:
         self.context.check_each(typed.Member, self._check_member)
         self.context.check_each(typed.Row, self._check_row)
         self.context.check_each(typed.Grid, self._check_grid)
+        self.context.check_each(typed.Team, partial(boards.check_team, self.expressions))
 
     def list_concealable(self, turned_down: set[str]) -> None:
         zones = [v for v in self.program.variables.values() if v.role == "zone"]
@@ -104,7 +103,7 @@ class Components:
                 if key.isidentifier() and (old := known.setdefault(key, new)) is not new:
                     self._clash(old, new)
         members: dict[str, tree.Declaration] = {}
-        for member in self.ruleset.each(tree.Member):
+        for member in self.program.each(tree.Member):
             if "." in member.name and members.setdefault(member.name, member) is not member:
                 self._clash(members[member.name], member)
 
@@ -149,22 +148,18 @@ class Components:
             return
         if type_ == TEXT:
             raise fault("stored-text", "A state cannot hold text.", member.span, "Use `choices`.")
-        flags = self._flags(member, holder)
-        seen: Visibility = next((_VISIBILITY[f] for f in flags if f in _VISIBILITY), "public")
-        numbered, quiet = "numbered" in flags, "quiet" in flags
-        variable = replace(variable, visibility=seen, numbered=numbered, quiet=quiet)
-        self.context.declare(member.learn(variable=variable).variable)
-
-    def _flags(self, member: tree.Member, holder: str) -> list[str]:
+        flags = [flag.name for flag in member.flags]
         for flag in member.flags:
             with self.context.reporting():
-                if flag.name not in _FLAGS:
-                    raise self.context.unknown("property", flag, _FLAGS, "It can be")
-                if flag.name == "seen by owner" and not holder:
-                    hint = "Declare it inside `kind Player:`, or make it `hidden`."
-                    message = f"`{member.name}` belongs to the game, so it has no owner."
-                    raise fault("no-owner", message, flag.span, hint)
-        return [flag.name for flag in member.flags]
+                audiences.check_flag(self.context, member, flag)
+        seen: Visibility = next(
+            (audiences.VISIBILITY[f] for f in flags if f in audiences.VISIBILITY), "public"
+        )
+        numbered, quiet = "numbered" in flags, "quiet" in flags
+        variable = replace(variable, visibility=seen, numbered=numbered, quiet=quiet)
+        variable = replace(variable, uncounted="count hidden" in flags)
+        self.context.declare(member.learn(variable=variable).variable)
+        audiences.allow_revealing(self.context, variable)
 
     def _check_member(self, member: typed.Member) -> None:
         name, needing = member.name, self.expressions.needing
@@ -301,8 +296,9 @@ class Components:
         kind = grid.kind.name
         if grid.name not in self.program.variables:
             return
+        boards.check_shape(self.context, grid)
         rows = [row for row in self.program.rows.values() if row.kind.name == kind]
-        if not any(row.kind.name == kind for row in self.ruleset.each(tree.Row)):
+        if not any(row.kind.name == kind for row in self.program.each(tree.Row)):
             if grid.squares or kind.lower() in self.context.declared["pieces"]:
                 hint = f"Add a table, `pieces {kind}:`, with a row for each code."
                 raise fault("grid-without-rows", f"{kind} has no rows to draw.", grid.span, hint)

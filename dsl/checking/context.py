@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TypeVar
 
+from rulewright.dsl import typed
 from rulewright.dsl.checking.complexity import Complexity
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
 from rulewright.dsl.graph import types
+from rulewright.dsl.graph.boards import Tiling
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.model import Variable
+from rulewright.dsl.graph.model import TEAM, Variable
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.program import Program
 from rulewright.dsl.source import Span
@@ -16,6 +19,7 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.ruleset import Ruleset
 
 _Sort = TypeVar("_Sort", bound=tree.Declaration)
+SPOT_TYPE = "a spot"  # a name for `Spot` that no game can have taken
 _BUILT_IN_TYPES = {
     "number": types.NUMBER,
     "yes/no": types.YES_NO,
@@ -77,6 +81,31 @@ class Context:
         """The kind that a subkind is part of. Any other name is its own."""
         return getattr(self.declared["subkind"].get(kind), "root", kind)
 
+    def is_team(self, kind: str) -> bool:
+        return kind == TEAM and bool(self.declared["team"])
+
+    def shapes_of(self, kind: str) -> dict[str, str]:
+        """By name, the shape of each board whose places are of this kind."""
+        return {g.name: g.shape for g in self.program.each(tree.Grid) if g.kind.name == kind}
+
+    def is_on_grid(self, kind: str) -> bool:
+        return any(shape in ("squares", "hexagons") for shape in self.shapes_of(kind).values())
+
+    def tiling_of(self, kind: str) -> Tiling | None:
+        layouts = self.program.each(typed.Layout)
+        return next((layout.tiling for layout in layouts if layout.kind.name == kind), None)
+
+    def type_of(self, attribute: str) -> Type:
+        return self.program.printed[attribute].type
+
+    @cached_property
+    def revealed(self) -> set[str]:
+        """The last word of whatever a `reveal` names."""
+        parts = tree.walk(*self.ruleset.each(tree.Declaration))
+        shown = (part.pieces for part in parts if isinstance(part, tree.Reveal))
+        words = (each.name if isinstance(each, tree.Field) else each for each in shown)
+        return {word.name for word in words if isinstance(word, tree.Name)}
+
     def unused_name(self, name: str) -> str:
         return f"{name}#{len(self.program.variables)}" if name in self.program.variables else name
 
@@ -92,6 +121,8 @@ class Context:
             found = Type("name", name.removesuffix(" name"))
         elif name in self.declared["choices"]:
             found = Type("choice", name)
+        elif name in ("Spot", SPOT_TYPE) and self.declared["layout"]:
+            found = types.SPOT
         else:
             known = [*_BUILT_IN_TYPES, *kinds, *self.declared["choices"]]
             raise self.unknown("type", tree.Name(written.span, name), known, "The types are")

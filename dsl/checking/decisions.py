@@ -6,6 +6,7 @@ from functools import partial, reduce
 from typing import Literal, NamedTuple
 
 from rulewright.dsl import limits, typed
+from rulewright.dsl.checking.audiences import secret_answer
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
@@ -117,6 +118,7 @@ class _Question(NamedTuple):
             declined_label=code_of(declining),
             ordered=self._is_sorted(source),
             announced=node.saying is None,
+            secret=self._is_secret(),
         )
         return choose.learn(declining=declining, question=question)
 
@@ -157,9 +159,17 @@ class _Question(NamedTuple):
         question = question.replaced(prompt=code_of(asking), label=label)
         return menu.learn(asking=asking, question=question)
 
+    def _is_secret(self) -> bool:
+        """In an `at once`, every answer already is."""
+        return isinstance(self.node, tree.Choose) and self.node.secretly and not self.sealed_by
+
     def _target(self, decision: typed.Decision, type_: Type) -> Expr:
         name, names = self.node.name, self.frame.names
-        if self.sealed_by is None or type_.base == "nothing":
+        if isinstance(decision, typed.Choose) and self._is_secret() and type_.base != "nothing":
+            chooser = self.expressions.needing(PLAYER, decision.chooser, self.names).code
+            local = secret_answer(self.context, decision, chooser, type_, self.frame)
+            names.add(local)
+        elif self.sealed_by is None or type_.base == "nothing":
             local = self.frame.bind(name, type_)
         else:
             unique = self.context.unused_name(f"{self.frame.routine.name}:{name.name}")

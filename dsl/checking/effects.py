@@ -1,6 +1,7 @@
 """Checking the statements that change or announce something."""
 
-from rulewright.dsl import typed
+from rulewright.dsl import tiles, typed
+from rulewright.dsl.checking import audiences
 from rulewright.dsl.checking.components import box_of
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
@@ -12,7 +13,7 @@ from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank
 from rulewright.dsl.graph.nodes import assign
-from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, Type
+from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, TEXT, Type
 from rulewright.dsl.syntax import tree
 
 
@@ -70,17 +71,21 @@ class Effects:
             code += [assign(piece, target.args[0]), change.replaced(target=owner)]
             code += self._show_new_owner(owner)
         else:
-            code.append(change)
+            code += [*audiences.hide_again(self.context, target), change]
         return typed.Set(node, target=left, value=right, saying=saying, code=code)
 
     def move(self, node: tree.Move, frame: Frame) -> typed.Move:
         pieces = self._pieces(node.pieces, frame)
         if self.context.is_square(pieces.type.of):
             raise fault("grid-is-fixed", "The squares of a grid cannot move.", node.pieces.span)
+        if self.context.is_team(pieces.type.of):
+            raise _teams_are_fixed(node.pieces)
         if node.face_down and not frame.in_example:
             self.turned_down.add(pieces.type.of)
         zone = self.destination(node.zone, pieces.code.type, frame)
-        at = node.position and self.expressions.needing(NUMBER, node.position, frame.names)
+        laying = zone.code.name in self.context.declared["layout"]
+        wanted = SPOT if laying else NUMBER
+        at = node.position and self.expressions.needing(wanted, node.position, frame.names)
         saying = self.expressions.text(node.saying, frame.names)
         move = nodes.Move(
             span=node.span,
@@ -91,7 +96,8 @@ class Effects:
             traceable=frame.is_traceable(pieces.code),
             saying=code_of(saying),
         )
-        return typed.Move(node, pieces=pieces, zone=zone, position=at, saying=saying, code=[move])
+        code = _laying(move, pieces, frame) if laying else [move]
+        return typed.Move(node, pieces=pieces, zone=zone, position=at, saying=saying, code=code)
 
     def shuffle(self, node: tree.Shuffle, frame: Frame) -> typed.Shuffle:
         saying, zone = self.expressions.text(node.saying, frame.names), self._zone(node.zone, frame)
@@ -99,7 +105,10 @@ class Effects:
         return typed.Shuffle(node, zone=zone, saying=saying, code=[shuffle])
 
     def reveal(self, node: tree.Reveal, frame: Frame) -> typed.Reveal:
-        pieces, names = self._pieces(node.pieces, frame), frame.names
+        pieces, names = self.expressions.value(node.pieces, frame.names), frame.names
+        if fact := audiences.reveal_fact(self.expressions, node, pieces, frame):
+            return fact
+        pieces.learn(code=as_pieces(self.context, pieces.code))
         audience = node.audience and self.expressions.needing(PLAYER.listed, node.audience, names)
         saying = self.expressions.text(node.saying, names)
         reveal = nodes.Reveal(
@@ -158,6 +167,8 @@ class Effects:
             raise fault("not-a-zone", f"`{node.span.text}` is not a zone.", node.span, hint)
         if zone.name in self.context.declared["grid"]:
             raise fault("grid-is-fixed", "The squares of a grid cannot move.", node.span)
+        if zone.name == model.TEAMS and self.context.is_team(zone.type.of):
+            raise _teams_are_fixed(node)
         return found.learn(code=without_dice(zone))
 
     def _right_side(
@@ -202,13 +213,35 @@ class Effects:
             nodes.Reveal(
                 span=span,
                 pieces=Expr(Op.READ, zone.type, span, (piece,), name=zone.name),
-                audience=convert(self.context, owner, PLAYER.listed),
+                audience=audiences.onlookers(zone.visibility, owner, self.context),
                 saying=blank(TEXT, span),
             )
             for zone in self.program.variables.values()
-            if (zone.role, zone.holder, zone.visibility) == ("zone", piece.type.of, "owner")
+            if (zone.role, zone.holder) == ("zone", piece.type.of)
+            and zone.visibility not in ("public", "hidden")
         ]
 
 
 def _fixed(target: Expr, hint: str) -> RulesError:
     return fault("cannot-change", f"`{target.span.text}` cannot change.", target.span, hint)
+
+
+def _teams_are_fixed(node: tree.Expression) -> RulesError:
+    hint = "To change sides, `replace team` in a variant."
+    return fault("cannot-change", "The teams are fixed before play.", node.span, hint)
+
+
+def _laying(move: nodes.Move, written: typed.Expression, frame: Frame) -> list[nodes.Node]:
+    """A move to a layout. The tile and its spot are both worked out before anything changes."""
+    span, tiling = move.span, frame.context.tiling_of(move.zone.type.of)
+    if not (tiling and move.position) or written.type.many:
+        hint = f"Write `move tile to {move.zone.name} at spot`, with a spot from `fits(tile)`."
+        raise fault("no-spot", "A layout takes one tile at a time, at a spot.", span, hint)
+    tile, spot = frame.slot("tile", move.pieces.type.element, span), frame.slot("spot", SPOT, span)
+    lies_at = Expr(Op.READ, SPOT, span, (tile,), name=tiling.spot)
+    return [
+        assign(tile, Expr(Op.ONLY, tile.type, move.pieces.span, (move.pieces,))),
+        assign(spot, move.position),
+        assign(lies_at, tiles.vacant(frame.context, tiling, tile, spot.with_span(span))),
+        move.replaced(pieces=convert(frame.context, tile, tile.type.listed), position=None),
+    ]

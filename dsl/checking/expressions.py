@@ -48,8 +48,12 @@ class Expressions(Operands):
 
     def fields(self, type_: Type) -> dict[str, builtins.BuiltIn]:
         """The built-in fields of a piece or a player."""
-        is_square = self.context.is_square(type_.of)
-        sorts = ("player",) if type_ == PLAYER else ("piece", "square")[: 1 + is_square]
+        context = self.context
+        sorts = ["piece", *["square"] * context.is_on_grid(type_.of)]
+        if type_ == PLAYER:
+            sorts = ["player", *["member"] * bool(context.declared["team"])]
+        elif context.is_team(type_.of):
+            sorts = ["team"]
         return {name: field for name, field in builtins.FIELDS.items() if field.takes in sorts}
 
     def _form(
@@ -219,7 +223,7 @@ class Expressions(Operands):
         built_in = self.fields(holder.type)
         if entry := built_in.get(name):
             return entry, entry.build(builtins.Use(span, self.context), holder)
-        own = [m.name for m in self.context.ruleset.each(tree.Member)]
+        own = [m.name for m in self.program.each(tree.Member)]
         known = [m.split(".")[1] for m in own if m.startswith(f"{kind}.")] + list(built_in)
         if full in self.context.ruleset.removed:
             raise self.context.unknown("attribute", tree.Name(span, full), ())

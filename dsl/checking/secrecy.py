@@ -89,6 +89,8 @@ class _Reader:
                 self.names[ask.player.name] = _Value(self._who(ask.player.name, sure=True))
             case typed.Decision():
                 self._ask(part.question)
+            case nodes.Assign(target=target) if target.name.startswith(model.SHOWN):
+                self.revealed.add(target.name.removeprefix(model.SHOWN))
             case nodes.Call():
                 return self._call(part)
             case nodes.Assign(target=target, value=value) if not target.args:
@@ -143,6 +145,8 @@ class _Reader:
         variable, owner = self.program.variables[place.name], place.holder
         if variable.name in self.revealed:
             return False
+        if variable.visibility == "others":
+            return variable.holder == "Player" and owner == chooser
         if variable.visibility != "owner":
             return variable.visibility == "hidden"
         if variable.holder != "Player" or not (owner and owner.sure and chooser.sure):

@@ -12,6 +12,8 @@ from rulewright.dsl.formatting.spacing import Spacing
 
 INDENT = 2
 
+_DRAWN = ("grid", "hex", "map", "track", "ring")
+
 
 @dataclass
 class _Written:
@@ -91,7 +93,7 @@ def _write_rows(statements: Sequence[Sequence[_Written]]) -> None:
             tables[-1][1].append(first)
     for head, rows in tables:
         words = [token.text for token in head.tokens if token.text not in ("add", "replace")]
-        align = aligned_grid if words[:1] == ["grid"] else aligned_table
+        align = aligned_grid if words and words[0] in _DRAWN else aligned_table
         for row, aligned in zip(rows, align([row.text for row in rows]), strict=True):
             row.text, row.remark = aligned
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from rulewright.dsl.graph.boards import Board, Grid
+from rulewright.dsl.graph.boards import MEMBERS, Board, Grid, Relation, Tiling
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.frozen import Frozen
 from rulewright.dsl.graph.nodes import Node, Question
@@ -40,16 +40,27 @@ A sample swaps faces between pieces, and their places in this list with them. Li
 instead would give away the faces that they really had.
 """
 
+SHOWN = "$shown."
+"""With a secret state's name, the players to whom its present value has been revealed."""
+CLUES = "$clues."
+"""With a kind's name: for each piece and each row of the kind, the seats that know it is not that.
+
+It is laid out as an empty list whose room holds those masks. Clues stay put when faces are swapped.
+"""
+TEAM, TEAMS = "Team", "teams"
+"""In a game with teams, each is a piece of this kind in this zone, owned by its first member."""
 ANY_PIECE = "$piece"
 FACE_UP = 1
 
-Visibility = Literal["public", "owner", "hidden"]
-AUDIENCES: dict[Visibility, Callable[[int, int], int]] = {
-    "public": lambda _owner, seats: seats | FACE_UP,
-    "owner": lambda owner, seats: 1 << owner & seats,
-    "hidden": lambda _owner, _seats: 0,
+Visibility = Literal["public", "owner", "team", "others", "hidden"]
+AUDIENCES: dict[Visibility, Callable[[int, int, int], int]] = {
+    "public": lambda _owner, _side, seats: seats | FACE_UP,
+    "owner": lambda owner, _side, _seats: owner,
+    "team": lambda _owner, side, _seats: side,
+    "others": lambda owner, _side, seats: owner and seats & ~owner,
+    "hidden": lambda _owner, _side, _seats: 0,
 }
-"""Who sees a zone or a state, as in `SEEN`, given its owner (0 for nobody) and all the seats."""
+"""Who sees a zone or a state, from masks as in `SEEN`: its owner, their side, and all the seats."""
 
 
 class Status(IntEnum):
@@ -64,6 +75,7 @@ class Variable:
 
     An `attribute` is the exception: it is printed on pieces, and found in `Graph.printed`.
     A `local` lies in the frame of `routine`. `quiet` ones stay out of logs and table displays.
+    Only those who see into an `uncounted` zone know how many pieces it has.
     """
 
     name: str
@@ -76,6 +88,7 @@ class Variable:
     visibility: Visibility = "public"
     numbered: bool = False
     quiet: bool = False
+    uncounted: bool = False
 
     @property
     def is_secret(self) -> bool:
@@ -174,10 +187,14 @@ class Choice(Frozen):
 
 
 class Layer(Frozen):
-    """The other expressions find each of `things` in the temporary `item`."""
+    """The other expressions find each of `things` in the temporary `item`.
+
+    A thing is drawn `on` a place of a board, or else `at` two numbers.
+    """
 
     things: Expr
     item: int
+    on: Expr | None = None
     at: tuple[Expr, ...]
     toward: tuple[Expr, ...]
     radius: Expr | None
@@ -208,9 +225,13 @@ class Graph(Frozen):
 
     `printed` has each attribute's value by row. `constants` has each setting and constant define.
     `made_secret` has each state that a variant hid, with the variants that were written knowing so.
+    `sides` has the mask of each seat's own side, from seat 0 for nobody. All who play `together`
+    are one side. `relations` has the tables of `Op.RELATED`.
     """
 
     players: int
+    sides: tuple[int, ...]
+    together: bool
     seats: tuple[str, ...]
     nodes: tuple[Node, ...]
     entry: int
@@ -227,6 +248,8 @@ class Graph(Frozen):
     printed: dict[str, dict[int, Cell]]
     choices: dict[str, tuple[Choice, ...]]
     boards: dict[str, Board]
+    tilings: dict[str, Tiling]
+    relations: dict[str, Relation]
     pictures: tuple[Picture, ...]
     constants: dict[str, Expr]
     score_parts: tuple[Figure, ...]
@@ -242,6 +265,13 @@ class Graph(Frozen):
     def grids(self) -> dict[str, Grid]:
         return {name: board for name, board in self.boards.items() if isinstance(board, Grid)}
 
+    @property
+    def teams(self) -> Sequence[int]:
+        return self.kinds[TEAM].pieces if MEMBERS in self.relations else ()
+
+    def rows_of(self, kind: str) -> list[int]:
+        return [number for number, row in enumerate(self.rows) if row.kind == kind]
+
     def place_names(self, kind: str) -> list[str]:
         boards = (b for b in self.boards.values() if self.variables[b.name].type.of == kind)
         return [name for board in boards for name in board.places.values()]
@@ -252,7 +282,7 @@ class Graph(Frozen):
             case "piece":
                 return self.kinds[type_.of].pieces
             case "name":
-                return [n for n, row in enumerate(self.rows) if row.kind == type_.of]
+                return self.rows_of(type_.of)
             case "choice":
                 return range(len(self.choices[type_.of]))
             case "player":

@@ -130,6 +130,17 @@ class Reveal(_Node):
         return Footprint(marks=True, shows=(self.pieces,), shown_to=audience)
 
 
+class Clue(_Node):
+    """The `audience` learns that the piece is none of `rows`. See `model.CLUES`."""
+
+    piece: Expr
+    rows: Expr
+    audience: Expr
+
+    def footprint(self) -> Footprint:
+        return Footprint(marks=True, shows=(self.piece,), shown_to=self.audience)
+
+
 class HidePick(_Node):
     """Comes before a change that would show onlookers which piece was secretly picked.
 
@@ -164,7 +175,8 @@ class Question(Frozen):
 
     `declining` says when `nothing` (or `done`, before `least` picks) is offered. `label` names an
     option, which it finds in the temporary `label_item`. If it is `ordered`, and all the pieces on
-    offer are face up, the options keep the order of the list.
+    offer are face up, the options keep the order of the list. A `secret` one
+    puts its answer in a state that only the chooser sees.
     """
 
     name: str
@@ -184,6 +196,7 @@ class Question(Frozen):
     declined_label: Expr | None = None
     announced: bool = True
     ordered: bool = False
+    secret: bool = False
 
     @property
     def answer(self) -> Write:
@@ -197,7 +210,7 @@ class Ask(_Node):
 
     def footprint(self) -> Footprint:
         asked = self.question
-        replaces = None if asked.most else asked.target
+        replaces = None if asked.most or asked.secret else asked.target
         return Footprint((asked.answer,), replaces, questions=(asked,), pauses=True)
 
 
@@ -304,6 +317,6 @@ class Stage(_Node):
         return Footprint(zone=zone, rigs=True, conceals=self.action == "put face down", pauses=True)
 
 
-Effect: TypeAlias = Assign | Move | Shuffle | Reorder | Reveal | HidePick | Say | Mark
+Effect: TypeAlias = Assign | Move | Shuffle | Reorder | Reveal | Clue | HidePick | Say | Mark
 """It does its work and goes straight on to `next`."""
 Node: TypeAlias = Effect | Ask | AskAll | Stage | Branch | Switch | Call | Return | Fail | Finish

@@ -26,7 +26,7 @@ class Origin(Enum):
     STORED = auto()  # the variable `name`
     PRINTED = auto()  # a cell of the attribute `name`
     COUNTED = auto()  # the numbers from the first operand to the second
-    ADJACENT = auto()  # an entry in the board's table of neighbours
+    ADJACENT = auto()  # an entry in the relation `name`
 
 
 class Operation(NamedTuple):
@@ -51,7 +51,7 @@ class Operation(NamedTuple):
 
     @property
     def binds_each(self) -> bool:
-        """Whether its last operand is evaluated with the temporary bound to items of a list."""
+        """Whether its second operand is evaluated with the temporary bound to items of a list."""
         return self.takes_list and "(it)" in self.signature
 
     @property
@@ -100,7 +100,7 @@ class Op(Operation, Enum):
     OR = _("test, test -> test", "Either; it stops at a yes")
     IF = _("test, any, any -> any", "The second if the test holds, else the third", Origin.EITHER)
     OR_ELSE = _("any, any -> any", "The second if the first is `nothing` or empty", Origin.EITHER)
-    REQUIRE = _("value -> value", "A fault if it is `nothing`", _ITEM, int)
+    REQUIRE = _("value -> value", "A fault if it is `nothing`, worded by any `name`", _ITEM, int)
 
     COUNT = _("list -> number", "How many items there are", fold=len)
     CONTAINS = _("list, value -> test", "Whether it is in the list", fold=operator.contains)
@@ -124,12 +124,16 @@ class Op(Operation, Enum):
     LOWEST = _("list, value(it) -> list", "All that tie for the lowest key", _SUBLIST)
     ANY = _("list, test(it) -> test", "Whether one passes; it stops at the first")
     REACH = _("list, list(it) -> list", "All that the steps lead to, breadth first", distinct=True)
+    DISTANCE = _("list, list(it), value -> number?", "How many such steps lead to the value")
+    TRAIL = _(
+        "list -> number", "The longest way that takes no link twice: each is end, end, length"
+    )
 
     HOLDER = _("piece -> player?", "Whose zone it is in", reads=("$zone", "$owner"))
     IN_BOX = _("piece -> test", "Whether it is out of play", reads=("$zone",))
     KNOWS = _("piece, value -> test", "Whether the seat has seen it; 0: face up", reads=("$seen",))
     CELL = _("number, number -> piece?", "The square at a row and column of the grid `name`")
     COORDINATE = _("piece -> number", "A square's row if `value` is 0, else its column")
-    NEIGHBOURS = _("piece -> list", "The squares next to it", Origin.ADJACENT, distinct=True)
+    RELATED = _("value -> list", "Its entry in the relation `name`", Origin.ADJACENT, distinct=True)
     LINE = _("piece, number, number, test(it) -> list", "Steps down and across", distinct=True)
     ROLL = _("number -> number", "A roll of a die with that many sides", rolls=True)

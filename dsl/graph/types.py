@@ -54,4 +54,5 @@ NUMBER = Type("number")
 YES_NO = Type("yes/no")
 TEXT = Type("text")
 PLAYER = Type("player")
+SPOT = Type("number", "Spot")  # where a tile lies. No arithmetic takes it.
 NOTHING_TYPE = Type("nothing")

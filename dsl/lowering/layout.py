@@ -43,7 +43,11 @@ class Capacities:
         if name not in self.known:
             variable = self.variables[name]
             self.known[name] = self._usual(variable.type)
-            if stated := self.program.capacities.get(name):
+            if name.startswith(model.CLUES):
+                rows = enumerate(self.program.rows.values())
+                own = [number for number, row in rows if row.kind.name == variable.holder]
+                self.known[name] = own[-1] - own[0] + 1
+            elif stated := self.program.capacities.get(name):
                 self.known[name] = self.simplify.number(stated, "A list's size", limits.LIST_LENGTH)
             elif variable.role in ("local", "internal"):
                 longest = max(map(self._length, self.inflows[name]), default=0)
@@ -84,8 +88,7 @@ class Capacities:
             case Origin.BOUND:
                 return self.bound.get(expr.value, self._usual(expr.type))
             case Origin.ADJACENT:
-                tables = (board.neighbours for board in self.inventory.boards.values())
-                return max((len(near) for table in tables for near in table.values()), default=0)
+                return max(map(len, self.inventory.relations[expr.name].values()), default=0)
             case Origin.COUNTED:
                 return _UNKNOWN_LENGTH
             case Origin.COMPUTED | Origin.CONSTANT | Origin.ITEM | Origin.PRINTED:
@@ -129,8 +132,9 @@ class Planner:
         capacity = self.capacities.of(variable.name) if variable.type.many else 0
         holders, stride = self._holders(variable), capacity + 1
         origin = self.size - holders.start * stride
-        players, audience = self.simplify.players, model.AUDIENCES[variable.visibility]
-        audiences = tuple(audience(owner, (2 << players) - 2) for owner in range(players + 1))
+        audience, sides = model.AUDIENCES[variable.visibility], self.inventory.sides
+        seats = (1 << len(sides)) - 2
+        audiences = tuple(audience(1 << n & seats, side, seats) for n, side in enumerate(sides))
         self.slots[variable.name] = Slot(
             origin=origin, stride=stride, capacity=capacity, holders=holders, audiences=audiences
         )

@@ -54,6 +54,8 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
     limit = program.decision_limit
     return model.Graph(
         players=players,
+        sides=tuple(inventory.sides),
+        together=inventory.together,
         seats=_seat_names(program, players),
         nodes=tuple(flow.nodes),
         entry=entries[GAME_ROUTINE],
@@ -82,6 +84,8 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
         printed=inventory.printed(),
         choices=program.choices,
         boards=inventory.boards,
+        tilings={layout.name: layout.tiling for layout in program.each(typed.Layout)},
+        relations=inventory.relations,
         pictures=tuple(picture.rewritten(simplify) for picture in program.pictures),
         constants=_constants(program, simplify),
         score_parts=tuple(program.score_parts),

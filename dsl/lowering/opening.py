@@ -45,9 +45,12 @@ class Opening(NamedTuple):
         body.append(nodes.Assign(span=span, target=number, value=following, saying=news))
         for kind in self.inventory.kinds:
             body += self._pieces(kind, kept) if kind not in kept else []
-        states = [name for name, v in program.variables.items() if v.role == "state"]
+        known = program.variables
+        states = [name for name, v in known.items() if v.role == "state"]
         for name in sorted(states, key=self._is_worked_out):
-            body += self._state(name) if name not in (*kept, model.OWNER) else []
+            if name not in (*kept, model.OWNER):
+                body += self._state(name)
+                body += self._state(model.SHOWN + name) if model.SHOWN + name in known else []
         return body
 
     def _is_worked_out(self, state: str) -> bool:

@@ -50,7 +50,8 @@ class Rewriter(NamedTuple):
             case typed.Choose() | typed.Menu():
                 asked = node.question
                 emptied = [_emptied(asked, asked.span)] if asked.most else []
-                return [*emptied, nodes.Ask(span=node.span, question=asked), *_answered(node)]
+                ask = nodes.Ask(span=node.span, question=asked)
+                return [*node.preamble, *emptied, ask, *_answered(node)]
             case typed.For():
                 body = loops.each(node.name.code, node.source.code, [*node.body], self.local)
             case typed.Repeat():

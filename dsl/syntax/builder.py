@@ -28,7 +28,7 @@ def as_edit(span: Span, verb: str, new: tree.Declaration) -> tree.Edit:
 
 
 class Builder(ExpressionBuilder):
-    block = notes = amount = stretch = keeping = ExpressionBuilder.gathered
+    block = notes = amount = stretch = keeping = matching = ExpressionBuilder.gathered
     references = members = flags = point = overrides = parameters = ExpressionBuilder.gathered
 
     def file(self, _span: Span, *items: Node | list[Node]) -> tuple[Node, ...]:
@@ -46,12 +46,14 @@ class Builder(ExpressionBuilder):
         return []
 
     def header(self, span: Span, word: Token, name: Token, *rest: Any) -> Node:
-        title, base, players, bundle = rest
+        title, base, players, together, bundle = rest
         if (word == "variant") != (base is not None):
             message = "A variant names its game, and a game does not."
             raise fault("header-base", message, span, f"Write `variant {name} of GAME`.")
         shown = unquote(title) or name.replace("_", " ").capitalize()
-        return tree.Header(span, str(name), shown, base, players or (), bundle or ())
+        return tree.Header(
+            span, str(name), shown, base, players or (), bundle or (), bool(together)
+        )
 
     def counts(self, _span: Span, *ranges: range) -> tuple[int, ...]:
         return tuple(sorted({count for counts in ranges for count in counts}))
@@ -120,6 +122,12 @@ class Builder(ExpressionBuilder):
         when, (rows, notes, _) = rest
         squares = tables.grid_squares(rows)
         return tree.Grid(span, str(name), unquote(label), notes, self.word(kind), when, squares)
+
+    def drawn_board(self, span: Span, shape: str, *rest: Any) -> Node:
+        return self.drawn_grid(span, *rest).replaced(shape=str(shape))
+
+    def drawn_hexes(self, span: Span, *rest: Any) -> Node:
+        return self.drawn_board(span, "hexagons", *rest)
 
     def ability(self, span: Span, name: Name, body: Block) -> Node:
         if name.name.count(".") != 1:
@@ -191,6 +199,7 @@ class Builder(ExpressionBuilder):
         given, (least, most) = self._clauses(clauses), amount or (None, None)
         wording = {word: given.get(word) for word in ("asking", "labelled", "declining")}
         choose = tree.Choose(span, chooser=chooser, name=self.word(name), source=source, **wording)
+        choose = choose.replaced(secretly="secretly" in given)
         return choose.replaced(may=may, if_able="if able" in given, least=least, most=most or least)
 
     def worded(self, _span: Span, effect: tree.Effect, saying: Expression | None) -> Node:
@@ -238,7 +247,8 @@ class Builder(ExpressionBuilder):
 
     def removal(self, span: Span, category: Token, *rest: Any) -> list[Node]:
         *paths, notes = rest
-        return [tree.Edit(span, "remove", str(category), p.name, notes=notes) for p in paths]
+        sort = "grid" if category in ("map", "links", "track", "ring") else str(category)
+        return [tree.Edit(span, "remove", sort, p.name, notes=notes) for p in paths]
 
     def change_pieces(self, span: Span, kind: Token, table: Table) -> Node:
         pieces = self.pieces(span, kind, None, None, None, table)

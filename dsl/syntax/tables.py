@@ -94,7 +94,9 @@ def _is_filler(text: str) -> bool:
 
 
 def _is_heading(line: Line) -> bool:
-    return any(text.lower() == "name" for text, _ in line)
+    """The links of a map need no names, since their ends give them some."""
+    headings = {text.lower() for text, _ in line}
+    return "name" in headings or {"from", "to"} <= headings
 
 
 def _row(table: tree.Pieces, columns: list[str], line: Line) -> tree.Row:
@@ -105,6 +107,10 @@ def _row(table: tree.Pieces, columns: list[str], line: Line) -> tree.Row:
         if text:
             cells[column] = tree.Cell(span, column, text)
     typed = cells.pop("name", None)
+    if typed is None and "from" in cells and "to" in cells:
+        typed = cells["from"].replaced(
+            text=identifier(f"{cells['from'].text} to {cells['to'].text}")
+        )
     if typed is None:
         raise fault("row-without-name", "This row has no name.", line[0][1])
     name = identifier(typed.text)

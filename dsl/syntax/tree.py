@@ -226,8 +226,11 @@ class Shuffle(Effect):
 
 
 class Reveal(Effect):
+    """`pieces` may also be a state or an attribute, or with `whether`, a test of one piece."""
+
     pieces: Expression
     audience: Expression | None
+    whether: bool = False
 
 
 class Choose(Effect):
@@ -241,6 +244,7 @@ class Choose(Effect):
     asking: Expression | None
     labelled: Expression | None
     declining: Expression | None = None
+    secretly: bool = False
 
 
 class Option(Statement):
@@ -464,13 +468,29 @@ class Square(Node):
     wall_below: bool
 
 
+Shape = Literal["squares", "hexagons", "corners", "edges", "map", "links", "track", "ring"]
+
+
 class Grid(Declaration):
-    """Drawn as `squares`, or else plain, with `size` giving its rows and columns."""
+    """A board of any shape. It is drawn as `squares`, has a plain `size`, or lies on a `base`."""
 
     kind: Name
-    when: Expression | None
+    when: Expression | None = None
     squares: tuple[Square, ...] = ()
     size: tuple[Expression, ...] = ()
+    shape: Shape = "squares"
+    base: Name | None = None
+
+
+class Layout(Declaration):
+    """A zone of tiles laid side by side. `matching` names the attributes of their four edges."""
+
+    kind: Name
+    matching: tuple[Name, ...]
+
+
+class Team(Declaration):
+    listed: tuple[Expression, ...]
 
 
 class Anchor(Node):
@@ -513,6 +533,7 @@ class Measure(Declaration):
 
 class Layer(Node):
     things: Expression
+    on: Expression | None
     at: tuple[Expression, ...]
     toward: tuple[Expression, ...]
     radius: Expression | None
@@ -578,6 +599,7 @@ class Header(Node):
     base: Name | None
     players: tuple[int, ...]
     bundle: tuple[Name, ...]
+    together: bool = False
 
 
 class Include(Node):

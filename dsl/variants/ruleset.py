@@ -15,6 +15,7 @@ _Sort = TypeVar("_Sort", bound=tree.Declaration)
 
 CATEGORIES = (
     *("setting", "choices", "kind", "attribute", "state", "zone", "define", "pieces", "grid"),
+    *("layout", "team"),
     *("phase", "rule", "event", "ability", "trigger", "modifier", "forbid", "allow"),
     *("measure", "picture", "example", "limit", "seats", "requirement", "rounds", "aim"),
 )

@@ -190,4 +190,16 @@ def use_adapters():
     assert game.max_utility() == 2 and game.new_initial_state().is_chance_node()
 
 
+def use_shapes_and_clues():
+    game = rulewright.load("table_talk.rules").new_game(seed=1)
+    game.choose("1")
+    view = game.view(1)
+    brow, fist = view.players[0].zones["brow"], view.players[1].zones["fist"]
+    assert brow.numbered and fist.uncounted and not brow.uncounted
+    assert brow.pieces[0].clues["rank"].value == [1]
+    isle = view.pictures["isle"]
+    assert isle.aspect > 1 and len(isle.marks[0].outline) == 6 and isle.marks[0].tint == 0
+
+
 USES = (use_rules, use_a_game, use_a_view, use_chance, use_printing, use_simulation, use_adapters)
+USES += (use_shapes_and_clues,)

@@ -13,6 +13,7 @@ RANKS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 RANKS += ["jack", "queen", "king", "ace"]
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
 CARDS = [f"{rank}_of_{suit}" for rank in RANKS for suit in SUITS]
+EUCHRE_CARDS = CARDS[-24:]
 HIGH_CARD = ["jack", "queen", "king"]
 
 
@@ -148,7 +149,50 @@ def goofspiel(players):
     )
 
 
+def euchre_option(state, action):
+    if action < len(EUCHRE_CARDS):
+        return EUCHRE_CARDS[action]
+    return ["nothing", *SUITS, "alone", "together"][action - len(EUCHRE_CARDS)]
+
+
+def euchre_deal(actions, players):
+    """They deal one card at a time, starting with the dealer."""
+    dealer, *cards, upcard = [actions[0], *(EUCHRE_CARDS[action] for action in actions[1:])]
+    hands = [cards[(seat - dealer) % 4 :: 4] for seat in range(4)]
+    kitty = [card for card in EUCHRE_CARDS if card not in (*cards, upcard)]
+    return [dealer + 1, deck_that_deals(hands, [*kitty, upcard])]
+
+
+def mostly_passing(state, legal, rng):
+    return 24 if 24 in legal and rng.random() < 0.9 else rng.choice(legal)
+
+
+def euchre(*variants):
+    sticking, defending = "stick_the_dealer" in variants, "lone_defender" in variants
+    return Pairing(
+        "euchre",
+        f"euchre(stick_the_dealer={sticking},allow_lone_defender={defending})",
+        euchre_option,
+        euchre_deal,
+        returns=lambda game: [own - game.scores[seat - 1] for seat, own in enumerate(game.scores)],
+        policies=(uniformly, mostly_passing),
+        variants=variants,
+    )
+
+
+def hex_(size):
+    def option(state, action):
+        return f"{'abcdefghijk'[action % size]}{action // size + 1}"
+
+    return Pairing("hex", f"hex(board_size={size})", option, settings={"size": size})
+
+
 PAIRINGS = {
+    "euchre": euchre(),
+    "stick_the_dealer": euchre("stick_the_dealer"),
+    "lone_defender": euchre("lone_defender"),
+    "hex": hex_(11),
+    "hex_on_5": hex_(5),
     "tic_tac_toe": Pairing(
         "tic_tac_toe", "tic_tac_toe", lambda state, action: f"{'abc'[action % 3]}{action // 3 + 1}"
     ),

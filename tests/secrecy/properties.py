@@ -78,7 +78,8 @@ def samples_tell_nothing(pair):
 
     def laid_open(sample):
         position = {"position": sample.view(), "waiting": sample.pending, "seed": sample.seed}
-        kinds = game_state(sample).start.executable.graph.kinds
+        graph = game_state(sample).start.executable.graph
+        kinds = [kind for kind in graph.kinds if not (graph.teams and kind == "Team")]
         position["order of a kind"] = [sample.evaluate(kind) for kind in kinds]
         # An owner shows on a piece's back, and twins may give it another of two equal copies.
         by_owner = "sorted by lowest (position(it.owner, players) or else 0)"

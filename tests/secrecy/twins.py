@@ -60,6 +60,10 @@ class Witness(Listener):
         if node.audience is None or audience >> self.seat & 1:
             self._see(pieces)
 
+    def clued(self, machine, node, piece, rows, audience):
+        if audience >> self.seat & 1:
+            self.unseen.pop(piece, None)
+
     def batches(self):
         """The unseen pieces that could stand in for each other, with their shuffle's number."""
         batches = defaultdict(list)
@@ -69,9 +73,14 @@ class Witness(Listener):
 
     def _sees(self, machine, address):
         zone = machine.table.zones[address]
-        if zone.variable.visibility == "owner":
-            return machine.table.zone_owner(machine.memory, zone) == self.seat
-        return zone.variable.visibility == "public"
+        owner, graph = machine.table.zone_owner(machine.memory, zone), machine.table.graph
+        return {
+            "public": True,
+            "owner": owner == self.seat,
+            "others": 0 < owner != self.seat,
+            "team": owner > 0 and graph.sides[owner] == graph.sides[self.seat],
+            "hidden": False,
+        }[zone.variable.visibility]
 
     def _see(self, pieces):
         for was in pieces:

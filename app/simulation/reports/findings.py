@@ -21,6 +21,7 @@ from rulewright.text import counted
 _MOST_NAMED = 4
 _MOST_CHANGES = 6
 _SUBJECTS = {
+    "won": "the share of games won",
     "ties": "the share of games that are tied",
     "no_winner": "the share of games with no winner",
     "margin": "the winning margin",
@@ -94,7 +95,9 @@ def _setbacks(report: ReportData) -> Iterator[str]:
 def _of_simulation(simulation: SimulationData) -> Iterator[str]:
     rates, figures = simulation.win_rates, simulation.figures
     even = f"{even_share(simulation):.1%}"
-    if simulation.finished < FEWEST_GAMES:
+    if "won" in figures:
+        yield f"The players win together in {percent(figures['won'].mean)} of games."
+    elif simulation.finished < FEWEST_GAMES:
         yield f"It takes at least {FEWEST_GAMES} finished games to judge the seats."
     elif seats := favoured_seats(simulation):
         edges = [f"seat {seat} wins {rates[seat - 1]:.1%}" for seat in seats]
@@ -104,10 +107,9 @@ def _of_simulation(simulation: SimulationData) -> Iterator[str]:
         yield f"No seat has a clear edge: they win from {min(rates):.1%} to {max(rates):.1%}."
     low, high = (quantile(simulation.histograms["score"], share) for share in (0.1, 0.9))
     margin, length = (shown(figures[k].figure, figures[k].mean) for k in ("margin", "decisions"))
-    yield (
-        f"Most scores lie from {low:,} to {high:,}. The winning margin is {margin} on average, "
-        f"and {percent(figures['ties'].mean)} of games are tied."
-    )
+    tied = percent(figures["ties"].mean)
+    contest = f" The winning margin is {margin} on average, and {tied} of games are tied."
+    yield f"Most scores lie from {low:,} to {high:,}.{'' if 'won' in figures else contest}"
     yield f"A game takes {length} decisions on average."
     yield from _own_parts(simulation, simulation.variants, always=False)
     unused = [e.figure for e in figures.values() if e.figure.group == "use" and not e.used_in]
@@ -135,7 +137,8 @@ def _of_comparison(comparison: ComparisonData) -> Iterator[str]:
 
 def _changes(comparison: ComparisonData) -> Iterator[str]:
     changes = _worth_a_sentence(comparison)
-    wins = [d for d in changes if d.figure.group == "wins"]
+    together = "won" in comparison.differences  # each seat's wins then only repeat that
+    wins = [d for d in changes if d.figure.group == "wins" and not together]
     favoured = favoured_seats(comparison.base), favoured_seats(comparison.variant)
     wins.sort(key=lambda d: (d.figure.seat not in favoured[0], -round(abs(d.change), 9), -d.change))
     for difference in wins[: min(2, comparison.trial.players - 1) or 1]:

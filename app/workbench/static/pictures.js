@@ -1,13 +1,14 @@
-// A view's pictures as SVG: marks on squares, or on a measured table.
+// A view's pictures as SVG: marks on squares, on a shaped board, or on a measured table.
 
 import { classes, svg } from "./dom.js";
 
 const CELL = 40;
+const STEP = 8;
 const LETTER = 7.6;
 const ENLARGED = 1.9;
 
 export function picture(drawn, players, large) {
-  const drawing = (drawn.size ? measured : squares)(drawn, players, large ? ENLARGED : 1);
+  const drawing = (drawn.places ? shaped : drawn.size ? measured : squares)(drawn, players, large ? ENLARGED : 1);
   // Squares that share an option, as those of a column may, are one stop for the Tab key.
   const firsts = new Map();
   for (const part of drawing.querySelectorAll("[data-option]")) {
@@ -91,6 +92,53 @@ function square({ text, cover, counters, option, title }, [x, y], wide, players)
     svg("rect", { x: x + 1, y: y + 1, width: wide - 2, height: CELL - 2, rx: 4 }),
     svg("text", { x: x + wide / 2, y: y + (shared ? 9.5 : CELL / 2), "font-size": shared ? 10.5 : 14 }, text),
     counters.map(counter));
+}
+
+/** Corners and towns are points, edges and links are lines, and the rest are areas. */
+function shaped({ places, walls, aspect }, players, zoom) {
+  const at = ([x, y]) => [x * STEP, y * STEP * aspect];
+  const mean = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  const points = places.flatMap((place) => place.outline.map(at));
+  const ends = (axis) => [Math.min, Math.max].map((end) => points.reduce((found, point) => end(found, point[axis]), points[0]?.[axis] ?? 0));
+  const [[left, right], [top, bottom]] = [ends(0), ends(1)];
+  const named = places.every((place) => place.outline.length < 3);
+  const margin = named ? 44 : 14;
+  const [width, height] = [right - left + 2 * margin, bottom - top + 2 * margin];
+  const quartered = new Set(places.filter((place) => place.outline.length === 3).map((place) => `${place.outline[2]}`));
+  const shape = ({ outline, label, text, colour, counters, option }) => {
+    const corners = outline.map(at);
+    const [cx, cy] = corners[0];
+    const owners = counters.map(([seat]) => players[seat - 1]);
+    const title = [label || spoken(option ?? ""), text, ...owners.map((owner) => owner.name)].filter(Boolean).join(", ");
+    const sort = ["dot", "line", "quarter"][outline.length - 1] ?? "area";
+    return group(option, classes("place", sort, !colour && "open", owners.length > 0 && sort === "line" && `owned ${owners.at(-1).colour}`), title,
+      sort === "dot" ? svg("circle", { cx, cy, r: named || option ? 8 : 3.5 }) :
+        sort === "line" ? svg("path", { d: `M${corners.join("L")}` }) :
+          svg("polygon", { points: corners.join(" "), fill: colour ?? "transparent" }));
+  };
+  const words = ({ outline, x: across, y: down, label, text, counters }) => {
+    const [x, y] = mean(outline.map(at));
+    const write = (look, dy, content) => content && svg(`text.${look}`, { x, y: y + dy }, content);
+    const isTile = outline.length === 4 && quartered.has(`${across},${down}`);
+    const isArea = outline.length > 3 && !isTile;
+    const radius = outline.length > 2 ? Math.min(text ? 9 : 15, 26 / counters.length) : 10;
+    const drop = isArea ? (text ? 16 : 5) : 0;
+    const counter = ([seat, own], n) => {
+      const { colour, letter, name } = players[seat - 1];
+      const sign = [name, letter].includes(own) ? letter : letter + own;
+      const cx = x + (2 * n + 1 - counters.length) * radius;
+      return svg("g.counter", { class: colour }, svg("circle", { cx, cy: y + drop, r: radius }),
+        svg("text", { x: cx, y: y + drop, "font-size": radius * Math.min(1.15, 2.2 / sign.length) }, sign));
+    };
+    return [
+      outline.length > 3 && write("name", isTile ? 0 : -17, label), named && outline.length === 1 && write("caption", -19, label),
+      write(outline.length === 3 ? "side" : "caption", outline.length === 1 ? 19 : 0, text),
+      outline.length !== 2 && counters.map(counter),
+    ];
+  };
+  return svg("svg.shaped", { viewBox: `${left - margin} ${top - margin} ${width} ${height}`, width: Math.min(width, 720) * zoom },
+    places.map(shape), walls.map((wall) => svg("path.wall", { d: `M${wall.map(at).join("L")}` })),
+    svg("g.words", {}, places.map(words).flat(2).filter(Boolean)));
 }
 
 /** It shows the part of the table that is in use, which is often a small part. */

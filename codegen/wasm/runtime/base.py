@@ -19,6 +19,8 @@ class Constants:
 
     players: int
     everyone: int
+    sides: int  # add a seat: the mask of its side
+    together: int
     decision_limit: int
     stack: int
     stack_end: int
@@ -37,6 +39,9 @@ class Constants:
     fixed_positions: int  # its place in its zone if it never moves, or else 0
 
     numbers_secrets: int  # whether a numbered zone can hold a piece that is not face up
+    has_clues: int  # these three say whether the game has any at all
+    has_uncounted: int
+    has_shown: int
     zone_facts: int  # add a zone's address
     audiences: int  # add a zone's address: where its `Slot.audiences` lie, from its own seat on
     kinds: int
@@ -128,13 +133,15 @@ r = cast(Registers, object())
 # The fields of the records in tables. A list is its length, then its items.
 class Kind:
     OWNS_ZONES, STATES, ZONES, HIDES, HAS_SECRET_STATES = range(5)
-    EVERY, SIZE = 5, 6  # see `model.EVERY`
+    EVERY = 5  # see `model.EVERY`
+    CLUES, CLUE_STRIDE, FIRST_ROW, SIZE = range(6, 10)  # the stride is 0 if it has no clues
 
 
 class State:
     ORIGIN, STRIDE, IS_LIST, HOLDERS = range(4)
     AUDIENCES = 4  # the address of `Slot.audiences`, or 0 if it is public
     VALUES, PIECES = 5, 6  # what a sample draws it from: a list, or a kind. Otherwise 0.
+    SHOWN = 7  # the origin of its `model.SHOWN` list, or 0
 
 
 class Question:
@@ -152,7 +159,7 @@ class Tally:
 OFFER_SIZE = 3
 
 # The bits of a zone's facts. `SEAT` and `HOLDER` are shifts; a holder is a piece's number plus 1.
-IS_HAND, NUMBERED, IS_BOX, SEAT, HOLDER = 1, 2, 4, 3, 8
+IS_HAND, NUMBERED, IS_BOX, UNCOUNTED, SEAT, HOLDER = 1, 2, 4, 8, 4, 9
 
 # Choices that are not the index of an option.
 AT_RANDOM, ONLY_LOOK = -1, -2

@@ -158,16 +158,18 @@ def _play_on() -> None:
 def _judge() -> None:
     find_scores(k.scores)
     own, best, leaders = m[k.scores + r.seat - 1] * r.direction, -LARGEST, 0
+    side, top = m[k.sides + r.seat], own
     for n in range(k.players):
-        if n + 1 != r.seat:
+        if not side >> n + 1 & 1:
             best = max(best, m[k.scores + n] * r.direction)
+        top = max(top, m[k.scores + n] * r.direction)
     for n in range(k.players):
-        leaders |= (m[k.scores + n] * r.direction == max(own, best)) << n + 1
-    winners = find_winners() if m[STATUS] else leaders
+        leaders |= (m[k.scores + n] * r.direction == top) << n + 1
+    winners = find_winners() if m[STATUS] else leaders * (not k.together)
     tally = k.tallies + r.candidate * Tally.SIZE
     if winners >> r.seat & 1:
-        wide[tally + Tally.WINS] += WHOLE_WIN // count_bits(winners)
-    wide[tally + Tally.MARGIN] += long(own) - best * (k.players > 1)
+        wide[tally + Tally.WINS] += WHOLE_WIN * count_bits(winners & side) // count_bits(winners)
+    wide[tally + Tally.MARGIN] += long(own) - best * (side | 1 != k.everyone)
     wide[tally + Tally.CUT] += not m[STATUS]
 
 

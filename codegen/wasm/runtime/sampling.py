@@ -7,6 +7,7 @@ back, and is stored as its kind and the list of them.
 
 from rulewright.codegen.wasm.runtime.base import (
     IS_HAND,
+    UNCOUNTED,
     Kind,
     Question,
     Sealed,
@@ -21,12 +22,14 @@ from rulewright.codegen.wasm.runtime.base import (
     select,
 )
 from rulewright.codegen.wasm.runtime.chance import mixed, pick, seed_game
+from rulewright.codegen.wasm.runtime.clues import keep, suits
 from rulewright.codegen.wasm.runtime.decisions import look
 from rulewright.codegen.wasm.runtime.lists import compare, copy_few, new_stamp, widest_gap
-from rulewright.codegen.wasm.runtime.zones import audience, sees_state
+from rulewright.codegen.wasm.runtime.zones import audience, move, sees_state, shown_to
 from rulewright.dsl.graph.model import FACE_UP, POSITION
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.chance import GOLDEN
+from rulewright.interpreter.sampling import REPAIRS
 
 ATTEMPTS = 100
 
@@ -75,9 +78,14 @@ def _make_blank() -> None:
     end = k.decks
     for kind in range(k.kinds, k.kinds + k.kind_count * Kind.SIZE, Kind.SIZE):
         count, zones = 0, m[kind + Kind.ZONES]
+        if k.has_uncounted and not r.pinning:
+            _scatter_uncounted(zones, False)
         for at in range(zones + 1, zones + 1 + m[zones] * m[kind + Kind.HIDES]):
             _put_picks_first(m[at])
             count = _gather(m[at], 1 << r.seat, count)
+        if k.has_clues:
+            for n in range(count):
+                keep(kind, m[k.unseen + n], 1 << r.seat)
         end = _form_decks(kind, count, end, False)
     r.deck_words = end - k.decks
     r.has_secrets |= r.deck_words
@@ -87,6 +95,9 @@ def _make_blank() -> None:
 def _shuffle_blank() -> None:
     copy_block(0, k.blank, k.size)
     _shuffle_decks(k.decks, k.decks + r.deck_words, False)
+    if k.has_uncounted and not r.pinning:
+        for kind in range(k.kinds, k.kinds + k.kind_count * Kind.SIZE, Kind.SIZE):
+            _scatter_uncounted(m[kind + Kind.ZONES], True)
     if not r.pinning:
         _hide_picks()
     _forget_secret_states(True)
@@ -116,7 +127,8 @@ def _forget_secret_states(drawing: int) -> None:
     for at in range(k.secret_states + 1, k.secret_states + 1 + m[k.secret_states]):
         state = m[at]
         for holder in range(m[state + State.HOLDERS] > 0, m[state + State.HOLDERS] + 1):
-            if not m[m[state + State.AUDIENCES] + holder] >> r.seat & 1:
+            seats = m[m[state + State.AUDIENCES] + holder] | shown_to(state, holder)
+            if not seats >> r.seat & 1:
                 _forget(state, holder, drawing)
     for kind in range(k.kinds, k.kinds + k.kind_count * Kind.SIZE, Kind.SIZE):
         states, zones = m[kind + Kind.STATES], m[kind + Kind.ZONES]
@@ -240,8 +252,45 @@ def _shuffle_decks(deck: int, end: int, with_marks: int) -> None:
             _find_listings(kind)
         for top in range(m[deck + 1], 1, -1):
             _swap_faces(kind, m[deck + 1 + top], m[deck + 2 + pick(top)], with_marks)
+        if k.has_clues and m[kind + Kind.CLUE_STRIDE]:
+            _heed_clues(kind, deck + 2, m[deck + 1], with_marks)
         r.effort += m[deck + 1]
         deck += m[deck + 1] + 2
+
+
+def _heed_clues(kind: int, pieces: int, count: int, with_marks: int) -> None:
+    wrong = pieces
+    for _ in range(REPAIRS):
+        if suits(kind, m[wrong], m[wrong]):
+            wrong = pieces
+            while wrong < pieces + count and suits(kind, m[wrong], m[wrong]):
+                wrong += 1
+            if wrong == pieces + count:
+                return
+        other = m[pieces + pick(count)]
+        if suits(kind, m[wrong], other):
+            _swap_faces(kind, m[wrong], other, with_marks)
+
+
+def _scatter_uncounted(zones: int, at_random: int) -> None:
+    """Of the zones that the seat cannot count, put each unseen piece in any, or in the first."""
+    closed, count = 0, 0
+    for at in range(zones + 1, zones + 1 + m[zones]):
+        m[k.groups + closed] = m[at]
+        closed += m[k.zone_facts + m[at]] & UNCOUNTED and not audience(m[at]) >> r.seat & 1
+    for owner in range(k.players + 1):
+        for n in range(closed):
+            zone = m[k.groups + n]
+            for place in range(zone + 1, zone + 1 + m[zone]):
+                piece = m[place]
+                m[k.members + count] = piece
+                is_unseen = not m[k.seen + piece] >> r.seat & 1
+                count += is_unseen & (max(m[k.owners + piece], 0) == owner)
+    r.has_secrets |= count
+    for n in range(count):
+        to = m[k.groups + (pick(closed) if at_random else 0)]
+        m[k.seen + m[k.members + n]] = 0
+        move(m[k.members + n], to, audience(to), True, True)
 
 
 def _find_listings(kind: int) -> None:

@@ -40,8 +40,19 @@ def sees_state(state: int, piece: int, seat: int) -> int:
     if m[state + State.AUDIENCES]:
         owner = zone_owner(m[k.places + piece])
         owner = select(owner == NOTHING, m[k.owners + piece], owner)
-        seats &= m[m[state + State.AUDIENCES] + max(owner, 0)]
+        seats &= m[m[state + State.AUDIENCES] + max(owner, 0)] | shown_to(state, piece)
     return seats >> seat & 1
+
+
+@inline
+def shown_to(state: int, holder: int) -> int:
+    """The seats to which a state has been revealed."""
+    seats = 0
+    if k.has_shown and m[state + State.SHOWN]:
+        listed = m[state + State.SHOWN] + holder * (k.players + 1)
+        for at in range(listed + 1, listed + 1 + m[listed]):
+            seats |= 1 << m[at]
+    return seats
 
 
 @inline

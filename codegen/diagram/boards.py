@@ -1,0 +1,91 @@
+"""A shaped board or a layout of tiles, as places that can be drawn in text, in SVG or on a page."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from rulewright.codegen.diagram import canvas
+from rulewright.dsl.graph.boards import Outline
+from rulewright.interpreter.machine import Executable, Machine
+from rulewright.interpreter.pictures import MarkView, PictureView
+from rulewright.interpreter.views import Viewer
+
+_TINTS = ("#f3ecd9", "#cfe6c4", "#f6d3ae", "#cfdff2", "#f5e9a6", "#e0d5ee", "#f3c9c9", "#d9d9d4")
+_STEP, _MARGIN = 6, 34  # in SVG, for a step across
+_CENTRED = 'text-anchor="middle"'
+
+
+class Place(NamedTuple):
+    """All the marks of one outline. `counters` has each player's seat, and any text of theirs."""
+
+    outline: Outline
+    x: int
+    y: int
+    label: str
+    text: str
+    colour: str | None
+    counters: tuple[tuple[int, str], ...]
+    option: str | None
+
+
+def places_in(picture: PictureView, offered: Collection[str] = ()) -> list[Place]:
+    """From the bottom up. A way to turn a tile is left out unless it is on offer."""
+    stacks: defaultdict[Outline, list[MarkView]] = defaultdict(list)
+    for mark in picture.marks:
+        stacks[mark.outline or ((mark.x, mark.y),)].append(mark)
+    places = []
+    for outline, (first, *later) in stacks.items():
+        names = (mark.name for mark in (first, *later) if not mark.name.lstrip("-").isdigit())
+        option = next((name for name in names if name in offered), None)
+        text = next((mark.text for mark in reversed(later) if not mark.player), first.text)
+        owned = [(mark.player, mark.text.strip("#*@ ")) for mark in later if mark.player]
+        counters = tuple(dict.fromkeys(owned or ([(first.player, "")] if first.player else [])))
+        colour = None if first.tint is None else _TINTS[first.tint % len(_TINTS)]
+        if option or colour or len(outline) != 3:
+            at = (outline, first.x, first.y)
+            places.append(Place(*at, first.label, " ".join(text.split()), colour, counters, option))
+    # Tiles lie under their quarters, but what stands on them is drawn last in any case.
+    return sorted(places, key=lambda place: -len(place.outline))
+
+
+def opening_pictures(executable: Executable) -> dict[str, PictureView]:
+    """For paper: each picture of a shaped board, before anything has been set up."""
+    pictures = Viewer(Machine(executable, executable.opening(0)), 0, ()).pictures()
+    tilings = executable.graph.tilings.keys()
+    return {n: p for n, p in pictures.items() if p.aspect and not tilings >= {*p.grids}}
+
+
+def board_svg(picture: PictureView) -> str:
+    places, down = places_in(picture), _STEP * (picture.aspect or 2)
+    points = [point for place in places for point in place.outline] or [(0, 0)]
+    (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
+
+    def at(x: float, y: float) -> tuple[float, float]:
+        return round(_MARGIN + (x - left) * _STEP, 1), round(_MARGIN + (y - top) * down, 1)
+
+    def path(outline: Sequence[tuple[int, int]], look: str) -> str:
+        corners = "L".join("{:g} {:g}".format(*at(*point)) for point in outline)
+        return f'<path d="M{corners}{"Z" * (len(outline) > 2)}" {look}/>'
+
+    shapes, words = [], []
+    has_areas = any(len(place.outline) > 2 for place in places)
+    for place in places:
+        x, y = at(*(sum(axis) / len(place.outline) for axis in zip(*place.outline, strict=True)))
+        if len(place.outline) > 2:
+            shapes.append(path(place.outline, f'fill="{place.colour or "none"}" stroke="#777"'))
+            words.append(canvas.text(x, y - 8, place.label, 10, f'{_CENTRED} fill="#555"'))
+        elif len(place.outline) == 2:
+            shapes.append(path(place.outline, 'stroke="#888" stroke-width="3"'))
+        else:
+            shapes.append(f'<circle cx="{x:g}" cy="{y:g}" r="5" fill="#fff" stroke="#333"/>')
+            words += [] if has_areas else _haloed(x, y - 10, place.label, 13)
+        below = {1: 18, 2: 4}.get(len(place.outline), 9)
+        words += _haloed(x, y + below, place.text, 12) if place.text else []
+    shapes += (path(wall, 'stroke="#000" stroke-width="5"') for wall in picture.walls)
+    width, height = (edge + _MARGIN for edge in at(right, bottom))
+    return canvas.drawing(width, height, picture.label, [*shapes, *words])
+
+
+def _haloed(x: float, y: float, words: str, size: int) -> list[str]:
+    looks = (f'{_CENTRED} stroke="#fff" stroke-width="3" stroke-linejoin="round"', _CENTRED)
+    return [canvas.text(x, y, words, size, look) for look in looks]
