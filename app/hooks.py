@@ -139,8 +139,15 @@ class _Hooks:
             own = member.name.rpartition(".")[2]
             for name in [f"{kind}.{own}" for kind in member.subkinds] or [member.name]:
                 yield Hook(member.role, name, detail, variant=member.span.variant)
-        for name, grid in self._figures.graph.grids.items():
-            yield Hook("grid", name, f"{grid.rows} by {grid.columns}")
+        graph = self._figures.graph
+        for board in self._program.each(tree.Grid):
+            detail = f"{board.shape}, {len(graph.boards[board.name].places)} places"
+            if board.shape == "squares":
+                grid = graph.grids[board.name]
+                detail = f"{grid.rows} by {grid.columns}"
+            yield Hook("grid", board.name, detail)
+        for team in self._program.each(tree.Team):
+            yield Hook("team", team.name, variant=team.span.variant)
         for kind in self._program.each(tree.Subkind):
             detail = f"is {kind.parent.name}: {', '.join(kind.rows)}"
             yield Hook("kind", kind.name, detail, variant=kind.span.variant)

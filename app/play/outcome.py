@@ -14,6 +14,12 @@ def score_parts(game: Game) -> list[tuple[str, list[int]]]:
     return [(capitalised(part.label), values[part.name]) for part in parts]
 
 
+def is_draw(game: Game) -> bool:
+    """Whether every one of several rivals is among the winners."""
+    together = compiled_game(game.rules).graph(game.players).together
+    return not together and 1 < len(game.winners) == game.players
+
+
 def verdict(game: Game) -> str:
     if not game.over:
         waiting = series([game.names[decision.player - 1] for decision in game.pending])
@@ -24,7 +30,7 @@ def verdict(game: Game) -> str:
     graph, won = compiled_game(game.rules).graph(game.players), game.winners
     if graph.together or game.players == 1:
         return f"{'Everyone' if game.players > 1 else game.names[0]} {'wins' if won else 'loses'}."
-    if len(won) == game.players:
+    if is_draw(game):
         return "The game is a draw."
     winners = series([game.names[seat - 1] for seat in won])
     for team in graph.teams:

@@ -14,6 +14,8 @@ from rulewright.workbench.messages import Json
 from rulewright.workbench.offers import OfferViewer
 
 _SUITS = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
+# The tints of table.css, for a choice that is itself a colour.
+_TINTS = {"blue": 0, "orange": 1, "purple": 2, "red": 3, "green": 4, "yellow": 5, "gold": 5}
 
 
 class Scene:
@@ -107,7 +109,8 @@ class Scene:
         for name, reading in piece.printed.items():
             type_ = self._graph.attributes[f"{piece.kind}.{name}"].type
             if type_.base == "choice" and not type_.many and reading.value:
-                places[name] = [c.name for c in self._graph.choices[type_.of]].index(reading.value)
+                names = [choice.name for choice in self._graph.choices[type_.of]]
+                places[name] = _TINTS.get(str(reading.value), names.index(reading.value))
         return places
 
     def _as_printed(self, piece: PieceView) -> tuple[bool, list[int], list[int], str]:

@@ -11,7 +11,7 @@ from rulewright.interpreter.game import Decision, Game, game_state
 from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.narrator import Narrator
 from rulewright.play.game_in_progress import shown_log
-from rulewright.play.outcome import score_parts, verdict
+from rulewright.play.outcome import is_draw, score_parts, verdict
 from rulewright.play.seats import ONLOOKER
 from rulewright.sheets import print_sheet
 from rulewright.titles import heading
@@ -103,7 +103,7 @@ def _decision(current: CachedGame, decision: Decision) -> Json:
 def _result(game: Game) -> Json:
     return {
         "verdict": verdict(game),
-        "winners": game.winners,
+        "winners": [] if is_draw(game) else game.winners,
         "parts": score_parts(game),
         "scores": game.scores,
     }

@@ -11,6 +11,17 @@ from rulewright.interpreter.pictures import MarkView, PictureView
 from rulewright.interpreter.views import Viewer
 
 _TINTS = ("#f3ecd9", "#cfe6c4", "#f6d3ae", "#cfdff2", "#f5e9a6", "#e0d5ee", "#f3c9c9", "#d9d9d4")
+_SUGGESTIVE = (
+    "lane road path",
+    "green field forest grass meadow wood",
+    "orange brick clay hill",
+    "blue brook lake river sea water",
+    "yellow gold desert grain sand",
+    "purple",
+    "red",
+    "grey gray mountain ore rock stone",
+)
+_TINT_OF = {word: _TINTS[at] for at, words in enumerate(_SUGGESTIVE) for word in words.split()}
 _STEP, _MARGIN = 6, 34  # in SVG, for a step across
 _CENTRED = 'text-anchor="middle"'
 
@@ -41,6 +52,7 @@ def places_in(picture: PictureView, offered: Collection[str] = ()) -> list[Place
         owned = [(mark.player, mark.text.strip("#*@ ")) for mark in later if mark.player]
         counters = tuple(dict.fromkeys(owned or ([(first.player, "")] if first.player else [])))
         colour = None if first.tint is None else _TINTS[first.tint % len(_TINTS)]
+        colour = colour and _TINT_OF.get(first.text.lower(), colour)
         if option or colour or len(outline) != 3:
             at = (outline, first.x, first.y)
             places.append(Place(*at, first.label, " ".join(text.split()), colour, counters, option))

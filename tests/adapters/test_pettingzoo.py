@@ -63,7 +63,7 @@ def test_a_whole_game_offers_every_option(name):
             assert list(np.flatnonzero(observation["action_mask"])) == list(menu)
         env.step(rng.choice(list(menu)))
     winners, rewards = env.game.winners, final_rewards(env)
-    assert sum(rewards) == pytest.approx(0)
+    assert sum(rewards) == pytest.approx(0) or set(rewards) == {1 if winners else -1}
     if any(rewards):
         assert [seat for seat, reward in enumerate(rewards, 1) if reward > 0] == winners
 

@@ -120,3 +120,14 @@ def test_two_links_follow_each_other_and_authors_text_stays_text(
     rulebook = one.frame_locator("dialog iframe")
     expect(rulebook.locator("h1")).to_have_text(MARKUP)
     assert [place.locator("img").count() for place in (host, one, rulebook)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("game", ["hex", "tile_layer"])
+def test_a_place_of_a_shaped_board_is_chosen_by_pointing(server, sit, game):
+    table = server.table(game, ["you", "you"])
+    page = sit(table)
+    place = page.locator("svg.shaped [data-option]").last
+    option = place.get_attribute("data-option")
+    place.click()
+    expect(page.locator(f"svg.shaped [data-option={option}]")).to_have_count(0)
+    assert option in table.saved()

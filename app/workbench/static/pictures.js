@@ -118,11 +118,12 @@ function shaped({ places, walls, aspect }, players, zoom) {
   };
   const words = ({ outline, x: across, y: down, label, text, counters }) => {
     const [x, y] = mean(outline.map(at));
-    const write = (look, dy, content) => content && svg(`text.${look}`, { x, y: y + dy }, content);
+    const write = (look, dy, content) => content && svg(`text.${look}`, { x, y: y + dy, transform: `rotate(${isUpright ? -90 : 0} ${x} ${y})` }, content);
     const isTile = outline.length === 4 && quartered.has(`${across},${down}`);
     const isArea = outline.length > 3 && !isTile;
-    const radius = outline.length > 2 ? Math.min(text ? 9 : 15, 26 / counters.length) : 10;
-    const drop = isArea ? (text ? 16 : 5) : 0;
+    const radius = outline.length > 2 ? Math.min(text || isTile ? 9 : 19, 26 / counters.length) : 10;
+    const drop = isArea && text ? 16 : 0;
+    const isUpright = outline.length === 3 && outline[0][0] === outline[1][0];
     const counter = ([seat, own], n) => {
       const { colour, letter, name } = players[seat - 1];
       const sign = [name, letter].includes(own) ? letter : letter + own;
@@ -131,7 +132,7 @@ function shaped({ places, walls, aspect }, players, zoom) {
         svg("text", { x: cx, y: y + drop, "font-size": radius * Math.min(1.15, 2.2 / sign.length) }, sign));
     };
     return [
-      outline.length > 3 && write("name", isTile ? 0 : -17, label), named && outline.length === 1 && write("caption", -19, label),
+      outline.length > 3 && (text || !counters.length) && write("name", text ? -17 : 0, label), named && outline.length === 1 && write("caption", -19, label),
       write(outline.length === 3 ? "side" : "caption", outline.length === 1 ? 19 : 0, text),
       outline.length !== 2 && counters.map(counter),
     ];

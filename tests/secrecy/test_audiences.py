@@ -1,0 +1,127 @@
+"""What each audience is told, and what a sample may then vary."""
+
+import pytest
+from secrecy.properties import SAMPLERS
+from support import rules_from
+
+GAME = """
+language 1
+game parlour "Parlour" for 4 players
+choices Suit: red, black
+kind Card:
+  suit: Suit
+  rank: number
+kind Player:
+  zone brow: Card, seen by others, numbered
+  zone purse: Card, seen by owner, count hidden
+  state bid: number = 0, seen by owner
+kind Team:
+  zone pile: Card, seen by team
+team odd: p1, p3
+team even: p2, p4
+zone deck: Card, hidden
+zone table: Card
+pieces Card in deck:
+  | name  | suit  | rank |
+  | one   | red   | 1    |
+  | two   | red   | 2    |
+  | three | red   | 3    |
+  | four  | black | 4    |
+  | five  | black | 5    |
+  | six   | black | 6    |
+define score(player: Player) = 0
+define winners = players
+phase play:
+  shuffle deck
+"""
+each_sampler = pytest.mark.parametrize("sampler", SAMPLERS.values(), ids=SAMPLERS)
+
+
+def after(*lines, answers=()):
+    """The game waits for p1 once the lines have run."""
+    body = "".join(f"  {line}\n" for line in (*lines, "p1 chooses pause from [yes, no]"))
+    game = rules_from(GAME + body).new_game(4, seed=3)
+    for answer in answers:
+        game.choose(answer)
+    return game
+
+
+def possible(game, seat, sampler, formula):
+    return {sampler(game, seat, seed).evaluate(formula) for seed in range(60)}
+
+
+def told(game, seat):
+    return game.view(seat), [entry.text for entry in game.log(seat)]
+
+
+@each_sampler
+def test_a_partner_still_sees_the_pile_after_a_pick(sampler):
+    lines = ("move top(deck, 3) to odd.pile", "p1 chooses card from odd.pile", "move card to table")
+    game, ranks = after(*lines, answers=["four"]), "sum(card.rank for card in odd.pile)"
+    assert possible(game, 3, sampler, ranks) == {game.evaluate(ranks)}
+    assert len(possible(game, 2, sampler, ranks)) > 1
+
+
+@each_sampler
+def test_only_the_owner_cannot_see_a_brow(sampler):
+    game, rank = after("move top(deck) to p1.brow"), "first(p1.brow).rank"
+    assert possible(game, 1, sampler, rank) == {1, 2, 3, 4, 5, 6}
+    assert possible(game, 2, sampler, rank) == {game.evaluate(rank)}
+
+
+@each_sampler
+@pytest.mark.parametrize("clue", ["first(p1.brow).suit", "whether first(p1.brow).rank > 3"])
+def test_samples_agree_with_a_clue_and_vary_the_rest(sampler, clue):
+    game, rank = after("move top(deck) to p1.brow", f"reveal {clue} to p1"), "first(p1.brow).rank"
+    expected = {4, 5, 6} if game.evaluate(rank) > 3 else {1, 2, 3}
+    assert possible(game, 1, sampler, rank) == expected
+
+
+@each_sampler
+def test_a_clue_is_only_for_its_audience_and_until_a_shuffle(sampler):
+    clue, rank = "reveal first(deck).suit to p1", "first(deck).rank"
+    assert len(possible(after(clue), 1, sampler, rank)) == 3
+    assert len(possible(after(clue), 2, sampler, rank)) == 6
+    assert len(possible(after(clue, "shuffle deck"), 1, sampler, rank)) == 6
+
+
+@each_sampler
+def test_a_hidden_count_is_in_no_view_log_or_sample(sampler):
+    lines = (
+        "move top(deck, 3) to p2.purse",
+        "p2 chooses size from 0 to 3 secretly",
+        "move top(p2.purse, size) to p4.purse",
+    )
+    few, many = (after(*lines, answers=[size]) for size in ("1", "3"))
+    assert told(few, 1) == told(many, 1)
+    assert told(few, 2) != told(many, 2)
+    counts = [
+        [sampler(game, 1, seed).evaluate("count(p4.purse)") for seed in range(30)]
+        for game in (few, many)
+    ]
+    assert counts[0] == counts[1]
+    assert len(set(counts[0])) > 1
+
+
+@each_sampler
+def test_a_revealed_state_is_known_until_it_changes(sampler):
+    lines = ("set p2.bid = roll(6)", "reveal p2.bid to p1")
+    game = after(*lines)
+    assert possible(game, 1, sampler, "p2.bid") == {game.evaluate("p2.bid")}
+    assert len(possible(game, 3, sampler, "p2.bid")) > 1
+    assert len(possible(after(*lines, lines[0]), 1, sampler, "p2.bid")) > 1
+
+
+def test_a_new_round_hides_a_revealed_state_again():
+    rounds = "rounds hand from play to play until hand is 2\n"
+    body = "  p1 chooses pause from [yes, no]\n  reveal p2.bid to p1\n"
+    game = rules_from(GAME + body + rounds).new_game(4, seed=3)
+    unrevealed = game.view(1).players[1].state
+    game.choose("yes")
+    assert game.view(1).players[1].state == unrevealed
+
+
+def test_a_secret_answer_is_in_nobody_elses_view_or_log():
+    low, high = (after("p2 chooses guess from 1 to 3 secretly", answers=[n]) for n in "13")
+    assert told(low, 1) == told(high, 1)
+    assert told(low, 2) != told(high, 2)
