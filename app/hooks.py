@@ -58,6 +58,9 @@ def sections(rules: Rules, players: int | None) -> list[Section]:
         Section(
             "Triggers", "replace trigger NAME ...: · remove trigger NAME", [*of.flows("trigger")]
         ),
+        Section(
+            "Reactions", "replace reaction NAME ...: · remove reaction NAME", [*of.reactions()]
+        ),
         Section("Modifiers and limits", "remove modifier|forbid|allow NAME", [*of.adjustments()]),
         Section("Defines", "modifier NAME of DEFINE(...) = VALUE when TEST", [*of.defines()]),
         Section("Score parts", "add|replace part score.NAME = VALUE", [*of.score_parts()]),
@@ -114,6 +117,16 @@ class _Hooks:
                 plain[event].append(row)
         yield from (Hook("ability", f"ROW.{e}", ", ".join(rows)) for e, rows in plain.items())
 
+    def reactions(self) -> Iterator[Hook]:
+        for found in self._program.each(typed.Reaction):
+            name, author, decision = found.name, found.span.variant, found.decision
+            detail = f"to {', '.join(target.name for target in found.targets)}"
+            yield Hook(
+                "reaction", name, detail, _scope_at(self._program.routines[name]), None, author
+            )
+            yield Hook("decision", decision.question.path, "", _scope_at(decision), name, author)
+            yield from [*self._flow("reaction", name, found)][1:]
+
     def adjustments(self) -> Iterator[Hook]:
         for sort, word in (("modifier", "of"), ("forbid", "on"), ("allow", "on")):
             for name, found in self._declared[sort].items():
@@ -135,7 +148,8 @@ class _Hooks:
 
     def members(self) -> Iterator[Hook]:
         for member in sorted(self._program.each(tree.Member), key=lambda m: m.name.split(".")[:-1]):
-            detail = ", ".join([_written(member.type), *(flag.name for flag in member.flags)])
+            held = _written(member.type) + (f" for each {member.each.name}" if member.each else "")
+            detail = ", ".join([held, *(flag.name for flag in member.flags)])
             own = member.name.rpartition(".")[2]
             for name in [f"{kind}.{own}" for kind in member.subkinds] or [member.name]:
                 yield Hook(member.role, name, detail, variant=member.span.variant)

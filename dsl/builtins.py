@@ -112,6 +112,10 @@ def _players_after(use: Use, given: Expr) -> Expr:
     return use.make(Op.LET, many, use.make(Op.REQUIRE, PLAYER, given), others, value=player.value)
 
 
+def _turn_order(use: Use) -> Expr:
+    return use.context.turn_order(use.span)
+
+
 def _reach(use: Use, start: Expr, onward: Expr) -> Expr:
     assert use.item
     type_ = use.item.type.listed
@@ -211,6 +215,13 @@ NAMES = _by_name(
     _("yes", "", "A test that always holds", _as(Op.CONST, YES_NO, 1)),
     _("no", "", "A test that never holds", _as(Op.CONST, YES_NO, 0)),
     _("game_over", "", "Whether `end game` has run", _as(Op.READ, YES_NO, name=model.ENDED)),
+    _("turn_order", "", "Those still taking turns, from whoever is next", _turn_order),
+    _(
+        "next_player",
+        "",
+        "Whoever is next in `take turns`",
+        lambda use: _first(use, _turn_order(use)),
+    ),
     Player="players",
     true="yes",
     false="no",

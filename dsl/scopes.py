@@ -34,12 +34,12 @@ class Scope(NamedTuple):
     earlier: "Scope | None" = None
 
     def locals(self) -> dict[str, Local]:
-        """In the order in which they were made."""
+        """In the order in which they were made, without those that only the checker can spell."""
         found, scope = [], self
         while scope.latest and scope.earlier:
             found.append(scope.latest)
             scope = scope.earlier
-        return {local.name: local for local in reversed(found)}
+        return {local.name: local for local in reversed(found) if " " not in local.name}
 
 
 class Names:

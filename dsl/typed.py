@@ -6,7 +6,7 @@ the checker found. `code` is always the same thing in the graph's terms, before 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from rulewright.dsl.builtins import BuiltIn
@@ -189,6 +189,32 @@ class Say(Simple, tree.Say):
     audience: Expression | None
 
 
+class TurnChange(Effect, tree.TurnChange):
+    player: Expression | None
+
+
+class Pay(Effect, tree.Pay):
+    """If the test of its `refusal` holds, that fault comes in place of its `code`."""
+
+    payer: Expression | None
+    goods: Expression
+    payee: Expression | None
+    refusal: tuple[Expr, nodes.Fail] | None = None
+
+
+class Offer(Placed, tree.Offer):
+    """Its `code` runs, then `body`: the plain statements that it stands for."""
+
+    seller: Expression
+    given: Expression
+    wanted: Expression
+    name: Name
+    among: Expression
+    asking: Expression | None
+    code: list[nodes.Node]
+    body: Block
+
+
 class Staged(Simple, tree.Statement):
     """A `put`, `answer` or `dice show` of an example."""
 
@@ -243,6 +269,10 @@ class Choose(Decision, tree.Choose):
     labelled: Expression | None
     declining: Expression | None
     saying: Expression | None
+
+
+class Parts(Placed, tree.Parts):
+    body: tuple[Choose, ...]
 
 
 class Option(Node, tree.Option):
@@ -350,8 +380,11 @@ class Setting(Node, tree.Setting):
 
 
 class Member(Node, tree.Member):
+    """With `each`, only its `counters` are stored, and its `variable` is the list of its goods."""
+
     initial: Expression | None
     variable: model.Variable
+    counters: Sequence[model.Variable] = ()
 
 
 class Part(Node, tree.Part):
@@ -430,6 +463,21 @@ class Trigger(Node, tree.Trigger):
     body: Block
     laid_on: Step | Routine
     rivals: list[tuple[Trigger, nodes.Fail]]
+    reaction: Reaction | None = None  # the one whose window it is
+
+
+class Reaction(Node, tree.Reaction):
+    """It is checked afresh on each target, as a trigger. These are its parts on one of them."""
+
+    responder: Name
+    among: Expression | None
+    answer: Name
+    source: Expression
+    into: Expression | None
+    asking: Expression | None
+    when: Expression | None
+    body: Block
+    decision: Choose
 
 
 class Restriction(Node, tree.Restriction):
@@ -470,6 +518,7 @@ Expression: TypeAlias = (
 Statement: TypeAlias = (
     Note | Do | Let | Set | Move | Shuffle | Reveal | Say | Staged | Expect | Give | Cancel | End
     | Choose | Menu | Step | If | For | Repeat | TakeTurns | AtOnce
+    | TurnChange | Pay | Offer | Parts
 )  # fmt: skip
 Block: TypeAlias = tuple[Statement, ...]
 Meaning: TypeAlias = Local | tree.Declaration | model.Choice | BuiltIn

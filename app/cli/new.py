@@ -17,6 +17,7 @@ from rulewright.library import DiskLibrary, bundled, bundled_name
 from rulewright.terminal.streams import say
 from rulewright.text import pasteable
 
+_GAME_AND_TITLE = re.compile(r'^game \w+( "[^"]*")?')
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -26,10 +27,14 @@ def new(
         str | None,
         typer.Option("--of", metavar="GAME", help="Make it a house rule for this game or variant."),
     ] = None,
+    like: Annotated[
+        str | None,
+        typer.Option("--like", metavar="GAME", help="Start from a copy of this bundled game."),
+    ] = None,
 ) -> None:
-    """Start a house rule, or without --of, a small game."""
-    import jinja2
-
+    """Start a house rule, or without --of, a game."""
+    if of and like:
+        raise UsageError("`--of` makes a house rule and `--like` a whole game. Give one of them.")
     typed = Path(name.removesuffix(".rules")).expanduser()
     word = re.sub(r"[\s-]+", "_", typed.name.strip())
     if not re.fullmatch(r"[^\W\d]\w*", word):
@@ -37,19 +42,47 @@ def new(
     if word in bundled():
         raise UsageError(f"`{word}` is already the name of bundled rules. Choose another.")
     path = typed.with_name(f"{word}.rules")
-    facts = {"name": word, "title": capitalised(spoken(word)), "file": shlex.quote(str(path))}
-    template = _TEMPLATES / f"{'game' if of is None else 'variant'}.rules.jinja"
-    text = jinja2.Template(
-        template.read_text(encoding="utf-8"), trim_blocks=True, keep_trailing_newline=True
-    ).render(facts | ({} if of is None else _starting_points(of, path)))
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise UsageError(f"{path} already exists. Choose another name.") from None
+    title = capitalised(spoken(word))
+    files = _copy(like, path, title) if like else {path: _from_template(of, path, title)}
+    if taken := [file for file in files if file.exists()]:
+        raise UsageError(f"{taken[0]} already exists. Choose another name.")
+    for file, text in files.items():
+        if len(files) > 1:
+            file.parent.mkdir(exist_ok=True, parents=True)
+        with file.open("x", encoding="utf-8") as opened:
+            opened.write(text)
+    path = next(iter(files))
     say(f"Wrote {path}. Edit it in any text editor, then:")
     for command in ("check", "play"):
         say(f"  {pasteable(command, path)}")
+
+
+def _from_template(of: str | None, path: Path, title: str) -> str:
+    import jinja2
+
+    facts = {"name": path.stem, "title": title, "file": shlex.quote(str(path))}
+    template = _TEMPLATES / f"{'game' if of is None else 'variant'}.rules.jinja"
+    text: str = jinja2.Template(
+        template.read_text(encoding="utf-8"), trim_blocks=True, keep_trailing_newline=True
+    ).render(facts | ({} if of is None else _starting_points(of, path)))
+    return text
+
+
+def _copy(game: str, path: Path, title: str) -> dict[Path, str]:
+    """The main file comes first. A game of several files gets a folder of its own."""
+    compiled = compiled_game(load_rules(game))
+    if game not in bundled() or compiled.ruleset.variants:
+        instead = pasteable("new", path.with_suffix(""), "--of", game)
+        raise UsageError(f"`--like` copies a bundled game. To build on {game}, try:\n  {instead}")
+    header, texts = compiled.ruleset.game.header.span, dict(compiled.archive.texts)
+    lines = texts.pop(header.source.name).split("\n")
+    opening = f'game {path.stem} "{title}"'
+    lines[header.line - 1] = _GAME_AND_TITLE.sub(opening, lines[header.line - 1])
+    folder, home = path.with_suffix("") if texts else path.parent, Path(header.source.name).parent
+    others = {folder / Path(name).relative_to(home): text for name, text in texts.items()}
+    if folder / path.name in others:
+        raise UsageError(f"{game} has a file called {path.name}. Choose another name.")
+    return {folder / path.name: "\n".join(lines), **others}
 
 
 def _starting_points(game: str, path: Path) -> dict[str, object]:

@@ -41,6 +41,8 @@ def _of_sort(rules: Program | Ruleset, sort: str) -> Iterator[Entry]:
             for category, path, _, node in named_parts(holder):
                 if category == sort:
                     yield Entry(sort, f"{holder.name}.{path}", node, holder)
+        for found in rules.each(tree.Reaction) if sort == "decision" else ():
+            yield Entry(sort, f"{found.name}.{found.answer.name}", found.answer, found)
     elif sort == "part":
         for define in rules.each(tree.Define):
             yield from (Entry(sort, f"{define.name}.{p.name}", p, define) for p in define.parts)

@@ -28,6 +28,8 @@ _VERB = r"^(?:(?:add|replace)\s+)?"
 # Where the words before the cursor call for the name of something declared, and of what sorts.
 _REFERENCES = (
     (rf"{_VERB}trigger\s+\w+{_LABEL}(?:before|after|instead\s+of)\s+", (*FLOWS, "step")),
+    (rf"{_VERB}reaction\s+\w+{_LABEL}to\s+(?:[\w.]+\s*,\s*)*", (*FLOWS, "step")),
+    (r"\sstate\s.*\sfor\s+each\s+|^state\s.*\sfor\s+each\s+", ("choices",)),
     (rf"{_VERB}(?:forbid|allow)\s+", ("decision",)),
     (rf"{_VERB}modifier\s+\w+\s+of\s+", ("define",)),
     (rf"{_VERB}example\b[^:]*\bwith\s(?:[^:(\[]*,)?\s*", ("setting",)),

@@ -17,9 +17,9 @@ from rulewright.lsp.positions import Positions
 _KINDS = {
     **dict.fromkeys(("game", "variant", "phase"), SymbolKind.Module),
     **dict.fromkeys(("rule", "ability", "define", "measure", "example"), SymbolKind.Function),
-    **dict.fromkeys(("trigger", "event"), SymbolKind.Event),
+    **dict.fromkeys(("trigger", "event", "reaction"), SymbolKind.Event),
     **dict.fromkeys(("modifier", "forbid", "allow"), SymbolKind.Operator),
-    **dict.fromkeys(("attribute", "part"), SymbolKind.Property),
+    **dict.fromkeys(("attribute", "part", "rounds"), SymbolKind.Property),
     **dict.fromkeys(("state", "zone", "grid", "layout", "team"), SymbolKind.Variable),
     **dict.fromkeys(("choice", "option"), SymbolKind.EnumMember),
     **dict.fromkeys(("choices", "decision"), SymbolKind.Enum),

@@ -31,7 +31,7 @@ _KINDS = {
     **dict.fromkeys(("name", "state", "zone", "grid"), Kind.Variable),
     **dict.fromkeys(("choice", "option", "pieces"), Kind.EnumMember),
     **dict.fromkeys(("attribute", "part"), Kind.Property),
-    **dict.fromkeys(("trigger", "event"), Kind.Event),
+    **dict.fromkeys(("trigger", "event", "reaction"), Kind.Event),
     **dict.fromkeys(("choices", "decision"), Kind.Enum),
     "setting": Kind.Constant,
     "kind": Kind.Class,

@@ -126,6 +126,9 @@ def reveal_fact(
     if shown := _shown(context, code):
         everyone = Expr(Op.LIST, _PLAYERS, span, (shown, seats))
         told.insert(0, nodes.assign(shown, Expr(Op.UNIQUE, _PLAYERS, span, (everyone,))))
+    elif state.is_secret and "[" in state.name:
+        hint = "Announce it with `say`, or copy the count to a state of its own."
+        raise fault("cannot-reveal", "A counter of goods cannot be revealed.", code.span, hint)
     elif state.is_secret:
         message = f"`{state.short_name}` is on a piece's face, so it cannot be revealed alone."
         hint = "Reveal the piece, or copy the value to a state of a player."

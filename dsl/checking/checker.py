@@ -9,7 +9,7 @@ from rulewright.dsl.checking.advice import advise
 from rulewright.dsl.checking.components import Components
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
-from rulewright.dsl.checking.frame import Frame
+from rulewright.dsl.checking.frame import Frame, opening_frame
 from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.checking.secrecy import warn_of_leaks
 from rulewright.dsl.checking.statements import Statements
@@ -54,6 +54,7 @@ class Checker:
         for example in self.program.each(typed.Example):
             if not self._is_ruled_out(example):
                 self._check_example(example)
+        context.is_closed = True
 
     def expression(self, written: tree.Expression) -> Expr:
         return without_dice(self.expressions.value(written, Names()).code)
@@ -106,6 +107,7 @@ class Checker:
         self._report_unknown_targets()
         if not context.problems:
             self._report_stranded_ends()
+            statements.turn_order.report()
         for span, calls in statements.sealed_effects:
             if asking := sorted(self.program.reachable(calls) & statements.asking):
                 message = f"The effects of an `at once` cannot ask, and `{asking[0]}` does."
@@ -121,13 +123,14 @@ class Checker:
 
     def _declare_routine(self, declaration: typed.Routine) -> Frame:
         context, name, span = self.context, declaration.name, declaration.span
-        signatures = self.statements.effects.signatures
+        signatures = context.signatures
         other = signatures.get(name) or context.declared["trigger"].get(name)
+        other = other or context.declared["reaction"].get(name)
         if other:
             message = f"The name `{name}` is used twice."
             raise fault("name-twice", message, span, "", [("also used here", other.span)])
         signatures[name] = declaration
-        frame, event = self._opening_frame(declaration), self._event_of(declaration)
+        frame, event = opening_frame(context, declaration), self._event_of(declaration)
         written = event.parameters
         types = self.expressions.definitions.parameter_types(written)
         for parameter, type_ in zip(written, types, strict=True):
@@ -140,13 +143,11 @@ class Checker:
         if declaration.role == "event" and (not types or types[0].many or types[0].base != "piece"):
             message = "An event's first value is the piece whose ability answers it."
             raise fault("event-without-piece", message, span)
-        if declaration.gives:
-            gives = context.type_named(declaration.gives)
+        if event.gives:
+            gives = context.type_named(event.gives)
             if gives == TEXT:
-                raise fault("stored-text", "A rule cannot give text.", declaration.gives.span)
-            output = frame.slot("result", gives, span)
-            result = context.declare(model.Variable(f"{name}:", gives, span, "internal"))
-            declaration.learn(output=output, result=result)
+                raise fault("stored-text", "A rule cannot give text.", event.gives.span)
+            frame.gives(gives, event.result)  # an event finds it where its abilities leave it
         if event is not declaration:
             arguments = tuple(local.code for local in event.inputs)
             call = nodes.Call(span=event.span, callee=name, arguments=arguments)
@@ -176,35 +177,38 @@ class Checker:
 
     def _check_body(self, frame: Frame) -> None:
         routine = frame.routine
-        if routine.output and not any(isinstance(node, tree.Give) for node in tree.walk(routine)):
+        must_give = routine.output and routine.role == "rule"
+        if must_give and not any(isinstance(node, tree.Give) for node in tree.walk(routine)):
             message = f"`{routine.name}` is declared with `gives`, and has no `give` line."
             self.context.warn(
                 "no-give", message, routine.span, "End it with `give` and the result."
             )
         self.statements.triggers.check_around(routine, frame)
 
-    def _opening_frame(self, routine: typed.Routine) -> Frame:
-        routine.learn(path=routine.name, exit=f"rule {routine.name}")
-        routine.learn(inputs=[], dispatch={}, calls=set(), leaves={})
-        return Frame(self.context, routine, routine.name, Names(), routine.calls)
-
     def _report_unknown_targets(self) -> None:
         """Only once all else is sound, since a fault elsewhere can hide a target."""
         context, statements = self.context, self.statements
-        targets = statements.triggers.targets
+        targets, reactions = statements.triggers.targets, [*self.ruleset.each(tree.Reaction)]
         if context.problems:
-            holders = [*self.ruleset.each(tree.Routine), *self.ruleset.each(tree.Trigger)]
+            holders = [
+                *self.ruleset.each(tree.Routine),
+                *self.ruleset.each(tree.Trigger),
+                *reactions,
+            ]
             for holder in holders:
                 targets.setdefault(holder.name, holder.span)
                 for category, path, _, part in named_parts(holder):
                     known = targets if category == "step" else statements.decisions.paths
                     known.setdefault(f"{holder.name}.{path}", part.span)
-        for trigger in self.ruleset.each(tree.Trigger):
-            if (name := trigger.target.name) not in targets:
-                error = context.unknown("rule or step", trigger.target, targets)
+        named = [trigger.target for trigger in self.ruleset.each(tree.Trigger)]
+        for target in (*named, *(target for each in reactions for target in each.targets)):
+            if (name := target.name) not in targets:
+                error = context.unknown("rule or step", target, targets)
                 steps = [path for path in targets if path.endswith(f".{name}")]
                 hint = suggestion("", steps, "Name its rule too:") or error.diagnostics[0].hint
                 abilities = [p for p in context.declared["ability"] if p.startswith(f"{name}.")]
+                if name in context.declared["reaction"]:
+                    hint = "That reaction answers no rule or step, so it never happens."
                 hint = suggestion("", abilities, "Name one of its abilities:") or hint
                 if name.rpartition(".")[0] in statements.decisions.paths:
                     hint = f"That is an option. Name a step, or `replace option {name}`."
@@ -289,7 +293,7 @@ class Checker:
                     raise context.unknown("setting", name, self.program.settings)
                 example.overrides[setting.name] = self._code(usual.type, setting.value)
         expects = any(isinstance(node, tree.Expect | tree.Answer) for node in tree.walk(example))
-        frame = replace(self._opening_frame(routine), in_example=True)
+        frame = replace(opening_frame(context, routine), in_example=True)
         example.learn(body=self.statements.block(example.body, frame))
         if not expects:
             message = "This example expects nothing, so it can only fail by a fault."

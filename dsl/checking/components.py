@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from rulewright.dsl import typed
-from rulewright.dsl.checking import audiences, boards
+from rulewright.dsl.checking import audiences, boards, goods
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.implied import imply
@@ -59,7 +59,7 @@ class Components:
         self.ignored_columns: set[tuple[str, str]] = set()
         self.columns: dict[str, list[tree.Member]] = {}  # for each kind, what its cells can fill
         for member in self.program.each(tree.Member):
-            if member.role != "zone":
+            if member.role != "zone" and not member.each:
                 self.columns.setdefault(member.name.rpartition(".")[0], []).append(member)
 
     def declare(self) -> None:
@@ -158,8 +158,11 @@ class Components:
         numbered, quiet = "numbered" in flags, "quiet" in flags
         variable = replace(variable, visibility=seen, numbered=numbered, quiet=quiet)
         variable = replace(variable, uncounted="count hidden" in flags)
-        self.context.declare(member.learn(variable=variable).variable)
-        audiences.allow_revealing(self.context, variable)
+        if member.each:
+            goods.declare(self.context, member, variable)
+        else:
+            self.context.declare(member.learn(variable=variable).variable)
+            audiences.allow_revealing(self.context, variable)
 
     def _check_member(self, member: typed.Member) -> None:
         name, needing = member.name, self.expressions.needing
@@ -174,14 +177,15 @@ class Components:
             usual = needing(member.variable.type, member.initial, Names())
             member.learn(initial=usual)
             self.defaults[name] = usual.code
-        elif variable := self.program.variables.get(name):
+        elif variable := self.program.variables.get(name) or next(iter(member.counters), None):
             it, names = None, Names()
             if variable.holder:
                 holder = self.context.type_named(tree.TypeName(member.span, variable.holder))
                 it = self.context.temporary(holder, member.span)
                 names = names.inside(it, "it")
             member.learn(initial=(first := needing(variable.type, member.initial, names)))
-            self.program.initial[name] = (without_dice(first.code), it)
+            for stored in member.counters or [variable]:
+                self.program.initial[stored.name] = (without_dice(first.code), it)
 
     def _check_row(self, row: typed.Row) -> None:
         kind = self._pieces_of(row.kind).of

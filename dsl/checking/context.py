@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
-from rulewright.dsl import typed
+from rulewright.dsl import turns, typed
 from rulewright.dsl.checking.complexity import Complexity
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
 from rulewright.dsl.graph import types
 from rulewright.dsl.graph.boards import Tiling
-from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every
 from rulewright.dsl.graph.model import TEAM, Variable
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.program import Program
@@ -43,6 +44,8 @@ class Context:
         self.globals: dict[str, tree.Declaration] = {}
         self.later_names: set[str] = set()  # while in a `before` trigger, those its target makes
         self.choice_sets: dict[str, list[str]] = {}  # for each choice, the sets that have it
+        self.signatures: dict[str, tree.Routine] = {}  # every rule that `do` can name
+        self.is_closed = False  # once it is, a formula can bring in no new state
         self._exits = 0
 
     @contextmanager
@@ -69,6 +72,23 @@ class Context:
         self.program.variables[variable.name] = variable
         args = (holder,) if holder else ()
         return Expr(Op.READ, variable.type, variable.span, args, name=variable.name)
+
+    def turn_order(self, span: Span) -> Expr:
+        """From now on, every `take turns` of players can have its order changed."""
+        if turns.ORDER.name not in self.program.variables:
+            if self.is_closed:
+                message, hint = (
+                    "These rules keep no order of turns.",
+                    "Use `players_after(player)`.",
+                )
+                raise fault("no-turns", message, span, hint)
+            room = arithmetic(Op.COUNT, every(types.PLAYER, span))
+            for variable in turns.VARIABLES:
+                self.declare(replace(variable, span=span))
+                self.program.capacities[variable.name] = arithmetic(
+                    Op.MULTIPLY, room, constant(4, span)
+                )
+        return turns.read(span)[0]
 
     def new_exit(self, sort: str) -> str:
         self._exits += 1

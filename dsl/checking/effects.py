@@ -1,7 +1,7 @@
 """Checking the statements that change or announce something."""
 
 from rulewright.dsl import tiles, typed
-from rulewright.dsl.checking import audiences
+from rulewright.dsl.checking import audiences, goods
 from rulewright.dsl.checking.components import box_of
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
@@ -22,7 +22,7 @@ class Effects:
         self.context = context
         self.expressions = expressions
         self.program = context.program
-        self.signatures: dict[str, tree.Routine] = {}
+        self.signatures = context.signatures
         self.turned_down: set[str] = set()  # kinds that some `move` puts face down
 
     def let(self, node: tree.Let, frame: Frame) -> typed.Let:
@@ -60,7 +60,11 @@ class Effects:
         value = convert(self.context, value, target.type)
         span, saying = node.span, self.expressions.text(node.saying, frame.names)
         change = nodes.Assign(span=span, target=target, value=value, saying=code_of(saying))
-        if self.program.variables[target.name].role == "zone":
+        if isinstance(left, typed.Index) and target.op is not Op.READ:
+            store = goods.named(left.subject)
+            assert store
+            code += goods.set_one(store, left.position.code, change, frame)
+        elif self.program.variables[target.name].role == "zone":
             traceable = frame.is_traceable(value)
             order = nodes.Reorder(span=span, zone=target, order=value, traceable=traceable)
             code.append(order.replaced(saying=change.saying))
@@ -194,6 +198,10 @@ class Effects:
             block = next(block for block in frame.names.blocks() if word in block)
             block[word] = local._replace(traceable=False)
             return found
+        if isinstance(found, typed.Index) and goods.named(found.subject):
+            return found
+        if goods.named(found):
+            raise _fixed(target, "Goods change by `pays` and `gains`, or one counter at a time.")
         if target.op is Op.PRINTED:
             raise _fixed(target, "It is printed on the piece. Declare it as a `state` instead.")
         if target.op is Op.SETTING:

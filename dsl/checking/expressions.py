@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from rulewright.dsl import builtins, limits, typed
-from rulewright.dsl.checking import calls, operators
+from rulewright.dsl.checking import calls, goods, operators
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.definitions import Definitions
 from rulewright.dsl.checking.operands import Operands, without_dice
@@ -19,7 +19,16 @@ from rulewright.dsl.conversions import (
     rows_named,
 )
 from rulewright.dsl.diagnostics import RulesError, fault, series, suggestion, used_twice
-from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every, filtered, test
+from rulewright.dsl.graph.expressions import (
+    Expr,
+    Op,
+    arithmetic,
+    constant,
+    every,
+    filtered,
+    test,
+    words,
+)
 from rulewright.dsl.graph.types import NOTHING_TYPE, NUMBER, PLAYER, TEXT, YES_NO, Type
 from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
@@ -145,6 +154,8 @@ class Expressions(Operands):
             return as_pieces(self.context, rows_named(declaration.rows, declaration.root, span))
         if isinstance(declaration, tree.Kind | tree.Choices):
             return every(self.context.type_named(tree.TypeName(span, name)), span)
+        if isinstance(declaration, typed.Member) and declaration.counters:
+            return goods.Store(declaration, (), span).contents(self.context)
         if name not in self.program.variables:
             raise already_reported()
         return Expr(Op.READ, self.program.variables[name].type, span, name=name)
@@ -152,8 +163,8 @@ class Expressions(Operands):
     def _text(self, node: tree.Text, names: Names) -> typed.Text:
         span = node.span
         parts = tuple(self._part(part, names) for part in node.parts)
-        code = (Expr(Op.WORDS, TEXT, span, name=p) if isinstance(p, str) else p.code for p in parts)
-        return typed.Text(node, parts=parts, code=Expr(Op.TEXT, TEXT, span, tuple(code)))
+        code = words(span, *(part if isinstance(part, str) else part.code for part in parts))
+        return typed.Text(node, parts=parts, code=code)
 
     def _part(self, part: str | tree.Expression, names: Names) -> str | typed.Expression:
         if isinstance(part, tree.Braces):
@@ -218,6 +229,8 @@ class Expressions(Operands):
         if member and full in self.program.variables:
             type_ = self.program.variables[full].type
             return member, Expr(Op.READ, type_, span, (holder,), name=full)
+        if isinstance(member, typed.Member) and member.counters:
+            return member, goods.Store(member, (without_dice(holder),), span).contents(self.context)
         if member:
             raise already_reported()
         built_in = self.fields(holder.type)
@@ -231,8 +244,13 @@ class Expressions(Operands):
         raise fault("unknown-attribute", f"A {kind} has no `{name}`.", node.name.span, hint)
 
     def _index(self, node: tree.Index, names: Names) -> typed.Index:
-        items, at = self.listed(node.subject, names), self.needing(NUMBER, node.position, names)
-        code = Expr(Op.INDEX, items.code.type.element.maybe, node.span, (items.code, at.code))
+        items = self.listed(node.subject, names)
+        if store := goods.named(items):
+            at = self.needing(store.good, node.position, names)
+            code = store.count_of(self.context, at.code).with_span(node.span)
+        else:
+            at = self.needing(NUMBER, node.position, names)
+            code = Expr(Op.INDEX, items.code.type.element.maybe, node.span, (items.code, at.code))
         return typed.Index(node, subject=items, position=at, code=code)
 
     def _call(self, node: tree.Call, names: Names) -> typed.Call:

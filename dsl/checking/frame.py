@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.diagnostics import fault, used_twice
+from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import Type
@@ -37,6 +38,23 @@ class Frame:
         """A new variable in the routine's frame."""
         unique = self.context.unused_name(f"{self.routine.name}:{name}")
         return self.context.declare(Variable(unique, type_, span, "local", "", self.routine.name))
+
+    def kept(self, value: Expr, code: list[nodes.Node]) -> Expr:
+        """The value as it is now, stored by a line added to `code`."""
+        if value.op is Op.CONST:
+            return value
+        code.append(nodes.assign(slot := self.slot("kept value", value.type, value.span), value))
+        return slot
+
+    def alias(self, words: str, value: Expr, *, settable: bool = False) -> tree.Name:
+        """A name that no author can spell, for lines that the checker writes itself."""
+        self.names.add(Local(f" {words}", value.span, value, settable))
+        return tree.Name(value.span, f" {words}")
+
+    def gives(self, type_: Type, result: Expr | None = None) -> None:
+        name, span = self.routine.name, self.routine.span
+        result = result or self.context.declare(Variable(f"{name}:", type_, span, "internal"))
+        self.routine.learn(output=self.slot("result", type_, span), result=result)
 
     def reserve(self, name: tree.Name) -> None:
         """Take a name for this block, so that a fault on its line brings no further messages."""
@@ -73,3 +91,9 @@ class Frame:
         locals_ = self.names.visible().values()
         named = any(x.traceable and x.value and x.value.name == pieces.name for x in locals_)
         return named or self.context.program.variables[pieces.name].role == "zone"
+
+
+def opening_frame(context: Context, routine: typed.Routine) -> Frame:
+    routine.learn(path=routine.name, exit=f"rule {routine.name}")
+    routine.learn(inputs=[], dispatch={}, calls=set(), leaves={})
+    return Frame(context, routine, routine.name, Names(), routine.calls)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rulewright.dsl import typed
+from rulewright.dsl.checking import goods
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.operands import Operands
 from rulewright.dsl.conversions import as_list, as_piece, common_type, convert, mismatch, rows_named
@@ -15,7 +16,6 @@ from rulewright.dsl.syntax import tree
 _ON_LIKE_SIDES = {
     "and": (YES_NO, Op.AND, YES_NO),
     "or": (YES_NO, Op.OR, YES_NO),
-    "*": (NUMBER, Op.MULTIPLY, NUMBER),
     "/": (NUMBER, Op.DIVIDE, NUMBER),
     "to": (NUMBER, Op.RANGE, NUMBER.listed),
 } | dict.fromkeys(("<", ">", "<=", ">="), (NUMBER, Op.LESS, YES_NO))
@@ -39,7 +39,19 @@ def unary(operands: Operands, node: tree.Unary, names: Names) -> typed.Unary:
 def binary(operands: Operands, node: tree.Binary, names: Names, hint: Type | None) -> typed.Binary:
     operator, context = node.operator, operands.context
     _catch_slips(operands, node, names)
-    if operator in _ON_LIKE_SIDES:
+    if operator == "can pay":
+        return goods.can_pay(operands, node, names)
+    if operator == "*":
+        left, right = (
+            operands.needing(NUMBER, node.left, names),
+            operands.value(node.right, names, hint),
+        )
+        if right.type.base == "choice":
+            code = goods.repeated(context, left.code, right.code)
+        else:
+            right.learn(code=convert(context, right.code, NUMBER))
+            code = arithmetic(Op.MULTIPLY, left.code, right.code)
+    elif operator in _ON_LIKE_SIDES:
         wanted, op, gives = _ON_LIKE_SIDES[operator]
         left, right = (operands.needing(wanted, side, names) for side in (node.left, node.right))
         code = Expr(

@@ -73,6 +73,10 @@ class _Reader:
         match part:
             case typed.Simple():
                 return part.code
+            case typed.Offer():
+                return [*part.code, *part.body]
+            case typed.Trigger(reaction=typed.Reaction(), body=(typed.For(source=asked),)):
+                self._open_window(part, asked.code)
             case typed.Hookable(hooks=hooks):
                 own = chain(
                     part.body, part.dispatch.values() if isinstance(part, typed.Routine) else ()
@@ -140,6 +144,18 @@ class _Reader:
             hint = "That gives it away. Offer every option, and test it after the choice."
         message = f"The options of `{question.path}` depend on {unseen}."
         self.context.warn("peeking", message, span, hint)
+
+    def _open_window(self, window: typed.Trigger, asked: Expr) -> None:
+        """Everyone sees who is asked to react."""
+        path = window.reaction.decision.question.path if window.reaction else ""
+        for expr in (asked, *([window.when.code] if window.when else [])):
+            for place, span in sorted(self._value(expr, {}).secrets, key=str):
+                is_secret = self.program.variables[place.name].is_secret
+                if is_secret and place.name not in self.revealed and path not in self.warned:
+                    self.warned.add(path)
+                    message = f"Whether `{window.name}` asks a player depends on a secret."
+                    hint = "That gives it away. Ask them anyway, and test it after `playing`."
+                    self.context.warn("peeking", message, span, hint)
 
     def _is_closed(self, place: _Place, chooser: _Who) -> bool:
         variable, owner = self.program.variables[place.name], place.holder

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rulewright.dsl import typed
+from rulewright.dsl.checking import bargaining, goods
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.decisions import Decisions, refuse_many_branches
 from rulewright.dsl.checking.effects import Effects
@@ -12,6 +14,7 @@ from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
 from rulewright.dsl.checking.staging import Staging
 from rulewright.dsl.checking.triggers import Triggers
+from rulewright.dsl.checking.turn_order import TurnOrder
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, every, filtered, test
@@ -29,6 +32,7 @@ class Statements:
         self.effects = effects = Effects(context, expressions)
         self.decisions = Decisions(context, expressions)
         self.triggers = Triggers(expressions, self.block)
+        self.turn_order = TurnOrder(expressions)
         self.sealed_effects: list[tuple[Span, set[str]]] = []  # what each `at once` calls
         self.asking: set[str] = set()  # routines that have a decision of their own
         staging = Staging(context, expressions, effects)
@@ -43,6 +47,10 @@ class Statements:
             tree.Do: effects.do,
             tree.Choose: self._decision,
             tree.Menu: self._decision,
+            tree.Parts: partial(bargaining.parts, self.block),
+            tree.Offer: partial(bargaining.offer, expressions, self.block),
+            tree.Pay: partial(goods.pay, expressions),
+            tree.TurnChange: self.turn_order.change,
             tree.Step: self._step,
             tree.If: self._if,
             tree.For: self._for,
@@ -123,8 +131,12 @@ class Statements:
         turns.learn(name=self._bind(node.name, order.type.element, inner))
         turns.learn(counting=node.counting and self._bind(node.counting, NUMBER, inner))
         opening = inner.names.so_far()
+        steerable = {"turns": inner.exits["loop"]} if order.type.base == "player" else {}
+        inner = replace(inner, calls=set(), exits=inner.exits | steerable)
+        turns.learn(body=self.block(node.body, inner))
+        frame.calls.update(inner.calls)
+        self.turn_order.loops.append((turns, inner.calls))
         return turns.learn(
-            body=self.block(node.body, inner),
             skipping=expressions.condition(node.skipping, opening),
             until=expressions.condition(node.until, opening),
             exit=inner.exits["loop"],
@@ -156,6 +168,9 @@ class Statements:
                 if decision.question.chooser.name != name.code.name:
                     message = f"Inside this `at once`, only `{name.name}` can choose."
                     raise fault("other-chooser", message, decision.chooser.span)
+            elif isinstance(written, tree.Parts):
+                message, hint = "A sealed choice has one part.", "Give each part a line of its own."
+                raise fault("uneven-parts", message, written.span, hint)
             else:
                 break
         asked = [decision for decision in opening if isinstance(decision, typed.Decision)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rulewright.dsl import typed
 from rulewright.dsl.checking.frame import Frame
 from rulewright.dsl.checking.operands import Operands
+from rulewright.dsl.checking.reactions import Reactions
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import blank
@@ -24,6 +25,7 @@ class Triggers:
         self.operands = operands
         self.context = operands.context
         self.block = block
+        self.reactions = Reactions(operands, block, self.check_around)
         self.targets: dict[str, Span] = {}  # everything that a trigger could be laid on
 
     def check_around(self, target: _Target, frame: Frame) -> None:
@@ -36,6 +38,7 @@ class Triggers:
         opening, cancel = replace(frame, names=frame.names.so_far()), context.new_exit("cancel")
         context.later_names = {name.name for name in names_made(target)}
         before = self._checked(triggers, "before", target, opening.nested(cancel=cancel))
+        before += self.reactions.windows(target, opening.nested(cancel=cancel))
         context.later_names = set()
         target.learn(body=self.block(target.body, frame), scope_after=frame.names.scope)
         made = {name: x for name, x in frame.names.block.items() if name not in opening.names.block}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final, final
 
 from rulewright.dsl.graph.operations import Op as Op
-from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO, Type
+from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT, YES_NO, Type
 from rulewright.dsl.source import Span
 
 
@@ -58,6 +58,12 @@ def blank(type_: Type, span: Span) -> Expr:
     if type_.many:
         return Expr(Op.LIST, type_, span)
     return constant(0 if type_.is_plain and not type_.optional else NOTHING, span, type_)
+
+
+def words(span: Span, *parts: str | Expr) -> Expr:
+    """A text of literal stretches and values."""
+    said = (Expr(Op.WORDS, TEXT, span, name=p) if isinstance(p, str) else p for p in parts)
+    return Expr(Op.TEXT, TEXT, span, tuple(said))
 
 
 def test(op: Op, *args: Expr) -> Expr:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final, NamedTuple
 
-from rulewright.dsl import typed
+from rulewright.dsl import turns, typed
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, test
 from rulewright.dsl.graph.nodes import assign
@@ -50,6 +50,7 @@ class Flow:
         self.simplify = simplify
         self.variables = variables
         self.nodes: list[nodes.Node] = []
+        self.steered = turns.ORDER.name in variables
         self._codes: dict[str, int] = {}
         self.reach = {name: program.reachable({name}) for name in program.routines}
 
@@ -60,7 +61,9 @@ class Flow:
     def routine(self, routine: typed.Routine, ending: Body) -> int:
         name = routine.name
         flag = self._variable if self.is_reentrant(name) else None
-        place = _Place(name, name, {}, lambda _scopes: back, Rewriter(self.locals_of(name), flag))
+        place = _Place(
+            name, name, {}, lambda _scopes: back, Rewriter(self.locals_of(name), self.steered, flag)
+        )
         last = nodes.Return(span=routine.span, value=routine.output, result=routine.result)
         back = self._add(last, -1, place)
         return self._sequence(place.rewriter.routine(routine, ending), back, place)
@@ -85,7 +88,9 @@ class Flow:
             return onward
 
         outward = stranded if name == GAME_ROUTINE else lambda _scopes: finish
-        place: _Place = _Place(name, name, {}, outward, Rewriter(self.locals_of(name)))
+        place: _Place = _Place(
+            name, name, {}, outward, Rewriter(self.locals_of(name), self.steered)
+        )
         finish: int = self._add(nodes.Finish(span=span), -1, place)
         return self._sequence(body, finish, place)
 

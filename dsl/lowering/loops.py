@@ -20,7 +20,7 @@ def repeat(loop: typed.Repeat, local: NewVariable) -> Body:
         return [Until(span, done, [*loop.body])]
     left = local(NUMBER, span)
     done = test(Op.LESS, left, constant(1, span))
-    return [assign(left, loop.times.code), Until(span, done, [_bump(left, -1), *loop.body])]
+    return [assign(left, loop.times.code), Until(span, done, [bump(left, -1), *loop.body])]
 
 
 def each(item: Expr, source: Expr, body: Body, local: NewVariable) -> Body:
@@ -29,10 +29,10 @@ def each(item: Expr, source: Expr, body: Body, local: NewVariable) -> Body:
         # It needs no list. The rules cannot set a loop's name, so that serves as the counter.
         (low, high), last = source.args, local(NUMBER, span)
         start = [assign(item, arithmetic(Op.ADD, low, constant(-1, span))), assign(last, high)]
-        return [*start, Until(span, not_(test(Op.LESS, item, last)), [_bump(item), *body])]
+        return [*start, Until(span, not_(test(Op.LESS, item, last)), [bump(item), *body])]
     at, items = local(NUMBER, span), local(source.type, span)
     done = not_(test(Op.LESS, at, arithmetic(Op.COUNT, items)))
-    body = [_bump(at), assign(item, Expr(Op.INDEX, item.type, span, (items, at))), *body]
+    body = [bump(at), assign(item, Expr(Op.INDEX, item.type, span, (items, at))), *body]
     return [assign(items, source), assign(at, constant(0, span)), Until(span, done, body)]
 
 
@@ -41,15 +41,15 @@ def turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
     order, at, skipped = local(loop.order.type, span), local(NUMBER, span), local(NUMBER, span)
     zero, one, size = constant(0, span), constant(1, span), arithmetic(Op.COUNT, order)
     over = f"turns {order.name}"
-    new_lap: Body = [assign(at, one), *([_bump(lap)] if lap else [])]
+    new_lap: Body = [assign(at, one), *([bump(lap)] if lap else [])]
     turn: Body = [
-        If(test(Op.LESS, at, size), [_bump(at)], new_lap),
+        If(test(Op.LESS, at, size), [bump(at)], new_lap),
         assign(player, Expr(Op.INDEX, player.type, span, (order, at))),
     ]
     if loop.until:
         turn.append(If(loop.until.code, [Leave(span, over)], []))
     if loop.skipping:
-        turn.append(If(loop.skipping.code, [_bump(skipped)], [assign(skipped, zero), *loop.body]))
+        turn.append(If(loop.skipping.code, [bump(skipped)], [assign(skipped, zero), *loop.body]))
     else:
         turn += loop.body
     start: Body = [assign(order, loop.order), assign(at, zero), assign(skipped, zero)]
@@ -69,5 +69,5 @@ def rounds(loop: typed.Rounds, phases: Body, local: NewVariable) -> Body:
     return [Scope(over, [Until(span, constant(0, span, YES_NO), body)])]
 
 
-def _bump(counter: Expr, by: int = 1) -> Assign:
+def bump(counter: Expr, by: int = 1) -> Assign:
     return assign(counter, arithmetic(Op.ADD, counter, constant(by, counter.span)))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from rulewright.dsl import typed
 from rulewright.dsl.conversions import row_of
 from rulewright.dsl.graph import model, nodes
-from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, blank, constant, every
+from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, blank, constant, every, words
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, Type
 from rulewright.dsl.lowering import loops
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.simplify import is_constant
-from rulewright.dsl.lowering.structure import Body, Dispatch, Instruction
+from rulewright.dsl.lowering.structure import Body, Dispatch, Instruction, quietly
 from rulewright.dsl.source import Span
 
 
@@ -33,14 +33,11 @@ class Opening(NamedTuple):
         body: Body = []
         for bank, total in rounds.banks:
             player = self.local(PLAYER, span)
-            banked = _quietly(bank.with_args((player,)), _given(bank.args[0], player, total))
+            banked = quietly(bank.with_args((player,)), _given(bank.args[0], player, total))
             body += loops.each(player, every(PLAYER, span), [banked], self.local)
         kept = rounds.kept | {bank.name for bank, _ in rounds.banks}
         number = rounds.counter
-        label = Expr(Op.WORDS, TEXT, span, name=f"{program.variables[number.name].label} ")
-        news = Expr(
-            Op.TEXT, TEXT, span, (label, number, Expr(Op.WORDS, TEXT, span, name=" begins"))
-        )
+        news = words(span, f"{program.variables[number.name].label} ", number, " begins")
         following = arithmetic(Op.ADD, number, constant(1, span))
         body.append(nodes.Assign(span=span, target=number, value=following, saying=news))
         for kind in self.inventory.kinds:
@@ -64,12 +61,12 @@ class Opening(NamedTuple):
         span = value.span
         target = Expr(Op.READ, variable.type, span, name=name)
         if not variable.holder:
-            return [_quietly(target, value)]
+            return [quietly(target, value)]
         holder = self.local(_holder_of(variable), span)
         target, value = target.with_args((holder,)), _given(it, holder, value) if it else value
         rows = [row for row in program.rows.values() if name in row.values]
-        cells: dict[str, Body] = {row.name: [_quietly(target, row.values[name])] for row in rows}
-        usual: Body = [_quietly(target, value)]
+        cells: dict[str, Body] = {row.name: [quietly(target, row.values[name])] for row in rows}
+        usual: Body = [quietly(target, value)]
         body: Body = [Dispatch(row_of(holder), cells, usual)] if cells else usual
         return loops.each(holder, every(holder.type, span), body, self.local)
 
@@ -97,7 +94,7 @@ class Opening(NamedTuple):
                 Op.READ, one.listed, span, (seat,) * bool(variables[name].holder), name=name
             )
             if inventory.program.changes_owners:
-                owned = _quietly(Expr(Op.READ, PLAYER, span, (piece,), name=model.OWNER), seat)
+                owned = quietly(Expr(Op.READ, PLAYER, span, (piece,), name=model.OWNER), seat)
                 yield from loops.each(piece, moving, [owned], self.local)
             move = nodes.Move(
                 span=span, pieces=moving, zone=zone, position=None, face_down=False, traceable=False
@@ -123,10 +120,6 @@ class Opening(NamedTuple):
 
 def _holder_of(variable: model.Variable) -> Type:
     return PLAYER if variable.holder == "Player" else Type("piece", variable.holder)
-
-
-def _quietly(target: Expr, value: Expr) -> nodes.Assign:
-    return nodes.assign(target, value).replaced(saying=blank(TEXT, value.span))
 
 
 def _given(temporary: Expr, value: Expr, formula: Expr) -> Expr:

@@ -11,6 +11,7 @@ from rulewright.dsl.graph.nodes import assign
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.lowering import loops
+from rulewright.dsl.lowering.steered_turns import steered_turns
 from rulewright.dsl.lowering.structure import Body, Dispatch, Finally, If, Leave, Scope
 from rulewright.dsl.source import Span
 
@@ -19,6 +20,7 @@ class Rewriter(NamedTuple):
     """For one routine. If that can run inside itself, `flag` makes a variable outside its frame."""
 
     local: loops.NewVariable
+    steered: bool  # whether the rules can change the order of turns
     flag: loops.NewVariable | None = None
 
     def routine(self, routine: typed.Routine, ending: Body) -> Body:
@@ -30,7 +32,10 @@ class Rewriter(NamedTuple):
         body: Body = [*routine.body, *ending]
         if routine.role == "event":
             abilities: dict[str, Body] = {row: [call] for row, call in routine.dispatch.items()}
-            body.append(Dispatch(row_of(routine.inputs[0].code), abilities, []))
+            result = routine.result
+            unanswered: Body = [assign(result, blank(result.type, span))] if result else []
+            body.append(Dispatch(row_of(routine.inputs[0].code), abilities, unanswered))
+            body += [assign(output, result)] if output and result else []
         return [Scope(routine.exit, [*opening, *self._hooked(routine, body)])]
 
     def statement(self, node: typed.Statement) -> Body:
@@ -39,6 +44,17 @@ class Rewriter(NamedTuple):
                 return []
             case typed.Leave():
                 return [*node.code, Leave(node.span, node.exit)]
+            case typed.Pay(refusal=(is_short, fail)):
+                return [If(is_short, [fail], [*node.code])]
+            case typed.Offer():
+                return [*node.code, *node.body]
+            case typed.Parts(body=(first, *rest)) if first.question.declining != "never":
+                target = first.question.target
+                declined = test(Op.EQUAL, target, blank(target.type.maybe, node.span))
+                emptied: Body = [_emptied(part.question, node.span) for part in rest]
+                return [first, If(declined, emptied, [*rest])]
+            case typed.Parts():
+                return [*node.body]
             case typed.Simple():
                 return [*node.code]
             case typed.If():
@@ -57,7 +73,8 @@ class Rewriter(NamedTuple):
             case typed.Repeat():
                 body = loops.repeat(node, self.local)
             case typed.TakeTurns():
-                body = loops.turns(node, self.local)
+                steered = self.steered and node.name.type == PLAYER
+                body = (steered_turns if steered else loops.turns)(node, self.local)
             case typed.AtOnce():
                 body = self._together(node)
             case _:
@@ -96,7 +113,7 @@ class Rewriter(NamedTuple):
         mark = nodes.Mark(span=trigger.span, role="trigger", path=trigger.name, label=label)
         clashes = (If(_test(rival.when, rival.span), [fail], []) for rival, fail in trigger.rivals)
         body: Body = [*clashes, mark, *trigger.body]
-        if self.flag is None:
+        if self.flag is None or trigger.reaction:
             return If(when, body, otherwise)
         running = self.flag(YES_NO, when.span)
         start, stop = (assign(running, constant(flag, when.span, YES_NO)) for flag in (1, 0))

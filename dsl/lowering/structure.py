@@ -4,7 +4,8 @@ from typing import NamedTuple, TypeAlias
 
 from rulewright.dsl import typed
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.expressions import Expr, blank
+from rulewright.dsl.graph.types import TEXT
 from rulewright.dsl.source import Span
 
 Body: TypeAlias = "list[Instruction]"
@@ -55,3 +56,8 @@ class Finally(NamedTuple):
 Instruction: TypeAlias = (
     nodes.Node | typed.Statement | If | Until | Dispatch | Scope | Leave | Finally
 )
+
+
+def quietly(target: Expr, value: Expr) -> nodes.Assign:
+    """A change that the log leaves out."""
+    return nodes.assign(target, value).replaced(saying=blank(TEXT, value.span))

@@ -29,6 +29,7 @@ def as_edit(span: Span, verb: str, new: tree.Declaration) -> tree.Edit:
 
 class Builder(ExpressionBuilder):
     block = notes = amount = stretch = keeping = matching = ExpressionBuilder.gathered
+    targets = chosen = ExpressionBuilder.gathered
     references = members = flags = point = overrides = parameters = ExpressionBuilder.gathered
 
     def file(self, _span: Span, *items: Node | list[Node]) -> tuple[Node, ...]:
@@ -194,15 +195,31 @@ class Builder(ExpressionBuilder):
                 raise fault("dotted-option", "An option's name is one word.", option.span)
         return tree.Menu(span, chooser, self.word(name), may, asking, tuple(body))
 
-    def choose(self, span: Span, chooser: Expression, may: bool, amount: Any, *rest: Any) -> Node:
-        name, source, *clauses = rest
-        given, (least, most) = self._clauses(clauses), amount or (None, None)
-        wording = {word: given.get(word) for word in ("asking", "labelled", "declining")}
-        choose = tree.Choose(span, chooser=chooser, name=self.word(name), source=source, **wording)
-        choose = choose.replaced(secretly="secretly" in given)
-        return choose.replaced(may=may, if_able="if able" in given, least=least, most=most or least)
+    def choose(self, span: Span, chooser: Expression, may: bool, amount: Any, *parts: Any) -> Node:
+        (least, most), body = amount or (None, None), []
+        for name, source, *clauses in parts:
+            given = self._clauses(clauses)
+            wording = {word: given.get(word) for word in ("asking", "labelled", "declining")}
+            part = tree.Choose(
+                span, chooser=chooser, name=self.word(name), source=source, **wording
+            )
+            body.append(part.replaced(if_able="if able" in given, secretly="secretly" in given))
+        if len(body) == 1:
+            return body[0].replaced(may=may, least=least, most=most or least)
+        if amount or any(part.if_able for part in body[1:]):
+            message = "Each part of a choice is one thing, and only the whole can be declined."
+            hint = "Put `if able` on the first part, and a choice with a count on its own line."
+            raise fault("uneven-parts", message, span, hint)
+        if any(part.secretly for part in body):
+            message, hint = "A secret choice has one part.", "Give each part a line of its own."
+            raise fault("uneven-parts", message, span, hint)
+        return tree.Parts(span, (body[0].replaced(may=may), *body[1:]))
 
-    def worded(self, _span: Span, effect: tree.Effect, saying: Expression | None) -> Node:
+    def worded(self, _span: Span, effect: Node, saying: Expression | None) -> Node:
+        if isinstance(effect, tree.Parts) and saying:
+            *earlier, last = effect.body
+            quiet = (part.replaced(saying=tree.Text(saying.span, ())) for part in earlier)
+            return effect.replaced(body=(*quiet, last.replaced(saying=saying)))
         return effect.replaced(saying=saying)
 
     def wording(self, span: Span, text: Expression | None = None) -> Expression:

@@ -69,7 +69,7 @@ class ExpressionBuilder:
             return self.text(self.span_of(part), part)
         if wanted in (tree.Name, tree.Name | None):
             return self.word(part)
-        return unquote(part) if part.type == "STRING" else str(part)
+        return unquote(part) if part.type == "STRING" else " ".join(part.split())
 
     def span_of(self, at: Any) -> Span:
         return relocate(self.origin, at.line, at.column, at.end_line, at.end_column)

@@ -5,12 +5,12 @@ from functools import cache
 
 from rulewright.dsl.syntax.parser import grammar
 
-_WORDS = re.compile(r"[a-z]+( [a-z]+)?")
+_WORDS = re.compile(r"[a-z]+( [a-z]+)*")
 
 
 @cache
 def _spellings() -> dict[str, str]:
-    """By terminal, for those that are one word or two."""
+    """By terminal, for those that are words."""
     patterns = {t.name: t.pattern.value for t in grammar().terminals}
     spelled = {name: p.replace(" +", " ").removesuffix(r"\b") for name, p in patterns.items()}
     return {name: words for name, words in spelled.items() if _WORDS.fullmatch(words)}

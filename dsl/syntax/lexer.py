@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark.parsers.lalr_analysis import Reduce
 from lark.parsers.lalr_parser_state import ParserState
 
 _NEXT = re.compile(r"[\t ]*+(?=([^\W\d]\w*)|(.))", re.DOTALL)
@@ -30,6 +31,8 @@ class Lexer:
             at, (word, sign), expected = opening.end(), opening.groups(""), table[state.position]
             patterns = () if sign in _PUNCTUATION else self.patterns.get(word, ())
             readings = [(name, found[0]) for name, p in patterns if (found := p.match(text, at))]
+            if word == "and" and readings and not _leads_on(state, readings[0][0]):
+                readings.clear()  # as in `until a and b from starter`
             if name := self.exact.get(word or sign):
                 readings.append((name, word or sign))
             if word:
@@ -45,3 +48,12 @@ class Lexer:
             if not fitting:
                 raise UnexpectedToken(token, set(expected))  # type: ignore[no-untyped-call]
             yield token
+
+
+def _leads_on(state: ParserState[int], terminal: str) -> bool:
+    """Whether the parser can take it here. Its table alone only says where it might."""
+    table, stack = state.parse_conf.states, [*state.state_stack]
+    while (move := table[stack[-1]].get(terminal)) and move[0] is Reduce:
+        del stack[len(stack) - len(move[1].expansion) :]
+        stack.append(table[stack[-1]][move[1].origin.name][1])
+    return bool(move)

@@ -19,10 +19,16 @@ _VALUE_STARTS = {"NAME", "INT", "STRING", "LPAR", "LSQB", "MINUS", "NOT"}
 # What can continue any expression. Listing these would bury the word that the line needs.
 _OPERATORS = {
     *("AND", "COMPARE", "DOT", "HAS", "IF", "IS", "KNOWS", "LPAR", "LSQB", "MINUS", "OR"),
-    *("OR_ELSE", "PLUS", "SLASH", "SORTED", "STAR", "WHERE", "WITH", "EQUALS"),
+    *("OR_ELSE", "PLUS", "SLASH", "SORTED", "STAR", "WHERE", "WITH", "EQUALS", "CAN_PAY"),
 }
 _TESTING = {"if", "elif", "when", "where", "until", "while", "expect"}
 _INSIDE_A_RULE = "Instructions go inside a phase, rule or trigger, indented under it."
+_SUBJECT_FIRST = {
+    "skip": "Say who first: `next_player misses a turn`.",
+    "eliminate": "Say who first: `player drops out`.",
+    "pay": "Say who first: `player pays [wood, ore] to bank`.",
+    "gain": "Say who first: `player gains wood`.",
+}
 _OTHER_SPELLINGS = {
     "&": "Write `and`.",
     "|": "Write `or`.",
@@ -161,7 +167,7 @@ class _Mistake:
             if self.token.type in ("EQUALS", "PLUS", "MINUS"):
                 hint = f"Write `set {word} = ...`, `add 1 to {word}` or `let {word} = ...`."
             else:
-                hint = suggestion(word, _STATEMENT_WORDS)
+                hint = _SUBJECT_FIRST.get(word) or suggestion(word, _STATEMENT_WORDS)
             message = f"No instruction starts with `{word}`."
             return fault("unknown-instruction", message, self.blocks.span(word), hint)
         if not self.before and "PHASE" in self.accepted:
@@ -195,7 +201,7 @@ class _Mistake:
             phrases.append("a value")
         elif "PLUS" in accepted or "WHERE" in accepted:
             accepted -= _OPERATORS
-        accepted -= {"_DEDENT", "_INDENT", "$END", "PROSE"}
+        accepted -= {"_DEDENT", "_INDENT", "$END", "PROSE", "_AND_PART"}
         phrases += sorted(_DESCRIPTIONS.get(n) or f"`{self._spelling(n)}`" for n in accepted)
         return series(phrases, "or") or "something else"
 

@@ -111,7 +111,7 @@ class Unary(Expression):
 
 
 class Binary(Expression):
-    """`+ - * / < <= > >= and or to knows`, `or else`, `is`, `is not`, `is in`, `is not in`."""
+    """`+ - * / < <= > >= and or to knows`, `or else`, `can pay`, `is [not] [in]`."""
 
     operator: str
     left: Expression
@@ -237,14 +237,44 @@ class Choose(Effect):
     chooser: Expression
     name: Name
     source: Expression
-    may: bool
-    if_able: bool
-    least: Expression | None
-    most: Expression | None
-    asking: Expression | None
-    labelled: Expression | None
+    may: bool = False
+    if_able: bool = False
+    least: Expression | None = None
+    most: Expression | None = None
+    asking: Expression | None = None
+    labelled: Expression | None = None
     declining: Expression | None = None
     secretly: bool = False
+
+
+class Parts(Statement):
+    """One choice of several parts. If the first can be declined, that declines them all."""
+
+    body: tuple[Choose, ...]
+
+
+class Pay(Effect):
+    """`pays`, or with no `payer`, `gains`."""
+
+    payer: Expression | None = None
+    goods: Expression
+    payee: Expression | None
+
+
+class Offer(Statement):
+    """`name` is each one who is asked, and afterwards the one who accepted."""
+
+    seller: Expression
+    given: Expression
+    wanted: Expression
+    name: Name
+    among: Expression
+    asking: Expression | None
+
+
+class TurnChange(Effect):
+    player: Expression | None = None
+    change: Literal["reverse", "misses a turn", "goes next", "drops out"]
 
 
 class Option(Statement):
@@ -393,6 +423,7 @@ class Member(Declaration):
     initial: Expression | None
     flags: tuple[Name, ...] = ()
     subkinds: tuple[str, ...] = ()
+    each: Name | None = None  # a set of choices, for each of which it is a counter
 
 
 class Kind(Declaration):
@@ -509,6 +540,20 @@ class Routine(Declaration):
 class Trigger(Declaration):
     timing: Literal["before", "after", "instead of"]
     target: Name
+    when: Expression | None
+    body: Block
+
+
+class Reaction(Declaration):
+    """With no `among`, it asks the others, from the first player that its target is given."""
+
+    targets: tuple[Name, ...]
+    responder: Name
+    among: Expression | None
+    answer: Name
+    source: Expression
+    into: Expression | None
+    asking: Expression | None
     when: Expression | None
     body: Block
 

@@ -39,9 +39,9 @@ def named_parts(
 def names_made(holder: tree.Node) -> Iterator[tree.Name]:
     """The names that a body gives to the block it lies in. A step is no block of its own."""
     for node in body_of(holder):
-        if isinstance(node, tree.Let | tree.Choose | tree.Menu):
+        if isinstance(node, tree.Let | tree.Choose | tree.Menu | tree.Offer):
             yield node.name
-        elif isinstance(node, tree.Step):
+        elif isinstance(node, tree.Step | tree.Parts):
             yield from names_made(node)
 
 

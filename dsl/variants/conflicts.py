@@ -91,14 +91,19 @@ class Claimant:
             effect: Effect = "leans" if edit.verb == "move" else "needs"
             yield Impact(self._key(edit.category, neighbour), effect, edit)
         if isinstance(new, tree.Trigger):
-            whole = any(new.target.name in self.ruleset.declared[flow] for flow in FLOWS)
-            category = "rule" if whole or "." not in new.target.name else "step"
             effect = "bypasses" if bodies.bypasses_target(new) else "needs"
-            yield Impact(self._key(category, new.target.name), effect, edit)
+            yield Impact(self._target_key(new.target.name), effect, edit)
+        elif isinstance(new, tree.Reaction):
+            others = (target.name for target in new.targets if target.name != new.name)
+            yield from (Impact(self._target_key(name), "needs", edit) for name in others)
         elif isinstance(new, tree.Restriction):
             yield Impact(self._key("decision", new.target.name), "needs", edit)
         elif isinstance(new, tree.Modifier):
             yield Impact(self._key("define", new.target.name), "needs", edit)
+
+    def _target_key(self, path: str) -> Key:
+        whole = any(path in self.ruleset.declared[flow] for flow in FLOWS)
+        return self._key("rule" if whole or "." not in path else "step", path)
 
     def _extends(self, edit: tree.Edit) -> bool:
         """Whether it adds to a set of choices that its author knew of."""

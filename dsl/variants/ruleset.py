@@ -17,7 +17,17 @@ CATEGORIES = (
     *("setting", "choices", "kind", "attribute", "state", "zone", "define", "pieces", "grid"),
     *("layout", "team"),
     *("phase", "rule", "event", "ability", "trigger", "modifier", "forbid", "allow"),
-    *("measure", "picture", "example", "limit", "seats", "requirement", "rounds", "aim"),
+    *(
+        "measure",
+        "picture",
+        "example",
+        "limit",
+        "seats",
+        "requirement",
+        "rounds",
+        "aim",
+        "reaction",
+    ),
 )
 # Those whose names a formula can use. Nothing is written as a `subkind`: see `subkinds.py`.
 GLOBALS = (
@@ -25,7 +35,7 @@ GLOBALS = (
     "rounds",
 )
 # The categories whose bodies hold steps, decisions and options.
-FLOWS = ("phase", "rule", "event", "ability", "trigger")
+FLOWS = ("phase", "rule", "event", "ability", "trigger", "reaction")
 
 
 def each_of(declared: dict[str, dict[str, tree.Declaration]], sort: type[_Sort]) -> Iterator[_Sort]:

@@ -60,7 +60,9 @@ def _share(ruleset: Ruleset, member: tree.Member, subkind: str) -> None:
     peers = ruleset.declared[member.role]
     other = peers.get(member.name, member)
     assert isinstance(other, tree.Member)
-    alike = (other.type, other.initial, other.flags) == (member.type, member.initial, member.flags)
+    alike = all(
+        getattr(other, f) == getattr(member, f) for f in ("type", "each", "initial", "flags")
+    )
     if other is member or (alike and other.subkinds):
         peers[member.name] = other.replaced(subkinds=(*other.subkinds, subkind))
     else:

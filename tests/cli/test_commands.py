@@ -185,6 +185,30 @@ def test_a_new_game_checks_tests_and_runs(cli):
         assert cli(command, "my_first_game.rules")[::2] == (0, "")
 
 
+@pytest.mark.parametrize(
+    ("game", "file"), [("deck_builder", "my_own.rules"), ("pirates", "my_own/my_own.rules")]
+)
+def test_a_copy_of_a_game_plays_like_it_under_its_own_name(cli, game, file):
+    assert f"Wrote {file}" in cli("new", "my_own", "--like", game).out
+    assert cli("check", file).out.startswith("My own, for")
+    copy, original = (cli("run", name, "--seed", "1").out for name in (file, game))
+    assert copy.splitlines()[-40:] == original.splitlines()[-40:]
+    assert "already exists" in cli("new", "my_own", "--like", game).err
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--like", "to_100"], "new mine --of to_100"),
+        (["--like", "pig", "--of", "pig"], "Give one of them"),
+        (["--like", "harts"], "Did you mean `hearts`?"),
+    ],
+)
+def test_only_a_bundled_game_is_copied(cli, options, said):
+    refused = cli("new", "mine", *options)
+    assert (refused.status, said in refused.err, Path("mine.rules").exists()) == (2, True, False)
+
+
 @pytest.mark.parametrize("game", [*GAMES, "crossfire", "duel.rules"])
 def test_a_new_house_rule_works_with_its_suggestions_switched_on(cli, game):
     assert cli("new", "mine", "--of", game).status == 0

@@ -4,6 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
+from pathlib import Path
 
 import pyspiel
 
@@ -115,6 +117,40 @@ def avoiding_wins(state, legal, rng):
     return rng.choice([a for a in legal if not any(state.child(a).returns())] or legal)
 
 
+def eights_deal(actions, players):
+    """The first shuffle, the dealer, and another shuffle for each eight that is turned up."""
+    dealer, cards = actions[0] - 52, [CARDS[action] for action in actions[1:]]
+    dealt = players * (7 if players == 2 else 5)
+    hands = [cards[(seat - dealer - 1) % players : dealt : players] for seat in range(players)]
+    eights = [*takewhile(lambda card: card.startswith("eight"), cards[dealt:])]
+    drawn = cards[dealt + len(eights) :]
+    rest = [card for card in CARDS if card not in cards[:dealt] + drawn] + drawn[::-1]
+    first, *later = [sorted(rest, key=eight.__eq__) for eight in eights] + [rest]
+    return [deck_that_deals(hands, first), dealer + 1, *later]
+
+
+def seldom_drawing(state, legal, rng):
+    """Playing a card whenever it can be done, so that somebody goes out."""
+    return rng.choice(legal if state.is_chance_node() else [a for a in legal if a < 52] or legal)
+
+
+def mostly_drawing(state, legal, rng):
+    """So that the deck runs out, and the deal ends in passes."""
+    return rng.choice(legal) if state.is_chance_node() or rng.random() < 0.2 else max(legal)
+
+
+def crazy_eights(players, switches="", *variants):
+    return Pairing(
+        "crazy_eights",
+        f"crazy_eights(players={players},use_special_cards=True{switches})",
+        lambda state, action: [*CARDS, "nothing", "nothing", *SUITS][action],
+        eights_deal,
+        returns=lambda game: [-score for score in game.scores],
+        policies=(uniformly, seldom_drawing, mostly_drawing),
+        variants=(*variants, Path(__file__).with_name("their_penalties.rules")),
+    )
+
+
 def hearts(switches="", *variants):
     return Pairing(
         "hearts",
@@ -209,6 +245,9 @@ PAIRINGS = {
     "kuhn_poker": Pairing(
         "kuhn_poker", "kuhn_poker", kuhn_option, kuhn_deal, returns=lambda game: game.scores
     ),
+    "crazy_eights": crazy_eights(4),
+    "crazy_eights_for_2": crazy_eights(2),
+    "one_draw": crazy_eights(5, ",max_draw_cards=1", "one_draw"),
     "hearts": hearts(),
     "no_passing": hearts("pass_cards=False", "no_passing"),
     "jack_of_diamonds": hearts("jd_bonus=True", "jack_of_diamonds"),
@@ -254,6 +293,8 @@ def compare(pairing, games, rules=None):
         tally["games"] += 1
         tally["decisions"] += len(game.answers) - pairing.unasked
         tally["shared wins"] += len(game.winners) > 1
+        if pairing.ours == "crazy_eights":
+            tally["ended by passes"] += min(game.scores) > 0
         tally["unfinished"] += not game.finished
         tally.update(f"with {part}" for part, values in game.score_parts.items() if any(values))
     return +tally

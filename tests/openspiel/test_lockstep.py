@@ -11,6 +11,7 @@ GAMES = int(os.environ.get("LOCKSTEP_GAMES", "48"))
 RARE_ENDINGS = {
     "tic_tac_toe": "shared wins",
     "connect_four": "shared wins",
+    "crazy_eights": "ended by passes",
     "hearts": "with moon",
     "no_passing": "with moon",
     "jack_of_diamonds": "with moon",

@@ -56,6 +56,7 @@ def _box(world, files):
     lines = ["setting limit_of_hand = 3", "setting long_list = 60", "setting drawn = yes"]
     lines[2] = world.pick((lines[2], "setting drawn = no"))
     lines += ['choices Suit: clubs, hearts "red hearts", spades, oars']
+    lines += ["choices Cargo: tar, rope"]
     for _ in world.times(0, 2):
         lines += declare.setting(world)
     printed = {"rank": "number", "suit": "Suit", "shiny": "yes/no", "marks": "number*"}
@@ -70,6 +71,7 @@ def _box(world, files):
     kinds["Card"] += ["marks: list of number", "motto: text"]
     kinds["Player"] += declare.new_member(world, "zone", "Player", "Token*", "reserve")
     kinds["Player"] += declare.new_member(world, "state", "Player", "number", "coins")
+    kinds["Player"] += ["state stores: number for each Cargo = 1" + world.maybe(", seen by owner")]
     if world.chance(0.3):
         kinds["Square"] += declare.new_member(world, "zone", "Square", "Token*", "visitors")
     for kind, members in kinds.items():

@@ -252,7 +252,35 @@ def take_turns(world, scope, nesting):
     tests += f" until {lap} > {{=1|2}}" + world.maybe(" or {yes/no,and}", 0.3)
     head = f"take turns as {player}{fill(world, scope, order)} counting {lap}"
     head += fill(world, inner.but(dice=False), tests)
-    return opened(world, head, block(world, inner, nesting)), scope
+    body = block(world, inner, nesting)
+    if world.chance(0.4):
+        changes = ("reverse turns", "{Player,primary} misses a turn", "next_player drops out")
+        changes += (
+            "set turn_order = players",
+            f"if {lap} is 1 and roll(3) is 1: {player} goes next",
+        )
+        body.insert(0, fill(world, inner, world.pick(changes)))
+    return opened(world, head, body), scope
+
+
+def barter(world, scope, _nesting):
+    one, other = (fill(world, scope.but(dice=False), "{Player,primary}", 1) for _ in range(2))
+    cost = fill(
+        world,
+        scope.but(dice=False),
+        world.pick(("tar", "[tar, 2 * rope]", "{small,primary} * rope")),
+    )
+    forms = [f"{one} gains {cost}", f"if {one} can pay {cost}: {one} pays {cost} to {other}"]
+    forms += [f"for good in Cargo: add 1 to {one}.stores[good]"]
+    if scope.asks:
+        forms += [
+            f"if {one} can pay {cost}: {one} offers {cost} for tar to {world.name()} in players"
+        ]
+        first, second = world.name(), world.name()
+        forms += [
+            f"{one} may choose {first} from 1 to 3 and {second} from 1 to 3 where it > {first}"
+        ]
+    return [world.pick(forms)], scope
 
 
 def _blankable(type_):
@@ -265,4 +293,5 @@ def _register(world, hook):
 
 
 SIMPLE = (let, let, change, change, change, move, move, move, rearrange, announce, do, do, leave)
+SIMPLE += (barter,)
 COMPOUND = (step, step, step, branch, branch, each, repeat, take_turns)

@@ -50,6 +50,12 @@ TRIMMINGS = (
         'rounds leg "Leg" from setup to play until leg > 1 keeping Player.coins, table, Token',
         "rounds leg",
     ),
+    Trimming(
+        "reaction veto to setup, veto by objector in players playing shown from objector.hand"
+        " into table:\n  cancel",
+        "reaction veto to play by objector in p1 playing shout from [yes]:\n  shuffle deck",
+        "reaction veto",
+    ),
     Trimming("aim:\n  > Sail.", "aim:\n  > Sink."),
     Trimming(
         "kind Gem\nkind Ruby is Gem:\n  carats: number = 1\npieces Ruby:\n  | name |\n  | star |",
