@@ -16,6 +16,7 @@ from rulewright.dsl.graph.expressions import (
     test,
 )
 from rulewright.dsl.graph.types import NOTHING, NUMBER, SPOT, Type
+from rulewright.dsl.source import Span
 
 _Body = Callable[..., Expr]
 

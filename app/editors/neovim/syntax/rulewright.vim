@@ -8,12 +8,12 @@ syntax match rulewrightNumber /\<\d\+\>/
 syntax match rulewrightConstant /\<\%(\%(box\|game_over\|next_player\|no\|nothing\|players\|turn_order\|yes\)\|it\|p\d\d\?\)\>/
 syntax match rulewrightFunction /\<\h\w*\ze(/
 syntax match rulewrightBuiltIn /\<\%(abs\|ahead\|all\|any\|cell\|count\|distance\|empty\|first\|fits\|joined\|last\|line\|longest_trail\|max\|min\|mod\|neighbors\|neighbours\|players_after\|position\|reach\|region\|regions\|reverse\|roll\|sides\|sqrt\|sum\|top\|touching\|unique\)\ze(/
-syntax match rulewrightKeyword /\<\%(after\|and\|as\|asking\|before\|by\|cannot\|choose\|chooses\|corners\|counting\|declining\|each\|edges\|else\|for\|from\|gives\|has\|highest\|if\|in\|is\|keeping\|knows\|labelled\|long\|lowest\|matching\|may\|measuring\|not\|of\|on\|or\|quietly\|saying\|secretly\|skipping\|sorted\|then\|times\|to\|together\|toward\|until\|when\|where\|while\|with\)\>/
-syntax match rulewrightKeyword /\<\%(\%(at once\|can pay\|dice show\|face down\|face up\|if able\|if possible\|or else\|take turns\|total of\)\|instead of\|list of\|up to\|each player\)\>/
+syntax match rulewrightKeyword /\<\%(after\|and\|as\|asking\|before\|by\|cannot\|choose\|chooses\|corners\|counting\|declining\|each\|edges\|else\|for\|from\|gains\|gives\|has\|highest\|if\|in\|into\|is\|keeping\|knows\|labelled\|long\|lowest\|matching\|may\|measuring\|not\|of\|offers\|on\|or\|pays\|playing\|quietly\|saying\|secretly\|skipping\|sorted\|then\|times\|to\|together\|toward\|until\|when\|where\|while\|with\)\>/
+syntax match rulewrightKeyword /\<\%(\%(at once\|can pay\|dice show\|drops out\|face down\|face up\|goes next\|if able\|if possible\|misses a turn\|or else\|reverse turns\|take turns\|total of\)\|instead of\|list of\|up to\|each player\)\>/
 syntax match rulewrightKeyword /\%(\d \)\@2<=\%(players\|player\|decisions\)\>/
 syntax match rulewrightKeyword /\<\%(at\|radius\|over\|do\|assume\)\ze \+[[:alnum:]("]/
 syntax match rulewrightKeyword /\%(^\s\+\|:\s\+\)\@<=\%(\%(add\|answer\|cancel\|do\|draw\|elif\|end\|expect\|give\|let\|move\|option\|put\|remove\|repeat\|reveal\|say\|set\|shuffle\|step\|subtract\)\|state\|zone\)\>\%(\.\|:\s*\S\|\s*=\)\@!/
-syntax match rulewrightDeclaration /^\%(\%(add\|change\|move\|remove\|replace\|set\)\s\+\%(to\s\+\)\?\)\?\%(\%(ability\|aim\|allow\|choices\|credit\|define\|event\|example\|forbid\|game\|grid\|hex\|include\|kind\|language\|layout\|limit\|links\|map\|measure\|modifier\|notice\|phase\|picture\|pieces\|prefer\|require\|ring\|rounds\|rule\|seats\|setting\|state\|team\|track\|trigger\|variant\|zone\)\|attribute\|option\|part\|step\)\>\|^set\>/
+syntax match rulewrightDeclaration /^\%(\%(add\|change\|move\|remove\|replace\|set\)\s\+\%(to\s\+\)\?\)\?\%(\%(ability\|aim\|allow\|choices\|credit\|define\|event\|example\|forbid\|game\|grid\|hex\|include\|kind\|language\|layout\|limit\|links\|map\|measure\|modifier\|notice\|phase\|picture\|pieces\|prefer\|reaction\|require\|ring\|rounds\|rule\|seats\|setting\|state\|team\|track\|trigger\|variant\|zone\)\|attribute\|option\|part\|step\)\>\|^set\>/
 syntax match rulewrightMember /\.\w\+/
 
 syntax match rulewrightPlaceholder /{\h[^{}]*}/ contained
