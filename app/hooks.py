@@ -81,7 +81,7 @@ class _Hooks:
         self._rules, self._program = rules, compiled_game(rules).program
         self._declared = self._program.declared
         self._counts = rules.players if players is None else (players,)
-        self._figures = Figures(rules, players)
+        self._figures = Figures(compiled_game(rules), players)
 
     def settings(self) -> Iterator[Hook]:
         values = {count: self._rules.settings(count) for count in self._counts}

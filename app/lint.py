@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulewright.codegen.english.prose import spelled_out_numbers
+from rulewright.codegen.english.figures import Figures
+from rulewright.codegen.english.proofreading import proofread
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words, in_reading_order
 from rulewright.interpreter.examples import ExampleResult, run_examples
 from rulewright.interpreter.game import Rules, compiled_game
@@ -12,7 +13,11 @@ from rulewright.interpreter.game import Rules, compiled_game
 def lint(rules: Rules, counts: Sequence[int]) -> tuple[Diagnostic, ...]:
     """The errors and warnings for those numbers of players."""
     faults = list(_lowering_faults(rules, counts))
-    advice = () if faults else spelled_out_numbers(rules, None if counts[1:] else counts[0])
+    advice = (
+        ()
+        if faults
+        else proofread(Figures(compiled_game(rules), None if counts[1:] else counts[0]))
+    )
     return in_reading_order([*faults, *_example_faults(rules), *rules.warnings, *advice])
 
 

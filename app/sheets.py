@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewright.dsl.diagnostics import Diagnostic, series
-from rulewright.interpreter.game import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.storage import PathLike, write_atomically
 
 SHEETS = ("rulebook", "summary", "changes", "cards", "scorepad")
@@ -16,7 +16,7 @@ GRAPH_FORMATS = ("mermaid", "dot", "svg")
 
 @dataclass(frozen=True)
 class Sheet:
-    """A finished file. `warnings` tell of examples that were left out."""
+    """A finished file. `warnings` tell of examples left out, and of characters that no font has."""
 
     data: bytes
     warnings: tuple[Diagnostic, ...] = ()
@@ -39,8 +39,13 @@ def print_sheet(
     players: int | None = None,
     paper: str = "a4",
     templates: PathLike | None = None,
+    literal: bool = False,
 ) -> Sheet:
-    """One sheet, for that many players or else for all. A faulty template is a `PrintError`."""
+    """One sheet, for that many players or else for all. A faulty template is a `PrintError`.
+
+    If `literal`, it has what the logic says in place of the authors' prose.
+    """
+    from rulewright.codegen.printing.book import Book
     from rulewright.codegen.printing.sheets import make
 
     _require("sheet", sheet, SHEETS)
@@ -49,7 +54,7 @@ def print_sheet(
     if templates is not None and not Path(templates).is_dir():
         raise ValueError(f"There is no folder of templates called {templates}.")
     folder = None if templates is None else Path(templates)
-    return Sheet(*make(rules, sheet, format, players, paper, folder))
+    return Sheet(*make(Book(rules, players, literal), sheet, format, paper, folder))
 
 
 def draw_graph(rules: Rules, format: str = "mermaid", *, players: int | None = None) -> Sheet:
@@ -59,7 +64,7 @@ def draw_graph(rules: Rules, format: str = "mermaid", *, players: int | None = N
     from rulewright.codegen.english.flow import Flow
 
     _require("format", format, GRAPH_FORMATS)
-    drawn = outline.outline_of(Flow(Figures(rules, players)))
+    drawn = outline.outline_of(Flow(Figures(compiled_game(rules), players)))
     if format == "svg":
         return Sheet(svg.turn_flow(drawn).encode())
     return Sheet((text.dot if format == "dot" else text.mermaid)(drawn).encode())

@@ -4,6 +4,9 @@ import re
 from functools import cache
 from typing import Any
 
+_ALTERNATIVES = re.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
+_ENDING = re.compile(r"(?<=[\w}])\((e?s)\)")
+
 
 def spoken(name: str) -> str:
     """A name as people read it when it has no label: `secret_cards`, `LootToken`."""
@@ -38,7 +41,17 @@ def _pluralizer() -> Any:
 
 def agreeing(number: int, following: str) -> str:
     """The text after a number, with its first `coin(s)` or `box(es)` made to agree."""
-    return re.sub(r"(?<=\w)\((e?s)\)", "" if abs(number) == 1 else r"\1", following, count=1)
+    return _ENDING.sub("" if abs(number) == 1 else r"\1", following, count=1)
+
+
+def has_plural_form(text: str) -> bool:
+    return bool(_ALTERNATIVES.search(text) or _ENDING.search(text))
+
+
+def settled(text: str, *, plural: bool) -> str:
+    """An author's text with each `ship(s)` and `[die|dice]` in one number."""
+    chosen = _ALTERNATIVES.sub(lambda match: match[1 + plural], text)
+    return _ENDING.sub(lambda match: match[1] * plural, chosen)
 
 
 def _pairs(name: str) -> "zip[tuple[str, str]]":

@@ -55,6 +55,9 @@ def print_sheet(
             "--templates", metavar="DIR", help="Your own templates, to hide the usual ones."
         ),
     ] = None,
+    literal: Annotated[
+        bool, typer.Option("--literal", help="Print what the logic says, in place of the prose.")
+    ] = False,
 ) -> None:
     """Print a rulebook, a player aid, tonight's changes, cards or a score pad."""
     chosen = _format(format_, output, _SHEET_ENDINGS)
@@ -63,7 +66,13 @@ def print_sheet(
     rules = load_rules(game, variants, settings, players)
     _deliver(
         lambda: sheets.print_sheet(
-            rules, sheet, chosen, players=players, paper=paper.lower(), templates=templates
+            rules,
+            sheet,
+            chosen,
+            players=players,
+            paper=paper.lower(),
+            templates=templates,
+            literal=literal,
         ),
         output,
         is_text=chosen != "pdf",

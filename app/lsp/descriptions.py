@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rulewright.codegen import escaping
-from rulewright.codegen.english import instructions, words
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, headed
+from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 from rulewright.hooks import type_words
@@ -65,45 +65,49 @@ def of_instruction(node: tree.Statement | None, book: Book | None) -> Descriptio
     """An instruction or a line of prose, in English."""
     if book is None:
         return None
-    voice = book.writer.voice
     if isinstance(node, tree.Note):
         return Description("", [Line(book.writer.figures.prose(node.text))])
-    if isinstance(node, tree.Arm) and node.condition:
-        return Description("", [Line(words.sentence(f"if {voice.claim(node.condition)}", ":"))])
-    if node is None or not isinstance(node, tuple(instructions.FORMS)):
+    holders = book.writer.usage.holders.values()
+    holder = next((h for h in holders if any(part is node for part in tree.walk(h))), None)
+    if (
+        holder is None
+        or not isinstance(node, typed.Placed | typed.Arm)
+        or isinstance(node, typed.Step)
+    ):
         return None
-    ending = ":" if body_of(node) else "."
-    return Description("", [Line(words.sentence(instructions.say(voice, node), ending))])
+    return Description("", book.literally.procedures.instruction(node, holder))
 
 
 def _printed(entry: Entry, book: Book) -> list[Line]:
     node, holder, procedures = entry.node, entry.holder, book.procedures
-    if isinstance(node, tree.Routine):
+    if isinstance(node, typed.Routine):
         return [Line(title=book.writer.title(node)), *procedures.routine(node)]
-    if isinstance(node, tree.Step) and holder:
-        return [procedures.step(node, procedures.place(holder))]
-    if isinstance(node, tree.Option) and holder:
-        return [procedures.option(node, entry.path.rpartition(".")[0], procedures.place(holder))]
-    if isinstance(node, tree.Choose | tree.Menu) and holder:
-        return [Line(words.sentence(instructions.say(procedures.place(holder).voice, node)))]
-    if isinstance(node, tree.Trigger):
-        return [procedures.trigger(node, procedures.place(node))]
-    if isinstance(node, tree.Restriction):
-        return [
-            procedures.restriction(node, procedures.place(book.writer.holder(node.target.name)))
-        ]
-    if isinstance(node, tree.Define):
+    if isinstance(holder, typed.Routine | typed.Trigger):
+        if isinstance(node, typed.Step):
+            return [procedures.step(node, procedures.place(holder))]
+        if isinstance(node, typed.Option):
+            return [procedures.option(node, procedures.place(holder))]
+        if isinstance(node, typed.Decision):
+            return book.literally.procedures.instruction(node, holder)
+    if isinstance(node, typed.Trigger):
+        return [procedures.trigger(node)]
+    if isinstance(node, typed.Restriction):
+        place = procedures.place(book.writer.usage.holder_of(node.target.name))
+        return [procedures.restriction(node, place, is_near=False)]
+    if isinstance(node, typed.Define):
         return [headed(book.writer.title(node), book.terms.meaning(node))]
-    if isinstance(node, tree.Part) and isinstance(holder, tree.Define):
+    if isinstance(node, typed.Part) and isinstance(holder, typed.Define):
         return [book.terms.part(holder, node)]
-    if isinstance(node, tree.Modifier):
+    if isinstance(node, typed.Modifier):
         return [book.terms.modifier(node)]
-    if isinstance(node, tree.Row):
+    if isinstance(node, typed.Row):
         cells = ", ".join(f"{cell.column}: {cell.text}" for cell in node.cells)
         abilities = book.abilities.get(node.name, [])
         return [Line(cells, book.components.label(node)), *abilities]
     prose = book.writer.prose(_with_prose(node))
-    return [Line(book.writer.figure(entry.path)), *prose] if entry.sort == "setting" else prose
+    return (
+        [Line(book.writer.plain.figure(entry.path)), *prose] if entry.sort == "setting" else prose
+    )
 
 
 def _with_prose(node: tree.Node | None) -> list[tree.Node]:

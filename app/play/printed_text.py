@@ -13,7 +13,7 @@ class PrintedText:
     def __init__(self, rules: Rules, players: int) -> None:
         self._rules, self._players, self._compiled = rules, players, compiled_game(rules)
         self._declared = self._compiled.ruleset.declared
-        self._figures = Figures(rules, players)
+        self._figures = Figures(self._compiled, players)
         self._parts: dict[str, tree.Node] = {}
         for flow in FLOWS:
             for name, holder in self._declared[flow].items():

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rulewright.codegen.english.calls import title_of
-from rulewright.codegen.english.flow import Flow
-from rulewright.codegen.english.voice import Voice
+from rulewright.codegen.english.callees import title_of
+from rulewright.codegen.english.flow import Flow, callee
+from rulewright.codegen.english.generator import English
+from rulewright.codegen.english.names import step_title
+from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
-from rulewright.interpreter.game import compiled_game
 
 
 @dataclass
@@ -54,8 +55,8 @@ def outline_of(flow: Flow) -> Outline:
 class _Outliner:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
-        self.voice = Voice(flow.figures)
-        self.ruleset = ruleset = compiled_game(flow.figures.rules).ruleset
+        self.voice = English(flow.figures)
+        self.ruleset = ruleset = flow.figures.program.ruleset
         self.titles = {unit.name: unit.title for unit in ruleset.variants}
         self.edited = {
             change.edit.path: self.titles.get(change.variant or "", "")
@@ -83,15 +84,20 @@ class _Outliner:
 
     def _box(
         self,
-        node: tree.Routine | tree.Trigger | tree.Step,
+        node: typed.Routine | typed.Trigger | typed.Step,
         path: str,
         role: Literal["phase", "rule", "step", "trigger"],
         owner: str = "",
     ) -> Box:
-        box = Box(path, title_of(self.voice, node), role, self.edited.get(path, ""))
-        if not self.flow.is_superseded(path):
+        title = (
+            step_title(self.voice, node)
+            if isinstance(node, typed.Step)
+            else title_of(self.voice, node)
+        )
+        box = Box(path, title, role, self.edited.get(path, ""))
+        if not self.flow.is_superseded(node):
             self._fill(box, node, owner or path, "")
-        for trigger in self.flow.triggers(path) if role != "trigger" else ():
+        for trigger in self.flow.triggers(node):
             box.triggers.append(self._box(trigger, trigger.name, "trigger"))
             box.triggers[-1].manner = trigger.timing
         box.house_rule = box.house_rule or self._edit_inside(node, owner or path, box)
@@ -115,22 +121,22 @@ class _Outliner:
 
     def _fill(self, box: Box, node: tree.Node, owner: str, manner: str) -> None:
         for inner in self.flow.inside(node):
-            if isinstance(inner, tree.Step):
+            if isinstance(inner, typed.Step):
                 box.steps.append(self._box(inner, f"{owner}.{inner.name}", "step", owner))
                 box.steps[-1].manner = manner
-            elif callee := self.flow.callee(inner):
-                box.calls.append(Call(callee.name, manner))
+            elif routine := callee(inner):
+                box.calls.append(Call(routine.name, manner))
             else:
                 self._fill(box, inner, owner, _stronger(manner, self._manner(inner)))
 
-    def _manner(self, node: tree.Statement) -> str:
+    def _manner(self, node: tree.Node) -> str:
         if isinstance(node, tree.TakeTurns):
             return "in turns"
         if isinstance(node, tree.AtOnce):
             return "all at once"
         if isinstance(node, tree.For | tree.Repeat):
             return "repeated"
-        is_open = isinstance(node, tree.If) and any(test for test, _ in self.flow.arms(node))
+        is_open = isinstance(node, typed.If) and any(test for test, _ in self.flow.arms(node))
         return "sometimes" if is_open or isinstance(node, tree.Menu) else ""
 
 

@@ -1,26 +1,23 @@
 """Whatever is known before play, in words, for the player counts that a sheet covers."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from rulewright.codegen.english import words
-from rulewright.codegen.english.phrase import has_plural_form, inflected
-from rulewright.dsl import typed
-from rulewright.dsl.builtins import BOX, NAMES, SEAT
+from rulewright.codegen.english import nouns
+from rulewright.codegen.english.usage import Usage, built_in, key_of, negated
+from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, series
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.model import Cell, Choice, Graph, Noun
+from rulewright.dsl.graph.model import Cell, Graph, Noun
 from rulewright.dsl.graph.types import NOTHING, Type
+from rulewright.dsl.inflection import has_plural_form, settled
 from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
+from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
-from rulewright.interpreter.game import Rules, compiled_game
-
-TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 
 PLAYERS = Noun(name="Player", label="player", stated_plural="players")
 
@@ -31,22 +28,27 @@ _COUNTED = re.compile(r"\b(?:an?|one|1|each|per|every) ([a-z]+)", re.IGNORECASE)
 
 
 class Figures:
-    def __init__(self, rules: Rules, players: int | None = None) -> None:
-        self.rules = rules
-        self.program = compiled_game(rules).program
-        self.counts = rules.players if players is None else (players,)
-        self.graphs = {count: compiled_game(rules).graph(count) for count in self.counts}
+    """`blank_states` are those that stay `nothing` or no all game. `Flow` finds them."""
+
+    def __init__(
+        self,
+        game: CompiledGame,
+        players: int | None = None,
+        example: Graph | None = None,
+        settings: Mapping[str, Expr] | None = None,
+    ) -> None:
+        """An `example`'s graph may have `settings` of its own."""
+        self.program = game.program
+        self.counts = game.players if players is None else (players,)
+        self.graphs = {count: example or game.graph(count) for count in self.counts}
         self.graph = self.graphs[self.counts[0]]
-        self._simplifiers = {n: Simplifier(self.program, n, {}) for n in self.counts}
+        self.blank_states: set[str] = set()
+        self._simplifiers = {n: Simplifier(self.program, n, settings or {}) for n in self.counts}
         self._known: dict[Expr, dict[int, Expr]] = {}
 
-    def at(self, graph: Graph, settings: Mapping[str, Expr]) -> "Figures":
-        """The figures of one game, such as an example's, which may have settings of its own."""
-        other = copy(self)
-        other.counts, other.graph, other.graphs = (graph.players,), graph, {graph.players: graph}
-        other._simplifiers = {graph.players: Simplifier(self.program, graph.players, settings)}
-        other._known = {}
-        return other
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.program)
 
     def word(self, type_: Type, value: Cell) -> str:
         if isinstance(value, str):
@@ -62,7 +64,7 @@ class Figures:
         if type_.base == "name":
             return self.graph.rows[value].label
         if type_.base == "piece":
-            return words.indefinite(self.program.kinds[type_.of].label)
+            return nouns.indefinite(self.program.kinds[type_.of].label)
         return f"player {value}" if type_.base == "player" else str(value)
 
     def shown(self, value: Expr) -> str:
@@ -92,43 +94,53 @@ class Figures:
         except RulesError:
             return {}
 
-    def known(self, node: tree.Expression) -> dict[int, Expr]:
-        """An expression's value by player count, or nothing if it depends on play."""
-        try:
-            code = (
-                node.code
-                if isinstance(node, typed.Value)
-                else compiled_game(self.rules).checker.expression(node)
-            )
-        except RulesError:
-            return {}
-        if code not in self._known:
-            is_closed = not any(
-                isinstance(p, tree.Field | tree.Text)
-                or (
-                    isinstance(p, typed.Name)
-                    and (isinstance(p.meaning, Local) or p.meaning in (SEAT, BOX, NAMES["nothing"]))
-                )
-                for p in tree.walk(node)
-            )
-            values = {n: simplify(code) for n, simplify in self._simplifiers.items() if is_closed}
-            self._known[code] = values if all(map(is_constant, values.values())) else {}
-        return self._known[code]
+    def copies(self, row: str) -> int:
+        """With the fewest players that have any."""
+        numbered = self._simplifiers[self.counts[0]].row_numbers[row]
+        return next(
+            filter(None, (graph.rows[numbered].copies for graph in self.graphs.values())), 0
+        )
 
-    def fixed(self, node: tree.Expression | None) -> int | None:
+    def known(self, node: typed.Expression) -> dict[int, Expr]:
+        """An expression's value by player count, or nothing if it depends on play."""
+        if node.code not in self._known:
+            is_closed = not any(map(_depends_on_play, tree.walk(node)))
+            values = {n: fold(node.code) for n, fold in self._simplifiers.items() if is_closed}
+            self._known[node.code] = values if all(map(is_constant, values.values())) else {}
+        return self._known[node.code]
+
+    def fixed(self, node: typed.Expression | None) -> int | None:
         """The one number, or truth, that an expression has at every count."""
         values = list(self.known(node).values()) if node else []
         if not values or not values[0].type.is_plain or len({v.value for v in values}) > 1:
             return None
         return None if values[0].value == NOTHING else values[0].value
 
-    def choice(self, node: tree.Name) -> str | None:
-        """The label of the choice that a name stands for, if it stands for one."""
-        return (
-            node.meaning.label
-            if isinstance(node, typed.Name) and isinstance(node.meaning, Choice)
-            else None
-        )
+    def truth(self, test: typed.Expression | None) -> bool | None:
+        """Whether it always or never holds, if the settings and the pieces in play decide that."""
+        if test is None or (fixed := self.fixed(test)) is not None:
+            return test is None or bool(fixed)
+        if inner := negated(test):
+            return None if (truth := self.truth(inner)) is None else not truth
+        if not isinstance(test, typed.Binary):
+            return False if self._is_blank(test) else None
+        if test.operator in ("and", "or"):
+            both, decisive = {self.truth(test.left), self.truth(test.right)}, test.operator == "or"
+            return decisive if decisive in both else None if None in both else not decisive
+        if not test.operator.startswith("is"):
+            return None
+        for one, other in ((test.left, test.right), (test.right, test.left)):
+            row, given = next(typed.uses(one), None), getattr(other, "meaning", None)
+            is_absent = isinstance(row, tree.Row) and not self.copies(row.name)
+            is_there = isinstance(given, Local) and key_of(given.code) not in self.usage.makers
+            if self._is_blank(one) and built_in(other) == "nothing":
+                return "not" not in test.operator
+            if (is_absent and other.type.base != "name") or (self._is_blank(one) and is_there):
+                return "not" in test.operator
+        return None
+
+    def _is_blank(self, node: typed.Expression) -> bool:
+        return any(declared.name in self.blank_states for declared in typed.uses(node))
 
     def prose(self, text: str) -> str:
         """Fills each `{setting}`, and makes the noun after it agree with the number."""
@@ -138,9 +150,9 @@ class Figures:
             if not values:
                 return match[0]
             many = set(values.values()) != {"1"}
-            counted, rest = _counted(inflected(match[2], plural=many), self._nouns)
+            counted, rest = _counted(settled(match[2], plural=many), self._nouns)
             if counted and not has_plural_form(match[2]) and self._flips(match[1], many):
-                counted = (words.plural if many else words.singular)(counted)
+                counted = (nouns.plural if many else nouns.singular)(counted)
             return by_count(values, counted) + rest
 
         return _FIGURE.sub(fill, text)
@@ -148,7 +160,7 @@ class Figures:
     def _flips(self, name: str, many: bool) -> bool:
         """Whether a figure has changed to or from 1 since its prose was written."""
         row, _, column = name.partition(".")
-        for change in compiled_game(self.rules).ruleset.changes:
+        for change in self.program.ruleset.changes:
             was = change.was
             if isinstance(was, tree.Setting) and was.name == name:
                 return (was.value.span.text == "1") == many
@@ -161,46 +173,51 @@ class Figures:
         """Words that the rules themselves count, as in `a ship` or `ship(s)`."""
         labels = [kind.label for kind in self.program.kinds.values()]
         labels += [row.noun.label for row in self.program.rows.values()]
-        text = " ".join(note.text for note in all_notes(self.rules))
-        found = {*map(words.head_of, labels), *_COUNTED.findall(text)}
+        text = " ".join(note.text for _, notes in self.program.ruleset.prose() for note in notes)
+        found = {*map(nouns.head_of, labels), *_COUNTED.findall(text)}
         found |= set(re.findall(r"([a-z]+)\(e?s\)", text))
-        return found | {words.singular(word) for word in re.findall(r"[}\d] ([a-z]+s)\b", text)}
+        return found | {nouns.singular(word) for word in re.findall(r"[}\d] ([a-z]+s)\b", text)}
 
 
-def _counted(following: str, nouns: set[str]) -> tuple[str, str]:
+def _counted(following: str, countable: set[str]) -> tuple[str, str]:
     """Splits the words after a number at the end of the noun that it counts, if any."""
     parts, end = following.split(), 0
     for at, word in enumerate(parts, 1):
-        if word in words.PREPOSITIONS | words.AUXILIARIES | words.DETERMINERS | {"and", "or"}:
+        if word in verbs.PREPOSITIONS | verbs.AUXILIARIES | verbs.DETERMINERS | {"and", "or"}:
             break
-        end = at if words.singular(word) in nouns else end
-        if words.is_plural(word):
+        end = at if nouns.singular(word) in countable else end
+        if nouns.is_plural(word):
             break
     return "".join(f" {part}" for part in parts[:end]), "".join(f" {p}" for p in parts[end:])
+
+
+def _depends_on_play(node: tree.Node) -> bool:
+    is_local = isinstance(node, typed.Name) and isinstance(node.meaning, Local)
+    is_vague = built_in(node) in ("p1", "box", "nothing")
+    return is_local or is_vague or isinstance(node, tree.Field | tree.Text)
 
 
 def placeholders(text: str) -> list[str]:
     return PLACEHOLDER.findall(text)
 
 
-def all_notes(rules: Rules) -> Iterator[tree.Note]:
-    ruleset = compiled_game(rules).ruleset
-    opening = [note for unit in ruleset.units for note in unit.notes]
-    everything = tree.walk(*opening, *ruleset.each(tree.Declaration))
-    return (node for node in everything if isinstance(node, tree.Note))
-
-
-def by_count(values: Mapping[int, str], counted: str = "") -> str:
-    """`4 cards`, or `4 cards (3 with 5 or 6 players)`, where `counted` is ` cards`."""
+def split_by_count(values: Mapping[int, str]) -> tuple[str, str]:
+    """`4` and `(3 with 5 or 6 players)`. What is counted goes between them."""
     groups: dict[str, list[int]] = {}
     for count, value in values.items():
         groups.setdefault(value, []).append(count)
     usual, *others = groups
     if len(groups) > 2 and len(groups) == len(values) and all(v.isdigit() for v in groups):
         counts = series([str(count) for count in values], "or")
-        return f"{series(list(groups), 'or')}{counted} (for {counts} players)"
+        return series(list(groups), "or"), f"(for {counts} players)"
     exceptions = "; ".join(f"{v} with {player_counts(groups[v])}" for v in others)
-    return f"{usual}{counted} ({exceptions})" if others else usual + counted
+    return usual, f"({exceptions})" if others else ""
+
+
+def by_count(values: Mapping[int, str], counted: str = "") -> str:
+    """`4 cards`, or `4 cards (3 with 5 or 6 players)`, where `counted` is ` cards`."""
+    usual, aside = split_by_count(values)
+    return f"{usual}{counted} {aside}".rstrip()
 
 
 def player_counts(counts: Sequence[int]) -> str:

@@ -1,9 +1,9 @@
 """What can run at the player counts and settings of a sheet, in the order of play."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rulewright.codegen.english.figures import Figures
+from rulewright.codegen.english.usage import built_in, key_of
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
@@ -14,70 +14,81 @@ class Flow:
 
     def __init__(self, figures: Figures) -> None:
         self.figures = figures
-        self.phases = [r for r in figures.program.each(tree.Routine) if r.role == "phase"]
-        self.abilities = [r for r in figures.program.each(tree.Routine) if r.role == "ability"]
-        self.abilities = [a for a in self.abilities if self.is_in_play(a.name.partition(".")[0])]
-        self._triggers: defaultdict[str, list[tree.Trigger]] = defaultdict(list)
-        self.live_triggers = list(filter(self.can_apply, figures.program.each(tree.Trigger)))
-        for trigger in self.live_triggers:
-            self._triggers[trigger.target.name].append(trigger)
-        self.routines: dict[str, tree.Routine] = {}
-        for holder in (*self.phases, *self.abilities):
-            self._follow(holder, holder.name, holder.name)
-
-    def is_in_play(self, row: str) -> bool:
-        graphs = self.figures.graphs.values()
-        return any(r.name == row and r.copies for graph in graphs for r in graph.rows)
+        program, routines = figures.program, figures.program.routines.values()
+        self.phases = [routine for routine in routines if routine.role == "phase"]
+        abilities = (routine for routine in routines if routine.role == "ability")
+        self.abilities = [a for a in abilities if figures.copies(a.name.partition(".")[0])]
+        given = {name for row in program.rows.values() for name in row.values}
+        blank = {
+            member.name
+            for member in program.each(typed.Member)
+            if member.role == "state"
+            and (member.initial is None or built_in(member.initial) in ("no", "nothing"))
+            and (member.variable.type.base != "number" and not member.variable.type.many)
+        }
+        self.routines: dict[str, typed.Routine] = {}
+        self._written: set[str | int] = set()
+        # What only a rule that cannot apply would change stays blank, and may rule out another.
+        while True:
+            self.routines, self._written = {}, set()
+            for routine in (*self.phases, *self.abilities):
+                self._follow(routine)
+            found = {name for name in blank - given if name not in self._written}
+            if found <= figures.blank_states:
+                break
+            figures.blank_states |= found
 
     def can_apply(self, node: tree.Node) -> bool:
-        return self.figures.fixed(getattr(node, "when", None)) != 0
+        return self.figures.truth(getattr(node, "when", None)) is not False
 
-    def triggers(self, path: str, timing: str = "") -> list[tree.Trigger]:
-        return [t for t in self._triggers.get(path, ()) if timing in ("", t.timing)]
+    def triggers(self, target: tree.Node, timing: str = "") -> list[typed.Trigger]:
+        laid = target.hooks.triggers if isinstance(target, typed.Hookable) else []
+        return [t for t in laid if timing in ("", t.timing) and self.can_apply(t)]
 
-    def is_superseded(self, path: str) -> bool:
+    def is_superseded(self, target: tree.Node) -> bool:
         """Whether something always runs instead of a rule or step, and never runs it after all."""
         return any(
-            (trigger.when is None or self.figures.fixed(trigger.when))
-            and all(callee.name != path for callee in self.called_in(trigger.body))
-            for trigger in self.triggers(path, "instead of")
+            self.figures.truth(trigger.when)
+            and all(callee is not target for callee in self.called_in(trigger.body))
+            for trigger in self.triggers(target, "instead of")
         )
 
-    def arms(self, node: tree.If) -> list[tuple[tree.Expression | None, tree.Arm]]:
+    def arms(self, node: typed.If) -> list[tuple[typed.Expression | None, typed.Arm]]:
         """The branches that can be taken. One that is sure to be has no condition, and is last."""
-        found: list[tuple[tree.Expression | None, tree.Arm]] = []
+        found: list[tuple[typed.Expression | None, typed.Arm]] = []
         for arm in node.body:
-            settled = self.figures.fixed(arm.condition) if arm.condition else 1
-            if settled != 0:
+            settled = self.figures.truth(arm.condition)
+            if settled is not False:
                 found.append((None if settled else arm.condition, arm))
             if settled:
                 break
         return found
 
-    def inside(self, node: tree.Node) -> list[tree.Statement]:
-        if isinstance(node, tree.If):
+    def inside(self, node: tree.Node) -> list[tree.Node]:
+        if isinstance(node, typed.If):
             return [arm for _, arm in self.arms(node)]
         return list(filter(self.can_apply, body_of(node)))
 
-    def callee(self, node: tree.Node) -> tree.Routine | None:
-        call = node.value if isinstance(node, tree.Let | tree.Set) else node
-        return call.routine if isinstance(call, typed.Do) else None
-
-    def called_in(self, block: Sequence[tree.Statement]) -> Iterator[tree.Routine]:
+    def called_in(self, block: Sequence[tree.Node]) -> Iterator[typed.Routine]:
         for node in block:
-            if callee := self.callee(node):
-                yield callee
+            if routine := callee(node):
+                yield routine
             yield from self.called_in(self.inside(node))
 
-    def _follow(self, node: tree.Node, owner: str, path: str = "") -> None:
-        for trigger in (*self.triggers(path, "before"), *self.triggers(path, "instead of")):
-            self._follow(trigger, trigger.name)
-        for inner in () if self.is_superseded(path) else self.inside(node):
-            if (callee := self.callee(inner)) and callee.name not in self.routines:
-                self.routines[callee.name] = callee
-                self._follow(callee, callee.name, callee.name)
-            self._follow(
-                inner, owner, f"{owner}.{inner.name}" if isinstance(inner, tree.Step) else ""
-            )
-        for trigger in self.triggers(path, "after"):
-            self._follow(trigger, trigger.name)
+    def _follow(self, node: tree.Node) -> None:
+        for trigger in (*self.triggers(node, "before"), *self.triggers(node, "instead of")):
+            self._follow(trigger)
+        for inner in () if self.is_superseded(node) else self.inside(node):
+            if (routine := callee(inner)) and routine.name not in self.routines:
+                self.routines[routine.name] = routine
+                self._follow(routine)
+            if isinstance(inner, typed.Set):
+                self._written.add(key_of(inner.target.code))
+            self._follow(inner)
+        for trigger in self.triggers(node, "after"):
+            self._follow(trigger)
+
+
+def callee(node: tree.Node) -> typed.Routine | None:
+    call = node.value if isinstance(node, typed.Let | typed.Set) else node
+    return call.routine if isinstance(call, typed.Do) else None

@@ -1,243 +1,200 @@
-"""Lists as noun phrases: filters become relative clauses, and sort keys superlatives."""
+"""Lists as noun phrases: filters become adjectives or relative clauses, and keys superlatives."""
 
-import re
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from rulewright.codegen.english import words
-from rulewright.codegen.english.phrase import OPEN_ENDED, Phrase, several
-from rulewright.dsl.diagnostics import series
+from rulewright.codegen.english import names, nouns
+from rulewright.codegen.english.phrases import (
+    OPEN_ENDED,
+    YOU,
+    Count,
+    Entity,
+    Part,
+    Parts,
+    Phrase,
+    Test,
+    Thing,
+    bracketed,
+    joined,
+    mentions,
+    noun,
+    unowned,
+    words,
+)
+from rulewright.codegen.english.usage import built_in, is_use, sides
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import YES_NO, Type
 from rulewright.dsl.syntax import tree
 
-if TYPE_CHECKING:
-    from rulewright.codegen.english.voice import Voice
+
+def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
+    """The items of a list that is known only by a phrase for all of it."""
+    inner = whole.later if isinstance(whole, Entity) and not whole.first else whole
+    if isinstance(inner, Thing) and inner.plural:
+        return inner
+    place = "among" if whole.plural else nouns.inside(inner.one if isinstance(inner, Thing) else "")
+    holder = inner.owner if isinstance(inner, Thing) else None
+    after = (place, bracketed(whole))
+    return voice.noun(type_).several().but(after=after, holder=holder, past=whole.past)
 
 
-def filtered(voice: "Voice", node: tree.Where, *aliases: str) -> Phrase:
-    """`aliases` are other names for `it`, such as that of the decision being made."""
-    subject, type_ = node.subject, voice.type_of(node)
-    source = refined(voice, subject, *aliases)
-    inner, mark = voice.marking("it", *aliases)
-    tests = [t for t in joined_by(node.condition, "and") if not voice.figures.fixed(t)]
-    one, many = source.one, source.many
-    kind = voice.noun(type_)
-    for test in tests if one.startswith(kind[0]) and many.startswith(kind[1]) else ():
-        if narrower := _narrower_noun(inner, test, mark, kind):
-            one = narrower[0] + one.removeprefix(kind[0])
-            many = narrower[1] + many.removeprefix(kind[1])
-            tests = [other for other in tests if other is not test]
-            break
-    joint = " and " if isinstance(subject, tree.Where) else " "
-    forms = []
-    for noun, plural in ((one, False), (many, True)):
-        parts = [relative(inner, test, mark, type_, plural) for test in tests]
-        parts.sort(key=lambda part: part.startswith("("))
-        if sum(not part.startswith("(") for part in parts) > 1 or _is_narrowed(source, kind):
-            parts = _in_series(parts, type_, plural)
-        has_or = any(joined_by(test, "or")[1:] for test in tests)
-        clauses = f"{',' * has_or} and ".join(parts).replace(" and (provided", " (provided")
-        forms.append(noun + joint + clauses if clauses else noun)
-    return several(*forms)
+def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expression]) -> Thing:
+    """Those of `things` that pass tests, in which `code` is each of them."""
+    inner, item = voice.with_item(code)
+    apart = []
+    for test in (test for test in tests if not voice.figures.truth(test)):
+        if shorter := _in_fewer_words(inner, things, code, test):
+            things = shorter
+        elif mentions(claim := inner.claim(test), item):
+            things = things.but(tests=(*things.tests, Test(item, claim)))
+        else:
+            apart.append(claim)
+    return things.followed_by("(but only if", joined("and", *apart), ")") if apart else things
 
 
-def _is_narrowed(source: Phrase, kind: tuple[str, str]) -> bool:
-    return source.one.startswith((f"{kind[0]} who ", f"{kind[0]} that "))
-
-
-def _in_series(clauses: list[str], type_: Type, plural: bool) -> list[str]:
-    """`other than` reads well only as a noun's one clause."""
-    unlike = f"{'who' if type_.base == 'player' else 'that'} {'are' if plural else 'is'} not "
-    return [re.sub("^other than ", unlike, clause) for clause in clauses]
-
-
-def refined(voice: "Voice", node: tree.Expression, *aliases: str) -> Phrase:
-    """A list in whose `where` and sort keys `aliases` stand for `it`."""
-    if isinstance(node, tree.Where):
-        return filtered(voice, node, *aliases)
-    return ranked(voice, node, *aliases) if isinstance(node, tree.Ranked) else voice.listed(node)
-
-
-def joined_by(node: tree.Expression, operator: str) -> list[tree.Expression]:
-    if isinstance(node, tree.Binary) and node.operator == operator:
-        return [*joined_by(node.left, operator), *joined_by(node.right, operator)]
-    return [node]
-
-
-def _narrower_noun(
-    voice: "Voice", test: tree.Expression, mark: str, kind: tuple[str, str]
-) -> tuple[str, str] | None:
-    """`cannon card` if the test is `it.sort is cannon`, and `galleon` if `it is galleon`."""
-    if not (isinstance(test, tree.Binary) and test.operator == "is"):
+def _in_fewer_words(
+    voice: Voice, things: Thing, code: Expr, test: typed.Expression
+) -> Thing | None:
+    """`galleon`, `Spanish ship`, `face-down card`, `your ships`, `other player`."""
+    is_plain = things.one == voice.noun(code.type).one
+    if isinstance(test, typed.Unary) and test.operator != "not" and is_use(test.operand, code):
+        return things.but(before=(test.operator[3:].replace(" ", "-"), *things.before))
+    left, right = sides(test, "is", "is not", "is in") or (None, None)
+    if not (left and right and isinstance(test, typed.Binary)):
         return None
-    value = voice.thing(test.right)
-    if isinstance(voice.meaning(test.right), tree.Row) and voice.text(test.left) == mark:
-        return value.one, value.many
-    if not (isinstance(test.left, tree.Field) and voice.type_of(test.left).base == "choice"):
+    subject = left.subject if isinstance(left, typed.Field) else None
+    if test.operator == "is not":
+        is_other = is_use(left, code) and code.type.base == "player" and voice.thing(right) is YOU
+        return things.but(before=("other", *things.before)) if is_other and is_plain else None
+    options = right.items if isinstance(right, typed.ListOf) else (right,)
+    meanings = [option.meaning if isinstance(option, typed.Name) else None for option in options]
+    is_itself = is_use(left, code) or (built_in(left) == "name" and is_use(subject, code))
+    rows = [names.row_noun(voice, m.name) for m in meanings if isinstance(m, tree.Row)]
+    if is_itself and is_plain and rows and len(rows) == len(options):
+        one, many = (" or ".join(getattr(row, form) for row in rows) for form in ("one", "many"))
+        return things.but(one=one, many=many)
+    if not is_use(subject, code):
         return None
-    is_literal = value.bare == value.text and " " not in value.text
-    is_printed = getattr(voice.meaning(test.left), "role", "") == "attribute"
-    if is_literal and is_printed and voice.text(test.left.subject) == mark:
-        adjective = words.singular(value.text)
-        return f"{adjective} {kind[0]}", f"{adjective} {kind[1]}"
+    if (
+        built_in(left) == "owner"
+        and test.operator == "is"
+        and not (things.owner or built_in(right))
+    ):
+        owner = voice.thing(right)
+        return things.but(owner=owner, holder=owner)
+    labels = [meaning.label for meaning in meanings if isinstance(meaning, Choice)]
+    is_printed = isinstance(left, typed.Field) and getattr(left.meaning, "role", "") == "attribute"
+    if is_printed and labels and len(labels) == len(options) and not things.before:
+        return things.but(before=(" or ".join(map(nouns.singular, labels)),))
     return None
 
 
-def relative(
-    voice: "Voice", test: tree.Expression, mark: str, type_: Type, plural: bool, deny: bool = False
-) -> str:
-    """A test of the marked item as a relative clause: `that is sunk`, `whose rank is 3`."""
-    if isinstance(test, tree.Binary) and test.operator in ("and", "or"):
-        either = (test.operator == "or") != deny
-        parts = joined_by(test, test.operator)
-        about = [part for part in parts if mark in voice.claim(part)]
-        apart = [voice.claim(p, denied=deny) for p in parts if not any(p is a for a in about)]
-        if about:
-            clauses = [relative(voice, part, mark, type_, plural, deny) for part in about]
-            clauses = _in_series(clauses, type_, plural) if clauses[1:] else clauses
-            is_mixed = any(
-                joined_by(part, "and")[1:] or joined_by(part, "or")[1:] for part in about
-            )
-            text = f"{',' * is_mixed} {'or' if either else 'and'} ".join(clauses)
-            if either and apart:
-                return f"{text} (or any, if {' or '.join(apart)})"
-            return f"{text} (provided that {' and '.join(apart)})" if apart else text
-    clause, person = voice.claim(test, denied=deny), type_.base == "player"
-    if mark not in clause:
-        return f"(provided that {clause})"
-    if clause.startswith(f"{mark}'s "):
-        text = f"whose {clause[4:]}"
-    elif owned := re.fullmatch(rf"the (\w+(?: \w+)?) of {mark} ((?:is|are|equals?) .*)", clause):
-        text = f"whose {owned[1]} {owned[2]}"
-    elif clause.startswith(f"{mark} is not ") and _is_identity(voice, test):
-        text = f"other than {clause[9:]}"
-    elif clause.startswith(tuple(f"{mark} is {place} " for place in ("in", "at", "on"))):
-        text = clause[5:]
-    elif clause.count(mark) == 1 and clause.endswith(f" {mark}") and _is_plain(clause):
-        text = f"{'whom' if person else 'that'} {clause[:-2]}"
-    elif clause.startswith(f"{mark} "):
-        predicate = words.plural_verb(clause[2:]) if plural else clause[2:]
-        text = f"{'who' if person else 'that'} {predicate}"
-    else:
-        text = f"for {'whom' if person else 'which'} {clause}"
-    return with_pronouns(text, mark, type_, plural)
+def ranked(voice: Voice, node: typed.Ranked, *, first_only: bool = False) -> Thing:
+    things = voice.items(node.subject)
+    best, *ties = (superlative(voice, node.item, key) for key in node.keys)
+    if first_only:
+        ties.append(words("the earliest in seat order" if things.person else "the first of them"))
+    tie: list[Part] = [part for at, key in enumerate(ties) for part in ("; then" * bool(at), key)]
+    tied = ("(on a tie,", *tie, ")") if ties else ()
+    if node.best_only or first_only:
+        return things.followed_by("with", best).but(
+            aside=(*things.followed_by("with", best).aside, *tied)
+        )
+    return things.but(aside=(*things.aside, ", in order from the one with", best, *tied, ","))
 
 
-def _is_plain(clause: str) -> bool:
-    return {"there", "and", "or", "that", "which", "whose", "of"}.isdisjoint(clause.split(" "))
+def superlative(voice: Voice, code: Expr, key: typed.Key) -> Phrase:
+    inner, item = voice.with_item(code)
+    if key.value.type == YES_NO:
+        test = Test(item, inner.claim(key.value, denied=not key.highest))
+        return words("preference for", voice.noun(code.type).single("any").but(tests=(test,)))
+    value, extreme = inner.thing(key.value), "highest" if key.highest else "lowest"
+    if value is item:
+        return words("the", extreme, "value")
+    if isinstance(value, Count) and not (value.rate or value.size) and value.things.holder is item:
+        most = "the most" if key.highest else "the least" if value.things.mass else "the fewest"
+        return unowned(value.things).several(most)
+    if isinstance(value, Thing):
+        bare = value.but(owner=None) if value.owner is item else value
+        return bare.but(before=(extreme, *bare.before), determiner="the")
+    return words("the", extreme, "result of", bracketed(value))
 
 
-def _is_identity(voice: "Voice", test: tree.Expression) -> bool:
-    if not (isinstance(test, tree.Binary) and test.operator in ("is", "is not")):
-        return False
-    left, right = voice.type_of(test.left), voice.type_of(test.right)
-    return isinstance(test.left, tree.Name) and left == right and left.base != "yes/no"
-
-
-def with_pronouns(text: str, mark: str, type_: Type, plural: bool = False) -> str:
-    if type_.base == "number":
-        return text.replace(mark, "that number")
-    they = plural or type_.base == "player"
-    text = text.replace(f"{mark}'s", "their" if they else "its")
-    if not they:
-        return text.replace(mark, "it")
-
-    def as_subject(match: re.Match[str]) -> str:
-        return f"{match[1]}they {words.plural_verb(match[2])}"
-
-    opening = r"(^|\b(?:and|or|if|that|whom|which|whether|where|when) )"
-    return re.sub(rf"{opening}{mark} (?!and\b|or\b)(\w+)", as_subject, text).replace(mark, "them")
-
-
-def ranked(voice: "Voice", node: tree.Ranked, *aliases: str) -> Phrase:
-    source, type_ = refined(voice, node.subject, *aliases), voice.type_of(node)
-    inner, mark = voice.marking("it", *aliases)
-    first, *ties = (_superlative(inner, key, mark, type_) for key in node.keys)
-    tied = f" (on a tie, {'; then '.join(ties)})" if ties else ""
-    if node.best_only:
-        return several(f"{source.one} with {first}{tied}", f"{source.many} with {first}{tied}")
-    order = f"starting with {first}{tied}"
-    text = f"{source.items}, in order, {order}"
-    return Phrase(text, True, f"{source.one} (in order, {order})", text.removeprefix("the "))
-
-
-def _superlative(voice: "Voice", key: tree.Key, mark: str, type_: Type) -> str:
-    if voice.type_of(key.value) == YES_NO:
-        clause = relative(voice, key.value, mark, type_, True, not key.highest)
-        return f"preference for any {clause}"
-    value, extreme = voice.thing(key.value), "highest" if key.highest else "lowest"
-    if value.text == mark:
-        text = f"the {extreme} value"
-    elif value.many and value.holder in ("", mark):
-        text = f"the {'most' if key.highest else 'fewest'} {value.held[1]}"
-    elif (value.text.startswith(f"{mark}'s ") and not value.loose) or (
-        value.text.startswith("the ") and not value.loose
-    ):
-        text = f"the {extreme} {value.text[4:]}"
-    else:
-        text = f"the {extreme} result of {value.text}"
-    return with_pronouns(text, mark, type_)
-
-
-def picked(voice: "Voice", node: tree.Expression, which: str) -> Phrase:
+def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
     """One item of a list, where `which` is `first`, `last`, `top` or an ordinal."""
-    if which == "first" and isinstance(node, tree.Ranked):
-        source, type_ = refined(voice, node.subject), voice.type_of(node)
-        inner, mark = voice.marking("it")
-        first, *ties = (_superlative(inner, key, mark, type_) for key in node.keys)
-        tied = "; then ".join([*ties, "the first of them"])
-        return Phrase(f"the {source.one} with {first} (on a tie, {tied})")
-    source = voice.listed(node)
-    if is_pile(voice, node, source) and which in ("top", "last", "first"):
-        end = "bottom" if which == "first" and source.text.endswith(("deck", "pile")) else which
-        return Phrase(f"the {end} {voice.noun(voice.type_of(node))[0]} of {source.text}")
-    if source.plural and source.one.endswith(f"among {source.text}"):
-        return Phrase(f"the {which} of {source.text}")
-    return Phrase(f"the {which} {source.one}")
+    if which == "first" and isinstance(node, typed.Ranked):
+        return ranked(voice, node, first_only=True).single("the")
+    if built_in(node) == "players_after" and isinstance(node, typed.Call) and which in _SIDES:
+        side = noun(_SIDES[which], owner=voice.thing(node.arguments[0]), abstract=True)
+        return noun("player", after=("on", side), person=True)
+    things = voice.items(node)
+    if is_pile(node):
+        end = (
+            "bottom"
+            if which == "first" and names.label_of(pile_of(node)).endswith(("deck", "pile"))
+            else which
+        )
+        return voice.noun(node.type).but(before=(end,), after=("of", voice.thing(node)))
+    return things.single("the").but(before=("last" if which == "top" else which, *things.before))
 
 
-def is_pile(voice: "Voice", node: tree.Expression, phrase: Phrase) -> bool:
-    return getattr(voice.meaning(node), "role", "") == "zone" and not phrase.plural
+_SIDES = {"first": "left", "last": "right"}
 
 
-def indexed(voice: "Voice", node: tree.Index) -> Phrase:
+def pile_of(node: typed.Expression) -> tree.Declaration:
+    return next(typed.uses(node))
+
+
+def is_pile(node: typed.Expression) -> bool:
+    zone = next(typed.uses(node), None)
+    return getattr(zone, "role", "") == "zone" and not nouns.is_plural(
+        names.label_of(pile_of(node))
+    )
+
+
+def indexed(voice: Voice, node: typed.Index) -> Phrase:
     place = voice.figures.fixed(node.position)
     if place is not None and place > 0:
-        return picked(voice, node.subject, words.ordinal(place))
-    source = voice.listed(node.subject)
-    if " " not in source.one or source.text.startswith("the "):
-        return Phrase(f"the {source.one} whose place is {voice.text(node.position)}")
-    return Phrase(f"the entry of {source.text} in the place given by {voice.text(node.position)}")
+        return picked(voice, node.subject, nouns.ordinal(place))
+    entry = voice.items(node.subject).single("the")
+    return entry.followed_by("whose place in order is", bracketed(voice.thing(node.position)))
 
 
-def mapped(voice: "Voice", node: tree.Each) -> Phrase:
-    source, type_ = refined(voice, node.source, node.name.name), voice.type_of(node.source)
-    inner, mark = voice.marking(node.name.name)
+def mapped(voice: Voice, node: typed.Each) -> Phrase:
+    things = voice.items(node.source)
+    inner, item = voice.with_item(node.name.code, things.single("each"))
     value = inner.thing(node.value)
-    if value.text == mark:
-        return source
-    if value.text.count(mark) == 1 and not value.loose:
-        if value.text.startswith(f"{mark}'s "):
-            if value.plural or voice.type_of(node.value).many:
-                return Phrase(f"the {value.text[4:]} of each {source.one}", plural=True)
-            return Phrase(f"the {words.plural(value.text[4:])} of {source.items}", plural=True)
-        if value.text.endswith(mark):
-            return Phrase(value.text.replace(mark, f"each {source.one}"), plural=True)
-    each = value.text.replace(mark, f"that {voice.noun(type_)[0]}")
-    return Phrase(f"{each}, for each {source.one}", plural=True, loose=OPEN_ENDED)
+    value = value.things if isinstance(value, Count) and value.things.abstract else value
+    if value is item:
+        return things
+    if isinstance(value, Thing) and value.owner is item and mentions(value, item) == 1:
+        return value.but(
+            owner=None, holder=None, plural=not value.mass, after=(*value.after, "of", things)
+        )
+    if mentions(value, item) and not value.loose:
+        return words(value, plural=True, abstract=value.abstract)
+    inner, item = voice.with_item(node.name.code)
+    each: Parts = (inner.thing(node.value), ", for", things.single("each"))
+    return words(*each, plural=True, loose=OPEN_ENDED)
 
 
-def combined(voice: "Voice", node: tree.Binary) -> Phrase:
+def combined(voice: Voice, node: typed.Binary) -> Phrase:
     """`+` or `-` of lists."""
-    left, right = voice.listed(node.left), voice.listed(node.right)
-    texts = [side.items if voice.type_of(at).many else side.text
-             for side, at in ((left, node.left), (right, node.right))]  # fmt: skip
-    texts = [voice.text(at) if isinstance(at, tree.ListOf) else text
-             for text, at in zip(texts, (node.left, node.right), strict=True)]  # fmt: skip
+    left, right = (whole(voice, side) for side in (node.left, node.right))
     if node.operator == "-":
-        if voice.type_of(node.right).base == "name" and voice.type_of(node).base == "piece":
-            texts[1] = right.items
-        but = f"(apart from {texts[1]})"
-        return replace(several(f"{left.one} {but}", f"{left.many} {but}"), text=f"{texts[0]} {but}")
-    joint = ", followed by " if isinstance(node.right, tree.ListOf) else None
-    return Phrase(joint.join(texts) if joint else series(texts), plural=True)
+        return voice.items(node.left).followed_by("(apart from", right, ")")
+    if isinstance(node.right, typed.ListOf):
+        return words(left, ", followed by", right, plural=True)
+    return joined("and", left, right, plural=True)
+
+
+def whole(voice: Voice, node: typed.Expression) -> Phrase:
+    """All that a value stands for: `the cards in your hand`, `every galleon`, `the ship`."""
+    if isinstance(next(typed.uses(node), None), tree.Row) and isinstance(node, typed.Name):
+        row = names.row_noun(voice, node.name)
+        return row.single("every") if row.determiner == "a" else row
+    phrase = voice.thing(node)
+    is_container = node.type.many and isinstance(phrase, Thing) and not phrase.plural
+    return voice.items(node) if is_container else phrase

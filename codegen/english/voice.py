@@ -1,104 +1,90 @@
-"""What the parts of the generator share: the rules, and the names that stand for other words."""
+"""What the parts of the generator share: the rules, and what each name stands for here."""
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
-from rulewright.codegen.english import claims, things, words
+from rulewright.codegen.english import nouns
 from rulewright.codegen.english.figures import Figures
-from rulewright.codegen.english.phrase import Phrase
+from rulewright.codegen.english.phrases import YOU, Entity, Phrase, Thing
+from rulewright.codegen.english.usage import Key, Usage, key_of
 from rulewright.dsl import typed
-from rulewright.dsl.graph.types import NOTHING_TYPE, Type
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.types import PLAYER, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.program import Program
-from rulewright.dsl.syntax import tree
-from rulewright.interpreter.game import compiled_game
-
-# Unicode's non-characters stand for `it` until the sentence around it has taken shape.
-_FIRST_MARK, _MARKS = 0xFDD0, 32
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.source import Span
 
 
 @dataclass(frozen=True)
-class Voice:
-    """`mentioned` collects the defines that were named, so that a sheet can explain them.
+class Voice(ABC):
+    """`terms` collects the defines that were named, so that a sheet can explain them.
 
-    `seats` are the players' names in an example. Elsewhere `p1` is "player 1". In an ability,
-    `bearer` is the name for the piece that has it, and that piece's row.
+    `actor` is who carries out an instruction that names nobody. In an ability, `bearer` is the
+    name for the piece that has it, and that piece's row. `seats` are the players' names in an
+    example. `implied` are statements that an opening such as "once a game" has already told.
     """
 
     figures: Figures
-    names: Mapping[str, Phrase] = field(default_factory=dict)
-    mentioned: dict[str, None] = field(default_factory=dict)
+    names: Mapping[Key, Phrase] = field(default_factory=dict)
+    terms: dict[str, typed.Define] = field(default_factory=dict)
+    actor: Phrase | None = None
+    bearer: tuple[Key, str] = ("", "")
     seats: tuple[str, ...] = ()
-    bearer: tuple[str, str] = ("", "")
-    depth: int = 0
+    implied: frozenset[Span] = frozenset()
+    stand_ins: Mapping[Span, Phrase] = field(default_factory=dict)  # for rolls already told
+    looks_back: bool = False  # the names that it has not been told of were made earlier in play
+    unknown: dict[Key, Phrase] = field(default_factory=dict)  # what those were called
+
+    @abstractmethod
+    def thing(self, node: typed.Expression) -> Phrase: ...
+
+    @abstractmethod
+    def items(self, node: typed.Expression) -> Thing:
+        """A list by what is in it: `the cards in the deck` rather than `the deck`."""
+
+    @abstractmethod
+    def claim(self, node: typed.Expression, *, denied: bool = False) -> Phrase: ...
 
     @property
     def program(self) -> Program:
         return self.figures.program
 
-    def thing(self, node: tree.Expression) -> Phrase:
-        return things.thing(self, node)
+    @property
+    def usage(self) -> Usage:
+        return self.figures.usage
 
-    def text(self, node: tree.Expression) -> str:
-        return self.thing(node).text
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
-    def listed(self, node: tree.Expression) -> Phrase:
-        """As `thing`, but sure to have `one` and `many`."""
-        phrase, type_ = self.thing(node), self.type_of(node)
-        if phrase.one and (type_.many or type_.base == "name"):
-            return phrase
-        one, many = self.noun(type_)
-        among = f"{'among' if phrase.plural else 'in'} {phrase.text}"
-        return replace(phrase, one=f"{one} {among}", many=f"{many} {among}")
+    def knowing(self, code: Expr, phrase: Phrase) -> Self:
+        return self.but(names={**self.names, key_of(code): phrase})
 
-    def claim(self, node: tree.Expression, *, denied: bool = False) -> str:
-        return claims.claim(self, node, denied)
+    def addressing(self, inputs: Iterable[Local]) -> Self:
+        """The only player among a rule's values, or the one called `player`, becomes "you"."""
+        players = [local for local in inputs if local.code.type == PLAYER]
+        you = [x for x in players if x.name == "player"] or players
+        return self.knowing(you[0].code, YOU).but(actor=YOU) if len(you) == 1 else self
 
-    def type_of(self, node: tree.Node) -> Type:
-        assert isinstance(node, typed.Value)
-        return node.type
+    def with_item(self, code: Expr, first: Phrase | None = None) -> tuple[Self, Entity]:
+        """A voice in which a name stands for one new entity, which is later `that card`."""
+        sort = self.noun(code.type)
+        later = sort.several("those") if code.type.many else sort.single("that")
+        item = Entity(later, first, plural=later.plural, person=sort.person, abstract=sort.abstract)
+        return self.knowing(code, item), item
 
-    def meaning(self, node: tree.Node) -> tree.Declaration | None:
-        return next(typed.uses(node), None)
-
-    def knowing(self, names: Mapping[str, Phrase]) -> "Voice":
-        return replace(self, names={**self.names, **names})
-
-    def marking(self, *aliases: str) -> tuple["Voice", str]:
-        """A voice in which these names all come out as one new mark, and that mark."""
-        mark = chr(_FIRST_MARK + self.depth % _MARKS)
-        inner = self.knowing(dict.fromkeys(aliases, Phrase(mark)))
-        return replace(inner, depth=self.depth + 1), mark
-
-    def noun(self, type_: Type) -> tuple[str, str]:
-        """What one and several values of a type are called."""
-        if type_.base == "name":
-            return (
-                f"{self.program.kinds[type_.of].label} type",
-                f"{self.program.kinds[type_.of].label} types",
-            )
-        if type_.of in self.program.kinds:
-            return self.program.kinds[type_.of].label, self.program.kinds[type_.of].plural
+    def noun(self, type_: Type) -> Thing:
+        """What a value of a type is called."""
+        kind = self.program.kinds.get(type_.of)
+        if kind and type_.base == "name":
+            return Thing(f"{kind.label} type", f"{kind.label} types")
+        if kind:
+            return Thing(kind.label, kind.plural)
         plain = {"player": "player", "number": "number", "yes/no": "answer"}
         one = plain.get(type_.base) or spoken(type_.of.rpartition(".")[2]).lower() or "item"
-        return words.singular(one), words.plural(one)
-
-    def written_type(self, written: tree.TypeName | None) -> Type:
-        context = compiled_game(self.figures.rules).checker.context
-        return context.type_named(written) if written else NOTHING_TYPE
-
-    def local(self, name: str, type_: Type) -> Phrase:
-        """A parameter, a `let` or a choice, by its own name: `the victim`, `the spared ships`."""
-        said, (one, many) = spoken(name), self.noun(type_)
-        if len(said) == 1 or (len(said) == 2 and said[1].isdigit()):
-            letter = said.upper()
-            return Phrase(letter if type_.is_plain else f"{'list' if type_.many else one} {letter}")
-        if said in ("here", "there"):
-            return Phrase(f"{'this' if said == 'here' else 'that'} {one}")
-        if words.is_participle(said) and type_.base == "number":
-            said = f"{many if type_.many else one} {said}"
-        elif words.is_adjective(said) and type_.base != "yes/no":
-            said = f"{said} {many if type_.many else one}"
-        if type_.many and words.is_plural(said):
-            return Phrase(f"the {said}", True, words.singular(said), said, bare=said)
-        return Phrase(f"the {said}", words.is_plural(said) and type_.base == "number", bare=said)
+        is_player = type_.base == "player"
+        return Thing(
+            nouns.singular(one), nouns.plural(one), person=is_player, abstract=not is_player
+        )

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from rulewright.codegen.english import words
 from rulewright.codegen.english.figures import player_counts
+from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.printing.amendments import OWN_SETTINGS
 from rulewright.codegen.printing.components import Components
-from rulewright.codegen.printing.document import Game, HouseRule, Line, Section, cited_once, headed
+from rulewright.codegen.printing.corrections import Correction
+from rulewright.codegen.printing.document import Game, HouseRule, Line, Section, headed
+from rulewright.codegen.printing.members import Members
 from rulewright.codegen.printing.procedures import Procedures
 from rulewright.codegen.printing.terms import Terms
-from rulewright.codegen.printing.writer import Writer, anchor_of
+from rulewright.codegen.printing.writer import SCORING, Writer, anchor_of
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.loading import Unit
@@ -18,13 +21,16 @@ from rulewright.interpreter.game import Rules, compiled_game
 
 
 class Book:
-    def __init__(self, rules: Rules, players: int | None = None) -> None:
+    """If `literal`, it has what the logic says in place of all prose."""
+
+    def __init__(self, rules: Rules, players: int | None = None, literal: bool = False) -> None:
         self.rules = rules
         self.players = players
-        self.writer = writer = Writer(rules, players)
+        self.writer = writer = Writer(compiled_game(rules), players, literal=literal)
         self.procedures = Procedures(writer)
         self.terms = Terms(writer)
-        self.components = Components(writer)
+        self.members = Members(writer)
+        self.components = Components(writer, rules.players, compiled_game(rules).graph)
         self.warnings: list[Diagnostic] = []
         self._beneath: dict[int, Book] = {}
 
@@ -34,36 +40,88 @@ class Book:
             game, *variants = (unit.header.span.source.name for unit in self.writer.ruleset.units)
             try:
                 rules = Rules(compiled_game(self.rules).archive.sealed(), game, variants[:top])
-                found = Book(rules, self.players if self.players in rules.players else None)
+                players = self.players if self.players in rules.players else None
+                found = Book(rules, players, self.writer.plain.literal)
             except RulesError:
                 found = self.beneath(top - 1) if top else self
             self._beneath[top] = found
         return self._beneath[top]
 
+    @cached_property
+    def literally(self) -> "Book":
+        return Book(self.rules, self.players, literal=True)
+
     def game(self) -> Game:
         ruleset, fill = self.writer.ruleset, self.writer.figures.prose
         house_rules = [HouseRule(unit.title, self.reason(unit)) for unit in ruleset.variants]
         if own := [change.edit.path for change in ruleset.changes if change.variant is None]:
-            house_rules.append(HouseRule(OWN_SETTINGS, " ".join(map(self.writer.figure, own))))
+            house_rules.append(
+                HouseRule(OWN_SETTINGS, " ".join(map(self.writer.plain.figure, own)))
+            )
         notices, credits = (
             list(dict.fromkeys(fill(text) for unit in ruleset.units for text in unit.remarks(role)))
             for role in ("notice", "credit")
         )
-        aim = [line.text for line in self.writer.prose(ruleset.game.notes)]
-        players = player_counts(self.writer.figures.counts)
+        aim, players = [line.text for line in self.aim], player_counts(self.writer.figures.counts)
         return Game(self.rules.name, self.rules.title, players, aim, notices, credits, house_rules)
 
     def reason(self, unit: Unit) -> str:
         return " ".join(line.text for line in self.writer.prose(unit.notes))
 
-    def section(self, routine: tree.Routine) -> Section:
-        lines = cited_once(self.procedures.routine(routine)) or [Line("Nothing happens.")]
+    @cached_property
+    def aim(self) -> list[Line]:
+        """It rests on who wins, on what scores, and on what ends the game."""
+        writer, defines = self.writer, self.terms.defines
+        if writer.plain.literal:
+            return [Line(writer.plain.generated(defines["winners"], defines["winners"]))]
+        lines = writer.prose(writer.ruleset.game.notes)
+        found = [
+            c
+            for name in reversed(SCORING)
+            for c in writer.corrections.of_define(defines[name], None)
+        ]
+        for change in writer.amendments.changes:
+            edited = filter(None, (change.was, change.now))
+            ends = any(
+                isinstance(n, tree.End) and n.what.name == typed.GAME for n in tree.walk(*edited)
+            )
+            if ends and isinstance(
+                part := change.now or change.was, tree.Declaration | tree.Step | tree.Option
+            ):
+                found.append(
+                    Correction(
+                        f"{quoted(writer.title(part))} changes how the game can end.", [change]
+                    )
+                )
+        writer.annotate(lines, [c for c in found if c.changes], writer.grounds([]), None)
+        return lines
+
+    @cached_property
+    def scoring(self) -> list[Line]:
+        return self.terms.scoring()
+
+    def section(self, routine: typed.Routine) -> Section:
+        lines = self.procedures.routine(routine) or [Line("Nothing happens.")]
         mark = self.writer.amendments.at(routine.role, routine.name)
         return Section(anchor_of(routine), self.writer.title(routine), lines, house_rule=mark)
 
     @cached_property
     def phases(self) -> list[Section]:
-        return [self.section(phase) for phase in self.writer.flow.phases]
+        """With a line for each that has been removed, at the start of the one that followed it."""
+        phases, amendments = self.writer.flow.phases, self.writer.amendments
+        sections = [self.section(phase) for phase in phases]
+        for change in amendments.removals("phase"):
+            assert change.was
+            following = (
+                s
+                for s, p in zip(sections, phases, strict=True)
+                if p.span.line > change.was.span.line
+            )
+            text = self.writer.plain.left_out(change.was, "phase")
+            next(following, sections[-1]).lines.insert(
+                0, Line(text, house_rule=amendments.mark([change]))
+            )
+        return sections
 
     @cached_property
     def setup_phases(self) -> int:
@@ -75,47 +133,70 @@ class Book:
     @cached_property
     def abilities(self) -> dict[str, list[Line]]:
         """By row, in the order of the tables."""
-        found: dict[str, list[Line]] = {row: [] for row in self.writer.figures.program.rows}
-        for ability in self.writer.flow.abilities:
+        writer, found = self.writer, {row: list[Line]() for row in self.writer.program.rows}
+        for ability in writer.flow.abilities:
             found[ability.name.partition(".")[0]].append(self.procedures.ability(ability))
+        for change in writer.amendments.removals("ability"):
+            row, _, event = change.edit.path.partition(".")
+            text, mark = (
+                f"It has no {event.replace('_', ' ')} ability.",
+                writer.amendments.mark([change]),
+            )
+            found.get(row, []).append(Line(text, style="bullet", house_rule=mark))
         return {row: lines for row, lines in found.items() if lines}
 
     def ability_sections(self) -> Iterator[Section]:
-        program = self.writer.figures.program
-        for kind in self.writer.program.each(tree.Kind):
-            rows = [row for row in self.components.rows_of(kind.name) if row.name in self.abilities]
-            lines = [headed(self.components.label(row), self.abilities[row.name]) for row in rows]
+        for name, kind in self.writer.program.kinds.items():
+            rows = [row for row in self.components.rows_of(name) if row.name in self.abilities]
+            lines = [self._card(row) for row in rows]
             if lines:
-                title = f"{words.capitalised(program.kinds[kind.name].label)} abilities"
-                yield Section(f"{anchor_of(kind)}-abilities", title, cited_once(lines))
+                anchor = f"{anchor_of(self.writer.declared['kind'][name])}-abilities"
+                yield Section(anchor, f"{capitalised(kind.label)} abilities", lines)
+
+    def _card(self, row: typed.Row) -> Line:
+        """Its abilities in one line, where each is a single paragraph."""
+        abilities, facts = (
+            self.abilities[row.name],
+            self.components.facts(row, beyond_abilities=True),
+        )
+        title = self.components.label(row) + (f" ({'; '.join(facts).lower()})" if facts else "")
+        if any(x.made != "assumption" for line in abilities for x in line.lines) or not all(
+            line.title for line in abilities
+        ):
+            return headed(title, abilities)
+        line = Line(" ".join(f"{a.title}: {a.text}" for a in abilities), title, "bullet")
+        for ability in abilities:
+            line.house_rule = line.house_rule or ability.house_rule
+            line.see, line.terms = line.see + ability.see, line.terms + ability.terms
+            line.lines, line.key_terms = (
+                line.lines + ability.lines,
+                [*line.key_terms, f"{ability.title}:"],
+            )
+        return line
 
     @cached_property
     def routines(self) -> dict[str, Section]:
         """The rules that a reader needs, in the order of play."""
-        _ = self.phases, self.abilities  # these cite rules too
+        _ = self.phases, self.abilities, self.scoring  # these cite rules too
         writer, written = self.writer, dict[str, Section]()
-        while waiting := [
-            routine
-            for name, routine in writer.flow.routines.items()
-            if name not in written and (name in writer.cited or writer.is_worth_a_section(routine))
-        ]:
+        for _pass in writer.flow.routines:
+            wanted = (
+                r
+                for name, r in writer.flow.routines.items()
+                if name in writer.cited or writer.is_printed(r)
+            )
+            waiting = [r for r in wanted if r.name not in written]
+            if not waiting:
+                break
             written |= {routine.name: self.section(routine) for routine in waiting}
-        return {name: written[name] for name in writer.flow.routines if name in written}
+        spliced = self.procedures.spliced
+        return {
+            name: written[name]
+            for name in writer.flow.routines
+            if name in written and written[name].anchor not in spliced
+        }
 
     @cached_property
-    def named_terms(self) -> set[str]:
-        """The defines that the rulebook speaks of by name."""
-        _ = self.routines, self.terms.scoring(), self.terms.glossary()
-        return set(self.writer.voice.mentioned)
-
-    def depths(self) -> dict[str, int]:
-        """For each rule, the fewest calls that lead to it from a phase. An ability's are last."""
-        flow, found = self.writer.flow, dict[str, int]()
-        level: list[tree.Routine | tree.Trigger] = [*flow.phases]
-        for depth in range(1, len(flow.routines) + 1):
-            names = {holder.name for holder in level}
-            level += [t for t in flow.live_triggers if t.target.name.partition(".")[0] in names]
-            called = {c.name: c for holder in level for c in flow.called_in(flow.inside(holder))}
-            level = [callee for name, callee in called.items() if name not in found]
-            found |= {callee.name: depth for callee in level}
-        return {name: found.get(name, len(flow.routines) + 1) for name in flow.routines}
+    def explanations(self) -> dict[str, list[Line]]:
+        _ = self.routines  # these name terms
+        return self.terms.explained()

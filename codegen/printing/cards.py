@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulewright.codegen.english import words
+from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Card, Line, every_line
+from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 
 _MOST_COPIES = 36
@@ -15,6 +16,7 @@ def context(book: Book) -> dict[str, object]:
     abilities = {section.anchor: section for section in book.ability_sections()}
     sections = []
     for section in book.components.kinds():
+        section.lines += book.members.places(section.anchor.removeprefix("kind-"))
         sections.append(section)
         if found := abilities.get(f"{section.anchor}-abilities"):
             section.sections.append(replace(found, lines=_alone(found.lines)))
@@ -47,11 +49,11 @@ def _cut_outs(book: Book) -> Iterator[Card]:
                 copies -= _copies_in_the_box(book, row)
             mark = writer.amendments.at("pieces", row.name) or next(filter(None, marks), "")
             if mark and copies > 0:
-                face = (components.label(row), words.capitalised(one), components.facts(row))
+                face = (components.label(row), capitalised(one), components.facts(row))
                 yield Card(*face, _unmarked(lines), mark, min(copies, _MOST_COPIES))
 
 
-def _copies_in_the_box(book: Book, row: tree.Row) -> int:
+def _copies_in_the_box(book: Book, row: typed.Row) -> int:
     """How many the game already has with the same face."""
     box, now = book.beneath(0).components, book.components
     usual = box.program.rows.get(row.name)

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rulewright.codegen.english.figures import player_counts
-from rulewright.codegen.english.prose import notes_in
+from rulewright.codegen.english.figures import placeholders, player_counts
+from rulewright.codegen.english.prose import notes_of, paragraphs
+from rulewright.codegen.english.usage import logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line
 from rulewright.codegen.printing.entries import Entry, entry
-from rulewright.codegen.printing.procedures import is_around
+from rulewright.codegen.printing.writer import SCORING
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.variants.bodies import body_of
 from rulewright.dsl.variants.ruleset import Change
 
-_UNPRINTED = ("example", "measure", "picture", "limit", "requirement")
+_UNPRINTED = ("example", "measure", "picture", "requirement")
 _MOST_USES = 3
 
 
@@ -31,7 +34,8 @@ def context(book: Book) -> dict[str, object]:
     def position(change: Change) -> int:
         return owners.index(change.variant) if change.variant else len(owners)
 
-    for key, change in last.items():
+    # Defines go last, once it is known which of them the other entries speak of.
+    for key, change in sorted(last.items(), key=lambda item: item[0][0] == "define"):
         if difference := _difference(book.beneath(position(first[key])), book, change):
             house_rules[position(change)].differences.append(difference)
     for unit, house_rule in zip(ruleset.variants, house_rules, strict=False):
@@ -52,7 +56,7 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
     edit = change.edit
     was, now = (entry(book, edit.category, edit.path) for book in (before, after))
     if was and now and _is_reworded_only(was, now):
-        was, now = (entry(_without_prose(b), edit.category, edit.path) for b in (before, after))
+        was, now = (entry(b.literally, edit.category, edit.path) for b in (before, after))
     shown = now or was
     if shown is None or (change.was is None and shown.is_bookkeeping):
         return None
@@ -66,12 +70,13 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
     if now and now.position and (was is None or was.position != now.position):
         new.insert(0, Line(now.position))
         old[:0] = [Line(was.position)] if was and was.position else []
-    if isinstance(change.was, tree.Setting) and now:
-        new += _uses(before, after, edit.path)
+    if isinstance(change.was, tree.Setting | tree.Row) and now:
+        new += _uses(before, after, change)
+    new += _new_terms(after, new)
     new = (new if now else [Line("Left out.")]) + after.writer.prose(edit.notes)
     if was is None:
         old = _displaced(before, change.now)
-        if old and getattr(change.now, "when", None):
+        if old and getattr(change.now, "when", None) and new[-1].made == "prose":
             new.append(Line("Otherwise, it is as it was."))
     if others := _other_authors(after, change):
         new.append(Line(f"This includes the change made by {series(others)}."))
@@ -96,12 +101,6 @@ def _is_reworded_only(was: Entry, now: Entry) -> bool:
     return _texts(was.lines) == _texts(now.lines) and was.position == now.position
 
 
-def _without_prose(book: Book) -> Book:
-    plain = Book(book.rules, book.players)
-    plain.writer.trusts_prose = False
-    return plain
-
-
 def _texts(lines: Sequence[Line]) -> list[tuple[str, str]]:
     return [(line.title, line.text) for line in every_line(lines)]
 
@@ -120,14 +119,14 @@ def _displaced(before: Book, new: tree.Node | None) -> list[Line]:
     if isinstance(new, tree.Trigger) and new.timing == "instead of":
         for category in ("rule", "step", "phase", "ability"):
             if found := entry(before, category, new.target.name):
-                return [line for line in found.lines if not is_around(line)]
+                return [line for line in found.lines if line.timing in ("", "instead of")]
     return []
 
 
-def _uses(before: Book, after: Book, setting: str) -> list[Line]:
+def _uses(before: Book, after: Book, change: Change) -> list[Line]:
     """The sentences that now read otherwise, so that a bare number has its meaning beside it."""
     lines = []
-    for category, path in _users(after, setting):
+    for category, path in _users(after, change):
         was, now = (entry(book, category, path) for book in (before, after))
         if was and now and not after.writer.amendments.at(category, path):
             old = _texts(was.lines)
@@ -136,19 +135,46 @@ def _uses(before: Book, after: Book, setting: str) -> list[Line]:
     return lines[:_MOST_USES]
 
 
-def _users(book: Book, setting: str) -> Iterator[tuple[str, str]]:
-    def mentions(nodes: Sequence[tree.Node]) -> bool:
-        used = (declaration.name for declaration in book.writer.amendments.named_in(nodes))
-        return setting in used or any(f"{{{setting}}}" in note.text for note in notes_in(nodes))
+def _users(book: Book, change: Change) -> Iterator[tuple[str, str]]:
+    """Where a changed setting or cell is filled in or read."""
+    figures = {
+        name
+        for name, causes in book.writer.amendments.figures.items()
+        if any(c is change for c in causes)
+    }
+
+    def mentions(host: tree.Node) -> bool:
+        used = {declared.name for declared in typed.uses(*logic_of(*body_of(host) or [host]))}
+        filled = placeholders(" ".join(paragraphs(notes_of(host))))
+        return not figures.isdisjoint([*used, *filled])
 
     for category in ("phase", "rule", "ability", "trigger", "define"):
         for holder in book.writer.declared[category].values():
-            is_told = category != "define" or notes_in(tree.walk(holder))
-            if is_told and mentions([holder, *holder.notes, *getattr(holder, "body", ())]):
+            if (category != "define" or paragraphs(tree.walk(holder))) and mentions(holder):
                 yield category, holder.name
-            for step in (node for node in tree.walk(holder) if isinstance(node, tree.Step)):
-                if mentions(step.body):
-                    yield "step", f"{holder.name}.{step.name}"
+            steps = (node for node in tree.walk(holder) if isinstance(node, typed.Step))
+            yield from (("step", step.path) for step in steps if mentions(step))
+
+
+def _new_terms(book: Book, lines: list[Line]) -> list[Line]:
+    """What a house rule's own words mean, since this sheet has no glossary."""
+    defines = (
+        book.terms.defines[name]
+        for line in every_line(lines)
+        for name in line.terms
+        if name in book.terms.defines
+    )
+    unlabelled = {
+        d.name: d
+        for d in defines
+        if d.name in book.writer.voice.terms and not (d.label or d.span.variant)
+    }
+    return [
+        line
+        for define in unlabelled.values()
+        if define.name not in SCORING
+        for line in book.terms.meaning(define)[:1]
+    ]
 
 
 def _unmark(house_rule: HouseRule) -> None:

@@ -1,26 +1,32 @@
 """What is in the box, where it starts, and the figures that depend on the number of players."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rulewright.codegen.diagram.grids import grid_svg, grid_text
-from rulewright.codegen.english import things, words
-from rulewright.codegen.english.figures import PLAYERS, by_count, player_counts
-from rulewright.codegen.english.phrase import Phrase
-from rulewright.codegen.english.prose import notes_in
-from rulewright.codegen.printing.document import Line, Picture, Row, Section, Table, headed
+from rulewright.codegen.english import names, nouns
+from rulewright.codegen.english.figures import by_count, player_counts
+from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.english.punctuation import capitalised, sentence
+from rulewright.codegen.printing.document import Line, Picture, Row, Section, Table
 from rulewright.codegen.printing.writer import Writer, anchor_of
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.types import TEXT, YES_NO
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
-from rulewright.interpreter.game import compiled_game
 
 _BLANKS = ("", "0", "no", "none")
 _MOST_COLUMNS = 9
-_SECRECY = {"hidden": "Nobody may look at this.", "owner": "Only its owner may look at this."}
+_FEW_PIECES = 6  # that house rules changed; more are left to the tables
 
 
 class Components:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(
+        self, writer: Writer, every_count: Sequence[int], graph: Callable[[int], Graph]
+    ) -> None:
+        self._every_count, self._graph = every_count, graph
         self.writer = writer
         self.figures = writer.figures
         self.program = writer.figures.program
@@ -30,78 +36,154 @@ class Components:
             for count, graph in self.figures.graphs.items()
         }
 
-    def rows_of(self, kind: str) -> list[tree.Row]:
+    def rows_of(self, kind: str) -> list[typed.Row]:
         rows = self.program.rows.values()
         return [r for r in rows if r.kind.name == kind and any(self.copies(r).values())]
 
-    def label(self, row: tree.Row) -> str:
-        return words.capitalised(self.program.rows[row.name].noun.label)
+    def label(self, row: typed.Row) -> str:
+        return capitalised(self.program.rows[row.name].noun.label)
 
-    def total_copies(self, row: tree.Row) -> dict[int, int]:
+    def total_copies(self, row: typed.Row) -> dict[int, int]:
         return {count: copies[row.name] for count, copies in self._copies.items()}
 
-    def copies(self, row: tree.Row) -> dict[int, int]:
+    def copies(self, row: typed.Row) -> dict[int, int]:
         """By player count: how many there are, or for a row that each player has, how many each."""
         return {n: c[row.name] // (n if row.each_player else 1) for n, c in self._copies.items()}
 
-    def amount(self, row: tree.Row) -> str:
+    def amount(self, row: typed.Row) -> str:
         amounts = {count: str(copies) for count, copies in self.copies(row).items()}
         return by_count(amounts, " for each player" if row.each_player else "")
 
-    def mark(self, row: tree.Row) -> str:
-        typed = " ".join(f"{{{word}}}" for cell in row.cells for word in words.names_in(cell.text))
-        return self.amendments.at("pieces", row.name) or self.amendments.behind(typed)
+    def mark(self, row: typed.Row) -> str:
+        figures = self.amendments.figures
+        changes = [c for name in figures if name.startswith(f"{row.name}.") for c in figures[name]]
+        return self.amendments.at("pieces", row.name) or self.amendments.mark(changes)
 
-    def columns(self, kind: str) -> list[tree.Member]:
+    def is_square(self, kind: str) -> bool:
+        return any(grid.kind.name == kind for grid in self.program.each(tree.Grid))
+
+    def columns(self, kind: str) -> list[typed.Member]:
         """A kind's attributes, and the states that its tables give a first value."""
         members = [
-            m for m in self.writer.program.each(tree.Member) if m.name.startswith(f"{kind}.")
+            m for m in self.writer.program.each(typed.Member) if m.name.startswith(f"{kind}.")
         ]
         rows = [self.program.rows[row.name] for row in self.rows_of(kind)]
         return [m for m in members if any(m.name in row.values for row in rows)]
 
-    def cell(self, row: tree.Row, member: tree.Member) -> str:
+    def cell(self, row: typed.Row, member: typed.Member) -> str:
         values = self.figures.cell(row.name, member.name.partition(".")[2])
         text = by_count(values) if values else ""
         is_default = member.name.partition(".")[2].lower() not in (c.column for c in row.cells)
         return "" if text in _BLANKS and (is_default or text != "0") else self.figures.prose(text)
 
-    def facts(self, row: tree.Row) -> list[str]:
-        """What is printed on a piece: `Sails: 3`."""
-        facts = []
+    def facts(self, row: typed.Row, *, beyond_abilities: bool = False) -> list[str]:
+        """What is printed on a piece: `Sails: 3`. Its abilities' own text may give some of it."""
+        facts, told = [], self._read_by_abilities(row) if beyond_abilities else set()
         for member in self.columns(row.kind.name):
-            if text := self.cell(row, member):
-                label, type_ = (
-                    words.capitalised(things.label_of(member)),
-                    self.writer.voice.written_type(member.type),
-                )
+            if (text := self.cell(row, member)) and member.name not in told:
+                label, type_ = capitalised(names.label_of(member)), member.variable.type
+                joint = " " if beyond_abilities else ": "
                 facts.append(
-                    text if type_ == TEXT else label if type_ == YES_NO else f"{label}: {text}"
+                    text if type_ == TEXT else label if type_ == YES_NO else label + joint + text
                 )
         return facts
 
-    def kinds(self) -> Iterator[Section]:
-        for kind in self.writer.program.each(tree.Kind):
+    def _read_by_abilities(self, row: typed.Row) -> set[str]:
+        abilities = [a for a in self.writer.flow.abilities if a.name.startswith(f"{row.name}.")]
+        cells = (cell for a in abilities for cell in self.writer.grounds(a.body, a).cells)
+        return {member for name, member in cells if name == row.name}
+
+    def worth_telling(self) -> Iterator[tree.Kind]:
+        """A kind that has no words, no figures and never moves only keeps count for the rules."""
+        moved = {n.pieces.type.of for n in self.program.places if isinstance(n, typed.Move)}
+        for kind in self.program.each(tree.Kind):
             if kind.name != "Player" and (rows := self.rows_of(kind.name)):
-                many = self.program.kinds[kind.name].plural
-                section = Section(anchor_of(kind), words.capitalised(many))
-                section.house_rule = self.amendments.of(kind)
-                section.lines = [Line(self._census(kind.name, rows)), *self._prose(kind, rows)]
-                section.tables = list(self.tables(kind.name))
-                section.pictures = list(self._grids(kind.name))
-                yield section
+                has_words = paragraphs([*kind.notes, *rows[0].notes]) or any(map(self.mark, rows))
+                if (
+                    has_words
+                    or kind.name in moved
+                    or rows[1:]
+                    or self.columns(kind.name)
+                    or self.is_square(kind.name)
+                ):
+                    yield kind
 
-    def _prose(self, kind: tree.Kind, rows: list[tree.Row]) -> list[Line]:
-        tables = {id(row.notes): row.notes for row in rows}
-        lines = [
-            line for notes in (kind.notes, *tables.values()) for line in self.writer.prose(notes)
-        ]
-        members = [
-            m for m in self.writer.program.each(tree.Member) if m.name.startswith(f"{kind.name}.")
-        ]
-        return lines + [line for member in members if (line := self.member(member))]
+    def kinds(self) -> Iterator[Section]:
+        for kind in self.worth_telling():
+            section = Section(anchor_of(kind), capitalised(self.program.kinds[kind.name].plural))
+            section.house_rule = self.amendments.of(kind)
+            section.lines = [
+                Line(self._census(kind.name, self.rows_of(kind.name))),
+                *self._prose(kind),
+            ]
+            section.tables = list(self.tables(kind.name))
+            section.pictures = list(self.grids(kind.name))
+            yield section
 
-    def _census(self, kind: str, rows: list[tree.Row]) -> str:
+    def in_brief(self, kind: tree.Kind) -> list[Line]:
+        rows, prose = self.rows_of(kind.name), self._prose(kind)
+        census = self._census(kind.name, rows) * (not self.is_square(kind.name))
+        text = " ".join([census, *(line.text for line in prose)]).strip()
+        mark = self.amendments.of(kind) or next((x.house_rule for x in prose if x.house_rule), "")
+        title = capitalised(self.program.kinds[kind.name].plural)
+        return [Line(text, title, "bullet", house_rule=mark)] * bool(text)
+
+    def _prose(self, kind: tree.Kind) -> list[Line]:
+        if self.writer.plain.literal:
+            return []
+        lines, rows = self.writer.prose(kind.notes), self.rows_of(kind.name)
+        for notes in {row.notes[0].span: row.notes for row in rows if row.notes}.values():
+            lines += self.of_table(self.writer.prose(notes), notes[0], kind.name)
+        for grid in self.program.each(typed.Grid):
+            if grid.kind.name == kind.name and not grid.size and self.writer.flow.can_apply(grid):
+                lines += [line for line in self.writer.prose(grid.notes) if line not in lines]
+        return lines
+
+    def of_table(self, lines: list[Line], note: tree.Note, kind: str) -> list[Line]:
+        """Prose on a table rests on the rows of its kind."""
+        rows = (
+            c
+            for c in self.amendments.changes
+            if getattr(c.was or c.now, "kind", None) and c.edit.category == "pieces"
+        )
+        edits = [
+            c for c in rows if isinstance(row := c.was or c.now, tree.Row) and row.kind.name == kind
+        ]
+        own = [
+            c for c in edits if c.was is None or any(n is note for n in getattr(c.was, "notes", ()))
+        ]
+        is_about_numbers = any(character.isdigit() for line in lines for character in line.text)
+        changes = self.amendments.unknown_to(
+            note.span.variant, [c for c in own if c.was or is_about_numbers]
+        )
+        for line in lines if changes else ():
+            line.house_rule = self.amendments.mark(changes)
+        for last in lines[-1:] if changes else ():
+            last.corrected("The table of these pieces has changed; go by that.")
+        return lines
+
+    def changed_pieces(self) -> list[Line]:
+        """Those that house rules add, take away or count otherwise, which prose cannot know of."""
+        lines = []
+        for row in self.program.rows.values():
+            changes = [
+                c for c in self.amendments.edits("pieces", row.name) if c.edit.verb != "change"
+            ]
+            if changes := changes + self.amendments.figures.get(f"{row.name}.copies", []):
+                zone = self.program.variables[row.starts_in].label
+                text = f"How many: {self.amount(row)}. Starts {nouns.inside(zone)} {nouns.definite(zone)}."
+                title = f"{self.label(row)} ({self.program.kinds[row.kind.name].label})"
+                lines.append(Line(text, title, "bullet", house_rule=self.amendments.mark(changes)))
+        if lines[_FEW_PIECES:]:
+            text = "House rules add or change many pieces. They are marked in the tables."
+            lines = [Line(text, style="bullet", house_rule=lines[0].house_rule)]
+        for change in self.amendments.removals("pieces"):
+            label = change.was.cell("label") if isinstance(change.was, tree.Row) else None
+            text = sentence(f"leave out every {label.text if label else spoken(change.edit.path)}")
+            lines.append(Line(text, style="bullet", house_rule=self.amendments.mark([change])))
+        return lines
+
+    def _census(self, kind: str, rows: list[typed.Row]) -> str:
         one, many = self.program.kinds[kind].label, self.program.kinds[kind].plural
         each = all(row.each_player for row in rows)
         totals = {
@@ -116,17 +198,17 @@ class Components:
             else f"There {'is' if is_single else 'are'} {amount}."
         )
 
-    def tables(self, kind: str) -> Iterator[Table]:
+    def tables(self, kind: str, *, brief: bool = False) -> Iterator[Table]:
         """One table, or one for each table as written if together they would be too wide."""
         rows = self.rows_of(kind)
         groups = [rows]
-        if len(self._table(rows).headings) > _MOST_COLUMNS:
-            shapes: dict[object, list[tree.Row]] = {}
+        if len(self._table(rows, brief).headings) > _MOST_COLUMNS:
+            shapes: dict[object, list[typed.Row]] = {}
             for row in rows:
-                shapes.setdefault(id(row.kind), []).append(row)
+                shapes.setdefault(row.kind.span, []).append(row)
             groups = list(shapes.values())
         for group in groups:
-            table = self._table(group)
+            table = self._table(group, brief)
             if len(table.headings) > _MOST_COLUMNS + 2:
                 cells = [[self.label(r), self.amount(r), "; ".join(self.facts(r))] for r in group]
                 marked = [Row(c, self.mark(r)) for c, r in zip(cells, group, strict=True)]
@@ -134,9 +216,9 @@ class Components:
             if len(rows) > 1 or len(table.headings) > 2 or table.rows[0].house_rule:
                 yield table
 
-    def _table(self, rows: list[tree.Row]) -> Table:
+    def _table(self, rows: list[typed.Row], brief: bool) -> Table:
         kind = rows[0].kind.name
-        columns = {words.capitalised(self.program.kinds[kind].label): [self.label(r) for r in rows]}
+        columns = {capitalised(self.program.kinds[kind].label): [self.label(r) for r in rows]}
         each = all(row.each_player for row in rows)
         amounts = ["/".join(_distinct(self.copies(row))) for row in rows]
         if not each:
@@ -149,105 +231,62 @@ class Components:
             columns["Shown as"] = [self.program.rows[row.name].drawn_as for row in rows]
         headings, cells = list(columns), list(columns.values())
         for member in self.columns(kind):
-            if any(texts := [self.cell(row, member) for row in rows]):
-                headings.append(words.capitalised(things.label_of(member)))
+            texts = [self.cell(row, member) for row in rows]
+            is_in_names = all(text in row.noun.label for text, row in zip(texts, rows, strict=True))
+            if any(texts) and not (brief and is_in_names and member.variable.type == TEXT):
+                headings.append(capitalised(names.label_of(member)))
                 cells.append(texts)
         return Table(
             headings, [Row([c[at] for c in cells], self.mark(r)) for at, r in enumerate(rows)]
         )
 
-    def _drawings(self, kind: str) -> Iterator[tuple[tree.Grid, list[int]]]:
+    def _drawings(self, kind: str) -> Iterator[tuple[typed.Grid, list[int]]]:
         """Each drawn grid of a kind that is in use, with the player counts that use it."""
-        used: dict[int, tuple[tree.Grid, list[int]]] = {}
-        grids = [grid for grid in self.writer.program.each(tree.Grid) if grid.kind.name == kind]
+        used: dict[Span, tuple[typed.Grid, list[int]]] = {}
+        grids = [grid for grid in self.writer.program.each(typed.Grid) if grid.kind.name == kind]
         for count in self.figures.counts:
             fitting = [g for g in grids if not g.when or self._holds(g.when, count)]
             for grid in {grid.name: grid for grid in reversed(fitting)}.values():
-                used.setdefault(id(grid), (grid, []))[1].append(count)
+                used.setdefault(grid.span, (grid, []))[1].append(count)
         return (pair for pair in used.values() if pair[0].squares)
 
-    def _holds(self, test: tree.Expression, count: int) -> bool:
+    def _holds(self, test: typed.Expression, count: int) -> bool:
         known = self.figures.known(test)
         return not known or bool(known[count].value)
 
-    def _grids(self, kind: str) -> Iterator[Picture]:
+    def grids(self, kind: str) -> Iterator[Picture]:
         for grid, counts in self._drawings(kind):
-            caption = words.capitalised(words.definite(things.label_of(grid)))
+            caption = capitalised(nouns.definite(names.label_of(grid)))
             caption += (
                 "" if len(counts) == len(self.figures.counts) else f", for {player_counts(counts)}"
             )
-            prose = " ".join(line.text for line in self.writer.prose(grid.notes))
-            yield Picture(f"{caption}. {prose}".strip(), grid_svg(grid), grid_text(grid))
-
-    def member(self, member: tree.Member, always: bool = False) -> Line | None:
-        """A zone, state or attribute, if there is anything to say of it."""
-        variable = self.program.variables.get(member.name)
-        mark = self.amendments.at(member.role, member.name)
-        if variable and variable.quiet and not (always or notes_in(member.notes)):
-            return None
-        texts = [line.text for line in self.writer.prose(member.notes)]
-        if variable and (variable.visibility != "public" or (mark and member.role == "zone")):
-            texts.append(_SECRECY.get(variable.visibility, "Everyone may look at this."))
-        texts += filter(None, [self._start(member, member.name in self.amendments.replaced)])
-        if not texts and not always:
-            return None
-        changed = self.amendments.changed_in([member])
-        mark = mark or next(iter(changed.values()), "")
-        return headed(words.capitalised(things.label_of(member)), [Line(" ".join(texts))], mark)
-
-    def _start(self, member: tree.Member, even_if_plain: bool) -> str:
-        if member.initial is None or (member.role == "attribute" and not even_if_plain):
-            return ""
-        holder = self.program.kinds.get(member.name.partition(".")[0], PLAYERS).label
-        text = self.writer.voice.knowing({"it": Phrase(f"the {holder}")}).text(member.initial)
-        is_plain = text in (*_BLANKS, "nothing", "the first player")
-        is_described = notes_in(member.notes) and not text[:1].isdigit()
-        if (is_plain or is_described) and not (
-            even_if_plain or self.amendments.changed_in([member])
-        ):
-            return ""
-        if member.role != "state":
-            return f"It is usually {text}."
-        return f"It starts {'at' if text[:1].isdigit() else 'as'} {text}."
-
-    def places(self, holder: str) -> list[Line]:
-        """The zones and states of each player, or with no `holder`, of the table."""
-        members = self.writer.program.each(tree.Member)
-        lines = [self.member(m) for m in members if m.name.rpartition(".")[0] == holder]
-        kind = self.writer.declared["kind"].get(holder)
-        opening = self.writer.prose(kind.notes if kind else ())
-        for grid in () if holder else self.writer.program.each(tree.Grid):
-            if grid.size and self.writer.flow.can_apply(grid):
-                lines.append(self.plain_grid(grid))
-        return opening + [line for line in lines if line]
-
-    def plain_grid(self, grid: tree.Grid) -> Line:
-        rows, columns = map(self.writer.voice.text, grid.size)
-        size = self.writer.generated(f"it has {rows} rows and {columns} columns", grid.size)
-        title = words.capitalised(things.label_of(grid))
-        return headed(title, [size, *self.writer.prose(grid.notes)], self.amendments.of(grid))
+            yield Picture(f"{caption}.", grid_svg(grid), grid_text(grid))
 
     def starting_places(self) -> list[Line]:
         """Where the tables put the pieces, before any phase has run."""
         lines = []
         for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
-            zones: dict[str, list[tree.Row]] = {}
+            zones: dict[str, list[typed.Row]] = {}
             for row in self.rows_of(kind):
                 zones.setdefault(self.program.rows[row.name].starts_in, []).append(row)
             for name, rows in zones.items():
                 zone = self.program.variables[name]
                 if zone.quiet or name.startswith("$") or zone.label.removeprefix("the ") == many:
                     continue
-                names = series([things.row_phrase(self.writer.voice, r.name).many for r in rows])
+                listed = series([names.row_noun(self.writer.voice, r.name).many for r in rows])
                 others = sum(map(len, zones.values())) - len(rows)
                 what = (
-                    many if not others else f"other {many}" if len(rows) > max(others, 3) else names
+                    many
+                    if not others
+                    else f"other {many}"
+                    if len(rows) > max(others, 3)
+                    else listed
                 )
                 if len(rows) == 1 and set(self.copies(rows[0]).values()) <= {0, 1}:
                     what = self.program.rows[rows[0].name].noun.label
-                verb = "start" if words.is_plural(what) or len(rows) > 1 else "starts"
-                place = f"their {zone.label}" if zone.holder else words.definite(zone.label)
-                inside = "among" if words.is_plural(zone.label) else things.inside(zone.label)
+                verb = "start" if nouns.is_plural(what) or len(rows) > 1 else "starts"
+                place = f"their {zone.label}" if zone.holder else nouns.definite(zone.label)
+                inside = nouns.inside(zone.label)
                 whose = "Each player's" if zone.holder else "The"
                 lines.append(f"{whose} {what} {verb} {inside} {place}.")
         return [Line(" ".join(sorted(lines, key=lambda text: " other " in text)))] if lines else []
@@ -258,21 +297,19 @@ class Components:
             (
                 self.writer.title(s),
                 self.figures.named(s.name),
-                self.amendments.figures.get(s.name) or self.amendments.of(s),
+                self.amendments.mark(self.amendments.figures.get(s.name, ()))
+                or self.amendments.of(s),
             )
             for s in self.writer.program.each(tree.Setting)
         ]
         for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
-            every = {
-                n: compiled_game(self.writer.rules).graph(n).kinds[kind].count
-                for n in self.writer.rules.players
-            }
+            every = {n: self._graph(n).kinds[kind].count for n in self._every_count}
             rows = self.rows_of(kind)
             if len(set(every.values())) > 1 and not all(row.each_player for row in rows):
                 mark = next(filter(None, map(self.mark, rows)), "")
                 found.append(
                     (
-                        f"{words.capitalised(many)} in use",
+                        f"{capitalised(many)} in use",
                         {n: str(every[n]) for n in self.figures.counts},
                         mark,
                     )
@@ -287,15 +324,6 @@ class Components:
         heading = f"With {player_counts(counts)}" if len(counts) == 1 else "In every game"
         tables = [Table(["Players", *map(str, counts)], varying), Table([heading, ""], fixed)]
         return [table for table in tables if table.rows]
-
-    def setting_notes(self) -> list[Line]:
-        lines = []
-        for setting in self.writer.program.each(tree.Setting):
-            text = " ".join(note.text for note in notes_in(setting.notes))
-            changed = setting.name in self.amendments.figures
-            if text and not (changed and self.amendments.verdict(text, setting.name) == "stale"):
-                lines.append(headed(self.writer.title(setting), self.writer.prose(setting.notes)))
-        return lines
 
 
 def _distinct(values: Mapping[int, int]) -> list[str]:

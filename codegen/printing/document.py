@@ -4,10 +4,12 @@
 """
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+CORRECTION = "◆ But now:"
 _CARD_AREA = 44_000  # letters on a card, times the square of their size in points
 
 
@@ -22,7 +24,8 @@ class Reference:
 class Line:
     """A paragraph, a numbered step or a bullet, with the `lines` that are indented under it.
 
-    `made` tells prose from generated text, of which a `condition` has an "if" or a loop.
+    `made` tells prose from generated text, of which a `condition` opens a list. `terms` names the
+    defines that it rests on, and `timing` is that of the trigger that it tells of, if any.
     """
 
     text: str = ""
@@ -32,9 +35,31 @@ class Line:
     house_rule: str = ""
     see: list[Reference] = field(default_factory=list)
     lines: list["Line"] = field(default_factory=list)
-    made: Literal["prose", "sentence", "sentences", "condition"] = field(
+    made: Literal["prose", "assumption", "example", "sentence", "condition"] = field(
         default="prose", compare=False
     )
+    terms: list[str] = field(default_factory=list, compare=False)
+    key_terms: list[str] = field(default_factory=list, compare=False)
+    timing: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.text or self.lines or self.see or self.house_rule)
+
+    def corrected(self, *corrections: str) -> None:
+        """What is so now goes in the same line as what it corrects."""
+        if fresh := [text for text in dict.fromkeys(corrections) if text not in self.text]:
+            self.text += f" {CORRECTION} {' '.join(fresh)}"
+
+    @property
+    def runs(self) -> list[tuple[str, bool]]:
+        """The text in stretches, each with whether it is a number or a key term, to be set bold."""
+        bold = [
+            CORRECTION,
+            r"(?<![\w.,-])\d+(?![\w-])",
+            *(rf"\b{re.escape(t)}\b" for t in self.key_terms),
+        ]
+        parts = re.split(f"({'|'.join(bold)})", self.text, flags=re.IGNORECASE)
+        return [(part, at % 2 == 1) for at, part in enumerate(parts) if part]
 
     @property
     def heading(self) -> str:
@@ -74,6 +99,8 @@ class Picture:
 
 @dataclass
 class Section:
+    """One that is `apart` belongs on a reference page, after the rest."""
+
     anchor: str
     title: str
     lines: list[Line] = field(default_factory=list)
@@ -81,6 +108,7 @@ class Section:
     pictures: list[Picture] = field(default_factory=list)
     sections: list["Section"] = field(default_factory=list)
     house_rule: str = ""
+    apart: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.lines or self.tables or self.pictures or self.sections)
@@ -159,8 +187,22 @@ def headed(title: str, lines: list[Line], house_rule: str = "") -> Line:
     if lines and lines[0].style == "paragraph" and not lines[0].title:
         first, *rest = lines
         has_sequel = any(other.style == "paragraph" for other in rest)
-        if not (first.lines and rest) and not (first.made == "condition" and has_sequel):
-            line.made = first.made
+        if not (first.lines and has_sequel) and not (
+            first.lines and rest and first.made != "prose"
+        ):
+            line.made, line.terms = first.made, first.terms
             line.text, line.see, line.lines = first.text, first.see, first.lines + rest
             line.house_rule = house_rule or first.house_rule
     return line
+
+
+def numbered(lines: list[Line]) -> list[Line]:
+    """Numbers the steps at each level. A step that is alone there becomes a paragraph."""
+    steps = [line for line in lines if line.style == "step"]
+    for number, step in enumerate(steps, 1):
+        step.number = number
+    if len(steps) == 1:
+        steps[0].style, steps[0].number = "paragraph", 0
+    for line in lines:
+        numbered(line.lines)
+    return lines

@@ -1,19 +1,20 @@
 """Any one named part of the rules, written up so that it can be read apart from the rest."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from rulewright.codegen.english import things, words
+from rulewright.codegen.english import names, nouns, occasions
 from rulewright.codegen.english.figures import PLAYERS, by_count
-from rulewright.codegen.english.prose import is_silent, notes_in
+from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
+from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Line
-from rulewright.codegen.printing.procedures import numbered
+from rulewright.codegen.printing.document import Line, numbered
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
-from rulewright.dsl.variants.bodies import body_of
+from rulewright.dsl.variants.bodies import body_of, named_parts
 
 
 @dataclass
@@ -28,186 +29,186 @@ class Entry:
 
 def entry(book: Book, category: str, path: str) -> Entry | None:
     """`None` if the rules have no such thing, or it cannot apply to this many players."""
-    writer = book.writer
-    owner, _, name = path.rpartition(".")
-    found: tree.Node | None
-    if category in ("step", "option"):
-        found = writer.part(category, path)
-    elif category in ("part", "choice"):
-        whole = writer.declared["define" if category == "part" else "choices"].get(owner)
-        members = getattr(whole, "parts", None) or getattr(whole, "members", ())
-        found = next((member for member in members if member.name == name), None)
-    else:
-        found = writer.declared[category].get(path)
-    form = next(
-        (form for sort, form in _FORMS.items() if type(found).__name__ == sort.__name__), None
-    )
-    if found is None or form is None or not writer.flow.can_apply(found):
+    found = find(book, category, path)
+    if found is None or not book.writer.flow.can_apply(found):
         return None
-    return form(book, found, path)
+    told = _in_play(book, found, path) or _in_the_box(book, found, path)
+    if told and not told.lines and not book.writer.plain.literal:
+        silenced = entry(book.literally, category, path)
+        told.lines = silenced.lines if silenced else []
+    if told and not (told.lines or told.is_bookkeeping):
+        told.lines = [Line("Nothing happens.")]
+    return told
+
+
+def find(book: Book, category: str, path: str) -> tree.Node | None:
+    declared, (owner, _, name) = book.writer.declared, path.rpartition(".")
+    if category in ("step", "option"):
+        holders = [h for h in book.writer.usage.holders.values() if path.startswith(f"{h.name}.")]
+        parts = (
+            n
+            for h in holders
+            for sort, at, _, n in named_parts(h)
+            if (sort, f"{h.name}.{at}") == (category, path)
+        )
+        return next(parts, None)
+    if category in ("part", "choice"):
+        whole = declared["define" if category == "part" else "choices"].get(owner)
+        members = getattr(whole, "parts", None) or getattr(whole, "members", ())
+        return next((member for member in members if member.name == name), None)
+    return declared[category].get(path)
+
+
+def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
+    writer, procedures, terms = book.writer, book.procedures, book.terms
+    match node:
+        case typed.Step():
+            return _step(book, node)
+        case typed.Option():
+            holder = writer.usage.holder_of(path)
+            line = procedures.option(node, procedures.place(holder))
+            menu = next(
+                n
+                for n in tree.walk(holder)
+                if isinstance(n, typed.Menu) and any(o is node for o in n.options)
+            )
+            rank = next(at for at, other in enumerate(menu.options, 1) if other is node)
+            position = f"The {nouns.ordinal(rank)} thing that may be chosen."
+            return Entry(f"{writer.title(holder)}: {line.title}", _body(line), position)
+        case typed.Routine():
+            position = _among(book, writer.flow.phases, node) if node.role == "phase" else ""
+            return Entry(
+                writer.title(node), procedures.routine(node), position, node.role == "event"
+            )
+        case typed.Trigger():
+            line = procedures.trigger(node, is_near=False)
+            voice = procedures.place(node).voice
+            opening = occasions.around(voice, node.timing, node.laid_on).opening
+            when = f"{capitalised(node.timing)} {quoted(_place_of(book, node.laid_on))}:"
+            when = when if node.timing == "instead of" else Speaker().sentence(opening, ":")
+            return Entry(line.title, _body(line), when * (line.made == "prose"))
+        case typed.Restriction():
+            holder = writer.usage.holder_of(node.target.name)
+            line = procedures.restriction(node, procedures.place(holder), is_near=False)
+            return Entry(f"{writer.title(holder)}: {line.title}", _body(line))
+        case typed.Define():
+            is_named = node.name in writer.voice.terms or paragraphs(tree.walk(node))
+            return Entry(writer.title(node), terms.meaning(node), is_bookkeeping=not is_named)
+        case typed.Part():
+            define = terms.defines[path.partition(".")[0]]
+            line, position = (
+                terms.part(define, node),
+                "At the end of the game:" * (define.name == "score"),
+            )
+            return Entry(f"{writer.title(define)}: {line.title}", _body(line), position)
+        case typed.Modifier():
+            line = terms.modifier(node)
+            return Entry(f"{writer.title(node.define)}: {line.title}", _body(line))
+    return None
+
+
+def _in_the_box(book: Book, node: tree.Node, path: str) -> Entry | None:
+    writer = book.writer
+    match node:
+        case typed.Setting():
+            return Entry(
+                writer.title(node), [Line(capitalised(by_count(writer.figures.named(path))))]
+            )
+        case typed.Member():
+            line = book.members.member(node, always=True)
+            return Entry(
+                capitalised(names.label_of(node)),
+                _body(line) if line else [],
+                is_bookkeeping=not line,
+            )
+        case typed.Row():
+            return _row(book, node)
+        case typed.Grid():
+            return _grid(book, node)
+        case tree.Kind():
+            noun = writer.program.kinds.get(node.name, PLAYERS)
+            told = Line(sentence(f"{nouns.indefinite(noun.label)} is a kind of piece"))
+            return Entry(
+                capitalised(noun.plural),
+                writer.prose(node.notes) or [told],
+                is_bookkeeping=not node.notes,
+            )
+        case tree.Choices():
+            labels = series([names.label_of(member) for member in node.members], "or")
+            return Entry(
+                capitalised(names.label_of(node).lower()),
+                [Line(sentence(labels)), *writer.prose(node.notes)],
+            )
+        case tree.Seats():
+            return Entry("Seats", [Line(sentence(series(node.names)))])
+        case tree.Limit():
+            limits = {
+                count: f"{graph.decision_limit:,}" for count, graph in writer.figures.graphs.items()
+            }
+            return Entry(
+                "Length", [Line(f"A game is given up after {by_count(limits, ' decisions')}.")]
+            )
+        case tree.Declaration() if type(node) is tree.Declaration:
+            whole = spoken(path.partition(".")[0]).lower()
+            return Entry(capitalised(names.label_of(node)), [Line(f"A possible {whole}.")])
+    return None
 
 
 def _body(line: Line) -> list[Line]:
     """A titled line without its title."""
     if not (line.text or line.see):
         return numbered(line.lines)
-    return numbered([Line(line.text, see=line.see, lines=line.lines)])
+    return numbered(
+        [Line(line.text, see=line.see, lines=line.lines, made=line.made, terms=line.terms)]
+    )
 
 
-def _place_of(book: Book, path: str) -> str:
-    """`Reckoning: Cannons` for a step, and `Reckoning` for a rule or a decision."""
-    writer = book.writer
-    holder, step = writer.holder(path), writer.part("step", path)
-    title = writer.title(holder)
-    return f"{title}: {writer.title(step)}" if isinstance(step, tree.Step) else title
+def _place_of(book: Book, target: typed.Step | typed.Routine) -> str:
+    """`Reckoning: Cannons` for a step, and `Reckoning` for a rule."""
+    title = book.writer.title(book.writer.usage.holder_of(target.path))
+    return f"{title}: {book.writer.title(target)}" if isinstance(target, typed.Step) else title
 
 
-def _among(book: Book, siblings: list[Any], node: tree.Node) -> str:
+def _among(book: Book, siblings: Sequence[typed.Step | typed.Routine], node: tree.Node) -> str:
     at = next(at for at, sibling in enumerate(siblings) if sibling is node)
     if len(siblings) == 1:
         return ""
     if at == 0:
-        return f"Comes first, before {words.quoted(book.writer.title(siblings[1]))}."
-    return f"Comes after {words.quoted(book.writer.title(siblings[at - 1]))}."
+        return f"Comes first, before {quoted(book.writer.title(siblings[1]))}."
+    return f"Comes after {quoted(book.writer.title(siblings[at - 1]))}."
 
 
-def _step(book: Book, step: tree.Step, path: str) -> Entry:
-    holder = book.writer.holder(path)
+def _step(book: Book, step: typed.Step) -> Entry:
+    holder = book.writer.usage.holder_of(step.path)
     block = next(b for b in map(body_of, tree.walk(holder)) if any(node is step for node in b))
-    lines = _body(book.procedures.step(step, book.procedures.place(holder)))
-    position = _among(book, [node for node in block if isinstance(node, tree.Step)], step)
-    return Entry(_place_of(book, path), lines or [Line("Nothing happens.")], position)
+    place = book.procedures.place(holder)
+    steps = [node for node in block if isinstance(node, typed.Step)]
+    position = ""
+    at = next(at for at, sibling in enumerate(steps) if sibling is step)
+    if steps[1:]:
+        timing, beside = ("before", steps[at + 1]) if steps[at + 1 :] else ("after", steps[at - 1])
+        position = Speaker().sentence(occasions.around(place.voice, timing, beside).opening, ":")
+    return Entry(_place_of(book, step), _body(book.procedures.step(step, place)), position)
 
 
-def _option(book: Book, option: tree.Option, path: str) -> Entry:
-    place = book.procedures.place(book.writer.holder(path))
-    line = book.procedures.option(option, path.rpartition(".")[0], place)
-    menu = book.writer.decision(path.rpartition(".")[0])
-    options = [node for node in body_of(menu) if isinstance(node, tree.Option)]
-    rank = next(at for at, other in enumerate(options, 1) if other is option)
-    return Entry(
-        f"{_place_of(book, path)}: {line.title}",
-        _body(line),
-        f"The {words.ordinal(rank)} thing that may be chosen.",
-    )
-
-
-def _routine(book: Book, routine: tree.Routine, _path: str) -> Entry:
-    lines, phases = book.procedures.routine(routine), book.writer.flow.phases
-    position = _among(book, phases, routine) if routine.role == "phase" else ""
-    is_idle = not lines and (routine.role == "event" or is_silent(routine.body))
-    return Entry(book.writer.title(routine), lines or [Line("Nothing happens.")], position, is_idle)
-
-
-def _trigger(book: Book, trigger: tree.Trigger, _path: str) -> Entry:
-    target = trigger.target.name
-    line = book.procedures.trigger(trigger, book.procedures.place(book.writer.holder(target)))
-    when = f"{words.capitalised(trigger.timing)} {words.quoted(_place_of(book, target))}:"
-    return Entry(book.writer.title(trigger), _body(line), when)
-
-
-def _restriction(book: Book, ruling: tree.Restriction, _path: str) -> Entry:
-    target = ruling.target.name
-    line = book.procedures.restriction(ruling, book.procedures.place(book.writer.holder(target)))
-    return Entry(f"{_place_of(book, target)}: {line.title}", _body(line))
-
-
-def _setting(book: Book, setting: tree.Setting, _path: str) -> Entry:
-    value = words.capitalised(by_count(book.writer.figures.named(setting.name)))
-    return Entry(book.writer.title(setting), [Line(value)])
-
-
-def _define(book: Book, define: tree.Define, _path: str) -> Entry:
-    is_minor = not notes_in(tree.walk(define)) and define.name not in book.named_terms
-    return Entry(book.writer.title(define), book.terms.meaning(define), is_bookkeeping=is_minor)
-
-
-def _part(book: Book, part: tree.Part, path: str) -> Entry:
-    define = book.terms.defines[path.partition(".")[0]]
-    line = book.terms.part(define, part)
-    return Entry(f"{book.writer.title(define)}: {line.title}", _body(line))
-
-
-def _modifier(book: Book, modifier: tree.Modifier, _path: str) -> Entry:
-    line, define = book.terms.modifier(modifier), book.terms.defines[modifier.target.name]
-    return Entry(f"{book.writer.title(define)}: {line.title}", _body(line))
-
-
-def _member(book: Book, member: tree.Member, _path: str) -> Entry:
-    line = book.components.member(member, always=True)
-    assert line
-    holder = member.name.rpartition(".")[0]
-    one = book.writer.figures.program.kinds.get(holder, PLAYERS).label
-    opening = f"Each {one} has this." if holder else "This is on the table."
-    is_quiet = member.role == "attribute" or any(flag.name == "quiet" for flag in member.flags)
-    lines = [Line(f"{opening} {line.text}".strip())]
-    return Entry(line.title, lines, is_bookkeeping=is_quiet and not notes_in(member.notes))
-
-
-def _row(book: Book, row: tree.Row, _path: str) -> Entry:
-    components, program = book.components, book.writer.figures.program
-    zone = program.variables[program.rows[row.name].starts_in].label
+def _row(book: Book, row: typed.Row) -> Entry:
+    components, program = book.components, book.writer.program
+    zone = program.variables[row.starts_in].label
     facts = [f"How many: {components.amount(row)}", *components.facts(row)]
-    facts += [f"Called {words.quoted(components.label(row))}"] * _is_renamed(book, row)
-    inside = "among" if words.is_plural(zone) else things.inside(zone)
-    facts += [f"Starts {inside} {words.definite(zone)}"]
+    if f"{row.name}.label" in book.writer.amendments.figures:
+        facts.append(f"Called {quoted(components.label(row))}")
+    facts.append(f"Starts {nouns.inside(zone)} {nouns.definite(zone)}")
     title = f"{components.label(row)} ({program.kinds[row.kind.name].label})"
-    return Entry(title, [Line(words.sentence(fact)) for fact in facts])
+    return Entry(title, [Line(sentence(fact)) for fact in facts])
 
 
-def _is_renamed(book: Book, row: tree.Row) -> bool:
-    return f"{row.name}.label" in book.writer.amendments.figures
-
-
-def _kind(book: Book, kind: tree.Kind, _path: str) -> Entry:
-    noun = book.writer.program.kinds.get(kind.name, PLAYERS)
-    one, many = noun.label, noun.plural
-    lines = [Line(f"{words.capitalised(words.indefinite(one))} is a kind of piece.")]
-    return Entry(words.capitalised(many), book.writer.prose(kind.notes) or lines)
-
-
-def _choices(book: Book, choices: tree.Choices, _path: str) -> Entry:
-    labels = series([things.label_of(member) for member in choices.members], "or")
-    lines = [Line(words.sentence(labels)), *book.writer.prose(choices.notes)]
-    return Entry(words.capitalised(things.label_of(choices).lower()), lines)
-
-
-def _choice(_book: Book, choice: tree.Declaration, path: str) -> Entry:
-    whole = spoken(path.partition(".")[0]).lower()
-    return Entry(words.capitalised(things.label_of(choice)), [Line(f"A possible {whole}.")])
-
-
-def _grid(book: Book, grid: tree.Grid, _path: str) -> Entry:
+def _grid(book: Book, grid: typed.Grid) -> Entry:
     if grid.size:
-        line = book.components.plain_grid(grid)
+        line = book.members.plain_grid(grid)
         return Entry(line.title, _body(line))
     rows: dict[int, list[str]] = {}
     for square in grid.squares:
         walls = " (wall to the right)" * square.wall_right + " (wall below)" * square.wall_below
         rows.setdefault(square.row, []).append(square.code + walls)
     lines = [Line(f"Row {row}: {', '.join(codes)}.") for row, codes in rows.items()]
-    return Entry(words.capitalised(things.label_of(grid)), lines)
-
-
-def _seats(_book: Book, seats: tree.Seats, _path: str) -> Entry:
-    return Entry("Seats", [Line(words.sentence(series(seats.names)))])
-
-
-_FORMS: dict[type, Callable[[Book, Any, str], Entry]] = {
-    tree.Step: _step,
-    tree.Option: _option,
-    tree.Routine: _routine,
-    tree.Trigger: _trigger,
-    tree.Restriction: _restriction,
-    tree.Setting: _setting,
-    tree.Define: _define,
-    tree.Part: _part,
-    tree.Modifier: _modifier,
-    tree.Member: _member,
-    tree.Row: _row,
-    tree.Kind: _kind,
-    tree.Choices: _choices,
-    tree.Declaration: _choice,
-    tree.Grid: _grid,
-    tree.Seats: _seats,
-}
+    return Entry(capitalised(names.label_of(grid)), lines)

@@ -1,90 +1,98 @@
 """Worked examples, as a situation and an outcome taken from really running them."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
-from rulewright.codegen.english import calls, things, words
-from rulewright.codegen.english.figures import player_counts
-from rulewright.codegen.english.lists import joined_by
-from rulewright.codegen.english.phrase import Phrase
-from rulewright.codegen.english.prose import is_silent
-from rulewright.codegen.english.voice import Voice
+from rulewright.codegen.english import names, nouns
+from rulewright.codegen.english.figures import Figures
+from rulewright.codegen.english.flow import callee
+from rulewright.codegen.english.generator import English
+from rulewright.codegen.english.phrases import Phrase, clause, words
+from rulewright.codegen.english.punctuation import in_mid_sentence, quoted, sentence
+from rulewright.codegen.english.speaker import Speaker
+from rulewright.codegen.english.usage import Key
 from rulewright.codegen.printing.amendments import encloses
-from rulewright.codegen.printing.document import Line, Section
-from rulewright.codegen.printing.writer import Writer
+from rulewright.codegen.printing.document import Line
+from rulewright.codegen.printing.writer import Writer, anchor_of
+from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import Diagnostic, series
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
-from rulewright.dsl.source import Span
+from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.typed import Example
 from rulewright.interpreter import examples
-from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.narrator import Narrator
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.prompts import wording_for
 
 SITUATION, PLAY, OUTCOME = "Situation", "What happens", "Outcome"
-_MOST_EVENTS = 16
-_ELIDED = {SITUATION: "(And so on, with {} more.)", PLAY: "({} more things happen.)"}
+_LONGEST = 520  # letters; a house rule's own example may be twice that
 
 
-def worked_examples(writer: Writer) -> tuple[list[Section], list[Diagnostic]]:
-    """The examples that hold, and a warning for each that does not. A bare `>` keeps one off."""
-    rules, program = writer.rules, writer.figures.program
-    sections: list[Section] = []
-    warnings = []
+class WorkedExample(NamedTuple):
+    """`anchor` is that of the rule which it shows."""
+
+    anchor: str
+    line: Line
+
+
+def worked_examples(writer: Writer, rules: Rules) -> tuple[list[WorkedExample], list[Diagnostic]]:
+    """The short ones that hold, and a warning for each that fails. A bare `>` keeps one off."""
+    game, found, warnings = compiled_game(rules), [], []
     executables: dict[str, Executable] = {}
-    results = examples.run_examples(rules)
-    results = [r for r in results if not is_silent(program.examples[r.name].body)]
-    passing = [program.examples[result.name] for result in results if result.passed]
+    written = game.program.examples
+    results = [r for r in examples.run_examples(rules) if not _is_silent(written[r.name])]
+    passing = [written[result.name] for result in results if result.passed]
     for result in results:
-        example = program.examples[result.name]
+        example = written[result.name]
         if not result.passed:
-            warnings.append(_left_out(writer, example, result))
-            continue
-        if (key := _batch(example)) not in executables:
-            batch = [other for other in passing if _batch(other) == key]
-            executables[key] = Executable(compiled_game(rules).example_graph(batch))
-        sections.append(_section(writer, example, executables[key], len(sections) + 1))
-    return sections, warnings
+            warnings.append(_left_out(game, example, result))
+        elif example.players in writer.figures.counts:
+            if (key := _batch(example)) not in executables:
+                batch = [other for other in passing if _batch(other) == key]
+                executables[key] = Executable(game.example_graph(batch))
+            line = _told(writer, _Performance(writer, game, executables[key], example))
+            if len(line.text) <= _LONGEST * (2 if line.house_rule else 1):
+                shown = [routine for node in example.body if (routine := callee(node))]
+                found.append(WorkedExample(anchor_of(shown[-1]) if shown else "", line))
+    return found, warnings
+
+
+def _is_silent(example: Example) -> bool:
+    notes = [note for note in example.body if isinstance(note, tree.Note) and not note.assumed]
+    return bool(notes) and not any(note.text for note in notes)
 
 
 def _batch(example: Example) -> str:
     return f"{example.players} {[f'{name}={value}' for name, value in example.overrides.items()]}"
 
 
-def _left_out(writer: Writer, example: Example, result: examples.ExampleResult) -> Diagnostic:
+def _left_out(game: CompiledGame, example: Example, result: examples.ExampleResult) -> Diagnostic:
     cause = f"`{result.broken_by}` breaks it" if result.broken_by else "it fails"
-    if compiled_game(writer.rules).settings and not result.broken_by:
+    if game.settings and not result.broken_by:
         cause += " with these settings"
     message = f"The example `{result.name}` is left out, because {cause}."
     hint = f"A variant can `replace example {result.name}` or `remove example {result.name}`."
     return Diagnostic("example-left-out", message, example.span, hint, (), "warning")
 
 
-def _section(writer: Writer, example: Example, executable: Executable, number: int) -> Section:
-    performance = _Performance(writer, executable, example)
+def _told(writer: Writer, performance: "_Performance") -> Line:
+    """What was set out and what happened. The outcome is told only if that leaves it unsaid."""
+    example, constants = performance.example, performance.wording.graph.constants
     performance.run()
-    settings = [
-        f"{words.in_mid_sentence(writer.title(writer.declared['setting'][setting.name]))}: "
-        f"{writer.figures.shown(executable.graph.constants[setting.name])}"
-        for setting in example.settings
-    ]
-    opening = "; ".join([f"a game for {player_counts([example.players])}", *settings])
-    lines = writer.prose(example.body)
-    story = [(SITUATION, words.sentence(opening)), *performance.scribe.story]
-    for title, group in groupby(story, key=lambda pair: pair[0]):
-        texts = [text for _, text in group]
-        if title in _ELIDED and len(texts) > _MOST_EVENTS:
-            ends = _MOST_EVENTS // 2 - 1
-            texts[ends:-ends] = [_ELIDED[title].format(len(texts) - 2 * ends)]
-        lines.append(Line(" ".join(texts), title))
-    mark = writer.amendments.of(example)
-    return Section(f"example-{number}", writer.title(example), lines, house_rule=mark)
+    story = performance.scribe.story
+    has_play = any(part == PLAY for part, _ in story)
+    texts = [line.text for line in writer.prose(example.body)]
+    for setting in example.settings:
+        label = in_mid_sentence(writer.title(writer.declared["setting"][setting.name]))
+        texts.append(sentence(f"here, {label} is {writer.figures.shown(constants[setting.name])}"))
+    texts += [text for part, text in story if part != OUTCOME or not has_play]
+    title = f"Example: {in_mid_sentence(writer.title(example))}"
+    return Line(" ".join(texts), title, house_rule=writer.amendments.of(example), made="example")
 
 
 class _Scribe(Narrator):
@@ -112,35 +120,36 @@ class _Scribe(Narrator):
             return None
         variable, wording = machine.table.graph.variables[node.target.name], self._wording(machine)
         value = machine.table.read(machine.memory, variable, holder)
-        if variable.type == YES_NO and variable.holder:
-            template = f"{{holder}} {calls.as_predicate(variable.label)}"
-            text = template if value else words.denied(template)
-            text = text.replace("{holder}", wording.holder(variable, holder), 1)
-        elif variable.type == YES_NO:
-            claim = calls.as_claim(variable.label)
-            text = claim if value else words.denied(claim)
+        if variable.type == YES_NO:
+            subject = words(wording.holder(variable, holder)) if variable.holder else None
+            text = Speaker().say(names.flag(variable.label, subject).but(denied=not value))
         else:
             items = value if variable.type.many else [value]
             shown = series([wording.words(variable.type.element, item) for item in items])
             name = wording.variable(variable, holder)
-            text = Phrase(name, words.is_plural(variable.label)).verb(f"is {shown or 'empty'}")
-            if variable.type == NUMBER and variable.holder and words.is_plural(variable.label):
-                counted = words.singular(variable.label) if value == 1 else variable.label
+            text = Speaker().say(
+                clause(words(name, plural=nouns.is_plural(variable.label)), "be", shown or "empty")
+            )
+            if variable.type == NUMBER and variable.holder and nouns.is_plural(variable.label):
+                counted = nouns.singular(variable.label) if value == 1 else variable.label
                 text = f"{wording.holder(variable, holder)} has {value} {counted}"
-        return self.story.append((SITUATION, words.sentence(text)))
+        return self.story.append((SITUATION, sentence(text)))
 
 
 class _Performance(examples.Rehearsal):
-    def __init__(self, writer: Writer, executable: Executable, example: Example) -> None:
+    def __init__(
+        self, writer: Writer, game: CompiledGame, executable: Executable, example: Example
+    ) -> None:
         super().__init__(executable, example)
         self.scribe = self.machine.listener = _Scribe(example)
-        self.writer = writer
+        self.writer, self.game = writer, game
         self.wording = wording_for(self.machine, None, ())
-        self.expectations: dict[Span, tree.Expression] = {}
-        for node in tree.walk(example):
-            if isinstance(node, tree.Expect):
-                self.expectations[node.span] = node.condition
-                self.expectations |= {test.span: test for test in joined_by(node.condition, "and")}
+        expects = (node for node in tree.walk(example) if isinstance(node, typed.Expect))
+        self.expectations = {
+            stage.span: test
+            for node in expects
+            for stage, test in zip(node.code, node.tests, strict=True)
+        }
 
     def _put(self, stage: nodes.Stage) -> None:
         before, table, m = set(self.placed), self.machine.table, self.machine.memory
@@ -151,17 +160,17 @@ class _Performance(examples.Rehearsal):
             what = self.wording.phrases(pieces, owned=owners != {zone.seat})
             place = self.wording.zone(zone)
             is_piece = zone.piece != NOTHING and place == self.wording.phrase(zone.piece)
-            there = "at" if is_piece else things.inside(place)
+            there = "at" if is_piece else nouns.inside(place)
             lie = "face down " if stage.action == "put face down" else ""
             text = f"{what} {'is' if len(pieces) == 1 else 'are'} {lie}{there} {place}"
-            self.scribe.story.append((SITUATION, words.sentence(text)))
+            self.scribe.story.append((SITUATION, sentence(text)))
 
     def _act(self, stage: nodes.Stage) -> None:
         super()._act(stage)
         if stage.action == "expect":
             voice, test = self._voice(), self.expectations[stage.span]
             if voice.figures.fixed(test) is None:  # or it would read "4 is 4"
-                self.scribe.story.append((OUTCOME, words.sentence(voice.claim(test))))
+                self.scribe.story.append((OUTCOME, Speaker().sentence(voice.claim(test))))
 
     def _reply_to(self, offer: Offer) -> int:
         for reply in self.replies[offer.seat]:
@@ -175,25 +184,24 @@ class _Performance(examples.Rehearsal):
         if reply.type.base == "nothing":
             row, _, number = reply.word.rpartition("_")
             known = self.writer.figures.program.rows.get(row) if number.isdigit() else None
-            return f"{known.noun.label} {number}" if known else words.quoted(spoken(reply.word))
+            return f"{known.noun.label} {number}" if known else quoted(spoken(reply.word))
         if reply.type.base == "name":
-            return things.row_phrase(
-                self.writer.voice, self.wording.graph.rows[reply.value].name
-            ).text
+            return Speaker().say(
+                names.row_noun(self.writer.voice, self.wording.graph.rows[reply.value].name)
+            )
         return self.wording.words(reply.type, reply.value)
 
-    def _voice(self) -> Voice:
+    def _voice(self) -> English:
         """Speaks of this game: its seats, its figures, and what the example's own names hold."""
         graph = self.wording.graph
-        figures = self.writer.figures.at(graph, self.example.overrides)
-        return Voice(figures, dict(self._names()), seats=graph.seats)
+        figures = Figures(self.game, graph.players, graph, self.example.overrides)
+        return English(figures, dict(self._names()), seats=graph.seats)
 
-    def _names(self) -> Iterator[tuple[str, Phrase]]:
+    def _names(self) -> Iterator[tuple[Key, Phrase]]:
         table = self.machine.table
         for variable in table.members("", "local"):
             if variable.routine == self.scribe.own and variable.type != YES_NO:
                 value = table.read(self.machine.memory, variable)
-                name = variable.name.partition(":")[2].partition("#")[0]
                 if variable.type.many or value != 0 or variable.type.base != "player":
                     text = self.wording.words(variable.type, value)
-                    yield name, Phrase(text, plural=variable.type.many)
+                    yield variable.name, words(text, plural=variable.type.many, abstract=True)

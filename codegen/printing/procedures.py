@@ -9,311 +9,369 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rulewright.codegen.english import calls, instructions, lists, things, words
-from rulewright.codegen.english.claims import event_name
-from rulewright.codegen.english.prose import notes_in
+from rulewright.codegen.english import callees, decisions, idioms, meanings, occasions
+from rulewright.codegen.english.flow import callee
+from rulewright.codegen.english.passages import Passages
+from rulewright.codegen.english.phrases import joined, words
+from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.english.sentences import Handed, Item, Told, compact
+from rulewright.codegen.english.speaker import Speaker
+from rulewright.codegen.english.usage import logic_of
 from rulewright.codegen.english.voice import Voice
-from rulewright.codegen.printing.document import Line, every_line, headed
-from rulewright.codegen.printing.writer import Writer
-from rulewright.dsl.inflection import spoken
+from rulewright.codegen.printing.amendments import encloses
+from rulewright.codegen.printing.corrections import Passage
+from rulewright.codegen.printing.document import Line, Reference, every_line, headed, numbered
+from rulewright.codegen.printing.writer import Holder, Writer, anchor_of
+from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.variants.bodies import body_of
 
 _OWN_CONDITION = re.compile(r"(If|When|Whenever|Unless|Otherwise|With)\b")
 _TIMINGS = {"before": "beforehand", "after": "afterwards", "instead of": "instead"}
-_LOOPS = (tree.For, tree.Repeat, tree.TakeTurns, tree.AtOnce)
 
 
 @dataclass(frozen=True)
 class Place:
-    """`owner` starts the paths of steps here. `covered` means that prose further out applies.
+    """`covered` means that prose further out applies.
 
     Such prose also covers a step that has none, if it is `nested` in a loop or a condition.
     """
 
-    owner: str
+    holder: Holder
     voice: Voice
     covered: bool = False
     nested: bool = False
 
 
 class Procedures:
+    """`spliced` has each rule that is written out in the one step that calls it, and where."""
+
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self.flow = writer.flow
         self.amendments = writer.amendments
-
-    def place(self, holder: tree.Declaration) -> Place:
-        voice = self.writer.voice
-        if getattr(holder, "role", "") == "ability":
-            row, _, name = holder.name.partition(".")
-            event = self.writer.declared["event"][name]
-            assert isinstance(event, tree.Routine)
-            voice = replace(voice, bearer=(event.parameters[0].name, row))
-        return Place(holder.name, voice)
-
-    def routine(self, routine: tree.Routine) -> list[Line]:
-        return numbered(self._hooked(routine, routine.name, self.place(routine)))
-
-    def ability(self, ability: tree.Routine) -> Line:
-        event = self.writer.declared["event"][ability.name.partition(".")[2]]
-        title = words.capitalised(event_name(event))
-        return headed(title, self.routine(ability), self.amendments.of(ability))
-
-    def step(self, step: tree.Step, place: Place) -> Line:
-        path = f"{place.owner}.{step.name}"
-        mark = self.amendments.at("step", path)
-        is_covered = (
-            place.covered and place.nested and not (mark or self.amendments.changed_in(step.body))
+        self.passages = Passages(
+            writer.flow, lambda node: bool(paragraphs(writer.plain.trusted(node)))
         )
-        lines = self._hooked(step, path, Place(place.owner, place.voice, is_covered))
-        line = headed(calls.title_of(place.voice, step), lines, mark)
-        return replace(line, style="step")
+        self.spliced: dict[str, str] = {}
 
-    def option(self, option: tree.Option, path: str, place: Place) -> Line:
-        voice, mark = place.voice, self.amendments.at("option", f"{path}.{option.name}")
-        parts = option.label.parts if option.label else ()
-        filled_in = [part for part in parts if not isinstance(part, str)]
-        is_readable = len(filled_in) < 2 and all(_reads_on_paper(voice, p) for p in filled_in)
-        title = things.wording(voice, option.label) if option.label and is_readable else ""
-        is_covered = place.covered and not (mark or self.amendments.changed_in([option]))
-        lines, described = self._block(option, replace(place, covered=is_covered))
-        if option.when and not (described or is_covered or voice.figures.fixed(option.when)):
-            condition = self.writer.generated(f"only if {voice.claim(option.when)}", [option.when])
-            lines = _run_on([condition, *lines])
-        line = headed(words.capitalised(title or spoken(option.name)), lines, mark)
-        if is_covered and not described:
-            line.see = self.writer.references(option.body)
-        return line
+    def place(self, holder: Holder) -> Place:
+        return Place(holder, occasions.voice_in(self.writer.voice, holder))
 
-    def trigger(self, trigger: tree.Trigger, place: Place) -> Line:
-        voice = place.voice
-        lines, described = self._block(trigger, Place(trigger.name, voice))
-        title = f"{calls.title_of(voice, trigger)} ({_TIMINGS[trigger.timing]})"
-        if trigger.when and not described and not voice.figures.fixed(trigger.when):
-            lines = [self._under(f"if {voice.claim(trigger.when)}", [trigger.when], lines)]
-        return headed(title, lines, self.amendments.of(trigger))
+    def routine(self, routine: typed.Routine) -> list[Line]:
+        return numbered(self._hooked(routine, self.place(routine)))
 
-    def restriction(self, ruling: tree.Restriction, place: Place) -> Line:
-        voice, name = place.voice, ruling.target.name.rpartition(".")[2]
-        lines = self.writer.described(ruling.notes, [ruling], voice)
+    def ability(self, ability: typed.Routine) -> Line:
+        event = self.writer.program.routines[ability.name.partition(".")[2]]
+        lines = self.routine(ability) or [Line("Nothing happens.")]
+        return headed(capitalised(callees.event_name(event)), lines, self.amendments.of(ability))
+
+    def step(self, step: typed.Step, place: Place) -> Line:
+        mark = self.amendments.at("step", step.path)
+        is_covered = place.covered and not mark and (place.nested or self.writer.is_silent(step))
+        lines = self._hooked(step, Place(place.holder, place.voice, is_covered))
+        if mark and not lines:
+            lines = [Line("Nothing happens.")]
+        return replace(headed(self.writer.title(step), lines, mark), style="step")
+
+    def option(self, option: typed.Option, place: Place) -> Line:
+        mark, voice = self.amendments.at("option", option.path), place.voice
+        place = replace(place, covered=place.covered and not mark)
+        lines = self._described(option, place)
         if lines is None:
-            decision = self.writer.decision(ruling.target.name)
-            type_ = voice.type_of(decision.name)
-            one = voice.noun(type_)[0]
-            inner, mark = voice.marking("it", *([] if type_.many else [name]))
-            what = words.indefinite(one)
-            if ruling.when and not voice.figures.fixed(ruling.when):
-                what += f" {lists.relative(inner, ruling.when, mark, type_, False)}"
-            role = "" if spoken(name) == one else f", as {voice.local(name, type_).text},"
-            may = "may not choose" if ruling.role == "forbid" else "may also choose"
-            unless = ", unless there is no other choice" * ruling.if_possible
-            unless += ", even one that is usually ruled out" * (ruling.role == "allow")
-            text = f"{voice.text(decision.chooser)} {may}{role} {what}{unless}"
-            lines = [self.writer.generated(text, [ruling])]
-        return headed(calls.title_of(voice, ruling), lines, self.amendments.of(ruling))
+            tests = typed.joined_by(option.when, "and") if option.when else []
+            voice, tests, once = idioms.once_only(voice, tests, option.body)
+            limits = [once.opening] if once else []
+            if tests := [test for test in tests if not voice.figures.truth(test)]:
+                limits.append(words("only if", joined("and", *map(voice.claim, tests))))
+            told: list[Item] = [Told(joined("and", *limits), (), link="aside")] if limits else []
+            lines = self._generated(option, told + self.passages.tell(voice, option.body), place)
+        return headed(decisions.option_title(voice, option), lines, mark)
 
-    def _hooked(self, holder: tree.Node, path: str, place: Place) -> list[Line]:
+    def trigger(self, trigger: typed.Trigger, *, is_near: bool = True) -> Line:
+        place, title = self.place(trigger), self.writer.title(trigger)
+        lines = self._described(trigger, place)
+        if lines is None:
+            told = meanings.trigger(self.passages, place.voice, trigger, is_near=is_near)
+            lines = self._generated(trigger, told, place)
+        elif is_near:
+            title = f"{title} ({_TIMINGS[trigger.timing]})"
+        return replace(headed(title, lines, self.amendments.of(trigger)), timing=trigger.timing)
+
+    def restriction(self, ruling: typed.Restriction, place: Place, *, is_near: bool = True) -> Line:
+        lines = self.writer.described(ruling, [ruling], place.holder)
+        if lines is None:
+            told = Told(decisions.ruling(place.voice, ruling, is_near=is_near), ())
+            lines = self._generated(ruling, [told], place)
+        lines += (
+            self.writer.assumptions(ruling, [ruling], place.holder)
+            if self.writer.plain.trusted(ruling)
+            else []
+        )
+        return headed(self.writer.title(ruling), lines, self.amendments.of(ruling))
+
+    def instruction(self, node: tree.Node, holder: Holder) -> list[Line]:
+        """One statement by itself, with all that is under it."""
+        place = self.place(holder)
+        if isinstance(node, typed.Arm):
+            node = typed.If(node, body=(node,))
+        assert isinstance(node, typed.Statement)
+        return self._spoken(self.passages.one(place.voice, node), place, Speaker())
+
+    def _hooked(self, target: typed.Step | typed.Routine, place: Place) -> list[Line]:
         before, instead, after = (
-            [self.trigger(trigger, place) for trigger in self.flow.triggers(path, timing)]
+            [
+                line
+                for trigger in self.flow.triggers(target, timing)
+                if (line := self.trigger(trigger))
+            ]
             for timing in ("before", "instead of", "after")
         )
-        before, instead, after = (
-            [line for line in lines if line.text or line.lines]
-            for lines in (before, instead, after)
-        )
-        if self.flow.is_superseded(path):
+        after += self._lapsed(target, place)
+        if self.flow.is_superseded(target):
             return [*before, *instead, *after]
-        own = self._block(holder, place)[0]
+        own = self._block(target, place)
         # A reader needs to know what is usual before the exceptions to it make sense.
-        opening = 1 if own and own[0].style == "paragraph" and not own[0].lines else 0
-        if len(own) == opening:
+        if not any(line.style == "step" for line in own):
             return [*own, *before, *instead, *after]
-        return [*before, *instead, *own, *after]
+        at = next(at for at, line in enumerate(own) if line.style != "paragraph")
+        return [*own[:at], *before, *instead, *own[at:], *after]
 
-    def _block(self, holder: tree.Node, place: Place) -> tuple[list[Line], bool]:
-        """A body's lines, and whether its own prose stands in them."""
-        body = self.flow.inside(holder)
-        logic: list[tree.Node] = [*body]
-        logic += filter(None, [getattr(holder, "when", None)])
-        prose = None
-        if not self.amendments.rewrote_part_of(holder):
-            prose = self.writer.described(body, logic, place.voice)
-        covered = place.covered or prose is not None
-        lines: list[Line] = []
-        lets: dict[int, str] = {}
-        for is_note, group in groupby(body, key=_is_note):
-            run = list(group)
-            lines += self.writer.prose(run) if is_note and prose is not None else []
-            for node in () if is_note else run:
-                made = self._statement(node, replace(place, covered=covered), run)
-                if isinstance(node, tree.Let) and made and not self.flow.callee(node):
-                    lets[id(made[0])] = spoken(node.name.name).lower()
-                lines += made
-        if prose is not None:
-            self.writer.annotate([line for line in lines if line.style == "paragraph"], prose)
-            lines += [line for line in prose if line.style == "bullet"]
-        else:
-            lines = _run_on(_without_idle_names(lines, lets))
-        if isinstance(holder, tree.Declaration | tree.Step | tree.Option):
-            lines += self._removals(holder, place)
-        return lines, prose is not None
+    def _lapsed(self, target: typed.Step | typed.Routine, place: Place) -> Iterator[Line]:
+        """What was laid on it, or on its decisions, and has been removed or switched off."""
+        asked = [node for node in logic_of(*target.body) if isinstance(node, typed.Decision)]
+        paths = {target.path, *(decision.question.path for decision in asked)}
+        for change in self.amendments.removals("trigger", "forbid", "allow"):
+            if change.was and getattr(change.was, "target").name in paths:  # noqa: B009
+                text = self.writer.plain.left_out(change.was, change.edit.category)
+                yield Line(text, style="bullet", house_rule=self.amendments.mark([change]))
+        for rule in (*target.hooks.triggers, *(r for decision in asked for r in decision.rulings)):
+            if rule.when and not self.flow.can_apply(rule):
+                passage = Passage(
+                    "", rule.span.variant, rule, place.holder, self.writer.grounds([rule.when])
+                )
+                replaced = [
+                    c
+                    for c in self.amendments.changes
+                    if c.was and c.now and c.now.span is rule.span
+                ]
+                if mark := self.writer.mark_of(
+                    self.writer.corrections.of(passage)
+                ) or self.amendments.mark(replaced):
+                    yield Line(
+                        self.writer.plain.left_out(rule, "trigger"), style="bullet", house_rule=mark
+                    )
 
-    def _removals(self, holder: tree.Node, place: Place) -> Iterator[Line]:
-        for change in self.amendments.removed_from(holder):
-            assert isinstance(change.was, tree.Step | tree.Option)
-            label = change.was.label if isinstance(change.was.label, str) else None
-            name = words.capitalised(place.voice.figures.prose(label or spoken(change.was.name)))
-            text = f"The {change.edit.category} {words.quoted(name)} is left out."
-            yield Line(text, style="bullet", house_rule=self.amendments.title(change.variant))
-
-    def _statement(
-        self, node: tree.Statement, place: Place, run: Sequence[tree.Statement]
+    def _block(
+        self, host: typed.Step | typed.Routine | typed.Arm | typed.Loop, place: Place
     ) -> list[Line]:
-        if isinstance(node, tree.Step):
-            line = self.step(node, place)
-            is_idle = not (line.text or line.lines or line.house_rule)
-            return [] if is_idle or (place.covered and self._is_bookkeeping(node, line)) else [line]
-        if isinstance(node, tree.If):
-            return list(self._branches(node, place))
-        if isinstance(node, _LOOPS):
-            return self._loop(node, place)
-        if isinstance(node, tree.Menu):
-            return [*self._menu(node, place), *self._restrictions(node, place)]
-        rulings = self._restrictions(node, place) if isinstance(node, tree.Choose) else []
-        is_commentary = isinstance(node, tree.Say) and not node.audience and len(run) > 1
-        if place.covered or is_commentary:
-            return rulings
-        return [self.writer.generated(instructions.say(place.voice, node), [node]), *rulings]
-
-    def _is_bookkeeping(self, step: tree.Step, line: Line) -> bool:
-        """Whether a step has no words of its own, and only keeps notes that players do not."""
-        if notes_in(tree.walk(step)) or any(part.house_rule for part in every_line([line])):
-            return False
-        return all(
-            isinstance(node, tree.Set)
-            and any(
-                f.name == "quiet"
-                for f in getattr(self.writer.voice.meaning(node.target), "flags", ())
+        lines = self._described(host, place)
+        if lines is not None:
+            return lines
+        told = idioms.worth_telling(self.flow, place.voice, host.body)
+        routine = callee(told[0]) if len(told) == 1 and isinstance(told[0], typed.Do) else None
+        if routine and isinstance(host, typed.Step) and self._is_only_for_this(routine):
+            self.spliced[anchor_of(routine)] = anchor_of(
+                occasions.routine_of(place.voice, place.holder)
             )
-            for node in step.body
+            return self.routine(routine) + self._closing(host, place)
+        return self._generated(host, self.passages.tell(place.voice, host.body), place)
+
+    def _is_only_for_this(self, routine: typed.Routine) -> bool:
+        callers = self.writer.usage.callers[routine.name]
+        is_described = bool(paragraphs(tree.walk(routine))) and not self.writer.plain.literal
+        return (
+            callers == 1
+            and is_described
+            and routine.role == "rule"
+            and not self.amendments.edits("rule", routine.name)
         )
 
-    def _restrictions(self, node: tree.Choose | tree.Menu, place: Place) -> list[Line]:
-        rulings = filter(self.flow.can_apply, self.writer.program.each(tree.Restriction))
-        path = f"{place.owner}.{node.name.name}"
-        return [self.restriction(ruling, place) for ruling in rulings if ruling.target.name == path]
+    # ---- Prose
 
-    def _branches(self, node: tree.If, place: Place) -> Iterator[Line]:
+    def _logic(self, host: tree.Node, *, nested: bool = False) -> list[tree.Node]:
+        """What its prose speaks for: all but the parts that have prose of their own."""
+        found = [
+            part
+            for part in tree.children(host)
+            if isinstance(part, typed.Value) and part is not getattr(host, "label", None)
+        ]
+        for node in body_of(host):
+            is_apart = paragraphs(self.writer.plain.trusted(node)) or (
+                isinstance(node, typed.Step) and not (nested or self.writer.is_silent(node))
+            )
+            if not is_apart:
+                found += self._logic(node, nested=True) if body_of(node) else [node]
+        return found
+
+    def _described(self, host: tree.Node, place: Place) -> list[Line] | None:
+        """A block under its own prose or prose from further out, if either applies."""
+        writer, logic = self.writer, self._logic(host)
+        if place.covered and not paragraphs(writer.plain.trusted(host)):
+            prose: list[Line] | None = []
+        elif (prose := writer.described(host, logic, place.holder)) is None:
+            return None
+        inner, lines = replace(place, covered=True), list[Line]()
+        waiting = list(prose or ())
+        for is_note, group in groupby(
+            self.flow.inside(host), key=lambda n: isinstance(n, tree.Note)
+        ):
+            run = list(group)
+            size = len(paragraphs(run)) if is_note else 0
+            lines, waiting = lines + waiting[:size], waiting[size:]
+            lines += [line for node in run if not is_note for line in self._parts(node, inner)]
+        return lines + self._closing(host, place)
+
+    def _closing(self, host: tree.Node, place: Place) -> list[Line]:
+        lines = self.writer.assumptions(host, self._logic(host), place.holder)
+        if not isinstance(host, tree.Declaration | tree.Step | tree.Option):
+            return lines
+        parts = [n for n in tree.walk(*body_of(host)) if isinstance(n, tree.Step | tree.Option)]
+        for change in self.amendments.removals("step", "option"):
+            gone = change.was
+            if (
+                gone
+                and encloses(host.span, gone.span)
+                and not any(encloses(p.span, gone.span) for p in parts)
+            ):
+                text = self.writer.plain.left_out(gone, change.edit.category)
+                lines.append(Line(text, style="bullet", house_rule=self.amendments.mark([change])))
+        return lines
+
+    def _parts(self, node: tree.Node, place: Place) -> list[Line]:
+        """What has words of its own inside a statement that prose has spoken for."""
+        if isinstance(node, typed.Step):
+            line = self.step(node, place)
+            return [line] if line and not self._is_bookkeeping(node, line) else []
+        if isinstance(node, typed.If):
+            return list(self._branches(node, place))
+        if isinstance(node, typed.Loop):
+            lines = self._block(node, replace(place, nested=True))
+            if not paragraphs(self.writer.plain.trusted(node)):
+                return lines
+            (opening,) = [
+                t for t in self.passages.tell(place.voice, [node]) if isinstance(t, Told)
+            ][-1:]
+            return [self._under(Speaker().sentence(opening.phrase, ""), lines)]
+        if not isinstance(node, typed.Choose | typed.Menu):
+            return []
+        rulings = [
+            self.restriction(r, place, is_near=False)
+            for r in node.rulings
+            if self.flow.can_apply(r)
+        ]
+        if isinstance(node, typed.Choose):
+            return list(filter(None, rulings))
+        options = [
+            self.option(option, place) for option in node.options if self.flow.can_apply(option)
+        ]
+        opening_ = self.writer.described(node, self._logic(node), place.holder) or []
+        is_worth_listing = opening_ or any(x.text or x.house_rule for x in every_line(options))
+        return [*opening_, *(options if is_worth_listing else []), *filter(None, rulings)]
+
+    def _is_bookkeeping(self, step: typed.Step, line: Line) -> bool:
+        """Whether a step has no words of its own, and only keeps notes that players do not."""
+        if paragraphs(tree.walk(step)) or any(part.house_rule for part in every_line([line])):
+            return False
+        changed = [
+            [*typed.uses(node.target)] if isinstance(node, typed.Set) else [] for node in step.body
+        ]
+        return all(
+            found and isinstance(found[0], typed.Member) and found[0].variable.quiet
+            for found in changed
+        )
+
+    def _branches(self, node: typed.If, place: Place) -> Iterator[Line]:
         arms = self.flow.arms(node)
-        blocks = [self._block(arm, replace(place, nested=True)) for _, arm in arms]
-        for at, ((condition, _), (lines, described)) in enumerate(zip(arms, blocks, strict=True)):
+        for at, (condition, arm) in enumerate(arms):
+            lines = self._block(arm, replace(place, nested=True))
+            described = bool(paragraphs(self.writer.plain.trusted(arm)))
             says_when = described and (not lines or _OWN_CONDITION.match(lines[0].text))
-            is_guard = place.covered and len(arms) == 1 and not described
-            only_asides = place.covered and all(line.style == "bullet" for line in lines)
-            if (at == 0 and condition is None) or says_when or only_asides or is_guard:
+            is_guard = len(arms) == 1 and not described
+            if (
+                (at == 0 and not condition)
+                or says_when
+                or is_guard
+                or all(x.style == "bullet" for x in lines)
+            ):
                 yield from lines
                 continue
-            opening = ["otherwise"] if at and not place.covered else []
-            if place.covered and condition is None:
-                earlier = (place.voice.claim(test, denied=True) for test, _ in arms[:at] if test)
-                opening = [f"if {' and '.join(earlier)}"]
-            opening += [f"if {place.voice.claim(condition)}"] if condition else []
-            yield self._under(", ".join(opening), [condition] if condition else [], lines)
+            tests = [place.voice.claim(test, denied=True) for test, _ in arms[:at] if test]
+            tests = [place.voice.claim(condition)] if condition else tests
+            yield self._under(Speaker().sentence(words("if", joined("and", *tests)), ""), lines)
 
-    def _loop(self, node: tree.Statement, place: Place) -> list[Line]:
-        lines, described = self._block(node, replace(place, nested=True))
-        if place.covered and not described:
-            return lines
-        heading = [part for part in tree.children(node) if not isinstance(part, tree.Statement)]
-        return [self._under(instructions.say(place.voice, node), heading, lines)]
+    @staticmethod
+    def _under(opening: str, lines: list[Line]) -> Line:
+        return Line(f"{opening}:", lines=numbered(lines), made="condition")
 
-    def _menu(self, menu: tree.Menu, place: Place) -> list[Line]:
-        path, inside = f"{place.owner}.{menu.name.name}", self.flow.inside(menu)
-        options = [self.option(o, path, place) for o in inside if isinstance(o, tree.Option)]
-        if opening := self.writer.prose(inside):
-            return [*opening, *options]
-        if place.covered:
-            return options if any(x.text or x.house_rule for x in every_line(options)) else []
-        return [Line(words.sentence(instructions.say(place.voice, menu), ":"), lines=options)]
+    # ---- Generated English
 
-    def _under(self, opening: str, logic: Sequence[tree.Node], lines: list[Line]) -> Line:
-        """A condition or a loop. One short sentence follows a comma, and more are indented."""
-        line = self.writer.generated(opening, logic, ending="")
-        lines = lines or [Line("Do nothing.")]
-        only = lines[0]
-        if (
-            len(lines) == 1
-            and only.style == "paragraph"
-            and only.made == "sentence"
-            and ". " not in line.text
-        ):
-            line.text += f", {only.text[:1].lower()}{only.text[1:]}"
-            line.see += [reference for reference in only.see if reference not in line.see]
-            line.house_rule = line.house_rule or only.house_rule
-        else:
-            line.text += ":"
-            line.lines = numbered(lines)
-        line.made = "condition"
-        return line
+    def _generated(self, host: tree.Node, told: list[Item], place: Place) -> list[Line]:
+        lines = self._spoken(told, place, Speaker())
+        logic = self._logic(host) if body_of(host) else [host]
+        grounds = self.writer.grounds(logic, place.holder)
+        found = self.writer.corrections.of(
+            Passage("", host.span.variant, host, place.holder, grounds)
+        )
+        prose = " ".join(paragraphs(self.writer.plain.trusted(host)))
+        ousting = (
+            self.writer.corrections.of(
+                Passage(prose, host.span.variant, host, place.holder, grounds)
+            )
+            if prose
+            else []
+        )
+        found += [
+            correction if correction.ousts else correction._replace(text="")
+            for correction in ousting
+        ]
+        if not lines and found:
+            lines = [Line("Nothing happens.", made="sentence")]
+        own = [line for line in lines if line.made != "prose" and line.style == "paragraph"]
+        self.writer.annotate(own, found, grounds, host.span.variant)
+        return lines + self._closing(host, place)
 
+    def _spoken(self, items: list[Item], place: Place, speaker: Speaker) -> list[Line]:
+        lines: list[Line] = []
+        previous: Told | None = None
+        for item in compact(items):
+            if isinstance(item, Handed):
+                lines += self._handed(item.node, Place(place.holder, item.voice))
+                previous = None
+                continue
+            is_after_case = (
+                previous
+                and (previous.link in ("case", "offer") or previous.follows)
+                and not item.follows
+            )
+            opening = "either way," if is_after_case and item.link == "act" else ""
+            text = speaker.sentence(words(opening, item.phrase), ":" if item.below else ".")
+            below = numbered(self._spoken(item.below, place, speaker))
+            if previous and not previous.below and (not is_after_case or opening):
+                lines[-1].text += f" {text}"
+                lines[-1].lines = below
+            else:
+                lines.append(Line(text, lines=below, made="sentence"))
+            lines[-1].see += [to for to in self._cited(item.sources) if to not in lines[-1].see]
+            previous = item
+        return lines
 
-def _reads_on_paper(voice: Voice, part: tree.Expression) -> bool:
-    """Whether a part of a label means something away from a position: `{ship}`, not `{ship.x}`."""
-    if voice.type_of(part).base in ("piece", "player", "name"):
-        return True
-    return voice.text(part)[:1].isdigit()
+    def _cited(self, sources: Sequence[tree.Node]) -> Iterator[Reference]:
+        for routine in filter(None, map(callee, sources)):
+            is_plain = routine.label and (
+                self.writer.is_silent(routine) or not self.writer.is_printed(routine)
+            )
+            if routine.name in self.flow.routines and routine.role == "rule" and not is_plain:
+                self.writer.cited.add(routine.name)
+                yield self.writer.reference(routine, sources[0].span.variant)
 
-
-def _without_idle_names(lines: list[Line], lets: dict[int, str]) -> list[Line]:
-    """Drops each `let` whose name no generated sentence goes on to use."""
-    kept: list[Line] = []
-    for line in reversed(lines):
-        name = lets.get(id(line))
-        later = (x.text.lower() for x in every_line(kept) if x.made != "prose")
-        is_described = any(x.made == "prose" and x.text for x in every_line(kept))
-        if not (name and is_described) or any(name in text for text in later):
-            kept.insert(0, line)
-    return kept
-
-
-def _is_note(node: tree.Node) -> bool:
-    return isinstance(node, tree.Note)
-
-
-def _run_on(lines: list[Line]) -> list[Line]:
-    """Joins generated sentences that follow one another into a paragraph."""
-    joined: list[Line] = []
-    for line in lines:
-        last = joined[-1] if joined else None
-        if last and {last.style, line.style} == {"paragraph"} and _continues(last, line):
-            see = last.see + [reference for reference in line.see if reference not in last.see]
-            mark = last.house_rule or line.house_rule
-            made = line.made if line.made == "condition" else "sentences"
-            joined[-1] = Line(f"{last.text} {line.text}", house_rule=mark, see=see, made=made)
-        else:
-            joined.append(line)
-    return joined
-
-
-def _continues(last: Line, line: Line) -> bool:
-    """After a condition only its "otherwise" may run on: anything else would seem part of it."""
-    if last.lines or line.lines or "prose" in (last.made, line.made) or last.title or line.title:
-        return False
-    return last.made != "condition" or line.text.startswith("Otherwise")
-
-
-def is_around(line: Line) -> bool:
-    """Whether it tells of a trigger that runs before or after its target."""
-    return line.title.endswith((f"({_TIMINGS['before']})", f"({_TIMINGS['after']})"))
-
-
-def numbered(lines: list[Line]) -> list[Line]:
-    """Numbers the steps at each level. A step that is alone there becomes a paragraph."""
-    steps = [line for line in lines if line.style == "step"]
-    for number, step in enumerate(steps, 1):
-        step.number = number
-    if len(steps) == 1:
-        steps[0].style, steps[0].number = "paragraph", 0
-    for line in lines:
-        numbered(line.lines)
-    return lines
+    def _handed(self, node: tree.Node, place: Place) -> list[Line]:
+        if isinstance(node, typed.Step):
+            return list(filter(None, [self.step(node, place)]))
+        if isinstance(node, typed.Option):
+            return [self.option(node, place)]
+        if isinstance(node, typed.Restriction):
+            return list(filter(None, [self.restriction(node, place)]))
+        assert isinstance(node, typed.Arm | typed.Loop)
+        return self._block(node, place)

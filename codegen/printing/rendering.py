@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -14,10 +13,10 @@ from markupsafe import Markup
 
 from rulewright.codegen import escaping
 from rulewright.codegen.printing.errors import PrintError
+from rulewright.codegen.printing.pdf import missing_glyphs, typeset
+from rulewright.dsl.diagnostics import Diagnostic
 
 TEMPLATES = Path(__file__).parent / "templates"
-# What typst's own fonts cover: Latin, Greek, Cyrillic, and common punctuation and signs.
-_BEYOND_OWN_FONTS = re.compile("[^\x00-\u052f\u1e00-\u22ff\u25a0-\u25ff\ufffd]")
 _LARGEST_SHEET = 50_000_000
 
 
@@ -34,7 +33,9 @@ _FORMATS = {
 }
 
 
-def render(sheet: str, format_: str, context: Mapping[str, object], folder: Path | None) -> bytes:
+def render(
+    sheet: str, format_: str, context: Mapping[str, object], folder: Path | None
+) -> tuple[bytes, list[Diagnostic]]:
     """Templates in `folder` hide the bundled ones of the same name."""
     chosen = _FORMATS[format_]
     environment = _environment(chosen, folder) if folder else _bundled_environment(chosen)
@@ -52,7 +53,9 @@ def render(sheet: str, format_: str, context: Mapping[str, object], folder: Path
         raise PrintError(_explained(error)) from error
     if format_ == "md":
         text = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text)).lstrip("\n").rstrip() + "\n"
-    return _typeset(text) if format_ == "pdf" else text.encode(errors="replace")
+    if format_ != "pdf":
+        return text.encode(errors="replace"), []
+    return typeset(text), missing_glyphs(text)
 
 
 @cache
@@ -101,25 +104,3 @@ def _explained(error: Exception) -> str:
     if isinstance(error, UnicodeError):
         return f"{place}it is not saved as UTF-8 text."
     return f"{place}{error or type(error).__name__}."
-
-
-def _typeset(source: str) -> bytes:
-    """The root is a folder of its own, so a template can read no file of the user's."""
-    import typst
-
-    if re.search(r"""(import|include)\s+"@""", re.sub(r'#"(\\.|[^"\\])*";', "", source)):
-        raise PrintError("A template cannot use typst packages, which would be downloaded.")
-    with TemporaryDirectory(prefix="rulewright-") as empty:
-        try:
-            main = Path(empty) / "sheet.typ"
-            main.write_bytes(source.encode(errors="replace"))
-            return typst.compile(
-                main,
-                root=Path(empty),
-                format="pdf",
-                ignore_system_fonts=not _BEYOND_OWN_FONTS.search(source),
-            )
-        except typst.TypstError as error:
-            raise PrintError(
-                f"The PDF template gave something that typst refuses: {error}."
-            ) from None

@@ -6,80 +6,81 @@ from dataclasses import replace
 from rulewright.codegen.diagram.outline import outline_of
 from rulewright.codegen.diagram.svg import turn_flow
 from rulewright.codegen.diagram.text import mermaid
-from rulewright.codegen.english import words
+from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Line, Picture, Section, headed
-from rulewright.codegen.printing.entries import entry
-from rulewright.codegen.printing.examples import worked_examples
+from rulewright.codegen.printing.course import Course
+from rulewright.codegen.printing.document import (
+    Line,
+    Picture,
+    Section,
+    cited_once,
+    every_line,
+    every_section,
+    headed,
+)
+from rulewright.codegen.printing.examples import WorkedExample, worked_examples
+from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 
-_TALLEST_PICTURE = 760
-_FEW_PIECES = 6
+_TALLEST_PICTURE = 620
+_EXAMPLES_SHARE = 0.2  # of all the text
 
 
 def context(book: Book) -> dict[str, object]:
-    game, components = book.game(), book.components
-    aim = [Line(text) for text in game.aim]
+    game, course = book.game(), Course(book, has_glossary=True)
     house_rules = [headed(f"◆ {r.title}", [Line(r.reason)]) for r in game.house_rules]
-    places = [
-        Section("each-player", "What each player has", components.places("Player")),
-        Section("the-table", "On the table", components.places("")),
-    ]
-    kinds = [*components.kinds(), *filter(None, places)]
-    routines, phases = dict(book.routines), book.phases
-    turn = [routines.pop("turn")] if "turn" in routines else []
-    scoring = book.terms.scoring()
-    examples, left_out = worked_examples(book.writer)
-    book.warnings += left_out
+    phases = course.phases()
+    setup = _setup(book, phases.pop(0) if book.setup_phases else Section("setup", "Set-up"))
+    scoring = course.unfolded(Section("scoring", "Scoring", book.scoring))
+    abilities = [course.unfolded(section) for section in book.ability_sections()]
     chapters = [
-        Section("aim", "Aim", aim),
+        Section("aim", "Aim", book.aim),
         Section("house-rules", "House rules in this game", house_rules),
-        Section("components", "Components", sections=kinds),
-        _setup(book),
-        Section(
-            "course",
-            "The course of the game",
-            pictures=_flow_pictures(book),
-            sections=phases[book.setup_phases :],
-        ),
-        *(replace(section, title="A turn") for section in turn),
-        Section("procedures", "Procedures", sections=list(routines.values())),
-        Section("abilities", "Abilities", sections=list(book.ability_sections())),
-        Section("scoring", "Scoring", scoring),
-        Section("terms", "Terms", book.terms.glossary()),
-        Section("examples", "Worked examples", sections=examples),
+        _components(book),
+        setup,
+        Section("course", "The course of the game", pictures=_flow_pictures(book)),
+        *phases,
+        scoring,
+        *abilities,
+        Section("procedures", "Other procedures", sections=list(course.other_rules())),
+        Section("terms", "Terms", course.other_terms()),
+    ]
+    for section in every_section(chapters):
+        section.lines = cited_once(section.lines)
+    chapters += [
         Section("assumptions", "Assumptions", _assumptions(book)),
         Section("credits", "Credits", [Line(text) for text in game.credits]),
     ]
+    examples, left_out = worked_examples(book.writer, book.rules)
+    book.warnings += left_out
+    _add_examples(chapters, examples, course)
     return {"chapters": list(filter(None, chapters))}
 
 
-def _setup(book: Book) -> Section:
-    components, phases = book.components, book.phases[: book.setup_phases]
-    chapter = Section("setup", "Set-up", components.starting_places())
-    if len(phases) == 1:
-        chapter.lines += phases[0].lines
-        chapter.house_rule = phases[0].house_rule
-    else:
-        chapter.sections += phases
-    chapter.lines += _added_pieces(book)
-    figures = Section(
-        "figures", "The numbers", components.setting_notes(), components.figure_tables()
-    )
-    chapter.sections += [figures] if figures else []
+def _components(book: Book) -> Section:
+    """A kind has a section only if there is more to say of it than how many there are."""
+    chapter = Section("components", "Components")
+    for section in book.components.kinds():
+        section.lines += book.members.places(section.anchor.removeprefix("kind-"))
+        if section.lines[1:] or section.tables or section.pictures:
+            chapter.sections.append(section)
+        else:
+            chapter.lines.append(replace(section.lines[0], style="bullet"))
+    places = [
+        Section("each-player", "What each player has", book.members.places("Player")),
+        Section("the-table", "On the table", book.members.places("")),
+    ]
+    chapter.sections += filter(None, places)
     return chapter
 
 
-def _added_pieces(book: Book) -> list[Line]:
-    """The game's own prose cannot know of them. Many are left to the tables of components."""
-    lines = []
-    for change in book.writer.ruleset.changes:
-        edit, mark = change.edit, book.writer.amendments.title(change.variant)
-        is_new = edit.category == "pieces" and change.was is None
-        if is_new and (found := entry(book, edit.category, edit.path)):
-            text = f"{found.lines[0].text} {found.lines[-1].text}"
-            lines.append(Line(text, found.title, "bullet", house_rule=mark))
-    return lines if len(lines) <= _FEW_PIECES else []
+def _setup(book: Book, chapter: Section) -> Section:
+    components = book.components
+    lines = [*components.starting_places(), *chapter.lines, *components.changed_pieces()]
+    figures = Section(
+        "figures", "The numbers", book.members.setting_notes(), components.figure_tables()
+    )
+    return replace(chapter, lines=lines, sections=[*chapter.sections, *filter(None, [figures])])
 
 
 def _flow_pictures(book: Book) -> list[Picture]:
@@ -91,32 +92,77 @@ def _flow_pictures(book: Book) -> list[Picture]:
     return [Picture("The order of play.", svg, mermaid(outline), "mermaid")]
 
 
+def _size(lines: list[Line]) -> int:
+    return sum(len(line.title) + len(line.text) for line in every_line(lines))
+
+
+def _add_examples(chapters: list[Section], examples: list[WorkedExample], course: Course) -> None:
+    """Each under its rule. A house rule's come first, then one for each rule, as far as they fit."""
+    sections = {section.anchor: section for section in every_section(chapters)}
+    room = (
+        sum(_size(section.lines) for section in sections.values())
+        * _EXAMPLES_SHARE
+        / (1 - _EXAMPLES_SHARE)
+    )
+    served: list[str] = []
+    ranked = []
+    for example in sorted(examples, key=lambda example: _size([example.line])):
+        home = course.home_of(example.anchor) or "scoring"
+        ranked.append(
+            (not example.line.house_rule, served.count(home), len(ranked), home, example.line)
+        )
+        served.append(home)
+    for is_usual, _, _, home, line in sorted(ranked):
+        if home in sections and (_size([line]) <= room or not is_usual):
+            room -= _size([line])
+            sections[home].lines = [*sections[home].lines, line]
+
+
 def _assumptions(book: Book) -> list[Line]:
-    lines: dict[str, Line] = {}
-    for place, note in _assumed(book):
-        text = book.writer.figures.prose(note.text)
-        lines.setdefault(text, Line(text, place, "bullet"))
-    if not lines:
-        return []
-    opening = "The sources do not settle these points. If your copy of the game does, it is right."
-    return [Line(opening), *lines.values()]
+    """Those about the whole game, its pieces and its settings. The others stand by their rules."""
+    lines = {line.text: line for line in _assumed(book)}
+    opening = (
+        "The sources do not settle these points, nor those marked “Assumed” beside a rule. "
+        "If your copy of the game does, it is right."
+    )
+    is_assumed = any(note.assumed for _, notes in book.writer.ruleset.prose() for note in notes)
+    return [Line(opening), *lines.values()] if lines or is_assumed else []
 
 
-def _assumed(book: Book) -> Iterator[tuple[str, tree.Note]]:
-    """Each assumption that bears on this game, with the title of what it is about."""
+def _assumed(book: Book) -> Iterator[Line]:
     writer = book.writer
+
+    def titled(title: str, lines: list[Line]) -> Iterator[Line]:
+        return (replace(line, title=title, made="prose") for line in lines)
+
+    def plainly(notes: tuple[tree.Note, ...] | list[tree.Note]) -> list[Line]:
+        return [
+            Line(writer.figures.prose(note.text), style="bullet") for note in notes if note.assumed
+        ]
+
     for unit in writer.ruleset.units:
-        yield from ((unit.title, note) for note in unit.notes if note.assumed)
+        yield from titled(unit.title, plainly(unit.notes))
     for change in writer.ruleset.changes:
-        title = writer.amendments.title(change.variant)
-        yield from ((title, note) for note in change.edit.notes if note.assumed)
-    for declaration in filter(writer.flow.can_apply, writer.program.each(tree.Declaration)):
-        notes = [n for n in tree.walk(declaration) if isinstance(n, tree.Note) and n.assumed]
-        is_rule = getattr(declaration, "role", "") == "rule"
-        if not notes or (is_rule and declaration.name not in writer.flow.routines):
-            continue
-        if isinstance(declaration, tree.Row):
-            title = words.capitalised(writer.figures.program.kinds[declaration.kind.name].plural)
-        else:
-            title = writer.title(declaration)
-        yield from ((title, note) for note in notes)
+        yield from titled(writer.amendments.title(change.variant), plainly(change.edit.notes))
+    for declared in filter(writer.flow.can_apply, writer.program.each(tree.Declaration)):
+        if isinstance(declared, typed.Row) and declared.notes:
+            lines = book.components.of_table(
+                plainly(declared.notes), declared.notes[0], declared.kind.name
+            )
+            yield from titled(capitalised(writer.program.kinds[declared.kind.name].plural), lines)
+        elif isinstance(declared, typed.Setting):
+            yield from titled(
+                writer.title(declared), writer.assumptions(declared, [declared.value])
+            )
+        elif (
+            isinstance(declared, typed.Routine)
+            and declared.name in writer.flow.routines
+            and not writer.is_printed(declared)
+        ):
+            yield from titled(
+                writer.title(declared), writer.assumptions(declared, declared.body, declared)
+            )
+        elif isinstance(
+            declared, tree.Kind | tree.Choices | tree.Grid | tree.Limit | tree.Requirement
+        ) or (isinstance(declared, typed.Member) and not book.members.member(declared)):
+            yield from titled(writer.title(declared), plainly(declared.notes))

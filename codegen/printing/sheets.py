@@ -7,7 +7,6 @@ from rulewright.codegen.printing import cards, changes, rulebook, scorepad, summ
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.rendering import render
 from rulewright.dsl.diagnostics import Diagnostic
-from rulewright.interpreter.game import Rules
 
 CONTEXTS: dict[str, Callable[[Book], dict[str, object]]] = {
     "rulebook": rulebook.context,
@@ -19,9 +18,9 @@ CONTEXTS: dict[str, Callable[[Book], dict[str, object]]] = {
 
 
 def make(
-    rules: Rules, sheet: str, format_: str, players: int | None, paper: str, templates: Path | None
+    book: Book, sheet: str, format_: str, paper: str, templates: Path | None
 ) -> tuple[bytes, tuple[Diagnostic, ...]]:
     """The file, and warnings about what was left out of it."""
-    book = Book(rules, players)
     context = {"game": book.game(), "paper": paper, **CONTEXTS[sheet](book)}
-    return render(sheet, format_, context, templates), tuple(book.warnings)
+    data, warnings = render(sheet, format_, context, templates)
+    return data, (*book.warnings, *warnings)

@@ -88,8 +88,8 @@ FORMS = {
     "layout": _(tree.Layout, "name label kind matching notes"),
     "team": _(tree.Team, "name label *listed notes"),
     "phase": _(tree.Routine, "name label anchor body", role="phase"),
-    "rule": _(tree.Routine, "name parameters label gives body", role="rule"),
-    "event": _(tree.Routine, "name parameters label gives body", role="event"),
+    "rule": _(tree.Routine, "name parameters label gives result_label body", role="rule"),
+    "event": _(tree.Routine, "name parameters label gives result_label body", role="event"),
     "trigger": _(tree.Trigger, "name label timing target when body"),
     "reaction": _(
         tree.Reaction, "name label targets responder among answer source into asking when body"

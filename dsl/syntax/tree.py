@@ -533,6 +533,7 @@ class Routine(Declaration):
     role: Literal["phase", "rule", "event", "ability"]
     parameters: tuple[Parameter, ...] = ()
     gives: TypeName | None = None
+    result_label: str | None = None  # the phrase for what it gives
     body: Block = ()
     anchor: Anchor | None = None
 

@@ -1,0 +1,274 @@
+"""Single instructions as orders: moving, gaining, paying, showing, ending."""
+
+from rulewright.codegen.english import callees, lists, names, nouns
+from rulewright.codegen.english.noun_phrases import form, wording
+from rulewright.codegen.english.occasions import skipping
+from rulewright.codegen.english.phrases import (
+    PRODUCT,
+    YOU,
+    Clause,
+    Count,
+    Figure,
+    Part,
+    Parts,
+    Phrase,
+    Thing,
+    clause,
+    denial,
+    joined,
+    noun,
+    order,
+    quantity,
+    unowned,
+    words,
+)
+from rulewright.codegen.english.punctuation import quoted
+from rulewright.codegen.english.usage import built_in, operands, sides
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
+from rulewright.dsl.syntax import tree
+
+Action = typed.Do | typed.Set | typed.Move | typed.Shuffle | typed.Reveal | typed.Say | typed.Leave
+
+
+def action(voice: Voice, node: Action) -> Phrase:
+    match node:
+        case typed.Do():
+            return do(voice, node)
+        case typed.Set():
+            return _set(voice, node)
+        case typed.Move():
+            return _move(voice, node)
+        case typed.Shuffle():
+            return order(None, "shuffle", voice.thing(node.zone))
+        case typed.Reveal():
+            return _reveal(voice, node)
+        case typed.Say():
+            text = words("“", wording(voice, node.text), "”")
+            if node.audience:
+                return order(None, "tell", "only", voice.thing(node.audience), ":", text)
+            return order(None, "announce", ":", text)
+        case typed.Give():
+            return _give(voice, node)
+        case typed.End():
+            return _end(voice, node)
+    trigger = voice.usage.holders_by_exit[node.exit]
+    return skipping(voice, trigger)
+
+
+def do(voice: Voice, node: typed.Do) -> Clause:
+    if node.routine is None:
+        return order(None, "do", "nothing")
+    return callees.deed(voice, node.routine, callees.values_of(voice, node.routine, node.arguments))
+
+
+def _holder(voice: Voice, node: typed.Expression) -> Phrase | None:
+    """The player whose zone or state it is."""
+    is_held = isinstance(node, typed.Field) and node.subject.type == PLAYER
+    return voice.thing(node.subject) if is_held and isinstance(node, typed.Field) else None
+
+
+def _amount(voice: Voice, node: typed.Set) -> Phrase:
+    assert not isinstance(node.value, typed.Do)
+    amount, member = voice.thing(node.value), next(typed.uses(node.target), None)
+    unit = voice.usage.units.get(member.name) if member else None
+    return quantity(amount, noun(unit)) if unit and isinstance(amount, Figure | Count) else amount
+
+
+def _set(voice: Voice, node: typed.Set) -> Phrase:
+    written, value = node.target, node.value
+    if isinstance(value, typed.Do):
+        target = (
+            words(quoted(written.span.text.replace("_", " ")))
+            if written.type == YES_NO
+            else form(voice, written)
+        )
+        return words(do(voice, value), ", and the result becomes", target)
+    if written.type == YES_NO:
+        settled, holds = voice.figures.fixed(value), voice.claim(written)
+        if settled is None:
+            return words("from now on,", holds, "if", voice.claim(value), ", and otherwise not")
+        return words("from now on,", holds if settled else denial(holds))
+    target = form(voice, written)
+    if written.type == NUMBER:
+        return _change(voice, node, target, value)
+    if node.operator != "=":
+        verb, joint = ("add", "to") if node.operator == "+" else ("remove", "from")
+        return order(None, verb, lists.whole(voice, value), joint, target)
+    if built_in(value) == "nothing" or (isinstance(value, typed.ListOf) and not value.items):
+        return order(None, "clear", target)
+    if isinstance(written, typed.Field) and built_in(written) == "owner":
+        return clause(voice.thing(written.subject), "pass", "to", voice.thing(value))
+    if isinstance(value, typed.Ranked) and value.subject == written and not value.best_only:
+        return order(None, "put", lists.ranked(voice, value))
+    if getattr(next(typed.uses(written), None), "role", "") == "zone":
+        return order(None, "rearrange", target, "into this order:", lists.whole(voice, value))
+    return clause(target, "become", lists.whole(voice, value))
+
+
+def _change(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
+    """Of a number. What a player has an amount of is gained and lost."""
+    owned = target.things if isinstance(target, Count) and target.things.holder else None
+    holder, operator = owned.holder if owned else None, node.operator
+    if operator == "=" and (pair := sides(value, "+", "-")) and pair[0] == node.target:
+        node = typed.Set(node, operator=getattr(value, "operator", ""), value=pair[1])
+        return _change(voice, node, target, pair[1])
+    if operator == "=":
+        if (
+            (pair := sides(value, "*"))
+            and node.target in pair
+            and 2 in map(voice.figures.fixed, pair)
+        ):
+            return order(None, "double", owned or target)
+        if owned and voice.figures.fixed(value) == 0:
+            return order(holder, "lose", "all", owned)
+        return clause(owned or target, "become", voice.thing(value))
+    capped = [side for side in operands(value, "min") if side != node.target]
+    floor: Parts = ()
+    if operator == "-" and len(capped) == 1 and len(operands(value, "min")) == 2:
+        node, floor = typed.Set(node, value=capped[0]), (", but never go below 0",)
+        value = capped[0]
+    if owned:
+        amount = quantity(voice.thing(value), unowned(owned))
+        return order(
+            holder,
+            "gain" if operator == "+" else "lose",
+            amount,
+            *(("(never going below 0)",) if floor else ()),
+        )
+    amount = _amount(voice, node)
+    verb, joint = ("add", "to") if operator == "+" else ("subtract", "from")
+    return order(
+        _actor(voice, node.target),
+        verb,
+        amount,
+        "," * (amount.loose > PRODUCT),
+        joint,
+        target,
+        *(("(never going below 0)",) if floor else ()),
+    )
+
+
+def _actor(voice: Voice, *places: typed.Expression) -> Phrase | None:
+    """In a loop over the players, each sees to their own things."""
+    is_own = any(_holder(voice, place) is voice.actor for place in places)
+    return voice.actor if is_own else None
+
+
+def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> Clause | None:
+    """Two changes that together move an amount: paying, or taking a whole pot."""
+    if not (isinstance(first, typed.Set) and isinstance(second, typed.Set)):
+        return None
+    if first.target.type != NUMBER or isinstance(first.value, typed.Do) or first.value.code.rolls:
+        return None
+    operators = first.operator + second.operator
+    if (
+        operators == "+="
+        and first.value == second.target
+        and not isinstance(second.value, typed.Do)
+    ):
+        if voice.figures.fixed(second.value) != 0:
+            return None
+        source, target = _whole(voice, second.target), _whole(voice, first.target)
+        taker = _holder(voice, first.target)
+        return order(taker, "take", "all of", source, ", adding it to", target)
+    taken, given = (first, second) if operators == "-+" else (second, first)
+    reads_a_side = any(part in (taken.target, given.target) for part in tree.walk(first.value))
+    if operators not in ("-+", "+-") or first.value != second.value or reads_a_side:
+        return None
+    source, target = form(voice, taken.target), form(voice, given.target)
+    payer, payee = _holder(voice, taken.target), _holder(voice, given.target)
+    amount: Parts = (_amount(voice, taken), "from", _whole(voice, taken.target))
+    is_alike = [*typed.uses(taken.target)] == [*typed.uses(given.target)]
+    if isinstance(source, Count) and payer:
+        paid = voice.thing(first.value)
+        is_plain = isinstance(paid, Figure | Count)
+        amount = (quantity(paid, unowned(source.things)),) if is_plain else amount
+        if any(part == taken.target for part in tree.walk(*voice.usage.values_of(first.value))):
+            amount = (paid,)
+        if payee is YOU and is_alike and is_plain:
+            return order(YOU, "take", *amount, "from", payer)
+        target = payee if payee and is_alike else target
+    elif payee and not payer:
+        return order(payee, "take", *amount, ", adding it to", _whole(voice, given.target))
+    return order(payer, "pay" if payer else "move", *amount, "to", target)
+
+
+def _whole(voice: Voice, node: typed.Expression) -> Phrase:
+    phrase = form(voice, node)
+    return phrase.things if isinstance(phrase, Count) else phrase
+
+
+def _move(voice: Voice, node: typed.Move) -> Clause:
+    pieces, place = lists.whole(voice, node.pieces), voice.thing(node.zone)
+    zone, taker = next(typed.uses(node.zone), None), _holder(voice, node.zone)
+    label = names.label_of(zone) if zone else "box"
+    down = ", face down" * node.face_down
+    source, *count = operands(node.pieces, "top") or (None,)
+    actor = _actor(voice, node.zone, source or node.pieces)
+    if source and taker and label == "hand" and not node.position and not _holder(voice, source):
+        amount = voice.thing(count[0]) if count else Figure("1", 1)
+        drawn = quantity(amount, voice.noun(node.pieces.type))
+        return order(taker, "draw", drawn, "from", voice.thing(source), down)
+    if label.startswith("discard") and not (node.position or taker):
+        return order(actor, "discard", pieces, down)
+    where: list[Part] = ["back in" if zone is None else nouns.inside(label), place]
+    if node.position and voice.figures.fixed(node.position) == 1:
+        where = ["at the front of" if place.plural else "on the bottom of", place]
+    elif node.position:
+        where += [", in position", voice.thing(node.position), "counting from the bottom"]
+    elif isinstance(node.zone, typed.Field) and label == voice.noun(node.zone.type).many:
+        where = ["at" if taker is None else "with", voice.thing(node.zone.subject)]
+    elif place.plural or (taker and label[:1].isupper()):
+        return order(actor, "move", pieces, "to", place, down)
+    return order(actor, "put", pieces, *where, down)
+
+
+def _reveal(voice: Voice, node: typed.Reveal) -> Clause:
+    pieces = lists.whole(voice, node.pieces)
+    if node.audience is None:
+        return order(None, "reveal", pieces)
+    audience = voice.thing(node.audience)
+    return order(audience, "look", "in secret at", pieces)
+
+
+def _give(voice: Voice, node: typed.Give) -> Phrase:
+    routine = voice.program.routines[node.exit.removeprefix("rule ")]
+    values = {local.name: names.local(voice, local) for local in routine.inputs}
+    result = callees.outcome(voice, routine, values)
+    stop: Parts = (
+        ()
+        if routine.body[-1] is node
+        else (", and the rest of", quoted(callees.title_of(voice, routine)), "is skipped")
+    )
+    if node.value.type != YES_NO:
+        return words(clause(result, "be", lists.whole(voice, node.value)), *stop)
+    settled = voice.figures.fixed(node.value)
+    if settled is None:
+        return words(result, "if", voice.claim(node.value), *stop)
+    return words(result if settled else denial(result), *stop)
+
+
+def _end(voice: Voice, node: typed.End) -> Clause:
+    what = node.what.name
+    if what in ("loop", "step"):
+        return (
+            order(None, "stop", "repeating")
+            if what == "loop"
+            else order(None, "skip", "the rest of this step")
+        )
+    subject: Phrase = noun(what, abstract=True)
+    if routine := voice.program.routines.get(node.exit.removeprefix("rule ")):
+        subject = words(quoted(callees.title_of(voice, routine)), abstract=True)
+        if routine.name == "turn":
+            subject = Thing(
+                "turn", "turns", owner=voice.actor if voice.actor is YOU else None, abstract=True
+            )
+        elif not routine.label and "_" not in routine.name and routine.role == "rule":
+            subject = noun(routine.name, abstract=True)
+    return clause(subject, "end", "at once")
+
+
+def all_of(*acts: Phrase) -> Phrase:
+    return joined("and", *acts)

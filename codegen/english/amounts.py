@@ -1,0 +1,78 @@
+"""Arithmetic in words."""
+
+from rulewright.codegen.english.figures import split_by_count
+from rulewright.codegen.english.phrases import (
+    PRODUCT,
+    SUM,
+    Count,
+    Figure,
+    Parts,
+    Phrase,
+    bracketed,
+    words,
+)
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import NOTHING, NUMBER
+
+_FRACTIONS = {2: "half of", 3: "a third of", 4: "a quarter of", 5: "a fifth of", 10: "a tenth of"}
+
+
+def known(voice: Voice, node: typed.Expression) -> Figure | None:
+    """A number that the settings and the player count decide."""
+    values = voice.figures.known(node) if node.type == NUMBER else {}
+    if not values or any(v.type != NUMBER or v.value == NOTHING for v in values.values()):
+        return None
+    return figure({count: str(value.value) for count, value in values.items()})
+
+
+def figure(values: dict[int, str]) -> Figure:
+    usual, aside = split_by_count(values)
+    value = int(usual) if not aside and usual.removeprefix("-").isdigit() else None
+    return Figure(usual, value, aside, abstract=True)
+
+
+def arithmetic(voice: Voice, node: typed.Binary) -> Phrase:
+    left, right = voice.thing(node.left), voice.thing(node.right)
+    if node.operator in ("+", "-"):
+        sign = "plus" if node.operator == "+" else "minus"
+        sides = (bracketed(left, SUM), sign, bracketed(right, PRODUCT))
+        return words(*sides, loose=SUM, abstract=True)
+    if node.operator == "/":
+        return _quotient(voice, node, left, right)
+    if isinstance(right, Figure):
+        left, right, node = right, left, typed.Binary(node, left=node.right, right=node.left)
+    if isinstance(left, Figure) and (rate := _rate(voice, left, node.right)):
+        return rate
+    if isinstance(left, Figure) and left.value == 1:
+        return right
+    is_double = isinstance(left, Figure) and left.value == 2
+    times = ("twice",) if is_double else (bracketed(left), "times")
+    return words(*times, bracketed(right), loose=PRODUCT, abstract=True)
+
+
+def _rate(voice: Voice, rate: Figure, node: typed.Expression) -> Count | None:
+    """`5 * (chests / 3)` is "5 for every full set of 3 chests"."""
+    size = None
+    if isinstance(node, typed.Binary) and node.operator == "/":
+        size, node = known(voice, node.right), node.left
+        if size is None:
+            return None
+    counted = voice.thing(node)
+    if not isinstance(counted, Count) or counted.rate or counted.size:
+        return None
+    if counted.things.mass and not size:
+        return None
+    return counted.but(rate=rate, size=size, plural=False, loose=PRODUCT)
+
+
+def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> Phrase:
+    by = right.value if isinstance(right, Figure) else None
+    is_tally = isinstance(left, Count) and not left.things.abstract
+    if is_tally and isinstance(right, Figure) and (rate := _rate(voice, Figure("1", 1), node)):
+        return rate
+    if by in _FRACTIONS and not isinstance(node.left, typed.Unary):
+        parts: Parts = (_FRACTIONS[by], bracketed(left))
+    else:
+        parts = (bracketed(left, PRODUCT), "divided by", bracketed(right))
+    return words(*parts, "(rounded down)", loose=PRODUCT, abstract=True)

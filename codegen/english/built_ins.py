@@ -1,0 +1,185 @@
+"""The wording of each built-in function. Those that give a yes/no are in `conditions`."""
+
+from collections.abc import Callable
+
+from rulewright.codegen.english import amounts, lists
+from rulewright.codegen.english.phrases import (
+    OPEN_ENDED,
+    PRODUCT,
+    YOU,
+    Count,
+    Figure,
+    Part,
+    Phrase,
+    Test,
+    Thing,
+    bracketed,
+    joined,
+    mentions,
+    noun,
+    quantity,
+    words,
+)
+from rulewright.codegen.english.usage import sides
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+
+Wording = Callable[[Voice, typed.Call], Phrase]
+
+_DIRECTIONS: dict[tuple[int | None, int | None], str] = {
+    **{(-1, 0): "above", (1, 0): "below", (0, -1): "to the left of", (0, 1): "to the right of"},
+    **{(-1, -1): "up and left from", (-1, 1): "up and right from"},
+    **{(1, -1): "down and left from", (1, 1): "down and right from"},
+}
+
+
+def phrase(template: str, loose: int = 0) -> Wording:
+    """For a number that needs no more than its operands put in the place of each `{}`."""
+
+    def wording(voice: Voice, node: typed.Call) -> Phrase:
+        first, *rest = template.split("{}")
+        given = (bracketed(voice.thing(argument)) for argument in node.arguments)
+        parts = [part for pair in zip(given, map(str.strip, rest), strict=True) for part in pair]
+        return words(first.strip(), *parts, loose=loose, abstract=True)
+
+    return wording
+
+
+def _top(voice: Voice, node: typed.Call) -> Phrase:
+    source, *count = node.arguments
+    if not count or voice.figures.fixed(count[0]) == 1:
+        return lists.picked(voice, source, "top")
+    sort, amount = voice.noun(source.type), voice.thing(count[0])
+    if not isinstance(amount, Figure):
+        return words(quantity(amount, sort), "from the top of", voice.thing(source), plural=True)
+    end = "top" if lists.is_pile(source) else "last"
+    return sort.several().but(before=(end, amount), after=("of", voice.thing(source)))
+
+
+def _fold(adjective: str, of_two: str) -> Wording:
+    def fold(voice: Voice, node: typed.Call) -> Phrase:
+        first, *others = node.arguments
+        if others:
+            given = [bracketed(voice.thing(number), PRODUCT) for number in node.arguments]
+            if adjective == "total":
+                return words("the total of", joined("and", *given), loose=OPEN_ENDED, abstract=True)
+            which = f", whichever is {adjective if others[1:] else of_two},"
+            return words(joined("or", *given), which, loose=PRODUCT, abstract=True)
+        if isinstance(first, typed.Each):
+            inner, item = voice.with_item(first.name.code)
+            value = inner.thing(first.value)
+            value = (
+                value.things
+                if isinstance(value, Count) and not (value.rate or value.size)
+                else value
+            )
+            if isinstance(value, Thing) and value.owner is item and mentions(value, item) == 1:
+                joint = "of" if adjective == "total" else "among"
+                before = (adjective, "number of" * value.plural, *value.before)
+                text = value.but(owner=None, before=before, determiner="the")
+                return words(text, joint, voice.items(first.source), abstract=True)
+        whole = voice.thing(first)
+        return noun(adjective, after=("of", whole), loose=whole.loose, abstract=True)
+
+    return fold
+
+
+def _absolute(voice: Voice, node: typed.Call) -> Phrase:
+    if gap := sides(node.arguments[0], "-"):
+        both = joined("and", *(bracketed(voice.thing(side)) for side in gap))
+        return words("the difference between", both, loose=OPEN_ENDED, abstract=True)
+    return phrase("{} (ignoring any minus sign)")(voice, node)
+
+
+def die(voice: Voice, node: typed.Call) -> Thing:
+    faces = voice.thing(node.arguments[0])
+    one = Thing("die", "dice", "a", abstract=True)
+    if isinstance(faces, Figure) and faces.value is not None:
+        return one if faces.value == 6 else one.but(before=(f"{faces.value}-sided",))
+    return one.but(after=("with as many sides as", bracketed(faces)))
+
+
+def _position(voice: Voice, node: typed.Call) -> Phrase:
+    item, things = voice.thing(node.arguments[0]), voice.thing(node.arguments[1])
+    return noun(
+        "position", owner=item, after=("among" if things.plural else "in", things), abstract=True
+    )
+
+
+def _unique(voice: Voice, node: typed.Call) -> Phrase:
+    things = voice.items(node.arguments[0])
+    return things.but(before=("different", *things.before))
+
+
+def _players_after(voice: Voice, node: typed.Call) -> Phrase:
+    player, others = voice.thing(node.arguments[0]), voice.noun(node.type).several()
+    return (
+        others.but(before=("other",)) if player is YOU else others.but(after=("other than", player))
+    )
+
+
+def _reach(voice: Voice, node: typed.Call) -> Phrase:
+    assert node.item
+    start, onward = (
+        voice.thing(node.arguments[0]),
+        voice.with_item(node.item)[0].thing(node.arguments[1]),
+    )
+    how = ("reached by starting with", start, "and going on, again and again, from each to", onward)
+    return voice.noun(node.type).several().but(after=how)
+
+
+def _cell(voice: Voice, node: typed.Call) -> Phrase:
+    grid, row, column = (bracketed(voice.thing(argument)) for argument in node.arguments)
+    after: tuple[Part, ...] = ("in row", row, ", column", column, "of", grid)
+    if not (amounts.known(voice, node.arguments[1]) and amounts.known(voice, node.arguments[2])):
+        after = ("of", grid, "whose row is", row, "and whose column is", column)
+    return voice.noun(node.type).but(after=after)
+
+
+def _line(voice: Voice, node: typed.Call) -> Phrase:
+    square, down, across, *going = node.arguments
+    way = _DIRECTIONS.get((voice.figures.fixed(down), voice.figures.fixed(across)))
+    after: list[Part] = ["in a line", way or "from", voice.thing(square)]
+    if not way:
+        after += [
+            "(each step going down by",
+            voice.thing(down),
+            "and right by",
+            voice.thing(across),
+            ")",
+        ]
+    sort = voice.noun(node.type)
+    if going and node.item:
+        inner, item = voice.with_item(node.item)
+        stop = sort.but(before=("first",), tests=(Test(item, inner.claim(going[0], denied=True)),))
+        after += [", stopping short of", stop]
+    return sort.several().but(after=tuple(after))
+
+
+WORDINGS: dict[str, Wording] = {
+    "count": lambda voice, node: Count(
+        voice.items(node.arguments[0]).but(abstract=False), abstract=True
+    ),
+    "first": lambda voice, node: lists.picked(voice, node.arguments[0], "first"),
+    "last": lambda voice, node: lists.picked(voice, node.arguments[0], "last"),
+    "top": _top,
+    "sum": _fold("total", "total"),
+    "min": _fold("lowest", "less"),
+    "max": _fold("highest", "more"),
+    "abs": _absolute,
+    "sqrt": phrase("the square root of {} (rounded down)"),
+    "mod": phrase("the remainder of {} divided by {}", OPEN_ENDED),
+    "roll": lambda voice, node: words("the roll of", die(voice, node), abstract=True),
+    "position": _position,
+    "unique": _unique,
+    "reverse": lambda voice, node: voice.items(node.arguments[0]).followed_by(
+        ", from last to first,"
+    ),
+    "players_after": _players_after,
+    "reach": _reach,
+    "cell": _cell,
+    "neighbours": lambda voice, node: (
+        voice.noun(node.type).several().but(after=("next to", voice.thing(node.arguments[0])))
+    ),
+    "line": _line,
+}

@@ -1,0 +1,169 @@
+"""Defines and rules, by the author's phrase if there is one and else by their names."""
+
+import re
+from collections.abc import Sequence
+
+from rulewright.codegen.english import labels, names, nouns
+from rulewright.codegen.english.labels import Values
+from rulewright.codegen.english.phrases import (
+    YOU,
+    Clause,
+    Count,
+    Phrase,
+    Thing,
+    clause,
+    joined,
+    noun,
+    order,
+    words,
+)
+from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import operands
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed, verbs
+from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.syntax import tree
+
+Callee = typed.Define | typed.Routine
+_LONGEST_INLINED = 12  # nodes
+
+
+def values_of(voice: Voice, callee: Callee, given: Sequence[typed.Expression]) -> Values:
+    return {
+        local.name: voice.items(node) if node.type.many else voice.thing(node)
+        for local, node in zip(callee.inputs, given, strict=True)
+    }
+
+
+def inlined(voice: Voice, define: typed.Define, values: Values) -> Voice | None:
+    """The voice for its formula, if that is short and the define has no words of its own."""
+    if define.label or define.notes or define.modifiers or define.value is None:
+        return None
+    if len(list(tree.walk(define.value))) > _LONGEST_INLINED:
+        return None
+    for local in define.inputs:
+        voice = voice.knowing(local.code, values[local.name])
+    return voice
+
+
+def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
+    """A noun phrase, or for a yes/no the claim that it holds."""
+    label = _label(voice, define)
+    if define.type == YES_NO:
+        is_name = "{" not in label and len(label.split(" ")) < 3
+        return names.flag(label, None) if is_name else labels.as_claim(label, values)
+    is_tally = label.startswith("the number of ") or operands(define.value, "count")
+    counted = labels.as_noun(label.removeprefix("the number of "), values)
+    if define.type == NUMBER and is_tally and isinstance(counted, Thing) and counted.plural:
+        return Count(counted, abstract=True)
+    sort = voice.noun(define.type)
+    return labels.as_noun(label, values).but(person=sort.person, abstract=sort.abstract)
+
+
+def _label(voice: Voice, define: typed.Define) -> str:
+    """The author's phrase, or one made from the names of the define and its parameters."""
+    if define.label and ("{" in define.label or not define.inputs):
+        return voice.figures.prose(define.label)
+    name, inputs = in_mid_sentence(define.label or spoken(define.name)), define.inputs
+    last = name.split(" ")[-1]
+    if define.type == YES_NO and inputs:
+        verb, rest = verbs.predicate(name)
+        verb = verb if verb in verbs.MODALS else verbs.third_person(verb)
+        takes_object = last in verbs.PREPOSITIONS or verbs.is_verb(last) or not rest
+        return f"{{{inputs[0].name}}} {verb} {rest}{_objects(inputs[1:], '' if takes_object else 'for ')}"
+    if define.type != YES_NO and verbs.is_adjective(last):
+        sort = voice.noun(define.type)
+        name = f"{name} {sort.many if define.type.many else sort.one}"
+    if last in verbs.PREPOSITIONS or define.type == YES_NO:
+        return name + _objects(inputs, "")
+    owners = [x for x in inputs if x.code.type == PLAYER or not inputs[1:]]
+    if owners and owners[0].code.type.base in ("player", "piece") and not owners[0].code.type.many:
+        rest_ = [local for local in inputs if local is not owners[0]]
+        return f"{{{owners[0].name}}}'s {name}{_objects(rest_, 'for ')}"
+    return nouns.definite(name) + _objects(inputs, "for ")
+
+
+def _objects(inputs: Sequence[Local], joint: str) -> str:
+    return f" {joint}{series([f'{{{local.name}}}' for local in inputs])}" if inputs else ""
+
+
+def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = False) -> Clause:
+    """An order to carry out a rule. If `brief`, it leaves out what follows a comma."""
+    label = voice.figures.prose(routine.label or "")
+    label = label.partition(", ")[0] if brief else label
+    if routine.role == "event" and ("{" not in label or label.startswith("the ")):
+        ability = noun(f"{event_name(routine)} ability", owner=values[routine.inputs[0].name])
+        return order(voice.actor, "use", labels.as_noun(label, values) if "{" in label else ability)
+    said = labels.tokens(label or spoken(routine.name))
+    if said[0] in ("have", "let") and said[2:] and said[1][1:-1] in values:
+        said = said[1:]
+    if said[1:] and (subject := values.get(said[0][1:-1])):
+        return labels.predicated(subject, said[1:], values).but(order=True)
+    unnamed = [value for name, value in values.items() if f"{{{name}}}" not in label]
+    doer = next((value for value in unnamed if value.person and not value.plural), None)
+    doer = YOU if YOU in unnamed else doer
+    rest = [] if "{" in label else [value for value in unnamed if value is not doer]
+    if verbs.is_verb(said[0]) or (said[0].islower() and label):
+        parts = labels.filled(said[1:], values)
+        joint = "for" * bool(rest and parts)
+        return order(
+            doer, said[0].lower(), *parts, joint, *([joined("and", *rest)] if rest else [])
+        )
+    about = ("for", joined("and", *unnamed)) if unnamed else ()
+    return order(None, "carry", "out", quoted(title_of(voice, routine)), *about)
+
+
+def outcome(voice: Voice, routine: typed.Routine, values: Values) -> Phrase:
+    """What a rule gives, or for a yes/no the claim that it gives yes."""
+    is_claim = routine.output is not None and routine.output.type == YES_NO
+    if routine.result_label:
+        return (labels.as_claim if is_claim else labels.as_noun)(routine.result_label, values)
+    return (
+        clause(words("this", abstract=True), "succeed")
+        if is_claim
+        else noun("result", abstract=True)
+    )
+
+
+def event_name(event: tree.Declaration) -> str:
+    if found := re.fullmatch(r"the (.+) ability of \{\w+\}", event.label or ""):
+        return found[1]
+    plain = event.label and "{" not in event.label
+    return in_mid_sentence(names.label_of(event) if plain else spoken(event.name))
+
+
+def title_of(voice: Voice, declaration: tree.Declaration) -> str:
+    """A heading. In a phrase, a value stands as `a ship`. A figure cannot, so the name serves."""
+    name = spoken(declaration.name.rpartition(".")[2])
+    label = voice.figures.prose(declaration.label or ("set-up" if name == "setup" else name))
+    if declaration.name == "turn" and ("{" in label or label == "take a turn"):
+        return "A turn"
+    inputs = declaration.inputs if isinstance(declaration, Callee) else []
+    if isinstance(declaration, typed.Routine) and "{" in label:
+        label = _as_command(label.partition(", ")[0], inputs)
+    values: dict[str, Phrase] = {}
+    for local in inputs:
+        if local.code.type.base in ("number", "yes/no") and f"{{{local.name}}}" in label:
+            return capitalised(name)
+        thing = names.named(voice, local.name, local.code.type)
+        is_reader = local.code.type == PLAYER and f"{{{local.name}}}'s" in label and not inputs[1:]
+        values[local.name] = YOU if is_reader else thing.but(determiner="" if thing.plural else "a")
+    return capitalised(text_of(words(*labels.filled(labels.tokens(label), values))))
+
+
+def _as_command(label: str, inputs: Sequence[Local]) -> str:
+    """Without its actor or amount: `{player} gains {amount} coins` becomes `gain coins`."""
+    types = {local.name: local.code.type for local in inputs}
+    if bidden := re.fullmatch(r"(?:let|have) \{\w+\} (.+)", label):
+        label = bidden[1]
+    elif (told := re.fullmatch(r"\{(\w+)\} (may )?(.+)", label)) and types.get(told[1]) == PLAYER:
+        halves = (half.partition(" ") for half in told[3].split(" or "))
+        label = " or ".join(verbs.base_of(verb) + space + rest for verb, space, rest in halves)
+    counted = re.fullmatch(r"(\w+)(?: up to)? \{(\w+)\} (\S+)(.*)", label)
+    if counted and types.get(counted[2]) == NUMBER and counted[3] not in verbs.PREPOSITIONS:
+        return f"{counted[1]} {counted[3]}{counted[4]}"
+    return label

@@ -1,0 +1,367 @@
+"""Tests as clauses. A negation is worked into the verb rather than put in front."""
+
+import re
+
+from rulewright.codegen.english import callees, lists, names, nouns
+from rulewright.codegen.english.figures import player_counts
+from rulewright.codegen.english.noun_phrases import form
+from rulewright.codegen.english.phrases import (
+    IT,
+    THERE,
+    Clause,
+    Count,
+    Entity,
+    Figure,
+    Phrase,
+    Test,
+    Thing,
+    bracketed,
+    clause,
+    denial,
+    having,
+    joined,
+    mentions,
+    noun,
+    unowned,
+    words,
+)
+from rulewright.codegen.english.punctuation import quoted
+from rulewright.codegen.english.usage import built_in, key_of, operands, sides
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed, verbs
+from rulewright.dsl.graph.model import Choice
+from rulewright.dsl.graph.types import NUMBER, YES_NO
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.syntax import tree
+
+_OPPOSITES = {"is": "is not", "is in": "is not in", "<": ">=", ">": "<=", "and": "or"}
+_OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
+_LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
+_PERIODS = verbs.word_set("round turn day voyage trick lap deal year season age")
+
+
+def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
+    if known := voice.figures.known(node):
+        counts = [count for count, value in known.items() if bool(value.value) != deny]
+        if 0 < len(counts) < len(known):
+            return clause(THERE, "be", words(player_counts(counts), plural=counts != [1]))
+    if isinstance(node, typed.Unary):
+        if node.operator == "not":
+            return claim(voice, node.operand, not deny)
+        up = (node.operator == "is face up") != deny
+        return clause(voice.thing(node.operand), "be", "face up" if up else "face down")
+    if isinstance(node, typed.Binary):
+        return _binary(voice, node, deny)
+    if isinstance(node, typed.Conditional):
+        settled = voice.figures.truth(node.condition)
+        if settled is not None:
+            return claim(voice, node.value if settled else node.otherwise, deny)
+        arms = ((False, node.value), (True, node.otherwise))
+        cases = (
+            joined("and", claim(voice, node.condition, no), claim(voice, arm, deny))
+            for no, arm in arms
+        )
+        return joined("or", *cases)
+    if isinstance(node, typed.Call) and built_in(node) in QUANTIFIERS:
+        return _quantified(voice, built_in(node), node.arguments[0], deny)
+    if isinstance(node, typed.Call | typed.Name) and isinstance(
+        define := node.meaning, typed.Define
+    ):
+        values = callees.values_of(voice, define, getattr(node, "arguments", ()))
+        if define.value and (inner := callees.inlined(voice, define, values)):
+            return claim(inner, define.value, deny)
+        voice.terms[define.name] = define
+        holds = callees.term(voice, define, values)
+    else:
+        holds = _named(voice, node)
+    return denial(holds) if deny else holds
+
+
+QUANTIFIERS = ("empty", "any", "all")
+
+
+def _named(voice: Voice, node: typed.Expression) -> Phrase:
+    """A yes/no that is a state, an attribute, a setting or a name of the rule."""
+    meaning = node.meaning if isinstance(node, typed.Reference) else None
+    if isinstance(node, typed.Has):
+        ability = noun(f"{callees.event_name(node.meaning)} ability", determiner="a", abstract=True)
+        return clause(voice.thing(node.subject), "have", ability)
+    if isinstance(meaning, tree.Member):
+        holder = voice.thing(node.subject) if isinstance(node, typed.Field) else None
+        return names.flag(names.label_of(meaning), holder)
+    if isinstance(meaning, tree.Setting):
+        return clause(words("the", quoted(names.label_of(meaning)), "rule"), "be", "in use")
+    if isinstance(meaning, Local):
+        return _local(voice, meaning)
+    if built_in(node) == "game_over":
+        return clause(noun("game", abstract=True), "be", "over")
+    if built_in(node) in ("yes", "no"):
+        return clause(words("this"), "be", "always so" if built_in(node) == "yes" else "never so")
+    return clause(form(voice, node), "be", "yes")
+
+
+def _local(voice: Voice, local: Local) -> Phrase:
+    key, label = key_of(local.code), spoken(local.name)
+    maker = voice.usage.makers.get(key)
+    if told := voice.names.get(key):
+        return clause(told, "be", "yes") if isinstance(told, Entity | Thing) else told
+    if isinstance(maker, typed.Let) and not voice.usage.writers[key]:
+        value = maker.value
+        if isinstance(value, typed.Do) and value.routine and value.routine.result_label:
+            given = callees.values_of(voice, value.routine, value.arguments)
+            return callees.outcome(voice, value.routine, given)
+        if voice.looks_back and not isinstance(value, typed.Do) and not value.code.rolls:
+            return voice.claim(value).but(past=True)
+    is_about_actor = label.endswith("ing") or verbs.predicate(label)[1].partition(" ")[0] == "won"
+    return names.flag(label, voice.actor if is_about_actor else None)
+
+
+def _quantified(voice: Voice, function: str, source: typed.Expression, deny: bool) -> Phrase:
+    if function == "empty" or source.type.element != YES_NO:
+        things, is_empty = voice.items(source), (function == "empty") != deny
+        whole = voice.thing(source)
+        if isinstance(whole, Thing) and things.after[-1:] != () and lists.is_pile(source):
+            return clause(whole, "be", "empty").but(denied=not is_empty)
+        return having(things.but(determiner="no") if is_empty else things.single())
+    exists = (function == "any") != deny
+    if isinstance(source, typed.Each):
+        things, code = voice.items(source.source), source.name.code
+        inner, item = voice.with_item(code, things.single("every"))
+        holds = inner.claim(source.value)
+        if function == "all" and not deny and mentions(holds, item):
+            return holds
+        if function == "any":
+            things = lists.narrowed(voice, things, code, typed.joined_by(source.value, "and"))
+        else:
+            inner, item = voice.with_item(code)
+            things = things.but(
+                tests=(*things.tests, Test(item, inner.claim(source.value, denied=True)))
+            )
+            exists = deny
+        return having(things.single() if exists else things.but(determiner="no"))
+    if isinstance(source, typed.ListOf) and source.items:
+        return joined("or" if exists else "and", *(claim(voice, i, deny) for i in source.items))
+    some = {"any": ("at least one", "none"), "all": ("each", "not every one")}[function][deny]
+    return clause(words(some, "of", voice.thing(source)), "be", "yes")
+
+
+def _binary(voice: Voice, node: typed.Binary, deny: bool) -> Phrase:
+    if node.operator == "knows":
+        return clause(voice.thing(node.left), "have", "seen", voice.thing(node.right)).but(
+            denied=deny
+        )
+    if node.operator == "or else":
+        return words(
+            claim(voice, node.left, deny), "(or failing that,", claim(voice, node.right, deny), ")"
+        )
+    operator = _OPPOSITES[node.operator] if deny else node.operator
+    if operator in ("and", "or"):
+        parts = typed.joined_by(node, node.operator)
+        open_ = [p for p in parts if voice.figures.truth(p) != (node.operator == "and")] or parts
+        return joined(operator, *(claim(voice, part, deny) for part in open_))
+    if operator.endswith("in"):
+        holds = _membership(voice, node)
+    elif NUMBER in (node.left.type, node.right.type) and built_in(node.right) != "nothing":
+        return _comparison(voice, node.left, operator, node.right)
+    else:
+        holds = _identity(voice, node.left, node.right)
+    return denial(holds) if "not" in operator else holds
+
+
+def _membership(voice: Voice, node: typed.Binary) -> Phrase:
+    item, right = voice.thing(node.left), node.right
+    if (
+        isinstance(right, typed.ListOf)
+        and right.items
+        and not any(i.type.many for i in right.items)
+    ):
+        alike = [_identity(voice, node.left, option) for option in right.items]
+        if all(isinstance(one, Clause) and one.verb == "be" and one.rest for one in alike):
+            clauses = [one for one in alike if isinstance(one, Clause)]
+            return clauses[0].but(rest=(joined("or", *(words(*one.rest) for one in clauses)),))
+        return clause(item, "be", joined("or", *map(voice.thing, right.items)))
+    if ends := sides(right, "to"):
+        return clause(item, "be", "from", voice.thing(ends[0]), "to", voice.thing(ends[1]))
+    if (
+        isinstance(right, typed.Ranked)
+        and right.best_only
+        and built_in(right.subject) == "players"
+        and not right.keys[1:]
+    ):
+        return clause(
+            item, "have", lists.superlative(voice, right.item, right.keys[0]), "(alone or tied)"
+        )
+    things = voice.items(right) if built_in(right) != "box" else None
+    if (
+        things
+        and isinstance(next(typed.uses(node.left), None), tree.Row)
+        and isinstance(item, Thing)
+    ):
+        return (
+            having(things.but(one=item.one, many=item.many).single(item.determiner))
+            if things.holder and things.after
+            else clause(
+                item, "be", "among" if voice.thing(right).plural else "in", voice.thing(right)
+            )
+        )
+    whole = voice.thing(right)
+    place = (
+        "among" if whole.plural else nouns.inside(whole.one) if isinstance(whole, Thing) else "in"
+    )
+    return clause(item, "be", place, bracketed(whole))
+
+
+def _comparison(
+    voice: Voice, left: typed.Expression, operator: str, right: typed.Expression
+) -> Phrase:
+    subject, other = voice.thing(left), voice.thing(right)
+    if isinstance(subject, Figure) and not isinstance(other, Figure):
+        return _comparison(voice, right, _MIRRORED.get(operator, operator), left)
+    things = _tally(subject)
+    if things and isinstance(other, Figure):
+        return _has(things, operator, other, is_report=bool(voice.seats))
+    others = _tally(other)
+    if things and others and things.holder and others.holder and things.many == others.many:
+        return (
+            _as_many(things, operator, others.holder)
+            if _is_alike(left, right)
+            else _measured(subject, operator, other)
+        )
+    if (period := _period(voice, left)) and isinstance(other, Figure) and other.value is not None:
+        number = other.value + {"<": -1, ">": 1}.get(operator, 0)
+        reach = {"<": "or earlier", ">": "or later"}.get(operator[0], "") * (
+            number > 1 or ">" in operator
+        )
+        return clause(IT, "be", f"{period} {number}", reach).but(denied=operator == "is not")
+    return _measured(subject, operator, other)
+
+
+def _measured(subject: Phrase, operator: str, other: Phrase) -> Clause:
+    if operator in _MEASURES:
+        return clause(subject, "be", _MEASURES[operator], other)
+    return clause(subject, "be" if isinstance(other, Figure) else "equal", other).but(
+        denied=operator != "is"
+    )
+
+
+def _tally(phrase: Phrase) -> Thing | None:
+    return phrase.things if isinstance(phrase, Count) and not (phrase.rate or phrase.size) else None
+
+
+def _is_alike(left: typed.Expression, right: typed.Expression) -> bool:
+    """Whether they are one formula of two holders: `count(it.hand)` and `count(player.hand)`."""
+    shapes = [
+        [
+            getattr(getattr(n, "meaning", None), "name", type(n))
+            for n in tree.walk(side)
+            if not isinstance(n, tree.Name)
+        ]
+        for side in (left, right)
+    ]
+    return shapes[0] == shapes[1] and not any(
+        isinstance(n, tree.Where) or getattr(n, "arguments", ())[1:] for n in tree.walk(left)
+    )
+
+
+def _as_many(things: Thing, operator: str, other: Phrase) -> Clause:
+    amount = _LIKENESS.get(operator, "exactly as many")
+    amount = amount.replace("many", "much").replace("fewer", "less") if things.mass else amount
+    joint = "as" if " as " in amount else "than"
+    return clause(things.holder, "have", unowned(things).several(amount), joint, other).but(
+        denied=operator == "is not"
+    )
+
+
+def _has(things: Thing, operator: str, bound: Figure, *, is_report: bool) -> Clause:
+    """`there are no cards at the board`, or `you have at least 2 chests`."""
+    if (operator, bound.value) in (("is", 0), ("<=", 0), ("<", 1)):
+        return having(things.several("no"))
+    if (operator, bound.value) in ((">", 0), (">=", 1), ("is not", 0)):
+        return having(things.several("any") if things.mass else things.single("at least one"))
+    limit = (
+        "fewer than"
+        if operator == "<" and not things.mass
+        else _MEASURES.get(operator, "exactly" * (not is_report))
+    )
+    amount = words(limit, "one" if bound.value == 1 and not things.mass else bound.text)
+    things = things.single(amount) if bound.value == 1 else things.several(amount)
+    return having(things.but(aside=(*things.aside, bound.aside))).but(denied=operator == "is not")
+
+
+def _period(voice: Voice, node: typed.Expression) -> str:
+    """What a number counts the passing of: `round`, or `trick` in "play trick {round}"."""
+    meaning = node.meaning if isinstance(node, typed.Name) else None
+    if isinstance(meaning, Local):
+        routine = voice.program.routines.get(meaning.code.name.partition(":")[0])
+        found = re.search(rf"(\w+) \{{{meaning.name}\}}$", (routine and routine.label) or "")
+        name = found[1] if found and found[1] in _PERIODS else meaning.name
+    else:
+        name = names.label_of(meaning) if isinstance(meaning, tree.Member) else ""
+    return name if name in _PERIODS else ""
+
+
+def _identity(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase:
+    truth = voice.figures.fixed(right)
+    if left.type == YES_NO and truth is not None:
+        return claim(voice, left, not truth)
+    if built_in(right) == "nothing":
+        return _absence(voice, left)
+    for end in ("first", "last"):
+        for one, other in ((left, right), (right, left)):
+            source = next(iter(operands(one, end)), None)
+            if (
+                source
+                and not isinstance(source, typed.Ranked)
+                and isinstance(next(typed.uses(source), None), tree.Member)
+            ):
+                whole = voice.thing(source)
+                return clause(
+                    voice.thing(other),
+                    "be",
+                    end,
+                    "among" if whole.plural else nouns.inside(getattr(whole, "one", "")),
+                    whole,
+                )
+    value, meaning = voice.thing(right), getattr(right, "meaning", None)
+    if isinstance(left, typed.Field):
+        piece = voice.thing(left.subject)
+        if built_in(left) == "name":
+            return clause(piece, "be", value)
+        if built_in(left) == "owner":
+            return clause(piece, "belong", "to", value)
+        if isinstance(meaning, Choice) and getattr(left.meaning, "role", "") == "attribute":
+            sort = voice.noun(left.subject.type).single()
+            return clause(
+                piece, "be", sort.but(before=(nouns.singular(meaning.label),), abstract=True)
+            )
+    subject = voice.thing(left)
+    if isinstance(meaning, Choice) and "." in left.type.of:
+        return clause(noun("choice", abstract=True), "be", quoted(meaning.label))
+    if isinstance(meaning, tree.Row):
+        value = value.but(abstract=True)
+    if left.type.many and isinstance(right, typed.ListOf):
+        if not right.items:
+            return _quantified(voice, "empty", left, False)
+        if not right.items[1:] and not right.items[0].type.many:
+            return clause(voice.items(left).single("the").but(before=("only",)), "be", value)
+        return (
+            clause(subject, "be").but(rest=(value,))
+            if subject.plural
+            else clause(subject, "consist", "of", value)
+        )
+    return clause(subject, "be", "the same as" * (left.type.many or left.type == YES_NO), value)
+
+
+def _absence(voice: Voice, node: typed.Expression) -> Phrase:
+    phrase = voice.thing(node)
+    thing = phrase.later if isinstance(phrase, Entity) and not phrase.first else phrase
+    if not isinstance(thing, Thing):
+        return clause(phrase, "exist").but(denied=True)
+    label = names.label_of(next(typed.uses(node))) if any(typed.uses(node)) else ""
+    if thing.owner and label.split(" ")[-1] in verbs.PREPOSITIONS:
+        nobody = "anybody" if node.type.base == "player" else "anything"
+        return clause(thing.owner, "be", label, nobody).but(denied=True)
+    return having(thing.but(determiner="no", holder=thing.owner, abstract=True))

@@ -1,0 +1,142 @@
+"""Decisions by what the player does, and the `forbid`s and `allow`s on them."""
+
+from rulewright.codegen.english import lists, names, occasions
+from rulewright.codegen.english.noun_phrases import wording
+from rulewright.codegen.english.phrases import (
+    YOU,
+    Clause,
+    Figure,
+    Parts,
+    Phrase,
+    Thing,
+    joined,
+    noun,
+    quantity,
+    words,
+)
+from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import is_use, key_of, locals_in, sides
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed, verbs
+from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.model import Choice
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.syntax import tree
+
+
+def offer(voice: Voice, node: typed.Choose) -> Phrase:
+    """`a card from your hand`, `up to 3 coins`."""
+    things = voice.items(node.source)
+    if things.after[:1] == ("in",):
+        things = things.but(after=("from", *things.after[1:]))
+    if not (node.least and node.most):
+        return things.single()
+    least, most = voice.thing(node.least), voice.thing(node.most)
+    if node.least == node.most:
+        return (
+            quantity(most, things)
+            if isinstance(most, Figure)
+            else words("as many", things.several(""), "as", most, plural=True)
+        )
+    if isinstance(least, Figure) and isinstance(most, Figure):
+        start = "up" if least.value == 0 else least
+        return things.several(words(start, "to", most))
+    return words(
+        things.several("some"), "(at least", least, ", and at most", most, ")", plural=True
+    )
+
+
+def option_title(voice: Voice, option: typed.Option) -> str:
+    """Its label, unless that has figures which mean nothing away from a position."""
+    parts = option.label.parts if option.label else ()
+    filled_in = [part for part in parts if not isinstance(part, str)]
+    is_readable = len(filled_in) < 2 and all(
+        part.type.base in ("piece", "player", "name") or isinstance(voice.thing(part), Figure)
+        for part in filled_in
+    )
+    label = text_of(wording(voice, option.label)) if option.label and is_readable else ""
+    return capitalised(label or spoken(option.name))
+
+
+def taking(voice: Voice, chooser: Phrase, option: typed.Option) -> Clause:
+    """`you buy a round`, or `you choose “Cannon”` if the label is no order."""
+    title = option_title(voice, option)
+    verb, *rest = in_mid_sentence(title).split(" ")
+    if verbs.is_verb(verb) and (chooser is YOU or "your" not in rest):
+        return Clause(chooser, verb, tuple(rest))
+    return Clause(chooser, "choose", (quoted(title),))
+
+
+def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> Phrase:
+    """The conditions come first. If `is_near`, the reader has just read of the decision."""
+    decision, opening = node.decision, list[Phrase | str]()
+    verb = names.choosing_verb(decision) if isinstance(decision, typed.Choose) else ""
+    if not is_near:
+        voice, context = _context(voice, decision, verb)
+        opening = [context, ","]
+    item = Expr(
+        Op.TEMPORARY, decision.name.type.element, node.span, value=decision.question.label_item
+    )
+    tests = typed.joined_by(node.when, "and") if node.when else []
+    tests = [test for test in tests if not voice.figures.truth(test)]
+    about = [t for t in tests if any(key_of(x.code) == key_of(item) for x in locals_in(t))]
+    if apart := [test for test in tests if not any(test is other for other in about)]:
+        opening += ["if", joined("and", *map(voice.claim, apart)), ","]
+    chooser = voice.thing(decision.chooser)
+    act = _named_option(voice, decision, item, about, chooser) or Clause(
+        chooser, verb or "choose", (_barred(voice, decision, item, about),)
+    )
+    closing: Parts = (", unless that leaves no choice" * node.if_possible,)
+    if node.role == "allow":
+        return words(*opening, act.but(modal="may also"), ", even where that is usually ruled out")
+    return words(*opening, act.but(modal="may", denied=True), *closing)
+
+
+def _context(voice: Voice, decision: typed.Choose | typed.Menu, verb: str) -> tuple[Voice, Phrase]:
+    home = voice.usage.home_of[decision.span]
+    holder = voice.usage.holder_of(decision.question.path)
+    voice, context, _ = occasions.during(voice, occasions.routine_of(voice, holder))
+    if isinstance(home, typed.Step) and (deed := occasions.step_deed(voice, home)):
+        return voice, words("when", deed) if deed.verb != verb else context
+    if isinstance(home, typed.Routine) or (verb and isinstance(home, typed.Step)):
+        return voice, context
+    title = (
+        names.step_title(voice, home)
+        if isinstance(home, typed.Step)
+        else capitalised(names.label_of(home))
+    )
+    return voice, words(context, ", in", quoted(title))
+
+
+def _named_option(
+    voice: Voice, menu: typed.Decision, item: Expr, tests: list[typed.Expression], chooser: Phrase
+) -> Clause | None:
+    pair = sides(tests[0], "is") if len(tests) == 1 and isinstance(menu, typed.Menu) else ()
+    meaning = getattr(pair[1], "meaning", None) if pair and is_use(pair[0], item) else None
+    if not (isinstance(meaning, Choice) and isinstance(menu, typed.Menu)):
+        return None
+    return taking(voice, chooser, next(o for o in menu.options if o.name == meaning.name))
+
+
+def _barred(
+    voice: Voice, decision: typed.Choose | typed.Menu, item: Expr, tests: list[typed.Expression]
+) -> Phrase:
+    pair = sides(tests[0], "is") if len(tests) == 1 else ()
+    if (
+        pair
+        and is_use(pair[0], item)
+        and not any(key_of(x.code) == key_of(item) for x in locals_in(pair[1]))
+    ):
+        value = voice.thing(pair[1])
+        is_row = isinstance(next(typed.uses(pair[1]), None), tree.Row)
+        if item.type.base == "number":
+            return words(spoken(decision.name.name), value)
+        if is_row or not isinstance(value, Thing) or item.type.base != "choice":
+            return value
+    sort = voice.noun(item.type)
+    if isinstance(decision, typed.Menu):
+        sort = noun("option", abstract=True)
+    elif item.type.base == "number":
+        sort = noun(spoken(decision.name.name), abstract=True)
+    return lists.narrowed(voice, sort, item, tests).single("a" if tests else "any")

@@ -1,0 +1,261 @@
+"""Recognising what several instructions mean together, so that it can be said as people say it."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from rulewright.codegen.english.flow import Flow
+from rulewright.codegen.english.phrases import (
+    PRODUCT,
+    YOU,
+    Clause,
+    Entity,
+    Phrase,
+    Thing,
+    clause,
+    mentions,
+    words,
+)
+from rulewright.codegen.english.sentences import Item, Told, compact, under
+from rulewright.codegen.english.usage import (
+    built_in,
+    head_of,
+    is_use,
+    key_of,
+    locals_in,
+    logic_of,
+    negated,
+    operands,
+    sides,
+)
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.types import NUMBER, YES_NO
+from rulewright.dsl.syntax import tree
+
+Statements = Sequence[typed.Statement]
+Tests = list[typed.Expression]
+_LONGEST_INLINED = 16  # nodes
+
+
+def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Statement]:
+    """Without notes, lines for the log, names that only those use, and what cannot happen."""
+    kept = []
+    for node in block:
+        is_idle = (
+            isinstance(node, tree.Note)
+            or node.span in voice.implied
+            or (isinstance(node, typed.Say) and not node.audience)
+            or (isinstance(node, typed.Do) and not node.routine)
+            or (
+                isinstance(node, typed.If)
+                and not any(worth_telling(flow, voice, arm.body) for _, arm in flow.arms(node))
+            )
+        )
+        if isinstance(node, typed.Let) and not isinstance(node.value, typed.Do):
+            is_idle = not (voice.usage.readers[key_of(node.name.code)] or node.value.code.rolls)
+        kept += [] if is_idle else [node]
+    return kept
+
+
+def merged(flow: Flow, voice: Voice, tests: Tests, block: Statements) -> tuple[Tests, Statements]:
+    """Takes in the test of an `if` that is the whole block, and drops guards against emptiness."""
+    block = worth_telling(flow, voice, block)
+    while len(block) == 1 and isinstance(only := block[0], typed.If) and len(flow.arms(only)) == 1:
+        test, arm = flow.arms(only)[0]
+        if any(isinstance(node, tree.Note) for node in arm.body):
+            break
+        tests = tests + (typed.joined_by(test, "and") if test else [])
+        block = worth_telling(flow, voice, arm.body)
+    return [t for t in tests if not (voice.figures.truth(t) or _is_guard(voice, t, block))], block
+
+
+def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
+    """Whether the block would do nothing anyway when the test fails."""
+    if len(block) != 1:
+        return False
+    only, pair = block[0], sides(test, ">")
+    if pair and voice.figures.fixed(pair[1]) == 0 and pair[0].type == NUMBER:
+        return isinstance(only, typed.Set) and only.operator == "+" and only.value == pair[0]
+    listed = next(iter(operands(test, "any") or operands(negated(test), "empty")), None)
+    worked_on = only.source if isinstance(only, typed.For) else getattr(only, "pieces", None)
+    picked = [side for end in ("top", "first", "last") for side in operands(worked_on, end)[:1]]
+    return listed is not None and listed.type.base != "yes/no" and listed in (worked_on, *picked)
+
+
+class Once(NamedTuple):
+    """`whose` is empty if each player has their own. It `is_optional` if a choice uses it up."""
+
+    whose: str
+    is_optional: bool
+
+    @property
+    def opening(self) -> Phrase:
+        return words("once a game", self.whose)
+
+
+def once_only(voice: Voice, tests: Tests, block: Statements) -> tuple[Voice, Tests, Once | None]:
+    """A flag that is tested here, raised in the block and used nowhere else."""
+    for test in tests:
+        flag = negated(test)
+        member = next(typed.uses(flag), None) if flag else None
+        if not (flag and isinstance(member, typed.Member) and voice.usage.is_latch(member)):
+            continue
+        raising = voice.usage.writers[member.name][0]
+        is_optional = _way_to(raising, block)
+        holder = voice.thing(flag.subject) if isinstance(flag, typed.Field) else None
+        if raising.target == flag and is_optional is not None:
+            whose = (
+                "(for all players together)"
+                if holder is None
+                else ""
+                if holder is YOU
+                else f"(for each {voice.noun(flag.subject.type).one})"
+            )  # type: ignore[union-attr]
+            rest = [other for other in tests if other is not test]
+            return voice.but(implied=voice.implied | {raising.span}), rest, Once(whose, is_optional)
+    return voice, tests, None
+
+
+def _way_to(wanted: typed.Set, block: Sequence[tree.Node]) -> bool | None:
+    """Whether only a choice lies between the block and that line, or `None` if more does."""
+    for at, node in enumerate(block):
+        if node is wanted:
+            return False
+        inner: Sequence[tree.Node] = ()
+        if isinstance(node, typed.Menu):
+            inner = [line for option in node.options for line in option.body]
+        elif (
+            isinstance(node, typed.If) and at and isinstance(choice := block[at - 1], typed.Choose)
+        ):
+            inner = (
+                node.body[0].body if _tests_choice(node.body[0].condition, choice, "is not") else ()
+            )
+        if inner and _way_to(wanted, inner) is not None:
+            return True
+    return None
+
+
+def first_time(once: Once, holding: Phrase | None) -> Phrase:
+    if holding:
+        return words("only the first time in the game", once.whose, "that", holding)
+    return words("only the first time in the game", once.whose)
+
+
+def _tests_choice(test: typed.Expression | None, choice: typed.Choose, operator: str) -> bool:
+    pair = sides(test, operator)
+    return bool(pair) and is_use(pair[0], choice.name.code) and built_in(pair[1]) == "nothing"
+
+
+def if_chosen(
+    flow: Flow, choice: typed.Choose, rest: list[typed.Statement]
+) -> tuple[Statements | None, list[typed.Statement]]:
+    """What is done only if something was chosen, and what comes after that."""
+    arms = flow.arms(rest[0]) if rest and isinstance(rest[0], typed.If) else []
+    if len(arms) == 1 and _tests_choice(arms[0][0], choice, "is not"):
+        return arms[0][1].body, rest[1:]
+    return None, rest
+
+
+def if_so(chooser: Phrase) -> Phrase:
+    return words("if", clause(chooser, "do"))
+
+
+def fused(
+    choice: Clause, item: Entity, following: list[Item], node: typed.Choose
+) -> list[Item] | None:
+    """`you may put a card from your hand in the box`, for choosing a card and then moving it."""
+    acts = [told for told in takewhile(_is_plain_order, following[:2]) if isinstance(told, Told)]
+    orders = [told.phrase for told in acts if isinstance(told.phrase, Clause)]
+    if choice.subject is not YOU or not item.first or item.person or not orders:
+        return None
+    if mentions(orders[0], item) and item in orders[0].rest:
+        act, size = orders[0], 1
+    elif node.may and orders[0].verb == "pay" and orders[1:] and mentions(orders[1], item):
+        act, size = orders[0].but(rest=(*orders[0].rest, "to", orders[1].but(subject=None))), 2
+    else:
+        return None
+    sources = (node, *(source for told in acts[:size] for source in told.sources))
+    if not node.may:
+        return [Told(act.but(rest=act.rest), sources), *following[size:]]
+    offer = Told(act.but(subject=YOU, modal="may"), sources, link="offer")
+    return [
+        offer,
+        *(under(if_so(YOU), (), following[size:], follows=True) if following[size:] else []),
+    ]
+
+
+def _is_plain_order(item: Item) -> bool:
+    phrase = item.phrase if isinstance(item, Told) and item.link == "act" else None
+    return isinstance(phrase, Clause) and phrase.order and phrase.subject in (None, YOU)
+
+
+def _is_used_elsewhere(voice: Voice, code: Expr, here: Sequence[tree.Node]) -> bool:
+    """By another step or a trigger, which will need a name for it."""
+    spans = {node.span for node in logic_of(*here)}
+    return any(span not in spans for span in voice.usage.readers[key_of(code)])
+
+
+def needs_a_name(voice: Voice, choice: typed.Choose, rest: Statements) -> bool:
+    """Whether `that player` could mean another one."""
+    made = (node.name for node in logic_of(*rest) if isinstance(node, typed.Choose | typed.For))
+    has_rival = any(name.type.element == choice.name.type.element for name in made)
+    return has_rival and bool(voice.usage.readers[key_of(choice.name.code)])
+
+
+def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
+    """What a name can stand for with no sentence of its own: if it is used before anything moves."""
+    code, value = node.name.code, node.value
+    assert not isinstance(value, typed.Do)
+    if voice.usage.writers[key_of(code)] or _is_used_elsewhere(voice, code, rest):
+        return None
+    if value.span in voice.stand_ins:
+        return voice.stand_ins[value.span]
+    lets = list(
+        takewhile(lambda n: isinstance(n, typed.Let) and not isinstance(n.value, typed.Do), rest)
+    )
+    at_once = [part for line in rest[: len(lets) + 1] for part in head_of(line)]
+    is_repeated = any(
+        isinstance(line, typed.Repeat | typed.TakeTurns) for line in rest[: len(lets) + 1]
+    )
+    uses = voice.usage.readers[key_of(code)]
+    early = sum(key_of(local.code) == key_of(code) for local in locals_in(*at_once))
+    if not early or is_repeated or len(list(tree.walk(value))) > _LONGEST_INLINED:
+        return None
+    if code.type == YES_NO:
+        return voice.claim(value) if early == len(uses) else None
+    phrase = voice.items(value) if value.type.many else voice.thing(value)
+    if len(uses) == 1:
+        return phrase
+    has_rival = any(isinstance(n, typed.Let) and n.name.type == code.type for n in logic_of(*rest))
+    if has_rival or phrase.loose > PRODUCT or isinstance(voice.names.get(code.type.base), Entity):
+        return None
+    sort = (
+        Thing("amount", "amounts", abstract=True) if code.type == NUMBER else voice.noun(code.type)
+    )
+    later = sort.several("those") if code.type.many else sort.single("that")
+    return Entity(later, phrase, plural=later.plural, person=sort.person, abstract=sort.abstract)
+
+
+def is_distributive(told: list[Item], item: Entity) -> bool:
+    """Whether a loop's body reads right with `each card` in the place of its first mention."""
+    first, *rest = compact(told) or [None]
+    if not (isinstance(first, Told) and first.link in ("act", "offer") and not first.below):
+        return False
+    if not all(isinstance(sequel, Told) and sequel.follows for sequel in rest):
+        return False
+    opening = told[0].phrase if isinstance(told[0], Told) else None
+    if not isinstance(opening, Clause):
+        return False
+    is_only_act = len(told) == 1 and mentions(opening, item) == 1
+    acts = [act.phrase for act in told if isinstance(act, Told) and not act.follows]
+    return is_only_act or all(isinstance(act, Clause) and act.subject is item for act in acts)
+
+
+def seat_order(voice: Voice, source: typed.Expression) -> str:
+    while isinstance(source, typed.Where):
+        source = source.subject
+    return {"players": "in seat order", "players_after": "going clockwise"}.get(
+        built_in(source), "one after another"
+    )

@@ -1,0 +1,152 @@
+"""An author's quoted phrase, such as "{player}'s fleet at {board}", read into a tree."""
+
+import re
+from collections.abc import Mapping
+
+from rulewright.codegen.english import nouns
+from rulewright.codegen.english.phrases import (
+    Agreeing,
+    Bare,
+    Clause,
+    Count,
+    Figure,
+    Part,
+    Parts,
+    Phrase,
+    Thing,
+    Whose,
+    Words,
+    bracketed,
+    noun,
+    quantity,
+)
+from rulewright.dsl import verbs
+from rulewright.dsl.inflection import has_plural_form, settled
+
+Values = Mapping[str, Phrase]
+SOME = Words(("some",), abstract=True)  # a number that is beside the point
+
+_TOKEN = re.compile(r"\{\w+\}(?:'s)?|(?:\[[^\]]*\]|[^\s{])+|\{")
+_NOT_A_UNIT = verbs.PREPOSITIONS | verbs.AUXILIARIES | verbs.word_set("and or more that if times")
+_HARD_TO_DENY = verbs.word_set("and every all each some")
+
+
+def tokens(label: str) -> list[str]:
+    return _TOKEN.findall(settled(label, plural=True))
+
+
+def filled(words: list[str], values: Values) -> Parts:
+    parts: list[Part] = []
+    waiting = words[::-1]
+    while waiting:
+        word, previous = waiting.pop(), parts[-1] if parts else ""
+        value = values.get(word.removesuffix("'s")[1:-1]) if word.startswith("{") else None
+        if value is None:
+            parts.append(word)
+        elif value is SOME:
+            parts.append("" if waiting and _is_unit(waiting[-1]) else "some")
+        elif word.endswith("'s"):
+            parts.append(Whose(value))
+        elif _is_amount(value) and waiting and _is_unit(waiting[-1]):
+            unit = waiting.pop()
+            parts.append(quantity(value, noun(unit, mass=not nouns.is_plural(unit))))
+        elif previous in ("a", "an") and isinstance(value, Thing):
+            parts[-1] = value.single()
+        elif isinstance(previous, Whose) or previous in verbs.DETERMINERS - {"that"}:
+            parts.append(Bare(value))
+        else:
+            parts.append(bracketed(value, 1) if waiting else value)
+    return tuple(parts)
+
+
+def _is_amount(value: Phrase) -> bool:
+    return isinstance(value, Figure | Count) or (value.abstract and not isinstance(value, Thing))
+
+
+def _is_unit(word: str) -> bool:
+    return word.isalpha() and word not in _NOT_A_UNIT and not verbs.is_participle(word)
+
+
+def as_noun(label: str, values: Values) -> Phrase:
+    words = tokens(label)
+    owner = values.get(words[0][1:-3]) if words[0].endswith("}'s") else None
+    is_phrase = owner or words[0] == "the" or words[0].isalpha()
+    words = words[1:] if owner or (words[0] == "the" and words[1:]) else words
+    end = nouns.head_at(words) + 1
+    if not (is_phrase and words and words[end - 1].isalpha()) or nouns.stands_alone(
+        " ".join(words)
+    ):
+        return Words(filled(tokens(label), values))
+    after = list(filled(words[end:], values))
+    if len(after) == 2 and after[0] == "of" and isinstance(after[1], Phrase) and not owner:
+        owner, after = after[1], []
+    if after[:1] in (["that"], ["who"]) and after[1:] and isinstance(verb := after[1], str):
+        after[1] = Agreeing(verbs.base_of(verb)) if verb == "are" or verbs.is_verb(verb) else verb
+    before = [
+        Bare(part) if isinstance(part, Phrase) else part
+        for part in _plain(words[: end - 1], values)
+    ]
+    thing = noun(
+        words[end - 1], owner=owner, holder=owner, before=tuple(before), after=tuple(after)
+    )
+    if has_plural_form(label) and len(ones := _TOKEN.findall(settled(label, plural=False))) == len(
+        tokens(label)
+    ):
+        thing = thing.but(
+            one=ones[tokens(label).index(words[end - 1])], many=words[end - 1], plural=True
+        )
+    return thing
+
+
+def _plain(words: list[str], values: Values) -> list[Part]:
+    return [values.get(word[1:-1], word) if word.startswith("{") else word for word in words]
+
+
+def as_claim(label: str, values: Values) -> Clause:
+    """Its verb is the first auxiliary, or else the word after a subject in braces."""
+    words = tokens(settled(label, plural=False).removeprefix("whether "))
+    at = next((i for i, word in enumerate(words) if i and word in verbs.AUXILIARIES), None)
+    if words[0].endswith("}") and words[1:] and words[1].endswith("s"):
+        at = 1
+    if at is None:
+        at = next((i for i, w in enumerate(words) if i > 1 and verbs.is_verb(verbs.base_of(w))), 0)
+    joins = not _HARD_TO_DENY.isdisjoint(words) or not {"that", "who"}.isdisjoint(words[:at])
+    if not at or joins:
+        return Clause(None, "", filled(words, values))
+    subject = values.get(words[0][1:-1]) if at == 1 else None
+    return predicated(subject or _subject(words[:at], words[at], values), words[at:], values)
+
+
+def _subject(words: list[str], verb: str, values: Values) -> Phrase:
+    if words[0] == "the" or words[0].endswith("}'s"):
+        return as_noun(" ".join(words), values)
+    return Words(filled(words, values), plural=verb in ("are", "have", "do"), abstract=True)
+
+
+def predicated(subject: Phrase | None, words: list[str], values: Values) -> Clause:
+    """`words` start with a verb in any person, or with a modal."""
+    verb, *rest = ["can", "not", *words[1:]] if words[0] == "cannot" else words
+    denied = rest[:1] == ["not"]
+    modal, rest = verb if verb in verbs.MODALS and rest[denied:] else "", rest[denied:]
+    if modal or (verb in ("do", "does") and denied and rest):
+        verb, *rest = rest
+    if rest[:1] == ["never"]:
+        return Clause(subject, "never", filled([verb, *rest[1:]], values), modal)
+    # "{player} pays {demand} or suffers a mutiny"
+    for at, word in enumerate(rest[1:], 1):
+        if (
+            rest[at - 1] in ("or", "and")
+            and verb.endswith("s")
+            and word.endswith("s")
+            and not modal
+        ):
+            rest[at] = verbs.base_of(word) if subject is None or subject.plural else word
+    parts = filled(rest, values)
+    if (
+        verb in ("has", "have")
+        and len(rest) == 2
+        and rest[0] in ("a", "an", "no")
+        and rest[1].isalpha()
+    ):
+        parts = (noun(rest[1], determiner="no" if rest[0] == "no" else "a"),)
+    return Clause(subject, verbs.base_of(verb), parts, modal, denied)

@@ -1,0 +1,247 @@
+"""What a define, a part of the score, a modifier or a trigger says, when it has no prose."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rulewright.codegen.english import callees, idioms, lists, names, occasions
+from rulewright.codegen.english.passages import Passages
+from rulewright.codegen.english.phrases import (
+    Clause,
+    Count,
+    Figure,
+    Phrase,
+    Thing,
+    clause,
+    denial,
+    joined,
+    noun,
+    order,
+    words,
+)
+from rulewright.codegen.english.sentences import Item, Told, compact, under
+from rulewright.codegen.english.usage import is_use, key_of, operands, sides
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import YES_NO
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.syntax import tree
+
+
+def trigger(
+    passages: Passages, voice: Voice, node: typed.Trigger, *, is_near: bool = False
+) -> list[Item]:
+    voice = occasions.voice_in(voice, node)
+    voice, opening, event = occasions.around(voice, node.timing, node.laid_on, is_near=is_near)
+    tests = typed.joined_by(node.when, "and") if node.when else []
+    block: Sequence[typed.Statement] = node.body
+    if node.timing != "instead of":
+        tests, block = idioms.merged(passages.flow, voice, tests, block)
+    voice, tests, once = idioms.once_only(voice, tests, block)
+    rolled = [test for test in tests if test.code.rolls]
+    at = tests.index(rolled[0]) if rolled else len(tests)
+    claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
+    told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
+    if node.timing == "instead of":
+        told = _instead(voice, node, told, is_named=event is not None)
+    if once and not once.is_optional and event:
+        return under(idioms.first_time(once, joined("and", event, *claims)), (), told)
+    if once and not once.is_optional:
+        told = under(idioms.first_time(once, joined("and", *claims) if claims else None), (), told)
+    elif claims:
+        told = under(words("if", joined("and", *claims)), (), told)
+    if not (is_near and node.timing == "instead of" and isinstance(node.laid_on, typed.Step)):
+        told = under(opening, (), told, is_condition=False)
+    return under(once.opening, (), told, is_condition=False) if once and once.is_optional else told
+
+
+def _instead(voice: Voice, node: typed.Trigger, told: list[Item], *, is_named: bool) -> list[Item]:
+    """It says what is skipped."""
+    skipped, told = occasions.skipping(voice, node.laid_on), compact(told)
+    if any(isinstance(n, typed.Do) and n.routine is node.laid_on for n in tree.walk(node)):
+        return [Told(words("do this instead"), (), told, "list")]
+    if not told:
+        return [Told(skipped, ())]
+    if len(told) == 1 and isinstance(only := told[0], Told) and only.link == "act":
+        return [
+            Told(skipped, ()),
+            replace(only, phrase=words("instead,", only.phrase), link="aside", follows=True),
+        ]
+    return [Told(words(skipped, ". Instead"), (), told, "list")]
+
+
+def _about(voice: Voice, define: typed.Define, inputs: list[Local]) -> tuple[Voice, Phrase]:
+    """A define said of anything: `the range of a cannon on a ship`."""
+    voice = voice.but(names={}, unknown={}, actor=None).addressing(inputs)
+    for local in inputs:
+        if key_of(local.code) not in voice.names:
+            voice = voice.knowing(local.code, names.entity(voice, local.name, local.code, new=True))
+    values = {own.name: names.local(voice, x) for own, x in zip(define.inputs, inputs, strict=True)}
+    if define.name == "score" and not define.label:
+        return voice, noun("score", owner=values[define.inputs[0].name], abstract=True)
+    return voice, callees.term(voice, define, values)
+
+
+def definition(voice: Voice, define: typed.Define) -> Phrase:
+    voice, term = _about(voice, define, define.inputs)
+    value = define.value
+    if value is None:
+        return clause(term, "be", "the total of these")
+    if define.type == YES_NO:
+        return _truth(voice, term, value, "if")
+    if define.name == "winners" and isinstance(value, typed.Ranked) and value.best_only:
+        return clause(voice.items(value).single("the"), "win")
+    return clause(term, "be", lists.whole(voice, value))
+
+
+def _truth(voice: Voice, term: Phrase, value: typed.Expression, joint: str) -> Phrase:
+    settled = voice.figures.fixed(value)
+    if settled is None:
+        return words(term, joint, voice.claim(value))
+    return (
+        words("it is always the case that", term)
+        if settled
+        else words("it is never the case that", term)
+    )
+
+
+def part(voice: Voice, define: typed.Define, node: typed.Part) -> Phrase:
+    voice, term = _about(voice, define, define.inputs)
+    if define.name != "score":
+        return voice.thing(node.value)
+    return _scoring(voice, node.value)
+
+
+def _scoring(voice: Voice, value: typed.Expression) -> Phrase:
+    if isinstance(value, typed.Conditional) and voice.figures.truth(value.condition) is None:
+        arms = [
+            (voice.claim(value.condition, denied=no), arm)
+            for no, arm in ((False, value.value), (True, value.otherwise))
+        ]
+        paying = [(claim, arm) for claim, arm in arms if voice.figures.fixed(arm) != 0]
+        if len(paying) == 1:
+            return words("if", paying[0][0], ",", _scoring(voice, paying[0][1]))
+        return words(
+            "if",
+            arms[0][0],
+            ",",
+            _scoring(voice, value.value),
+            "; otherwise",
+            _scoring(voice, value.otherwise),
+        )
+    amount = voice.thing(value)
+    loss = value.operand if isinstance(value, typed.Unary) else None
+    rate = amount.rate if isinstance(amount, Count) else amount
+    if isinstance(rate, Figure) and rate.value is not None and rate.value < 0:
+        positive = Figure(str(-rate.value), -rate.value)
+        amount = amount.but(rate=positive) if isinstance(amount, Count) else positive
+    elif loss:
+        amount = voice.thing(loss)
+    else:
+        return order(None, "score", _as_rate(amount))
+    return (
+        order(None, "subtract", "from your score", _as_rate(amount))
+        if not isinstance(amount, Figure)
+        else order(None, "subtract", amount, "from your score")
+    )
+
+
+def _as_rate(amount: Phrase) -> Phrase:
+    is_tally = isinstance(amount, Count) and not amount.rate and not amount.things.mass
+    return amount.but(rate=Figure("1", 1)) if is_tally else amount
+
+
+def adjustment(voice: Voice, node: typed.Modifier) -> Phrase:
+    voice, term = _about(voice, node.define, node.inputs)
+    usual = (
+        "that would otherwise be so" if node.define.type == YES_NO else "what it would otherwise be"
+    )
+    voice = voice.knowing(node.so_far.code, words(usual, abstract=True))
+    effect = _adjusted(voice, node, term)
+    if node.when and not voice.figures.truth(node.when):
+        return words("if", voice.claim(node.when), ",", effect)
+    return effect
+
+
+def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
+    value, type_ = node.value, node.define.type
+    operator = value.operator if isinstance(value, typed.Binary) else ""
+    pair = sides(value, "+", "-", "*", "/", "and", "or")
+    pair = (
+        pair[::-1] if pair and operator not in "-/" and is_use(pair[1], node.so_far.code) else pair
+    )
+    more = pair[1] if pair and is_use(pair[0], node.so_far.code) else None
+    if type_ == YES_NO:
+        settled = voice.figures.fixed(value)
+        if settled is not None:
+            return term if settled else denial(term)
+        if more and operator == "and":
+            return words(term, "only if, on top of the usual conditions,", voice.claim(more))
+        return (
+            words(term, "also if", voice.claim(more))
+            if more
+            else words(term, "if, and only if,", voice.claim(value))
+        )
+    if type_.many:
+        return _adjusted_list(voice, node, term, operator, more)
+    if more and operator in "+-":
+        verb, joint = ("add", "to") if operator == "+" else ("subtract", "from")
+        return order(None, verb, _as_rate(voice.thing(more)), joint, term)
+    if more and voice.figures.fixed(more) == 2:
+        return clause(term, "be", "doubled" if operator == "*" else "halved (rounded down)")
+    for function, limit in (("min", "at most"), ("max", "at least")):
+        others = [side for side in operands(value, function) if not is_use(side, node.so_far.code)]
+        if len(others) == 1 and len(operands(value, function)) == 2:
+            return clause(term, "be", limit, voice.thing(others[0]))
+    return clause(term, "be", voice.thing(value), "," * bool(voice.thing(value).loose), "instead")
+
+
+def _adjusted_list(
+    voice: Voice, node: typed.Modifier, term: Phrase, operator: str, more: typed.Expression | None
+) -> Phrase:
+    value, usual = node.value, node.define.value
+    if isinstance(value, typed.Where) and is_use(value.subject, node.so_far.code):
+        kept = lists.narrowed(
+            voice,
+            voice.noun(value.type).several(""),
+            value.item,
+            typed.joined_by(value.condition, "and"),
+        )
+        return clause(term, "be", "limited to", kept)
+    if more is None:
+        return clause(term, "be", lists.whole(voice, value), "instead")
+    things, closing = lists.whole(voice, more), ""
+    if (
+        operator == "+"
+        and isinstance(more, typed.Where)
+        and isinstance(usual, typed.Where)
+        and more.subject == usual.subject
+    ):
+        old, new = (typed.joined_by(side.condition, "and") for side in (usual, more))
+        if (
+            len([test for test in old if test not in new])
+            == len([test for test in new if test not in old])
+            == 1
+            and old[1:]
+        ):
+            things = lists.narrowed(
+                voice, voice.noun(more.type).several(), more.item, [t for t in new if t not in old]
+            )
+            closing = ", if it meets the other usual conditions"
+    # "the squares that you may take"
+    after = term.after if isinstance(term, Thing) else ()
+    if (
+        len(after) == 4
+        and after[0] == "that"
+        and after[2] in ("may", "can")
+        and isinstance(things, Thing)
+    ):
+        assert isinstance(after[1], Phrase) and isinstance(after[3], str)
+        act = Clause(after[1], after[3], (things.single(), closing), f"{after[2]} also")
+        return act if operator == "+" else act.but(modal=after[2], denied=True)
+    if closing and isinstance(things, Thing):
+        things = things.single("any")
+    return (
+        Clause(term, "include", (things, closing), denied=operator == "-")
+        if operator == "-"
+        else words(term, "also", "include" if term.plural else "includes", things, closing)
+    )

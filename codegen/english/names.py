@@ -1,0 +1,166 @@
+"""What the things that the rules declare are called: rows, zones, states, and a rule's names."""
+
+import re
+
+from rulewright.codegen.english import labels, nouns
+from rulewright.codegen.english.phrases import (
+    Clause,
+    Count,
+    Entity,
+    Phrase,
+    Thing,
+    clause,
+    noun,
+    words,
+)
+from rulewright.codegen.english.punctuation import capitalised, quoted
+from rulewright.codegen.english.usage import key_of
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed, verbs
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.types import NUMBER, Type
+from rulewright.dsl.inflection import settled, spoken
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.syntax import tree
+
+# A number with one of these names is added to. With any other, such as silver, it is gained.
+_MEASURES = verbs.word_set(
+    "purse pot treasury bank dial score total pool track stake hoard throw roll bid distance level "
+    "strength speed rank value size limit count number position bonus penalty price cost range "
+    "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot"
+)
+# A name that tells a reader its part in the game, whatever the sheet calls it.
+_ROLES = verbs.word_set(
+    "destination victim opponent rival partner enemy winner loser attacker defender leader dealer"
+)
+_ASKING = re.compile(r"(?:Which \w+|What|Whom) do you (\w+)\b")
+_SHORT_VALUE = 8  # nodes
+
+
+def label_of(declaration: tree.Declaration) -> str:
+    return declaration.label or spoken(declaration.name.rpartition(".")[2])
+
+
+def step_title(voice: Voice, step: typed.Step) -> str:
+    label = voice.figures.prose(step.label or spoken(step.name))
+    return capitalised(settled(label, plural=True))
+
+
+def row_noun(voice: Voice, name: str) -> Thing:
+    """`a galleon`, but `the ace of clubs` or `Tortuga` if there is just one."""
+    row = voice.program.rows[name]
+    one, many = row.noun.label, row.noun.plural
+    if not one[:1].isalpha():
+        kind = voice.program.kinds[row.kind.name]
+        one, many = (f"{quoted(row.noun.label)} {word}" for word in (kind.label, kind.plural))
+    copies = voice.figures.copies(name)
+    is_unique = copies == 1 or (row.each_player and copies == voice.figures.graph.players)
+    is_proper = copies == 1 and one[:1].isupper()
+    return Thing(one, many, "" if is_proper else "the" if is_unique else "a")
+
+
+def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase | None) -> Phrase:
+    """A zone, state or attribute. A number that is an amount of something is a `Count`."""
+    label = label_of(declared)
+    thing = noun(
+        label, owner=holder, holder=holder, person=type_.base == "player" and not type_.many
+    )
+    thing = thing.but(abstract=type_.base not in ("piece", "player", "name"))
+    if type_ != NUMBER or nouns.head_of(label).lower() in _MEASURES:
+        return thing
+    unit = voice.usage.units.get(declared.name, label)
+    is_state = isinstance(declared, tree.Member) and declared.role == "state"
+    if unit in label and (thing.plural or (holder and is_state)):
+        return Count(thing.but(mass=not thing.plural), abstract=True, plural=thing.plural)
+    return thing
+
+
+def contents(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase | None) -> Thing:
+    """What a zone or a stored list has in it."""
+    label, sort = label_of(declared), voice.noun(type_)
+    whole = noun(label, owner=holder, holder=holder, person=sort.person)
+    if holder and not holder.person and label == sort.many:
+        return sort.several().but(after=("at", holder), holder=holder)
+    is_title = holder is not None and label[:1].isupper()  # "your First Mate"
+    if whole.plural or is_title or whole.one == sort.many:
+        return whole.but(plural=whole.plural or not is_title)
+    place = "on" if isinstance(declared, tree.Grid) else nouns.inside(label)
+    return sort.several().but(after=(place, whole.but(person=False, abstract=True)), holder=holder)
+
+
+def flag(label: str, holder: Phrase | None) -> Clause:
+    """That a yes/no is yes."""
+    if holder:
+        verb, rest = verbs.predicate(label)
+        return labels.predicated(holder, [verb, *filter(None, rest.split(" "))], {})
+    first, *rest_ = label.split(" ")
+    if first not in verbs.AUXILIARIES and not verbs.AUXILIARIES.isdisjoint(rest_):
+        return labels.as_claim(label, {})
+    if rest_ and verbs.is_adjective(rest_[-1]) and first not in verbs.PREPOSITIONS:
+        return clause(noun(label.rpartition(" ")[0], abstract=True), "be", rest_[-1])
+    return clause(words(quoted(label), abstract=True), "apply")
+
+
+def named(voice: Voice, name: str, type_: Type) -> Thing:
+    """A value by the name that the rules give it: `the victim`, `the spared ships`."""
+    said, sort = spoken(name), voice.noun(type_).but(plural=type_.many)
+    if len(said) == 1 or (len(said) == 2 and said[1].isdigit()):
+        return sort.but(determiner="", after=(said.upper(),))
+    if said in ("here", "there"):
+        return sort.but(determiner="this" if said == "here" else "that")
+    if verbs.is_adjective(said) and type_.base == "number":
+        return sort.but(after=(said,))
+    if verbs.is_adjective(said) or said in verbs.PREPOSITIONS:
+        return sort.but(before=(said,))
+    thing = noun(said, person=sort.person, abstract=sort.abstract)
+    if type_.many and not thing.plural:
+        return sort.but(after=("in", thing.but(abstract=True)))
+    return thing
+
+
+def entity(voice: Voice, name: str, code: Expr, *, new: bool = False) -> Entity:
+    """If it is `new`, it is first `a victim`."""
+    later = named(voice, name, code.type)
+    first = (later.several("some") if later.plural else later.single()) if new else None
+    return Entity(later, first, plural=later.plural, person=later.person, abstract=later.abstract)
+
+
+def local(voice: Voice, name: Local) -> Phrase:
+    """One that the passage has not introduced is told by where it came from."""
+    key = key_of(name.code)
+    if key not in voice.names and key not in voice.unknown:
+        voice.unknown[key] = entity(voice, name.name, name.code)
+        if spoken(name.name) not in _ROLES and (origin := _origin(voice, name)):
+            voice.unknown[key] = origin
+    return voice.names.get(key) or voice.unknown[key]
+
+
+def _origin(voice: Voice, name: Local) -> Phrase | None:
+    key, usage = key_of(name.code), voice.usage
+    maker = usage.makers.get(key)
+    if usage.writers[key]:
+        return None
+    if isinstance(maker, typed.Let) and voice.looks_back:
+        value = maker.value
+        is_short = len(list(tree.walk(value))) <= _SHORT_VALUE
+        if isinstance(value, typed.Do) or value.code.rolls or not is_short:
+            return None
+        return (voice.items(value) if value.type.many else voice.thing(value)).but(past=True)
+    if not isinstance(maker, typed.Choose):
+        return None
+    sort = voice.noun(name.code.type).but(plural=name.code.type.many)
+    if verb := choosing_verb(maker):
+        later = sort.but(after=(verbs.participle(verb),))
+    elif isinstance(home := usage.home_of[maker.span], typed.Step):
+        later = sort.but(after=("chosen in", quoted(step_title(voice, home))))
+    else:
+        later = sort.but(before=("chosen",))
+    return Entity(later, plural=later.plural, person=later.person, abstract=later.abstract)
+
+
+def choosing_verb(decision: typed.Decision) -> str:
+    """What is done with the choice, if its prompt says: "Which card do you play?"."""
+    parts = decision.asking.parts if isinstance(decision.asking, typed.Text) else ()
+    found = _ASKING.match(parts[0]) if parts and isinstance(parts[0], str) else None
+    following = found.string[found.end() :].strip(" ?") if found else ""
+    return found[1] if found and following not in verbs.PREPOSITIONS else ""

@@ -1,0 +1,205 @@
+"""Expressions as noun phrases."""
+
+from itertools import groupby
+from typing import assert_never
+
+from rulewright.codegen.english import amounts, callees, labels, lists, names
+from rulewright.codegen.english.built_ins import WORDINGS
+from rulewright.codegen.english.figures import by_count
+from rulewright.codegen.english.phrases import (
+    OPEN_ENDED,
+    SUM,
+    Figure,
+    Part,
+    Phrase,
+    Thing,
+    bracketed,
+    joined,
+    noun,
+    quantity,
+    words,
+)
+from rulewright.codegen.english.usage import built_in, key_of
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.builtins import BuiltIn
+from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.model import Choice
+from rulewright.dsl.graph.types import NUMBER, YES_NO
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.syntax import tree
+
+_FIELDS = {"seat": "seat number", "name": "type"}
+
+
+def thing(voice: Voice, node: typed.Expression) -> Phrase:
+    if figure := amounts.known(voice, node):
+        return figure
+    if node.span in voice.stand_ins:
+        return voice.stand_ins[node.span]
+    if node.type == YES_NO:
+        truth = voice.figures.fixed(node)
+        return (
+            words("whether", voice.claim(node))
+            if truth is None
+            else words("yes" if truth else "no")
+        )
+    return form(voice, node)
+
+
+def form(voice: Voice, node: typed.Expression) -> Phrase:
+    match node:
+        case typed.Number():
+            return Figure(str(node.value), node.value, abstract=True)
+        case typed.Name():
+            return _name(voice, node)
+        case typed.Field():
+            return _field(voice, node)
+        case typed.Call(meaning=typed.Define() as define):
+            return _defined(voice, define, node.arguments)
+        case typed.Call():
+            return WORDINGS[node.meaning.name](voice, node)
+        case typed.Text():
+            return words("“", wording(voice, node), "”", abstract=True)
+        case typed.ListOf():
+            return _list(voice, node)
+        case typed.Index():
+            return lists.indexed(voice, node)
+        case typed.Where():
+            tests = typed.joined_by(node.condition, "and")
+            return lists.narrowed(voice, voice.items(node.subject), node.item, tests)
+        case typed.Ranked():
+            return lists.ranked(voice, node)
+        case typed.Each():
+            return lists.mapped(voice, node)
+        case typed.Conditional():
+            return _conditional(voice, node)
+        case typed.Unary():
+            return words("minus", bracketed(voice.thing(node.operand)), abstract=True)
+        case typed.Binary():
+            return _binary(voice, node)
+        case typed.Has():
+            return words("whether", voice.claim(node))
+    assert_never(node)
+
+
+def items(voice: Voice, node: typed.Expression) -> Thing:
+    declared = next(typed.uses(node), None)
+    if isinstance(declared, tree.Row):
+        return names.row_noun(voice, declared.name).several()
+    if isinstance(declared, tree.Member | tree.Grid) and node.type.many and not _cell(voice, node):
+        holder = voice.thing(node.subject) if isinstance(node, typed.Field) else None
+        return names.contents(voice, declared, node.type, holder)
+    return lists.among(voice, voice.thing(node), node.type)
+
+
+def _name(voice: Voice, node: typed.Name) -> Phrase:
+    meaning, sort = node.meaning, voice.noun(node.type)
+    if isinstance(meaning, Local):
+        return names.local(voice, meaning)
+    if isinstance(meaning, Choice):
+        return Thing(meaning.label, meaning.label, "", abstract=True)
+    if isinstance(meaning, BuiltIn):
+        if meaning.name == "p1":
+            seat = int(node.name[1:])
+            name = voice.seats[seat - 1] if seat <= len(voice.seats) else f"player {seat}"
+            return words(name, person=True)
+        return (
+            sort.several()
+            if node.type.many
+            else noun("box")
+            if node.name == "box"
+            else words(meaning.name)
+        )
+    if values := voice.figures.named(meaning.name):
+        return words(by_count(values), plural=node.type.many, abstract=True)
+    if isinstance(meaning, typed.Define):
+        return _defined(voice, meaning, ())
+    if isinstance(meaning, tree.Row):
+        return names.row_noun(voice, meaning.name)
+    if isinstance(meaning, tree.Choices):
+        options = [choice.label for choice in voice.program.choices[meaning.name]]
+        return sort.several().but(after=(f"({series(options, 'or')})",))
+    if isinstance(meaning, tree.Kind):
+        return sort.several()
+    return names.member(voice, meaning, node.type, None)
+
+
+def _defined(voice: Voice, define: typed.Define, given: tuple[typed.Expression, ...]) -> Phrase:
+    values = callees.values_of(voice, define, given)
+    if define.value and (inner := callees.inlined(voice, define, values)):
+        return inner.thing(define.value)
+    voice.terms[define.name] = define
+    return callees.term(voice, define, values)
+
+
+def _cell(voice: Voice, node: typed.Expression) -> dict[int, str]:
+    """What is printed on a piece, if it is known which row the piece is from."""
+    if not (isinstance(node, typed.Field) and getattr(node.meaning, "role", "") == "attribute"):
+        return {}
+    meaning = node.subject.meaning if isinstance(node.subject, typed.Name) else None
+    is_bearer = isinstance(meaning, Local) and key_of(meaning.code) == voice.bearer[0]
+    row = meaning.name if isinstance(meaning, tree.Row) else voice.bearer[1] * is_bearer
+    return voice.figures.cell(row, node.name.name)
+
+
+def _field(voice: Voice, node: typed.Field) -> Phrase:
+    if printed := _cell(voice, node):
+        if node.type == NUMBER:
+            return amounts.figure(printed)
+        return words(by_count(printed), plural=node.type.many, abstract=True)
+    holder, sort = voice.thing(node.subject), voice.noun(node.type)
+    if isinstance(node.meaning, BuiltIn):
+        label = _FIELDS.get(node.meaning.name, node.meaning.name)
+        return noun(label, owner=holder, person=sort.person, abstract=not sort.person)
+    return names.member(voice, node.meaning, node.type, holder)
+
+
+def wording(voice: Voice, node: typed.Expression) -> Phrase:
+    """An author's text, with what stood in braces described rather than worked out."""
+    if not isinstance(node, typed.Text):
+        return voice.thing(node)
+    values, label = {}, ""
+    for at, part in enumerate(node.parts):
+        if not isinstance(part, str):
+            shown = (
+                part.subject if isinstance(part, typed.Field) and built_in(part) == "name" else part
+            )
+            values[f"_{at}"], part = voice.thing(shown), f"{{_{at}}}"
+        label += part
+    return words(*labels.filled(labels.tokens(label), values))
+
+
+def _list(voice: Voice, node: typed.ListOf) -> Phrase:
+    parts: list[Phrase] = []
+    for item, alike in groupby(node.items):
+        count, phrase = (
+            len(list(alike)),
+            lists.whole(voice, item) if item.type.many else voice.thing(item),
+        )
+        is_counted = count > 1 and isinstance(next(typed.uses(item), None), tree.Row)
+        if is_counted and isinstance(phrase, Thing):
+            parts.append(quantity(Figure(str(count), count), phrase))
+        else:
+            parts += [words(phrase) for _ in range(count)] if count > 1 else [phrase]
+    return joined("and", *parts, plural=True) if parts else words("nothing")
+
+
+def _conditional(voice: Voice, node: typed.Conditional) -> Phrase:
+    settled = voice.figures.truth(node.condition)
+    if settled is not None:
+        return voice.thing(node.value if settled else node.otherwise)
+    value, otherwise = voice.thing(node.value), voice.thing(node.otherwise)
+    joint = "; otherwise" if otherwise.loose == OPEN_ENDED else ", and otherwise"
+    parts = (bracketed(value, SUM), "if", voice.claim(node.condition), joint, otherwise)
+    return words(*parts, loose=OPEN_ENDED, abstract=value.abstract, plural=value.plural)
+
+
+def _binary(voice: Voice, node: typed.Binary) -> Phrase:
+    if node.operator in ("or else", "to"):
+        left, right = voice.thing(node.left), voice.thing(node.right)
+        if node.operator == "or else":
+            return words(left, "(or failing that,", right, ")", plural=left.plural)
+        span: tuple[Part, ...] = ("from", bracketed(left, SUM), "to", bracketed(right, SUM))
+        return voice.noun(node.type).several().but(after=span)
+    return lists.combined(voice, node) if node.type.many else amounts.arithmetic(voice, node)

@@ -1,0 +1,83 @@
+"""Nouns of several words, as plain strings: their heads, numbers and articles."""
+
+import re
+
+from rulewright.dsl.inflection import inflected
+from rulewright.dsl.verbs import DETERMINERS, PREPOSITIONS, is_participle, word_set
+
+NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
+ORDINAL_WORDS = (
+    *("zeroth", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"),
+    *("ninth", "tenth", "eleventh", "twelfth"),
+)
+QUESTION_WORDS = word_set("what how where whether")
+
+_AFTER_HEAD = PREPOSITIONS | word_set("that who whom which whose left still not next directly")
+_SURFACES = ("table", "board", "track", "island", "map", "pile", "stack", "mat")
+
+
+def head_at(words: list[str]) -> int:
+    """The head is the last word before any preposition or relative clause."""
+    for at, word in enumerate(words[1:]):
+        is_described = is_participle(word) and words[at].endswith("s") and "'" not in words[at]
+        if word in _AFTER_HEAD or word.startswith("(") or is_described or words[at].endswith(","):
+            return at
+    return len(words) - 1
+
+
+def head_of(noun: str) -> str:
+    words = noun.split(" ")
+    return words[head_at(words)]
+
+
+def is_plural(noun: str) -> bool:
+    head = head_of(noun)
+    is_noun = noun.split(" ")[0] not in QUESTION_WORDS and head not in DETERMINERS
+    return is_noun and inflected(head, plural=False) != head
+
+
+def plural(noun: str) -> str:
+    return noun if is_plural(noun) else _with_head(noun, plural=True)
+
+
+def singular(noun: str) -> str:
+    return _with_head(noun, plural=False) if is_plural(noun) else noun
+
+
+def _with_head(noun: str, *, plural: bool) -> str:
+    words = noun.split(" ")
+    words[head_at(words)] = inflected(head_of(noun), plural=plural)
+    return " ".join(words)
+
+
+def indefinite(noun: str) -> str:
+    if noun.split(" ")[0] == "other":
+        return f"an{noun}"
+    vowel = re.match(r"\W*(?!uni|use|one\b|eu)([aeiou]|hour|hono|8|1[18]\b)", noun.lower())
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
+def stands_alone(noun: str) -> bool:
+    """Whether it takes no article: `Davy Jones' Locker`, `the table`, `what is left`."""
+    first = noun.split(" ")[0].lower()
+    return first in DETERMINERS | QUESTION_WORDS or bool(re.match(r"([A-Z]\w* )*\S+('s|s') ", noun))
+
+
+def definite(noun: str) -> str:
+    return noun if stands_alone(noun) else f"the {noun}"
+
+
+def inside(place: str) -> str:
+    """The preposition for something that lies there."""
+    return "among" if is_plural(place) else "on" if place.lower().endswith(_SURFACES) else "in"
+
+
+def ordinal(number: int) -> str:
+    if 0 <= number < len(ORDINAL_WORDS):
+        return ORDINAL_WORDS[number]
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"

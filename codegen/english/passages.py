@@ -1,0 +1,340 @@
+"""Blocks of instructions as passages, with the idioms that span several of them."""
+
+from collections.abc import Callable, Sequence
+from typing import assert_never
+
+from rulewright.codegen.english import (
+    actions,
+    callees,
+    decisions,
+    idioms,
+    lists,
+    names,
+    nouns,
+    rolls,
+)
+from rulewright.codegen.english.flow import Flow
+from rulewright.codegen.english.phrases import (
+    YOU,
+    Clause,
+    Count,
+    Entity,
+    Figure,
+    Phrase,
+    Test,
+    clause,
+    joined,
+    noun,
+    order,
+    per,
+    words,
+)
+from rulewright.codegen.english.punctuation import quoted
+from rulewright.codegen.english.sentences import Handed, Item, Told, under
+from rulewright.codegen.english.usage import built_in, key_of, negated
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import YES_NO
+from rulewright.dsl.inflection import spoken
+from rulewright.dsl.syntax import tree
+
+Statements = Sequence[typed.Statement]
+
+
+class Passages:
+    """Steps, options and blocks with prose are `Handed` back to whoever lays out the page."""
+
+    def __init__(self, flow: Flow, has_prose: Callable[[tree.Node], bool]) -> None:
+        self.flow = flow
+        self._has_prose = has_prose
+
+    def tell(self, voice: Voice, block: Statements) -> list[Item]:
+        waiting, told = idioms.worth_telling(self.flow, voice, block), list[Item]()
+        while waiting:
+            node, *waiting = waiting
+            if not isinstance(node, typed.If):
+                voice, rolled = rolls.told_first(voice, node, waiting)
+                told += rolled
+            if waiting and (payment := actions.transfer(voice, node, waiting[0])):
+                told.append(Told(payment, (node, waiting.pop(0))))
+            elif isinstance(node, typed.Let):
+                voice, naming = self._let(voice, node, waiting)
+                told += naming
+            elif isinstance(node, typed.Choose):
+                return told + self._choose(voice, node, waiting)
+            else:
+                told += self._statement(voice, node)
+        return told
+
+    def one(self, voice: Voice, node: typed.Statement) -> list[Item]:
+        """A statement apart from its block, even one that a sheet would leave unsaid."""
+        if isinstance(node, typed.Let):
+            return self._let(voice, node, ())[1]
+        return (
+            self._choose(voice, node, [])
+            if isinstance(node, typed.Choose)
+            else self._statement(voice, node)
+        )
+
+    def provided(
+        self, voice: Voice, tests: list[typed.Expression], block: Statements
+    ) -> list[Item]:
+        """A block under tests, which all must hold."""
+        tests, block = idioms.merged(self.flow, voice, tests, block)
+        voice, tests, once = idioms.once_only(voice, tests, block)
+        at = next((at for at, test in enumerate(tests) if test.code.rolls), len(tests))
+        if tests[at:]:
+            inner, told = rolls.told_first(voice, tests[at], ())
+            told += self._arm(inner, "", tests[at:], self.tell(inner, block), is_sequel=bool(told))
+        else:
+            told = self.tell(voice, block)
+        if once and not once.is_optional:
+            holding = joined("and", *map(voice.claim, tests[:at])) if at else None
+            return under(idioms.first_time(once, holding), tuple(tests), told)
+        told = self._arm(voice, "", tests[:at], told) if at else told
+        return under(once.opening, (), told, is_condition=False) if once else told
+
+    def _statement(self, voice: Voice, node: typed.Statement) -> list[Item]:
+        match node:
+            case typed.Step():
+                return [Handed(node, voice)]
+            case typed.If():
+                return self._if(voice, node)
+            case typed.Menu():
+                return self._menu(voice, node)
+            case typed.For() | typed.AtOnce():
+                return self._for(voice, node)
+            case typed.Repeat():
+                return under(repeating(voice, node), (node,), self._body(voice, node))
+            case typed.TakeTurns():
+                return self._take_turns(voice, node)
+            case typed.Let() | typed.Choose() | typed.Note() | typed.Staged() | typed.Expect():
+                return []
+            case typed.Simple():
+                return [Told(actions.action(voice, node), (node,))]
+        assert_never(node)
+
+    def _body(self, voice: Voice, node: typed.Arm | typed.Loop) -> list[Item]:
+        return [Handed(node, voice)] if self._has_prose(node) else self.tell(voice, node.body)
+
+    def _if(self, voice: Voice, node: typed.If) -> list[Item]:
+        arms, told = self.flow.arms(node), list[Item]()
+        if len(arms) == 1 and not self._has_prose(arms[0][1]):
+            test, arm = arms[0]
+            return self.provided(voice, typed.joined_by(test, "and") if test else [], arm.body)
+        if arms and (first := arms[0][0]):
+            voice, told = rolls.told_first(voice, first, ())
+        is_sequel = bool(told)
+        for at, (test, arm) in enumerate(arms):
+            body, opening = self._body(voice, arm), "otherwise" * bool(at)
+            if at or test:
+                body = self._arm(voice, opening, [test] if test else [], body, is_sequel=is_sequel)
+            told += body
+        return told
+
+    def _arm(
+        self,
+        voice: Voice,
+        opening: str,
+        tests: list[typed.Expression],
+        body: list[Item],
+        *,
+        is_sequel: bool = False,
+    ) -> list[Item]:
+        on_a_roll = rolls.outcome(voice, tests[0]) if len(tests) == 1 else None
+        test = on_a_roll or (
+            words("if", joined("and", *map(voice.claim, tests))) if tests else None
+        )
+        phrase = words(opening, "," * bool(opening), test) if test else words(opening)
+        return under(phrase, tuple(tests), body, follows=is_sequel or bool(opening or on_a_roll))
+
+    def _let(self, voice: Voice, node: typed.Let, rest: Statements) -> tuple[Voice, list[Item]]:
+        code, value = node.name.code, node.value
+        name = names.entity(voice, node.name.name, code)
+        if isinstance(value, typed.Do):
+            deed = actions.do(voice, value)
+            assert value.routine
+            result = callees.outcome(
+                voice, value.routine, callees.values_of(voice, value.routine, value.arguments)
+            )
+            if code.type == YES_NO and not voice.usage.writers[key_of(code)]:
+                if not value.routine.result_label:
+                    result = clause(
+                        words(quoted(callees.title_of(voice, value.routine))), "succeed"
+                    )
+                return voice.knowing(code, result), [Told(deed, (node,))]
+            called = words(quoted(spoken(node.name.name))) if code.type == YES_NO else name
+            voice = voice if code.type == YES_NO else voice.knowing(code, name)
+            return voice, [Told(words(deed, ", and call the result", called), (node,))]
+        if inlined := idioms.inlined(voice, node, rest):
+            return voice.knowing(code, inlined), []
+        if code.type == YES_NO:
+            holds, settled = voice.claim(node.name), voice.figures.fixed(value)
+            start = holds if settled else voice.claim(node.name, denied=True)
+            phrase = (
+                words(holds, "if", voice.claim(value))
+                if settled is None
+                else words("to begin with,", start)
+            )
+            return voice, [Told(phrase, (node,), link="aside")]
+        is_blank = built_in(value) == "nothing" or (
+            isinstance(value, typed.ListOf) and not value.items
+        )
+        if is_blank:
+            phrase = words(
+                "to begin with, there",
+                "are no" if name.plural else "is no",
+                name.later.but(determiner=""),
+            )
+        else:
+            phrase = words(
+                "call", lists.whole(voice, value), "," * bool(voice.thing(value).loose), name.later
+            )
+            phrase = clause(name, "be", lists.whole(voice, value))
+        return voice.knowing(code, name), [Told(phrase, (node,), link="aside")]
+
+    def _choose(self, voice: Voice, node: typed.Choose, rest: list[typed.Statement]) -> list[Item]:
+        """With all that follows it in its block."""
+        chooser, code = voice.thing(node.chooser), node.name.code
+        inner, item = voice.with_item(code, decisions.offer(voice, node))
+        choice = Clause(
+            chooser,
+            "choose",
+            (item, "(if there is one)" * node.if_able),
+            "may" * node.may,
+            order=True,
+        )
+        if idioms.needs_a_name(voice, node, rest):
+            item = names.entity(voice, node.name.name, code)
+            inner = voice.knowing(code, item)
+            choice = choice.but(rest=(decisions.offer(voice, node), "as", item, *choice.rest[1:]))
+        rulings: list[Item] = [
+            Handed(ruling, voice) for ruling in node.rulings if self.flow.can_apply(ruling)
+        ]
+        taken, rest = idioms.if_chosen(self.flow, node, rest)
+        if taken is None:
+            following = self.tell(inner, rest)
+            fused = (
+                None
+                if node.may or node.if_able or rulings
+                else idioms.fused(choice, item, following, node)
+            )
+            return fused or [
+                Told(choice, (node,), link="aside" if node.may else "act"),
+                *rulings,
+                *following,
+            ]
+        following = self.tell(inner, taken)
+        told = idioms.fused(choice, item, following, node) if node.may else None
+        if told is None:
+            told = [
+                Told(choice, (node,), link="offer"),
+                *under(idioms.if_so(chooser), (), following, follows=True),
+            ]
+        return [*told, *rulings, *self.tell(inner, rest)]
+
+    def _menu(self, voice: Voice, node: typed.Menu) -> list[Item]:
+        chooser = voice.thing(node.chooser)
+        options = list(filter(self.flow.can_apply, node.options))
+        rulings: list[Item] = [
+            Handed(ruling, voice) for ruling in node.rulings if self.flow.can_apply(ruling)
+        ]
+        idle = [
+            o for o in options if not (o.when or idioms.worth_telling(self.flow, voice, o.body))
+        ]
+        active = [option for option in options if not any(option is other for other in idle)]
+        is_one_offer = len(active) == 1 and (idle or node.may) and not rulings
+        if (
+            is_one_offer
+            and not any(map(self._has_prose, options))
+            and len({o.span.variant for o in options}) == 1
+        ):
+            option = active[0]
+            tests = typed.joined_by(option.when, "and") if option.when else []
+            voice, tests, once = idioms.once_only(voice, tests, option.body)
+            act = decisions.taking(voice, chooser, option).but(modal="may")
+            told = [
+                Told(act, (node,), link="offer"),
+                *under(idioms.if_so(chooser), (), self.tell(voice, option.body), follows=True),
+            ]
+            told = self._arm(voice, "", tests, told) if tests else told
+            return under(once.opening, (), told, is_condition=False) if once else told
+        choice = Clause(chooser, "choose", ("one of these",), "may" * node.may, order=True)
+        return [Told(choice, (), [Handed(option, voice) for option in options], "list"), *rulings]
+
+    def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
+        each = voice.items(node.source).single("each")
+        inner, item = voice.with_item(node.name.code, each)
+        is_nested = any(
+            isinstance(n, typed.Loop | typed.Choose)
+            and getattr(n, "name", None)
+            and n.name.type == node.name.type
+            for n in tree.walk(*node.body)
+        )  # type: ignore[attr-defined]
+        if (
+            is_nested
+            or self._has_prose(node)
+            or any(isinstance(n, typed.Step) for n in tree.walk(node))
+        ):
+            item = names.entity(voice, node.name.name, node.name.code)
+            inner = voice.knowing(node.name.code, item)
+        inner = inner.but(actor=item) if item.person else inner
+        told = self._body(inner, node)
+        asks = any(isinstance(n, typed.Decision) for n in tree.walk(*node.body))
+        manner = (
+            "at the same time and in secret"
+            if isinstance(node, typed.AtOnce)
+            else idioms.seat_order(voice, node.source) * (asks and item.person)
+        )
+        if item.first and idioms.is_distributive(told, item):
+            return under(words(manner), (), told, is_condition=False) if manner else told
+        called = ("(", item, ")") if not item.first and spoken(node.name.name) != each.one else ()
+        opening = words("for", item if item.first else each, *called, "," * bool(manner), manner)
+        return under(opening, (node.source,), told)
+
+    def _take_turns(self, voice: Voice, node: typed.TakeTurns) -> list[Item]:
+        code, sort = node.name.code, voice.noun(node.name.type)
+        is_yours = sort.person and voice.actor is not YOU
+        name = (
+            YOU if is_yours else Entity(sort.but(after=("whose turn it is",)), person=sort.person)
+        )
+        inner = voice.knowing(code, name).but(actor=name if sort.person else voice.actor)
+        takers = voice.items(node.among) if node.among else noun("players")
+        parts: list[Phrase | str] = [
+            clause(takers, "take", "turns", "in that order" if node.among else "clockwise")
+        ]
+        parts += [", starting with", voice.thing(node.starter)] if node.starter else []
+        parts += [", until", inner.claim(node.until)] if node.until else []
+        told: list[Item] = [Told(words(*parts), (node,), link="aside")]
+        if node.counting:
+            lap = f"each time around is one {nouns.singular(spoken(node.counting.name))}, counted from 1"
+            told.append(Told(words(lap), (), link="aside"))
+        if node.skipping:
+            judging, item = voice.with_item(code)
+            skipped = sort.single("any").but(tests=(Test(item, judging.claim(node.skipping)),))
+            told.append(
+                Told(
+                    order(None, "skip", skipped, ", and stop once all are skipped"),
+                    (),
+                    link="aside",
+                )
+            )
+        return told + under(
+            words("on your turn" if is_yours else "on each turn"), (), self._body(inner, node)
+        )
+
+
+def repeating(voice: Voice, node: typed.Repeat) -> Phrase:
+    if node.times:
+        times = voice.thing(node.times)
+        if isinstance(times, Count) and times.rate is None and not times.things.mass:
+            return words("once", *per(times))
+        if isinstance(times, Figure):
+            return words(
+                {1: "once", 2: "twice"}.get(times.value or 0)
+                or words(times.text, "times over", times.aside)
+            )
+        return words("as many times as", times)
+    if going := negated(node.until):
+        return words("for as long as", voice.claim(going))
+    return words("again and again", *(("until", voice.claim(node.until)) if node.until else ()))

@@ -1,0 +1,240 @@
+"""The tree that English is built as. Only `speaker` turns it into text.
+
+Two phrases mean the same thing if they are the same object, which is what pronouns go by.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeAlias
+
+from rulewright.codegen.english import nouns
+
+# How loosely arithmetic binds. Nothing may follow an open-ended phrase without brackets.
+PRODUCT, SUM, OPEN_ENDED = 1, 2, 3
+
+Part: TypeAlias = "str | Phrase"
+Parts: TypeAlias = "tuple[Part, ...]"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Phrase:
+    """An `abstract` one, such as a number, is never what a later "it" could mean.
+
+    A `past` one had its value earlier than the sentence speaks of.
+    """
+
+    plural: bool = False
+    person: bool = False
+    abstract: bool = False
+    past: bool = False
+    loose: int = 0
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True, eq=False)
+class Words(Phrase):
+    parts: Parts = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Figure(Phrase):
+    """A number known before play. `value` is `None` if it depends on the number of players."""
+
+    text: str
+    value: int | None = None
+    aside: str = ""  # the other counts' values, which follow the noun that it counts
+
+
+@dataclass(frozen=True, eq=False)
+class Thing(Phrase):
+    """`the 3 | face-down | cards | at the board | that you have seen | (in order)`.
+
+    `determiner` is an article, or an amount such as "at least 3". `holder` is who can be said to
+    have these. A `mass` is not counted one by one: "3 silver".
+    """
+
+    one: str
+    many: str
+    determiner: Part = "the"
+    owner: Phrase | None = None
+    before: Parts = ()
+    after: Parts = ()
+    tests: tuple["Test", ...] = ()
+    aside: Parts = ()
+    holder: Phrase | None = None
+    mass: bool = False
+
+    def single(self, determiner: Part = "a") -> "Thing":
+        return self.but(determiner=determiner, plural=False)
+
+    def several(self, determiner: Part = "the") -> "Thing":
+        return self.but(determiner=determiner, plural=not self.mass)
+
+    def followed_by(self, *parts: Part) -> "Thing":
+        """Relative clauses stay next to what they describe."""
+        if self.tests or self.aside:
+            return self.but(aside=(*self.aside, *parts))
+        return self.but(after=(*self.after, *parts))
+
+
+@dataclass(frozen=True, eq=False)
+class Count(Phrase):
+    """How many `things` there are, or `rate` for each full set of `size` of them."""
+
+    things: Thing
+    rate: Figure | None = None
+    size: Figure | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Entity(Phrase):
+    """What a name in the rules stands for. It is `first` once, and then `later` or a pronoun."""
+
+    later: Phrase
+    first: Phrase | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Whose(Phrase):
+    owner: Phrase
+
+
+@dataclass(frozen=True, eq=False)
+class Bare(Phrase):
+    """Without its article, because an author wrote one before it."""
+
+    phrase: Phrase
+
+
+@dataclass(frozen=True, eq=False)
+class Agreeing(Phrase):
+    """A verb whose subject is the head of the `Thing` that it lies in."""
+
+    verb: str
+
+
+@dataclass(frozen=True, eq=False)
+class Clause(Phrase):
+    """With no `verb`, `rest` is all of it. An `order` to "you" or to nobody is an imperative."""
+
+    subject: Phrase | None
+    verb: str
+    rest: Parts = ()
+    modal: str = ""
+    denied: bool = False
+    order: bool = field(default=False, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Joined(Phrase):
+    word: str
+    parts: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Test(Phrase):
+    """A relative clause, in which `item` is the head of the `Thing` that it lies in."""
+
+    item: Entity
+    clause: Phrase
+
+
+def words(*parts: Part, **features: Any) -> Words:
+    return Words(parts, **features)
+
+
+def noun(label: str, **features: Any) -> Thing:
+    """`the points at stake`. The label says whether it is plural."""
+    all_words = label.removeprefix("the ").split(" ")
+    end = nouns.head_at(all_words) + 1
+    head, after = " ".join(all_words[:end]), " ".join(all_words[end:])
+    alone = nouns.stands_alone(head)
+    thing = Thing(nouns.singular(head), nouns.plural(head), "" if alone else "the")
+    return thing.but(
+        **{"plural": nouns.is_plural(head), "after": (after,) * bool(after)} | features
+    )
+
+
+YOU = Entity(words("you"), person=True, plural=True)
+THERE = words("there")
+IT = words("it", abstract=True)
+
+
+def clause(subject: Phrase | None, verb: str, *rest: Part) -> Clause:
+    return Clause(subject, verb, rest)
+
+
+def order(subject: Phrase | None, verb: str, *rest: Part) -> Clause:
+    return Clause(subject, verb, rest, order=True)
+
+
+def joined(word: str, *parts: Phrase, **features: Any) -> Phrase:
+    flat: list[Phrase] = []
+    for part in parts:
+        flat += part.parts if isinstance(part, Joined) and part.word == word else [part]
+    return flat[0] if len(flat) == 1 else Joined(word, tuple(flat), **features)
+
+
+def bracketed(phrase: Phrase, allowed: int = 0) -> Phrase:
+    return words("(", phrase, ")") if phrase.loose > allowed else phrase
+
+
+def having(things: Thing) -> Clause:
+    """`you have 3 chests`, or with no holder, `there are 3 chests`."""
+    if things.holder is None:
+        return clause(THERE, "be", things)
+    return clause(things.holder, "have", unowned(things))
+
+
+def unowned(things: Thing) -> Thing:
+    return things.but(owner=None) if things.owner is things.holder else things
+
+
+def denial(claim: Phrase) -> Phrase:
+    if isinstance(claim, Joined):
+        return Joined("and" if claim.word == "or" else "or", tuple(map(denial, claim.parts)))
+    if not isinstance(claim, Clause):
+        return Clause(None, "", (claim,), denied=True)
+    what = claim.rest[0] if claim.rest else ""
+    owns = (claim.verb == "have" or claim.subject is THERE) and not (claim.modal or claim.denied)
+    if owns and isinstance(what, Thing) and what.determiner in ("a", "no"):
+        opposite = what.single("a") if what.determiner == "no" else what.but(determiner="no")
+        return claim.but(rest=(opposite, *claim.rest[1:]))
+    return claim.but(denied=not claim.denied)
+
+
+def walk(*parts: object) -> Iterator[Phrase]:
+    """Each phrase that would be spoken, however deep. What an entity stands for is left closed."""
+    for part in parts:
+        if isinstance(part, tuple):
+            yield from walk(*part)
+        elif isinstance(part, Phrase):
+            yield part
+            if not isinstance(part, Entity):
+                spoken = (v for name, v in vars(part).items() if name not in ("holder", "item"))
+                yield from walk(*spoken)
+
+
+def mentions(phrase: object, wanted: Phrase) -> int:
+    return sum(part is wanted for part in walk(phrase))
+
+
+def quantity(amount: Phrase, unit: Thing) -> Phrase:
+    """`3 doubloons`, `1 doubloon for each chest`, or `doubloons equal to your rank`."""
+    if isinstance(amount, Figure):
+        counted = unit.single(amount.text) if amount.value == 1 else unit.several(amount.text)
+        return counted.but(aside=(*unit.aside, amount.aside), abstract=True)
+    if isinstance(amount, Count) and not amount.things.mass:
+        return words(quantity(amount.rate or Figure("1", 1), unit), *per(amount), abstract=True)
+    return words(unit.several(""), "equal to", amount, abstract=True, loose=amount.loose)
+
+
+def per(count: Count) -> Parts:
+    things = count.things
+    if things.holder and things.owner is things.holder:
+        things = unowned(things).followed_by("that", clause(things.holder, "have"))
+    if count.size:
+        return "for every" if things.mass else "for every full set of", quantity(count.size, things)
+    return ("for", things.single("each"))

@@ -1,0 +1,22 @@
+"""Capitals, quotes and full stops."""
+
+
+def capitalised(text: str) -> str:
+    start = 1 + text.startswith(("“", "("))
+    return text[:start].upper() + text[start:]
+
+
+def in_mid_sentence(text: str) -> str:
+    """Lowers the capital of a heading, unless it looks like part of a name."""
+    first = text.partition(" ")[0]
+    is_name = first[1:] != first[1:].lower() or text[len(first) + 1 :][:1].isupper()
+    return text if is_name else text[:1].lower() + text[1:]
+
+
+def sentence(text: str, ending: str = ".") -> str:
+    closed = text.rstrip('"”').endswith((".", "!", "?", ":"))
+    return capitalised(text if closed or not text else text + ending)
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"

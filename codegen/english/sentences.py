@@ -1,0 +1,83 @@
+"""Sentences that are yet to be spoken, and how they fold into one another."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, TypeAlias
+
+from rulewright.codegen.english.phrases import Phrase, joined, order, words
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl.syntax import tree
+
+_MOST_IN_A_SENTENCE = 3
+
+
+class Handed(NamedTuple):
+    """A part of the rules that speaks for itself."""
+
+    node: tree.Node
+    voice: Voice
+
+
+@dataclass(frozen=True)
+class Told:
+    """One sentence about `sources`, or the opening of the list that is `below` it.
+
+    An `act` can be joined to the next with "and". An `offer` may be declined, and a `case` holds
+    only sometimes. One that `follows` leans on the sentence before it: "If you do, ...".
+    """
+
+    phrase: Phrase
+    sources: tuple[tree.Node, ...]
+    below: "list[Item]" = field(default_factory=list)
+    link: Literal["act", "aside", "offer", "case", "list"] = "act"
+    follows: bool = False
+
+
+Item: TypeAlias = Told | Handed
+
+
+def under(
+    opening: Phrase,
+    sources: tuple[tree.Node, ...],
+    body: list[Item],
+    *,
+    is_condition: bool = True,
+    follows: bool = False,
+) -> list[Item]:
+    """`body` after an opening: in the same sentence if its reach is then plain, else in a list."""
+    body = compact(body) or [Told(order(None, "do", "nothing"), ())]
+    first, *rest = body
+    is_one_thought = all(isinstance(item, Told) and item.follows for item in rest)
+    is_flat = isinstance(first, Told) and first.link != "aside"
+    # An "otherwise" after two conditions could belong to either.
+    is_ambiguous = is_condition and isinstance(first, Told) and first.link == "case"
+    if not (is_flat and is_one_thought and isinstance(first, Told)) or (
+        is_ambiguous and (rest or first.below)
+    ):
+        return [Told(opening, sources, body, "list", follows)]
+    link = "case" if is_condition and first.link == "act" else first.link
+    phrase = words(opening, ",", first.phrase)
+    return [Told(phrase, (*sources, *first.sources), first.below, link, follows), *rest]
+
+
+def compact(items: list[Item]) -> list[Item]:
+    """Joins acts that come one after another, a few to a sentence."""
+    runs: list[list[Item]] = []
+    for item in items:
+        last = runs[-1][-1] if runs else None
+        if _is_act(item) and _is_act(last) and len(runs[-1]) < _MOST_IN_A_SENTENCE:
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    return [
+        _as_one([item for item in run if isinstance(item, Told)]) if run[1:] else run[0]
+        for run in runs
+    ]
+
+
+def _is_act(item: Item | None) -> bool:
+    return isinstance(item, Told) and item.link == "act" and not item.below
+
+
+def _as_one(acts: list[Told]) -> Told:
+    sources = tuple(source for act in acts for source in act.sources)
+    return replace(acts[0], phrase=joined("and", *(act.phrase for act in acts)), sources=sources)

@@ -1,0 +1,254 @@
+"""From a tree of phrases to text: articles, agreement, pronouns and relative clauses."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from rulewright.codegen.english import nouns, phrases
+from rulewright.codegen.english.phrases import (
+    THERE,
+    YOU,
+    Agreeing,
+    Bare,
+    Clause,
+    Count,
+    Entity,
+    Figure,
+    Joined,
+    Part,
+    Phrase,
+    Test,
+    Thing,
+    Whose,
+    Words,
+    mentions,
+)
+from rulewright.codegen.english.punctuation import sentence
+from rulewright.dsl import verbs
+from rulewright.dsl.diagnostics import series
+
+_Case = Literal["subject", "object", "owner"]
+_PRONOUNS = {"subject": ("it", "they"), "object": ("it", "them"), "owner": ("its", "their")}
+_SHORT_OWNER = 3  # words; a longer one follows, after "of"
+
+
+class Speaker:
+    """It remembers what it has said, so one serves a whole passage."""
+
+    def __init__(self, met: Iterable[Entity] = ()) -> None:
+        self._met = set(met)
+        self._latest: dict[bool, Phrase] = {}  # what "they" and "it" would now mean
+        self._subject: Phrase | None = None
+        self._heads: list[tuple[Entity | None, Thing]] = []
+
+    def sentence(self, phrase: Part, ending: str = ".") -> str:
+        self._latest.pop(True, None)
+        return sentence(self.say(phrase), ending)
+
+    def say(self, part: Part) -> str:
+        match part:
+            case str():
+                return part
+            case Words():
+                return self._run(part.parts)
+            case Figure():
+                return self._run((part.text, part.aside))
+            case Clause():
+                return self._clause(part)
+            case Joined():
+                return self._joined(part)
+            case Count():
+                return self._count(part)
+            case Whose():
+                return self._whose(part.owner) or f"{self.say(part.owner)}'s"
+            case Bare():
+                return self._bare(part.phrase)
+            case Agreeing():
+                return _finite(Clause(None, part.verb), self._heads[-1][1].plural)
+        return self._noun(part, "object")[0]
+
+    def _run(self, parts: Iterable[Part]) -> str:
+        text = ""
+        for piece in filter(None, map(self.say, parts)):
+            is_glued = not text or piece[0] in ",;:.)”" or text[-1] in "(“"
+            if piece[0] in ",;:." and text.endswith(","):
+                text = text[:-1]
+            text += piece if is_glued else f" {piece}"
+        return text
+
+    def _noun(self, phrase: Phrase, case: _Case) -> tuple[str, bool]:
+        """With whether a verb after it is plural."""
+        if phrase is YOU:
+            return "your" if case == "owner" else "you", True
+        if (they := self._pronoun(phrase, case)) is not None:
+            return _PRONOUNS[case][they], they
+        shown = phrase
+        if isinstance(phrase, Entity):
+            shown = phrase.later if phrase in self._met or not phrase.first else phrase.first
+            self._met.add(phrase)
+        if isinstance(shown, Entity):
+            text, plural = self._noun(shown, case)
+        else:
+            text = self._thing(shown) if isinstance(shown, Thing) else self.say(shown)
+            plural = shown.plural
+            if case == "owner":
+                text += "'" if plural and text.endswith("s") else "'s"
+        if not phrase.abstract:
+            self._latest[phrase.person or phrase.plural] = phrase
+        return text, plural
+
+    def _pronoun(self, phrase: Phrase, case: _Case) -> bool | None:
+        """Whether it is "they" or "it", if either would be understood."""
+        items = [(item, head) for item, head in self._heads if item]
+        if phrase.abstract:
+            return None
+        if items and items[-1][0] is phrase:
+            return phrase.person or items[-1][1].plural
+        they = phrase.person or phrase.plural
+        if case == "owner" and phrase is self._subject:
+            return they
+        rivals = any((head.person or head.plural) == they for _, head in items)
+        return they if self._latest.get(they) is phrase and not rivals else None
+
+    def _whose(self, owner: Phrase) -> str:
+        """Empty if the owner is too long to stand in front."""
+        if owner is not YOU and self._pronoun(owner, "owner") is None:
+            text = Speaker(self._met).say(owner)
+            if len(text.split()) > _SHORT_OWNER or not text[-1:].isalnum():
+                return ""
+        return self._noun(owner, "owner")[0]
+
+    def _thing(self, thing: Thing) -> str:
+        whose = self._whose(thing.owner) if thing.owner else ""
+        determiner = self.say(thing.determiner)
+        is_part = bool(whose) and determiner not in ("the", "")
+        if is_part:
+            one_of = {"a": "one", "no": "none", "every": "each"}.get(determiner, determiner)
+            thing, determiner = thing.several(), f"{one_of} of {whose}"
+        self._heads.append((None, thing))
+        head = thing.many if thing.plural else thing.one
+        before = [
+            word for word in map(self.say, thing.before) if word not in (thing.one, thing.many)
+        ]
+        noun = self._run((*before, head))
+        if determiner != "a":
+            noun = self._run((determiner if is_part else whose or determiner, noun))
+        else:
+            noun = f"any {noun}" if thing.mass or thing.plural else nouns.indefinite(noun)
+        of = ("of", thing.owner) if thing.owner and not whose else ()
+        text = self._run((noun, *of, *thing.after))
+        self._heads.pop()
+        return self._run((text, self._tests(thing), *thing.aside))
+
+    def _bare(self, phrase: Phrase) -> str:
+        inner = phrase.later if isinstance(phrase, Entity) else phrase
+        return self.say(inner.but(determiner="") if isinstance(inner, Thing) else inner)
+
+    def _count(self, count: Count) -> str:
+        things = count.things
+        if count.rate or count.size:
+            return self._run((count.rate or "1", *phrases.per(count)))
+        if things.mass or things.abstract:
+            return self.say(things)
+        if things.holder and things.owner is things.holder:
+            things = phrases.unowned(things).followed_by(
+                "that", phrases.clause(things.holder, "have")
+            )
+        return self._run(("the number of", things.several("")))
+
+    def _tests(self, head: Thing) -> str:
+        texts = []
+        for test in head.tests:
+            self._heads.append((test.item, head))
+            texts.append(self._relative(test, test.clause, head))
+            self._heads.pop()
+        has_or = any(isinstance(test.clause, Joined) for test in head.tests)
+        return f"{',' * has_or} and ".join(texts)
+
+    def _relative(self, test: Test, claim: Phrase, head: Thing) -> str:
+        item, that = test.item, "who" if head.person else "that"
+        if isinstance(claim, Joined) and all(mentions(part, item) for part in claim.parts):
+            texts = [self._relative(test, part, head) for part in claim.parts]
+            comma = "," * any(isinstance(part, Joined) for part in claim.parts)
+            return f"{comma} {claim.word} ".join(texts)
+        if isinstance(claim, Clause) and claim.verb and claim.subject:
+            subject = claim.subject
+            if subject is item:
+                return self._run((that, self._predicate(claim, head.plural)))
+            if isinstance(subject, Thing) and subject.owner is item:
+                owned = subject.but(owner=None, determiner="")
+                return self._run(("whose", claim.but(subject=owned)))
+            is_last = claim.rest[-1:] == (item,) and mentions(claim, item) == 1
+            if is_last and subject is not THERE and (claim.rest[1:] or claim.verb != "be"):
+                return self._run(
+                    ("whom" if head.person else "that", claim.but(rest=claim.rest[:-1]))
+                )
+        return self._run(("for whom" if head.person else "for which", claim))
+
+    def _clause(self, clause: Clause) -> str:
+        if not clause.verb:
+            return self._run(("it is not true that" * clause.denied, *clause.rest))
+        if clause.subject is None or (clause.order and clause.subject is YOU and not clause.modal):
+            return self._run(("do not" * clause.denied, clause.verb, *clause.rest))
+        subject, plural = self._noun(clause.subject, "subject")
+        if clause.subject is THERE:
+            plural = isinstance(clause.rest[0], Phrase) and clause.rest[0].plural
+        if clause.subject.loose == phrases.OPEN_ENDED:
+            subject = f"({subject})"
+        return self._run((subject, self._predicate(clause, plural)))
+
+    def _predicate(self, clause: Clause, plural: bool) -> str:
+        outer, self._subject = self._subject, clause.subject
+        is_past = any(part.past for part in phrases.walk(clause)) and not clause.order
+        text = self._run((_finite(clause, plural, is_past), *clause.rest))
+        self._subject = outer
+        return text
+
+    def _joined(self, joined: Joined) -> str:
+        texts, previous, plural = [], None, False
+        for part in joined.parts:
+            subject = part.subject if isinstance(part, Clause) and part.verb else None
+            is_shared = subject is previous and subject not in (None, THERE, YOU)
+            if is_shared and subject and isinstance(part, Clause) and not joined.parts[2:]:
+                texts.append(self._predicate(part, plural))
+            elif isinstance(part, Joined):
+                is_deep = any(isinstance(inner, Joined) for inner in part.parts)
+                opening = "either " if part.word == "or" else ""
+                texts.append(f"({self.say(part)})" if is_deep else opening + self.say(part))
+            else:
+                plural = subject is not None and self._is_plural(subject)
+                texts.append(self.say(part))
+            previous = (
+                subject if isinstance(part, Clause) and not (part.denied or part.modal) else None
+            )
+        is_long = any(isinstance(part, Joined) for part in joined.parts) or any(
+            f" {word} " in text for text in texts[:-1] for word in ("and", "or", "that", "whose")
+        )
+        if is_long and all(isinstance(part, Clause | Joined) for part in joined.parts):
+            return f", {joined.word} ".join(texts)
+        return series(texts, joined.word)
+
+    def _is_plural(self, subject: Phrase) -> bool:
+        if isinstance(subject, Entity) and subject.first and subject not in self._met:
+            return subject.first.plural
+        they = self._pronoun(subject, "subject")
+        return subject.plural if they is None else they
+
+
+def text_of(part: Part) -> str:
+    """A phrase by itself, with nothing said before it."""
+    return Speaker().say(part)
+
+
+def _finite(clause: Clause, plural: bool, past: bool = False) -> str:
+    verb, denial = clause.verb, " not" * clause.denied
+    if clause.modal:
+        return f"{clause.modal}{denial} {verb}".replace("can not", "cannot")
+    following = clause.rest[0] if clause.rest else ""
+    is_perfect = isinstance(following, str) and verbs.is_participle(following.partition(" ")[0])
+    if verb == "be":
+        return (("is", "are"), ("was", "were"))[past][plural] + denial
+    if clause.denied and not (verb == "have" and is_perfect):
+        return f"{'did' if past else 'do' if plural else 'does'} not {verb}"
+    return (
+        "had" if past and verb == "have" else verb if plural else verbs.third_person(verb)
+    ) + denial

@@ -1,0 +1,164 @@
+"""How the whole program uses each name, which decides what it can be called."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from rulewright.codegen.english import nouns
+from rulewright.dsl import typed, verbs
+from rulewright.dsl.builtins import BuiltIn
+from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.inflection import settled
+from rulewright.dsl.program import Program
+from rulewright.dsl.scopes import Local
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax import tree
+
+Key = str | int
+Holder = typed.Routine | typed.Trigger
+_WORDING = ("saying", "asking", "labelled", "declining", "label", "original")
+_UNIT = re.compile(r"\{(\w+)\} ([a-z]+(?:\(e?s\))?)")
+
+
+def key_of(code: Expr) -> Key:
+    """What a name stands for: a temporary, or a variable."""
+    return code.value if code.op is Op.TEMPORARY else code.name
+
+
+class Usage:
+    """Examples are left out. `makers` has the statement that makes each name of a rule."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.makers: dict[Key, typed.Let | typed.Choose | typed.Menu] = {}
+        self.writers: defaultdict[Key, list[typed.Set]] = defaultdict(list)
+        self.givers: defaultdict[Key, list[typed.Statement]] = defaultdict(list)
+        self.home_of: dict[Span, typed.Step | Holder] = {}  # of each giver
+        self.callers = Counter[str]()
+        self.readers: defaultdict[Key, list[Span]] = defaultdict(list)
+        self.holders_by_exit: dict[str, typed.Step | typed.Routine] = {}
+        self.holders: dict[str, Holder] = {
+            holder.name: holder
+            for holder in (*program.each(typed.Routine), *program.each(typed.Trigger))
+        }
+        for holder in self.holders.values():
+            self._read(holder, holder)
+        declared = (d for d in program.each(tree.Declaration) if not isinstance(d, tree.Example))
+        for node in logic_of(*declared, through_steps=True):
+            meaning = node.meaning if isinstance(node, typed.Reference) else None
+            if isinstance(node, typed.Do) and node.routine:
+                self.callers[node.routine.name] += 1
+            elif isinstance(meaning, typed.Member):
+                self.readers[meaning.name].append(node.span)
+            elif isinstance(meaning, Local) and meaning.span is not node.span:
+                self.readers[key_of(meaning.code)].append(node.span)
+
+    def _read(self, node: tree.Node, home: typed.Step | Holder) -> None:
+        if isinstance(node, typed.Step | typed.Routine):
+            self.holders_by_exit[node.hooks.exit] = node
+        for inner in getattr(node, "body", ()):
+            if isinstance(inner, typed.Let | typed.Choose | typed.Menu):
+                self.makers.setdefault(key_of(inner.name.code), inner)
+            elif isinstance(inner, typed.Set):
+                self.writers[key_of(inner.target.code)].append(inner)
+            if isinstance(inner, typed.Let | typed.Choose | typed.Menu | typed.Set):
+                given = inner.target if isinstance(inner, typed.Set) else inner.name
+                self.givers[key_of(given.code)].append(inner)
+                self.home_of[inner.span] = home
+            self._read(inner, inner if isinstance(inner, typed.Step) else home)
+
+    def holder_of(self, path: str) -> Holder:
+        """The rule, phase, event, ability or trigger that a path leads into."""
+        return self.holders.get(".".join(path.split(".")[:2])) or self.holders[path.split(".")[0]]
+
+    def is_latch(self, member: typed.Member) -> bool:
+        """Whether it is a yes/no that starts as no, is raised in one place and is read in one."""
+        writers, starts_as_no = self.writers[member.name], built_in(member.initial) in ("no", "")
+        is_raised = len(writers) == 1 and built_in(writers[0].value) == "yes"
+        is_plain = member.initial is None or built_in(member.initial)
+        return bool(is_raised and starts_as_no and is_plain and len(self.readers[member.name]) == 2)
+
+    def values_of(self, node: typed.Expression) -> list[tree.Node]:
+        """An expression, and what the names in it were given."""
+        makers = (self.makers.get(key_of(local.code)) for local in locals_in(node))
+        return [node, *(maker.value for maker in makers if isinstance(maker, typed.Let))]
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        """What a state counts, as in "{fee} doubloons" where `fee` is what the state is given."""
+        prose = " ".join(note.text for _, notes in self.program.ruleset.prose() for note in notes)
+        counted = {
+            name: settled(word, plural=True)
+            for name, word in _UNIT.findall(prose)
+            if word not in verbs.PREPOSITIONS | verbs.AUXILIARIES | {"or", "and", "more"}
+        }
+        found = {}
+        for member in self.program.each(typed.Member):
+            given = [member.initial, *(writer.value for writer in self.writers[member.name])]
+            settings = (g.name for g in given if isinstance(g, typed.Name) and g.name in counted)
+            if (setting := next(settings, None)) and nouns.is_plural(counted[setting]):
+                found[member.name] = counted[setting]
+        return found
+
+
+def logic_of(*roots: tree.Node, through_steps: bool = False) -> Iterator[tree.Node]:
+    """Everything inside but texts for the log and the screen, and named steps."""
+    waiting = list(reversed(roots))
+    while waiting:
+        node = waiting.pop()
+        is_log = isinstance(node, typed.Say) and not node.audience
+        if not is_log and (through_steps or not isinstance(node, tree.Step)):
+            yield node
+            waiting += reversed(list(_parts(node)))
+
+
+def head_of(statement: tree.Node) -> list[tree.Node]:
+    """The expressions that are worked out as soon as play comes to it."""
+    node = statement.body[0] if isinstance(statement, typed.If) else statement
+    parts = (part for part in _parts(node) if part is not getattr(node, "name", None))
+    return [
+        part
+        for part in parts
+        if isinstance(part, typed.Value | typed.Do) and part not in getattr(node, "body", ())
+    ]
+
+
+def _parts(node: tree.Node) -> Iterator[tree.Node]:
+    for name, value in node.content().items():
+        if name not in _WORDING:
+            items = value if isinstance(value, tuple) else (value,)
+            yield from (item for item in items if isinstance(item, tree.Node))
+
+
+def locals_in(*nodes: tree.Node) -> Iterator[Local]:
+    for node in tree.walk(*nodes):
+        if isinstance(node, typed.Name) and isinstance(node.meaning, Local):
+            yield node.meaning
+
+
+def is_use(node: tree.Node | None, code: Expr) -> bool:
+    """Whether it is just a name for that temporary or variable."""
+    meaning = node.meaning if isinstance(node, typed.Name) else None
+    return isinstance(meaning, Local) and key_of(meaning.code) == key_of(code)
+
+
+def built_in(node: tree.Node | None) -> str:
+    """The name of the built-in function, name or field that it is, if it is one."""
+    meaning = node.meaning if isinstance(node, typed.Reference) else None
+    return meaning.name if isinstance(meaning, BuiltIn) else ""
+
+
+def operands(node: tree.Node | None, function: str) -> tuple[typed.Expression, ...]:
+    """Those of a call of that built-in, or else none."""
+    return node.arguments if isinstance(node, typed.Call) and built_in(node) == function else ()
+
+
+def sides(node: tree.Node | None, *operators: str) -> tuple[typed.Expression, ...]:
+    if isinstance(node, typed.Binary) and node.operator in operators:
+        return node.left, node.right
+    return ()
+
+
+def negated(node: tree.Node | None) -> typed.Expression | None:
+    return node.operand if isinstance(node, typed.Unary) and node.operator == "not" else None

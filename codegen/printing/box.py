@@ -1,0 +1,123 @@
+"""What a player aid says of the box: the pieces in brief, who sees what, and what has changed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.printing.book import Book
+from rulewright.codegen.printing.document import Line, Row, Section, Table
+from rulewright.codegen.printing.entries import entry
+from rulewright.codegen.printing.writer import anchor_of
+from rulewright.dsl import typed
+from rulewright.dsl.syntax import tree
+
+_SMALL_TABLE, _WIDEST = 12, 6  # rows and columns
+_TOLD_APART = ("choices", "grid", "limit", "seats")
+_REMOVED = ("pieces", "state", "zone", "attribute", "choice", "kind", "grid", "limit", "phase")
+
+
+class Box:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.writer = book.writer
+        self.components = book.components
+        self.members = book.members
+        self.amendments = book.writer.amendments
+        self._tables = {kind: list(self._tables_of(kind)) for kind in book.writer.program.kinds}
+
+    def contents(self) -> Section:
+        section = Section("components", "Components")
+        for kind in self.components.worth_telling():
+            section.lines += self.components.in_brief(kind)
+            section.tables += [table for table in self._tables[kind.name] if _is_small(table)]
+            section.pictures += (
+                self.components.grids(kind.name) if self._is_redrawn(kind.name) else ()
+            )
+        section.lines += [*self.members.every_place(), *self._other_changes()]
+        if self.book.abilities:
+            section.lines.append(
+                Line("What the cards say is on the reference page.", style="bullet")
+            )
+        return section
+
+    def long_tables(self) -> Iterator[Section]:
+        for kind in self.components.worth_telling():
+            if tables := [table for table in self._tables[kind.name] if not _is_small(table)]:
+                title = capitalised(self.writer.program.kinds[kind.name].plural)
+                yield Section(anchor_of(kind), title, tables=tables)
+
+    def with_set_up(self, phases: list[Section]) -> list[Section]:
+        """The set-up gains the pieces that house rules change, and the figures that vary."""
+        tables = [_telling(table) for table in self.components.figure_tables()]
+        lines = [*self.components.changed_pieces(), *self.members.setting_notes()]
+        if not self.book.setup_phases:
+            phases = [Section("setup", "Set-up", self.components.starting_places()), *phases]
+        first, *rest = phases
+        first = replace(first, lines=[*first.lines, *lines], tables=[t for t in tables if t.rows])
+        return [first, *rest]
+
+    def _is_redrawn(self, kind: str) -> bool:
+        grids = (grid for grid in self.writer.program.each(typed.Grid) if grid.kind.name == kind)
+        return any(grid.span.variant for grid in grids)
+
+    def _tables_of(self, kind: str) -> Iterator[Table]:
+        """Rows that are alike share a line. What the cards or the board show is left to them."""
+        rows = self.components.rows_of(kind)
+        is_shown = self.components.is_square(kind) or any(
+            row.name in self.book.abilities for row in rows
+        )
+        for table in self.components.tables(kind, brief=True) if rows else ():
+            kept = [row for row in table.rows if row.house_rule or not is_shown]
+            if kept and (
+                len(table.headings) > 2 or any(row.house_rule for row in kept) or len(kept) > 1
+            ):
+                yield _without_blank_columns(replace(table, rows=list(_grouped(kept))))
+
+    def _other_changes(self) -> Iterator[Line]:
+        last = {(c.edit.category, c.edit.path): c for c in self.amendments.changes}
+        for (category, path), change in last.items():
+            mark = self.amendments.mark([change])
+            if (
+                change.now is None
+                and category in _REMOVED
+                and isinstance(change.was, tree.Declaration)
+            ):
+                if category not in ("pieces", "phase"):
+                    yield Line(
+                        self.writer.plain.left_out(change.was, category),
+                        style="bullet",
+                        house_rule=mark,
+                    )
+            elif (
+                category in _TOLD_APART
+                and (found := entry(self.book, category, path))
+                and not found.is_bookkeeping
+            ):
+                yield Line(
+                    " ".join(line.text for line in found.lines),
+                    found.title,
+                    "bullet",
+                    house_rule=mark,
+                )
+
+
+def _is_small(table: Table) -> bool:
+    return len(table.rows) <= _SMALL_TABLE and len(table.headings) <= _WIDEST
+
+
+def _grouped(rows: list[Row]) -> Iterator[Row]:
+    for (cells, mark), alike in groupby(rows, key=lambda row: (row.cells[1:], row.house_rule)):
+        yield Row([", ".join(row.cells[0] for row in alike), *cells], mark)
+
+
+def _without_blank_columns(table: Table) -> Table:
+    kept = [at for at in range(len(table.headings)) if any(row.cells[at] for row in table.rows)]
+    rows = [replace(row, cells=[row.cells[at] for at in kept]) for row in table.rows]
+    return Table([table.headings[at] for at in kept], rows)
+
+
+def _telling(table: Table) -> Table:
+    """The text has every fixed figure in its place, so only those that differ are repeated."""
+    is_fixed = len(table.headings) == 2
+    return replace(table, rows=[row for row in table.rows if row.house_rule or not is_fixed])

@@ -1,0 +1,61 @@
+"""Typesetting with typst, which is imported only when a PDF is made."""
+
+import re
+import unicodedata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rulewright.codegen.escaping import for_typst
+from rulewright.codegen.printing.errors import PrintError
+from rulewright.dsl.diagnostics import Diagnostic, series
+
+# What typst's own fonts cover: Latin, Greek, Cyrillic, and common punctuation and signs.
+_BEYOND_OWN_FONTS = re.compile("[^\x00-\u052f\u1e00-\u22ff\u25a0-\u25ff\ufffd]")
+_MOST_SCRIPTS_TRIED = 30
+
+
+def typeset(source: str) -> bytes:
+    """The root is a folder of its own, so a template can read no file of the user's."""
+    import typst
+
+    if re.search(r"""(import|include)\s+"@""", re.sub(r'#"(\\.|[^"\\])*";', "", source)):
+        raise PrintError("A template cannot use typst packages, which would be downloaded.")
+    with TemporaryDirectory(prefix="rulewright-") as empty:
+        try:
+            main = Path(empty) / "sheet.typ"
+            main.write_bytes(source.encode(errors="replace"))
+            return typst.compile(
+                main,
+                root=Path(empty),
+                format="pdf",
+                ignore_system_fonts=not _BEYOND_OWN_FONTS.search(source),
+            )
+        except typst.TypstError as error:
+            raise PrintError(
+                f"The PDF template gave something that typst refuses: {error}."
+            ) from None
+
+
+def missing_glyphs(source: str) -> list[Diagnostic]:
+    """A warning if no font has some characters. Typst prints boxes for those, and says nothing.
+
+    It refuses them in an archival PDF, though, so one of those is tried for each script.
+    """
+    import typst
+
+    scripts: dict[str, str] = {}
+    for character in dict.fromkeys(_BEYOND_OWN_FONTS.findall(source)):
+        script = unicodedata.name(character, "unnamed").partition(" ")[0].capitalize()
+        scripts[script] = scripts.get(script, "") + character
+    lacking = []
+    for characters in list(scripts.values())[:_MOST_SCRIPTS_TRIED]:
+        probe = (
+            f"#set document(date: datetime(year: 2000, month: 1, day: 1))\n{for_typst(characters)}"
+        )
+        try:
+            typst.compile(probe.encode(), format="pdf", pdf_standards=["a-2b"])
+        except typst.TypstError:
+            lacking.append(f"“{characters[:8]}”")
+    message = f"No font on this machine has {series(lacking, 'or')}, so the PDF shows boxes there."
+    hint = "Install a font for that script, such as one of the Noto fonts, or print as HTML."
+    return [Diagnostic("missing-font", message, hint=hint, severity="warning")] * bool(lacking)
