@@ -15,7 +15,6 @@ from rulewright.codegen.english.phrases import (
     Thing,
     clause,
     denial,
-    joined,
     noun,
     order,
     quantity,
@@ -69,11 +68,12 @@ def _holder(voice: Voice, node: typed.Expression) -> Phrase | None:
     return voice.thing(node.subject) if is_held and isinstance(node, typed.Field) else None
 
 
-def _amount(voice: Voice, node: typed.Set) -> Phrase:
-    assert not isinstance(node.value, typed.Do)
-    amount, member = voice.thing(node.value), next(typed.uses(node.target), None)
+def _amount(voice: Voice, target: typed.Expression, value: typed.Expression) -> Phrase:
+    amount, member = voice.thing(value), next(typed.uses(target), None)
     unit = voice.usage.units.get(member.name) if member else None
-    return quantity(amount, noun(unit)) if unit and isinstance(amount, Figure | Count) else amount
+    if unit and isinstance(amount, Figure | Count):
+        return quantity(amount, noun(unit, abstract=True))
+    return amount
 
 
 def _set(voice: Voice, node: typed.Set) -> Phrase:
@@ -110,43 +110,36 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
 def _change(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
     """Of a number. What a player has an amount of is gained and lost."""
     owned = target.things if isinstance(target, Count) and target.things.holder else None
-    holder, operator = owned.holder if owned else None, node.operator
-    if operator == "=" and (pair := sides(value, "+", "-")) and pair[0] == node.target:
-        node = typed.Set(node, operator=getattr(value, "operator", ""), value=pair[1])
-        return _change(voice, node, target, pair[1])
-    if operator == "=":
-        if (
-            (pair := sides(value, "*"))
-            and node.target in pair
-            and 2 in map(voice.figures.fixed, pair)
-        ):
-            return order(None, "double", owned or target)
-        if owned and voice.figures.fixed(value) == 0:
-            return order(holder, "lose", "all", owned)
-        return clause(owned or target, "become", voice.thing(value))
+    if node.operator == "=":
+        return _new_number(voice, node, owned or target, value)
     capped = [side for side in operands(value, "min") if side != node.target]
-    floor: Parts = ()
-    if operator == "-" and len(capped) == 1 and len(operands(value, "min")) == 2:
-        node, floor = typed.Set(node, value=capped[0]), (", but never go below 0",)
-        value = capped[0]
+    floor = ""
+    if node.operator == "-" and len(capped) == 1 and len(operands(value, "min")) == 2:
+        value, floor = capped[0], ", down to a minimum of 0,"
     if owned:
-        amount = quantity(voice.thing(value), unowned(owned))
-        return order(
-            holder,
-            "gain" if operator == "+" else "lose",
-            amount,
-            *(("(never going below 0)",) if floor else ()),
-        )
-    amount = _amount(voice, node)
-    verb, joint = ("add", "to") if operator == "+" else ("subtract", "from")
-    return order(
-        _actor(voice, node.target),
-        verb,
-        amount,
-        "," * (amount.loose > PRODUCT),
-        joint,
-        target,
-        *(("(never going below 0)",) if floor else ()),
+        amount = quantity(voice.thing(value), unowned(owned).but(abstract=True))
+        return order(owned.holder, "gain" if node.operator == "+" else "lose", amount, floor)
+    amount = _amount(voice, node.target, value)
+    verb, joint = ("add", "to") if node.operator == "+" else ("subtract", "from")
+    if isinstance(voice.thing(value), Count) or amount.loose > PRODUCT:
+        return order(_actor(voice, node.target), verb, joint, target, amount, floor)
+    return order(_actor(voice, node.target), verb, amount, joint, target, floor)
+
+
+def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
+    if (pair := sides(value, "+", "-")) and pair[0] == node.target:
+        change = typed.Set(node, operator=getattr(value, "operator", ""))
+        return _change(voice, change, form(voice, node.target), pair[1])
+    if (pair := sides(value, "*")) and node.target in pair and 2 in map(voice.figures.fixed, pair):
+        return order(None, "double", target)
+    if (
+        isinstance(target, Thing)
+        and isinstance(form(voice, node.target), Count)
+        and voice.figures.fixed(value) == 0
+    ):
+        return order(target.holder, "lose", "all", target)
+    return clause(
+        target.things if isinstance(target, Count) else target, "become", voice.thing(value)
     )
 
 
@@ -172,14 +165,19 @@ def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> C
             return None
         source, target = _whole(voice, second.target), _whole(voice, first.target)
         taker = _holder(voice, first.target)
-        return order(taker, "take", "all of", source, ", adding it to", target)
+        everything = (
+            source.but(before=("whole",))
+            if isinstance(source, Thing) and not (source.plural or source.owner)
+            else words("all of", source)
+        )
+        return order(taker, "take", everything, "and add it to", target)
     taken, given = (first, second) if operators == "-+" else (second, first)
     reads_a_side = any(part in (taken.target, given.target) for part in tree.walk(first.value))
     if operators not in ("-+", "+-") or first.value != second.value or reads_a_side:
         return None
     source, target = form(voice, taken.target), form(voice, given.target)
     payer, payee = _holder(voice, taken.target), _holder(voice, given.target)
-    amount: Parts = (_amount(voice, taken), "from", _whole(voice, taken.target))
+    amount: Parts = (_amount(voice, taken.target, first.value), "from", _whole(voice, taken.target))
     is_alike = [*typed.uses(taken.target)] == [*typed.uses(given.target)]
     if isinstance(source, Count) and payer:
         paid = voice.thing(first.value)
@@ -191,7 +189,7 @@ def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> C
             return order(YOU, "take", *amount, "from", payer)
         target = payee if payee and is_alike else target
     elif payee and not payer:
-        return order(payee, "take", *amount, ", adding it to", _whole(voice, given.target))
+        return order(payee, "take", *amount, "and add it to", _whole(voice, given.target))
     return order(payer, "pay" if payer else "move", *amount, "to", target)
 
 
@@ -209,7 +207,8 @@ def _move(voice: Voice, node: typed.Move) -> Clause:
     actor = _actor(voice, node.zone, source or node.pieces)
     if source and taker and label == "hand" and not node.position and not _holder(voice, source):
         amount = voice.thing(count[0]) if count else Figure("1", 1)
-        drawn = quantity(amount, voice.noun(node.pieces.type))
+        sort = voice.noun(node.pieces.type)
+        drawn = sort.single() if getattr(amount, "value", None) == 1 else quantity(amount, sort)
         return order(taker, "draw", drawn, "from", voice.thing(source), down)
     if label.startswith("discard") and not (node.position or taker):
         return order(actor, "discard", pieces, down)
@@ -268,7 +267,3 @@ def _end(voice: Voice, node: typed.End) -> Clause:
         elif not routine.label and "_" not in routine.name and routine.role == "rule":
             subject = noun(routine.name, abstract=True)
     return clause(subject, "end", "at once")
-
-
-def all_of(*acts: Phrase) -> Phrase:
-    return joined("and", *acts)

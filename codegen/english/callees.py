@@ -74,7 +74,8 @@ def _label(voice: Voice, define: typed.Define) -> str:
         verb, rest = verbs.predicate(name)
         verb = verb if verb in verbs.MODALS else verbs.third_person(verb)
         takes_object = last in verbs.PREPOSITIONS or verbs.is_verb(last) or not rest
-        return f"{{{inputs[0].name}}} {verb} {rest}{_objects(inputs[1:], '' if takes_object else 'for ')}"
+        objects = _objects(inputs[1:], "" if takes_object else "for ")
+        return f"{{{inputs[0].name}}} {verb} {rest}{objects}"
     if define.type != YES_NO and verbs.is_adjective(last):
         sort = voice.noun(define.type)
         name = f"{name} {sort.many if define.type.many else sort.one}"
@@ -94,6 +95,8 @@ def _objects(inputs: Sequence[Local], joint: str) -> str:
 def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = False) -> Clause:
     """An order to carry out a rule. If `brief`, it leaves out what follows a comma."""
     label = voice.figures.prose(routine.label or "")
+    has_values = "{" in label
+    label = re.sub(r"^(\w+) an? \w+, which is (?:\{\w+\}'s )?", r"\1 ", label)
     label = label.partition(", ")[0] if brief else label
     if routine.role == "event" and ("{" not in label or label.startswith("the ")):
         ability = noun(f"{event_name(routine)} ability", owner=values[routine.inputs[0].name])
@@ -106,7 +109,7 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
     unnamed = [value for name, value in values.items() if f"{{{name}}}" not in label]
     doer = next((value for value in unnamed if value.person and not value.plural), None)
     doer = YOU if YOU in unnamed else doer
-    rest = [] if "{" in label else [value for value in unnamed if value is not doer]
+    rest = [] if has_values else [value for value in unnamed if value is not doer]
     if verbs.is_verb(said[0]) or (said[0].islower() and label):
         parts = labels.filled(said[1:], values)
         joint = "for" * bool(rest and parts)

@@ -40,6 +40,8 @@ _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
 _LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
+_CLASSES = verbs.word_set("sort kind type suit class category")
+_MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
 _PERIODS = verbs.word_set("round turn day voyage trick lap deal year season age")
 
 
@@ -123,7 +125,7 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
     if function == "empty" or source.type.element != YES_NO:
         things, is_empty = voice.items(source), (function == "empty") != deny
         whole = voice.thing(source)
-        if isinstance(whole, Thing) and things.after[-1:] != () and lists.is_pile(source):
+        if isinstance(whole, Thing) and things.after and lists.is_pile(source):
             return clause(whole, "be", "empty").but(denied=not is_empty)
         return having(things.but(determiner="no") if is_empty else things.single())
     exists = (function == "any") != deny
@@ -179,39 +181,23 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         and not any(i.type.many for i in right.items)
     ):
         alike = [_identity(voice, node.left, option) for option in right.items]
-        if all(isinstance(one, Clause) and one.verb == "be" and one.rest for one in alike):
-            clauses = [one for one in alike if isinstance(one, Clause)]
+        clauses = [
+            one for one in alike if isinstance(one, Clause) and one.verb == "be" and not one.denied
+        ]
+        if len(clauses) == len(alike) and not any(built_in(option) for option in right.items):
             return clauses[0].but(rest=(joined("or", *(words(*one.rest) for one in clauses)),))
         return clause(item, "be", joined("or", *map(voice.thing, right.items)))
     if ends := sides(right, "to"):
         return clause(item, "be", "from", voice.thing(ends[0]), "to", voice.thing(ends[1]))
-    if (
-        isinstance(right, typed.Ranked)
-        and right.best_only
-        and built_in(right.subject) == "players"
-        and not right.keys[1:]
-    ):
-        return clause(
-            item, "have", lists.superlative(voice, right.item, right.keys[0]), "(alone or tied)"
-        )
-    things = voice.items(right) if built_in(right) != "box" else None
-    if (
-        things
-        and isinstance(next(typed.uses(node.left), None), tree.Row)
-        and isinstance(item, Thing)
-    ):
-        return (
-            having(things.but(one=item.one, many=item.many).single(item.determiner))
-            if things.holder and things.after
-            else clause(
-                item, "be", "among" if voice.thing(right).plural else "in", voice.thing(right)
-            )
-        )
-    whole = voice.thing(right)
-    place = (
-        "among" if whole.plural else nouns.inside(whole.one) if isinstance(whole, Thing) else "in"
-    )
-    return clause(item, "be", place, bracketed(whole))
+    is_best = isinstance(right, typed.Ranked) and right.best_only and not right.keys[1:]
+    if is_best and isinstance(right, typed.Ranked) and built_in(right.subject) == "players":
+        best = lists.superlative(voice, right.item, right.keys[0])
+        return clause(item, "have", best, "(alone or tied)")
+    if isinstance(item, Thing) and isinstance(next(typed.uses(node.left), None), tree.Row):
+        things = voice.items(right) if right.type.many else None
+        if things and things.holder and things.after:
+            return having(things.but(one=item.one, many=item.many).single(item.determiner))
+    return clause(item, "be", *_within(voice.thing(right)))
 
 
 def _comparison(
@@ -309,50 +295,63 @@ def _identity(voice: Voice, left: typed.Expression, right: typed.Expression) -> 
         return claim(voice, left, not truth)
     if built_in(right) == "nothing":
         return _absence(voice, left)
-    for end in ("first", "last"):
-        for one, other in ((left, right), (right, left)):
-            source = next(iter(operands(one, end)), None)
-            if (
-                source
-                and not isinstance(source, typed.Ranked)
-                and isinstance(next(typed.uses(source), None), tree.Member)
-            ):
-                whole = voice.thing(source)
-                return clause(
-                    voice.thing(other),
-                    "be",
-                    end,
-                    "among" if whole.plural else nouns.inside(getattr(whole, "one", "")),
-                    whole,
-                )
-    value, meaning = voice.thing(right), getattr(right, "meaning", None)
-    if isinstance(left, typed.Field):
-        piece = voice.thing(left.subject)
-        if built_in(left) == "name":
-            return clause(piece, "be", value)
-        if built_in(left) == "owner":
-            return clause(piece, "belong", "to", value)
-        if isinstance(meaning, Choice) and getattr(left.meaning, "role", "") == "attribute":
-            sort = voice.noun(left.subject.type).single()
-            return clause(
-                piece, "be", sort.but(before=(nouns.singular(meaning.label),), abstract=True)
-            )
-    subject = voice.thing(left)
+    if isinstance(right, typed.ListOf) and left.type.many:
+        return _consists_of(voice, left, right)
+    if told := _at_an_end(voice, left, right) or _at_an_end(voice, right, left):
+        return told
+    if isinstance(left, typed.Field) and (told := _property(voice, left, right)):
+        return told
+    subject, value, meaning = voice.thing(left), voice.thing(right), getattr(right, "meaning", None)
     if isinstance(meaning, Choice) and "." in left.type.of:
         return clause(noun("choice", abstract=True), "be", quoted(meaning.label))
-    if isinstance(meaning, tree.Row):
-        value = value.but(abstract=True)
-    if left.type.many and isinstance(right, typed.ListOf):
-        if not right.items:
-            return _quantified(voice, "empty", left, False)
-        if not right.items[1:] and not right.items[0].type.many:
-            return clause(voice.items(left).single("the").but(before=("only",)), "be", value)
-        return (
-            clause(subject, "be").but(rest=(value,))
-            if subject.plural
-            else clause(subject, "consist", "of", value)
-        )
+    value = value.but(abstract=True) if isinstance(meaning, tree.Row) else value
     return clause(subject, "be", "the same as" * (left.type.many or left.type == YES_NO), value)
+
+
+def _consists_of(voice: Voice, left: typed.Expression, right: typed.ListOf) -> Phrase:
+    if not right.items:
+        return _quantified(voice, "empty", left, False)
+    if not (right.items[1:] or right.items[0].type.many):
+        only = voice.items(left).single("the").but(before=("only",))
+        return clause(only, "be", voice.thing(right))
+    return clause(voice.items(left), "be", voice.thing(right))
+
+
+def _at_an_end(voice: Voice, end: typed.Expression, item: typed.Expression) -> Phrase | None:
+    """`you are first in the fleet order`."""
+    which = built_in(end) if built_in(end) in ("first", "last") else ""
+    source = next(iter(operands(end, which)), None) if which else None
+    if not (source and any(isinstance(used, tree.Member) for used in typed.uses(source))):
+        return None
+    return clause(voice.thing(item), "be", which, *_within(voice.thing(source)))
+
+
+def _within(whole: Phrase) -> tuple[str, Phrase]:
+    label = whole.one if isinstance(whole, Thing) else ""
+    return "among" if whole.plural else nouns.inside(label), bracketed(whole)
+
+
+def _property(voice: Voice, field: typed.Field, right: typed.Expression) -> Phrase | None:
+    """Said of the piece itself: `it is a heart`, `it belongs to you`, `it has your counter`."""
+    piece, value, meaning = (
+        voice.thing(field.subject),
+        voice.thing(right),
+        getattr(right, "meaning", None),
+    )
+    if built_in(field) in ("name", "owner"):
+        return (
+            clause(piece, "be", value)
+            if built_in(field) == "name"
+            else clause(piece, "belong", "to", value)
+        )
+    label = names.label_of(field.meaning) if isinstance(field.meaning, tree.Member) else ""
+    if label.split(" ")[-1] in verbs.PREPOSITIONS:
+        return clause(piece, "be", label, value)
+    if isinstance(meaning, Choice) and label in _CLASSES and field.subject.type.base != "player":
+        return clause(piece, "be", noun(meaning.label, abstract=True).single())
+    if label in _MARKERS and field.type.base == "player":
+        return clause(piece, "have", noun(label, owner=value, abstract=True))
+    return None
 
 
 def _absence(voice: Voice, node: typed.Expression) -> Phrase:

@@ -9,6 +9,7 @@ from rulewright.codegen.english.phrases import (
     Parts,
     Phrase,
     Thing,
+    clause,
     joined,
     noun,
     quantity,
@@ -22,6 +23,7 @@ from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 
@@ -72,9 +74,19 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     """The conditions come first. If `is_near`, the reader has just read of the decision."""
     decision, opening = node.decision, list[Phrase | str]()
     verb = names.choosing_verb(decision) if isinstance(decision, typed.Choose) else ""
+    if (
+        isinstance(decision.chooser, typed.Name)
+        and decision.chooser.code.op is Op.READ
+        and YOU not in voice.names.values()
+    ):
+        voice = (
+            voice.knowing(decision.chooser.code, YOU).but(actor=YOU)
+            if isinstance(decision.chooser.meaning, Local)
+            else voice
+        )
     if not is_near:
         voice, context = _context(voice, decision, verb)
-        opening = [context, ","]
+        opening = [context, ","] if context else []
     item = Expr(
         Op.TEMPORARY, decision.name.type.element, node.span, value=decision.question.label_item
     )
@@ -87,26 +99,37 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     act = _named_option(voice, decision, item, about, chooser) or Clause(
         chooser, verb or "choose", (_barred(voice, decision, item, about),)
     )
-    closing: Parts = (", unless that leaves no choice" * node.if_possible,)
+    closing: Parts = (
+        (", unless", clause(chooser, "have", "no other choice")) if node.if_possible else ()
+    )
     if node.role == "allow":
         return words(*opening, act.but(modal="may also"), ", even where that is usually ruled out")
     return words(*opening, act.but(modal="may", denied=True), *closing)
 
 
-def _context(voice: Voice, decision: typed.Choose | typed.Menu, verb: str) -> tuple[Voice, Phrase]:
+def _context(
+    voice: Voice, decision: typed.Choose | typed.Menu, verb: str
+) -> tuple[Voice, Phrase | None]:
+    """When the choice is made, unless the verb for it says enough."""
     home = voice.usage.home_of[decision.span]
-    holder = voice.usage.holder_of(decision.question.path)
-    voice, context, _ = occasions.during(voice, occasions.routine_of(voice, holder))
+    routine = occasions.routine_of(voice, voice.usage.holder_of(decision.question.path))
     if isinstance(home, typed.Step) and (deed := occasions.step_deed(voice, home)):
-        return voice, words("when", deed) if deed.verb != verb else context
-    if isinstance(home, typed.Routine) or (verb and isinstance(home, typed.Step)):
-        return voice, context
+        return voice, words("when", deed) if deed.verb != verb else None
+    inner, context, event = occasions.during(voice, routine)
+    if verb:
+        return (
+            (inner, context)
+            if event and event.subject is YOU and event.verb != verb
+            else (voice, None)
+        )
+    if isinstance(home, typed.Routine):
+        return inner, context
     title = (
         names.step_title(voice, home)
         if isinstance(home, typed.Step)
         else capitalised(names.label_of(home))
     )
-    return voice, words(context, ", in", quoted(title))
+    return voice, words("on your turn," * (routine.name == "turn"), "in the step", quoted(title))
 
 
 def _named_option(

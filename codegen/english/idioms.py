@@ -104,17 +104,13 @@ def once_only(voice: Voice, tests: Tests, block: Statements) -> tuple[Voice, Tes
             continue
         raising = voice.usage.writers[member.name][0]
         is_optional = _way_to(raising, block)
-        holder = voice.thing(flag.subject) if isinstance(flag, typed.Field) else None
         if raising.target == flag and is_optional is not None:
-            whose = (
-                "(for all players together)"
-                if holder is None
-                else ""
-                if holder is YOU
-                else f"(for each {voice.noun(flag.subject.type).one})"
-            )  # type: ignore[union-attr]
-            rest = [other for other in tests if other is not test]
-            return voice.but(implied=voice.implied | {raising.span}), rest, Once(whose, is_optional)
+            whose = "(for all players together)"
+            if isinstance(flag, typed.Field):
+                is_yours = voice.thing(flag.subject) is YOU
+                whose = f"(for each {voice.noun(flag.subject.type).one})" * (not is_yours)
+            voice = voice.but(implied=voice.implied | {raising.span})
+            return voice, [other for other in tests if other is not test], Once(whose, is_optional)
     return voice, tests, None
 
 
@@ -139,7 +135,7 @@ def _way_to(wanted: typed.Set, block: Sequence[tree.Node]) -> bool | None:
 
 def first_time(once: Once, holding: Phrase | None) -> Phrase:
     if holding:
-        return words("only the first time in the game", once.whose, "that", holding)
+        return words("the first time in the game", once.whose, "that", holding)
     return words("only the first time in the game", once.whose)
 
 
@@ -172,13 +168,12 @@ def fused(
         return None
     if mentions(orders[0], item) and item in orders[0].rest:
         act, size = orders[0], 1
-    elif node.may and orders[0].verb == "pay" and orders[1:] and mentions(orders[1], item):
+    elif orders[0].verb == "pay" and orders[1:] and mentions(orders[1], item):
         act, size = orders[0].but(rest=(*orders[0].rest, "to", orders[1].but(subject=None))), 2
     else:
         return None
     sources = (node, *(source for told in acts[:size] for source in told.sources))
-    if not node.may:
-        return [Told(act.but(rest=act.rest), sources), *following[size:]]
+
     offer = Told(act.but(subject=YOU, modal="may"), sources, link="offer")
     return [
         offer,
@@ -205,7 +200,7 @@ def needs_a_name(voice: Voice, choice: typed.Choose, rest: Statements) -> bool:
 
 
 def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
-    """What a name can stand for with no sentence of its own: if it is used before anything moves."""
+    """What a name can stand for with no sentence of its own, if nothing moves before its use."""
     code, value = node.name.code, node.value
     assert not isinstance(value, typed.Do)
     if voice.usage.writers[key_of(code)] or _is_used_elsewhere(voice, code, rest):
@@ -229,7 +224,7 @@ def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
     if len(uses) == 1:
         return phrase
     has_rival = any(isinstance(n, typed.Let) and n.name.type == code.type for n in logic_of(*rest))
-    if has_rival or phrase.loose > PRODUCT or isinstance(voice.names.get(code.type.base), Entity):
+    if has_rival or phrase.loose > PRODUCT:
         return None
     sort = (
         Thing("amount", "amounts", abstract=True) if code.type == NUMBER else voice.noun(code.type)
@@ -240,7 +235,9 @@ def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
 
 def is_distributive(told: list[Item], item: Entity) -> bool:
     """Whether a loop's body reads right with `each card` in the place of its first mention."""
-    first, *rest = compact(told) or [None]
+    if not told:
+        return False
+    first, *rest = compact(told)
     if not (isinstance(first, Told) and first.link in ("act", "offer") and not first.below):
         return False
     if not all(isinstance(sequel, Told) and sequel.follows for sequel in rest):

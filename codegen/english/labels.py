@@ -9,6 +9,7 @@ from rulewright.codegen.english.phrases import (
     Bare,
     Clause,
     Count,
+    Entity,
     Figure,
     Part,
     Parts,
@@ -49,9 +50,11 @@ def filled(words: list[str], values: Values) -> Parts:
             parts.append(Whose(value))
         elif _is_amount(value) and waiting and _is_unit(waiting[-1]):
             unit = waiting.pop()
-            parts.append(quantity(value, noun(unit, mass=not nouns.is_plural(unit))))
+            parts.append(quantity(value, noun(unit, mass=not nouns.is_plural(unit), abstract=True)))
         elif previous in ("a", "an") and isinstance(value, Thing):
             parts[-1] = value.single()
+        elif isinstance(previous, Whose) and isinstance(value, Entity) and not value.abstract:
+            parts[-1] = value
         elif isinstance(previous, Whose) or previous in verbs.DETERMINERS - {"that"}:
             parts.append(Bare(value))
         else:

@@ -22,7 +22,7 @@ from rulewright.codegen.english.phrases import (
 )
 from rulewright.codegen.english.usage import built_in, is_use, sides
 from rulewright.codegen.english.voice import Voice
-from rulewright.dsl import typed
+from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import YES_NO, Type
@@ -34,7 +34,8 @@ def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
     inner = whole.later if isinstance(whole, Entity) and not whole.first else whole
     if isinstance(inner, Thing) and inner.plural:
         return inner
-    place = "among" if whole.plural else nouns.inside(inner.one if isinstance(inner, Thing) else "")
+    label = inner.one if isinstance(inner, Thing) else ""
+    place = "among" if whole.plural or verbs.is_adjective(label.lower()) else nouns.inside(label)
     holder = inner.owner if isinstance(inner, Thing) else None
     after = (place, bracketed(whole))
     return voice.noun(type_).several().but(after=after, holder=holder, past=whole.past)
@@ -45,7 +46,7 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
     inner, item = voice.with_item(code)
     apart = []
     for test in (test for test in tests if not voice.figures.truth(test)):
-        if shorter := _in_fewer_words(inner, things, code, test):
+        if shorter := in_fewer_words(inner, things, code, test):
             things = shorter
         elif mentions(claim := inner.claim(test), item):
             things = things.but(tests=(*things.tests, Test(item, claim)))
@@ -54,11 +55,9 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
     return things.followed_by("(but only if", joined("and", *apart), ")") if apart else things
 
 
-def _in_fewer_words(
-    voice: Voice, things: Thing, code: Expr, test: typed.Expression
-) -> Thing | None:
+def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expression) -> Thing | None:
     """`galleon`, `Spanish ship`, `face-down card`, `your ships`, `other player`."""
-    is_plain = things.one == voice.noun(code.type).one
+    is_plain = things.one == voice.noun(code.type).one or not things.plural
     if isinstance(test, typed.Unary) and test.operator != "not" and is_use(test.operand, code):
         return things.but(before=(test.operator[3:].replace(" ", "-"), *things.before))
     left, right = sides(test, "is", "is not", "is in") or (None, None)

@@ -31,18 +31,20 @@ def trigger(
     passages: Passages, voice: Voice, node: typed.Trigger, *, is_near: bool = False
 ) -> list[Item]:
     voice = occasions.voice_in(voice, node)
-    voice, opening, event = occasions.around(voice, node.timing, node.laid_on, is_near=is_near)
     tests = typed.joined_by(node.when, "and") if node.when else []
     block: Sequence[typed.Statement] = node.body
     if node.timing != "instead of":
         tests, block = idioms.merged(passages.flow, voice, tests, block)
+    voice, opening, event = occasions.around(
+        voice, node.timing, node.laid_on, tests, is_near=is_near
+    )
     voice, tests, once = idioms.once_only(voice, tests, block)
     rolled = [test for test in tests if test.code.rolls]
     at = tests.index(rolled[0]) if rolled else len(tests)
     claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
     told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
     if node.timing == "instead of":
-        told = _instead(voice, node, told, is_named=event is not None)
+        told = _instead(voice, node, told, event)
     if once and not once.is_optional and event:
         return under(idioms.first_time(once, joined("and", event, *claims)), (), told)
     if once and not once.is_optional:
@@ -54,27 +56,30 @@ def trigger(
     return under(once.opening, (), told, is_condition=False) if once and once.is_optional else told
 
 
-def _instead(voice: Voice, node: typed.Trigger, told: list[Item], *, is_named: bool) -> list[Item]:
-    """It says what is skipped."""
+def _instead(
+    voice: Voice, node: typed.Trigger, told: list[Item], event: Clause | None
+) -> list[Item]:
+    """It says what is skipped, unless the opening has: "when you would ..."."""
     skipped, told = occasions.skipping(voice, node.laid_on), compact(told)
     if any(isinstance(n, typed.Do) and n.routine is node.laid_on for n in tree.walk(node)):
         return [Told(words("do this instead"), (), told, "list")]
     if not told:
-        return [Told(skipped, ())]
-    if len(told) == 1 and isinstance(only := told[0], Told) and only.link == "act":
-        return [
-            Told(skipped, ()),
-            replace(only, phrase=words("instead,", only.phrase), link="aside", follows=True),
-        ]
-    return [Told(words(skipped, ". Instead"), (), told, "list")]
+        verb = "be" if event and event.verb == "be" else "do"
+        return [Told(clause(event.subject, verb, "not") if event else skipped, ())]
+    only = told[0] if len(told) == 1 and isinstance(told[0], Told) else None
+    if only and only.link == "act" and event:
+        return [replace(only, phrase=words(only.phrase, "instead"))]
+    return [Told(skipped, ()), *under(words("instead"), (), told, is_condition=False, follows=True)]
 
 
-def _about(voice: Voice, define: typed.Define, inputs: list[Local]) -> tuple[Voice, Phrase]:
+def _about(
+    voice: Voice, define: typed.Define, inputs: list[Local], tests: list[typed.Expression]
+) -> tuple[Voice, Phrase]:
     """A define said of anything: `the range of a cannon on a ship`."""
     voice = voice.but(names={}, unknown={}, actor=None).addressing(inputs)
     for local in inputs:
         if key_of(local.code) not in voice.names:
-            voice = voice.knowing(local.code, names.entity(voice, local.name, local.code, new=True))
+            voice = voice.knowing(local.code, occasions.introduced(voice, local, tests))
     values = {own.name: names.local(voice, x) for own, x in zip(define.inputs, inputs, strict=True)}
     if define.name == "score" and not define.label:
         return voice, noun("score", owner=values[define.inputs[0].name], abstract=True)
@@ -82,7 +87,7 @@ def _about(voice: Voice, define: typed.Define, inputs: list[Local]) -> tuple[Voi
 
 
 def definition(voice: Voice, define: typed.Define) -> Phrase:
-    voice, term = _about(voice, define, define.inputs)
+    voice, term = _about(voice, define, define.inputs, [])
     value = define.value
     if value is None:
         return clause(term, "be", "the total of these")
@@ -105,7 +110,7 @@ def _truth(voice: Voice, term: Phrase, value: typed.Expression, joint: str) -> P
 
 
 def part(voice: Voice, define: typed.Define, node: typed.Part) -> Phrase:
-    voice, term = _about(voice, define, define.inputs)
+    voice = _about(voice, define, define.inputs, [])[0]
     if define.name != "score":
         return voice.thing(node.value)
     return _scoring(voice, node.value)
@@ -151,14 +156,15 @@ def _as_rate(amount: Phrase) -> Phrase:
 
 
 def adjustment(voice: Voice, node: typed.Modifier) -> Phrase:
-    voice, term = _about(voice, node.define, node.inputs)
+    tests = typed.joined_by(node.when, "and") if node.when else []
+    voice, term = _about(voice, node.define, node.inputs, tests)
     usual = (
         "that would otherwise be so" if node.define.type == YES_NO else "what it would otherwise be"
     )
     voice = voice.knowing(node.so_far.code, words(usual, abstract=True))
     effect = _adjusted(voice, node, term)
-    if node.when and not voice.figures.truth(node.when):
-        return words("if", voice.claim(node.when), ",", effect)
+    if claims := [voice.claim(test) for test in tests if not voice.figures.truth(test)]:
+        return words("if", joined("and", *claims), ",", effect)
     return effect
 
 
@@ -185,14 +191,17 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         return _adjusted_list(voice, node, term, operator, more)
     if more and operator in "+-":
         verb, joint = ("add", "to") if operator == "+" else ("subtract", "from")
-        return order(None, verb, _as_rate(voice.thing(more)), joint, term)
+        amount = _as_rate(voice.thing(more))
+        if isinstance(amount, Figure):
+            return order(None, verb, amount, joint, term)
+        return clause(term, "go", "up by" if operator == "+" else "down by", amount)
     if more and voice.figures.fixed(more) == 2:
         return clause(term, "be", "doubled" if operator == "*" else "halved (rounded down)")
     for function, limit in (("min", "at most"), ("max", "at least")):
         others = [side for side in operands(value, function) if not is_use(side, node.so_far.code)]
         if len(others) == 1 and len(operands(value, function)) == 2:
             return clause(term, "be", limit, voice.thing(others[0]))
-    return clause(term, "be", voice.thing(value), "," * bool(voice.thing(value).loose), "instead")
+    return clause(term, "be", voice.thing(value))
 
 
 def _adjusted_list(
@@ -240,8 +249,10 @@ def _adjusted_list(
         return act if operator == "+" else act.but(modal=after[2], denied=True)
     if closing and isinstance(things, Thing):
         things = things.single("any")
-    return (
-        Clause(term, "include", (things, closing), denied=operator == "-")
-        if operator == "-"
-        else words(term, "also", "include" if term.plural else "includes", things, closing)
+    return clause(
+        term,
+        "include" if operator == "+" else "exclude",
+        things,
+        "as well" * (operator == "+"),
+        closing,
     )

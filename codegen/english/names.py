@@ -33,6 +33,7 @@ _MEASURES = verbs.word_set(
 _ROLES = verbs.word_set(
     "destination victim opponent rival partner enemy winner loser attacker defender leader dealer"
 )
+_VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
 _ASKING = re.compile(r"(?:Which \w+|What|Whom) do you (\w+)\b")
 _SHORT_VALUE = 8  # nodes
 
@@ -79,7 +80,12 @@ def contents(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phra
     """What a zone or a stored list has in it."""
     label, sort = label_of(declared), voice.noun(type_)
     whole = noun(label, owner=holder, holder=holder, person=sort.person)
-    if holder and not holder.person and label == sort.many:
+    if (
+        holder
+        and not holder.person
+        and label == sort.many
+        and getattr(declared, "role", "") == "zone"
+    ):
         return sort.several().but(after=("at", holder), holder=holder)
     is_title = holder is not None and label[:1].isupper()  # "your First Mate"
     if whole.plural or is_title or whole.one == sort.many:
@@ -106,6 +112,8 @@ def named(voice: Voice, name: str, type_: Type) -> Thing:
     said, sort = spoken(name), voice.noun(type_).but(plural=type_.many)
     if len(said) == 1 or (len(said) == 2 and said[1].isdigit()):
         return sort.but(determiner="", after=(said.upper(),))
+    if said in _VAGUE and type_.base == "piece":
+        return sort
     if said in ("here", "there"):
         return sort.but(determiner="this" if said == "here" else "that")
     if verbs.is_adjective(said) and type_.base == "number":
@@ -151,11 +159,18 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
     sort = voice.noun(name.code.type).but(plural=name.code.type.many)
     if verb := choosing_verb(maker):
         later = sort.but(after=(verbs.participle(verb),))
-    elif isinstance(home := usage.home_of[maker.span], typed.Step):
+    elif isinstance(home := usage.home_of[maker.span], typed.Step) and _has_rival(voice, maker):
         later = sort.but(after=("chosen in", quoted(step_title(voice, home))))
     else:
         later = sort.but(before=("chosen",))
     return Entity(later, plural=later.plural, person=later.person, abstract=later.abstract)
+
+
+def _has_rival(voice: Voice, choice: typed.Choose) -> bool:
+    """Whether its rule has another choice of the same sort of thing."""
+    holder = voice.usage.holder_of(choice.question.path)
+    choices = (node for node in tree.walk(holder) if isinstance(node, typed.Choose))
+    return any(other.name.type == choice.name.type for other in choices if other is not choice)
 
 
 def choosing_verb(decision: typed.Decision) -> str:

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
-from rulewright.codegen.english import callees, labels, names
+from rulewright.codegen.english import callees, labels, lists, names, nouns
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
+    Entity,
     Phrase,
+    Thing,
+    Whose,
     clause,
     mentions,
     noun,
@@ -48,53 +51,55 @@ def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
     return voice.but(looks_back=isinstance(holder, typed.Trigger) and holder.timing == "after")
 
 
-def happening(voice: Voice, routine: typed.Routine) -> tuple[Voice, Clause | None]:
+def introduced(voice: Voice, local: Local, tests: list[typed.Expression]) -> Entity:
+    """It is first `a ship`, or `a galleon` if one of `tests` says so, which is taken away."""
+    entity = names.entity(voice, local.name, local.code, new=True)
+    for test in list(tests) if not local.code.type.many else ():
+        first = entity.first
+        shorter = isinstance(first, Thing) and lists.in_fewer_words(voice, first, local.code, test)
+        if shorter:
+            entity = entity.but(first=shorter)
+            tests.remove(test)
+    return entity
+
+
+def happening(
+    voice: Voice, routine: typed.Routine, tests: list[typed.Expression]
+) -> tuple[Voice, Clause | None]:
     """That a rule runs: `you plunder a foe`, `a ship is sunk`. Its values are introduced there."""
-    if routine.role == "phase":
-        return voice, None
-    values: dict[str, Phrase] = {}
-    for local in routine.inputs:
-        is_you = names.local(voice, local) is YOU
-        values[local.name] = (
-            YOU if is_you else names.entity(voice, local.name, local.code, new=True)
-        )
     if routine.role == "ability":
         row, _, name = routine.name.partition(".")
         ability = f"{callees.event_name(voice.program.routines[name])} ability"
-        return voice, clause(
-            voice.actor or words("a player"), "use", noun(ability, owner=names.row_noun(voice, row))
-        )
-    event = callees.deed(voice, routine, _amounts_left_out(routine.inputs, values), brief=True)
-    if event.verb == "carry" or event.modal:
-        return voice, None
-    if event.subject is None and (event := _passive(event)) is None:  # type: ignore[assignment]
-        return voice, None
-    for local in routine.inputs:
-        if mentions(event, values[local.name]):
+        used = noun(ability, owner=names.row_noun(voice, row))
+        return voice, clause(voice.actor or words("a player"), "use", used)
+    values = {local.name: names.local(voice, local) for local in routine.inputs}
+    trial = _event(voice, routine, values) if routine.role != "phase" else None
+    for local in routine.inputs if trial else ():
+        if values[local.name] is not YOU and mentions(trial, values[local.name]):
+            values[local.name] = introduced(voice, local, tests)
             voice = voice.knowing(local.code, values[local.name])
-    return voice, event.but(order=False)
+    return voice, trial and _event(voice, routine, values)
 
 
-def _amounts_left_out(inputs: list[Local], values: dict[str, Phrase]) -> dict[str, Phrase]:
-    """`you gain doubloons` reads better than `you gain an amount doubloons`."""
-    numbers = (local.name for local in inputs if local.code.type.is_plain)
-    return values | dict.fromkeys(numbers, labels.SOME)
-
-
-def _passive(event: Clause) -> Clause | None:
-    first, *rest = event.rest or ("",)
-    if isinstance(first, str):
-        plain = [word for word in event.rest if isinstance(word, str)]
-        if first not in ("a", "an", "the") or len(plain) < len(event.rest):
-            return None
-        size = next((at for at, word in enumerate(plain) if word in verbs.PREPOSITIONS), len(plain))
-        first, rest = (
-            words(*plain[:size], plural="and" in plain[:size], abstract=True),
-            [*plain[size:]],
-        )
-    elif not mentions(first, first) or type(first).__name__ == "Whose":
+def _event(voice: Voice, routine: typed.Routine, values: dict[str, Phrase]) -> Clause | None:
+    """Amounts are left out: `you gain doubloons`."""
+    numbers = (local.name for local in routine.inputs if local.code.type.is_plain)
+    deed = callees.deed(voice, routine, values | dict.fromkeys(numbers, labels.SOME), brief=True)
+    if deed.verb == "carry" or deed.modal:
         return None
-    return clause(first, "be", verbs.participle(event.verb), *rest)
+    return deed.but(order=False) if deed.subject else _passive(deed)
+
+
+def _passive(deed: Clause) -> Clause | None:
+    first, *rest = deed.rest or ("",)
+    plain = [word for word in deed.rest if isinstance(word, str)]
+    if first in ("a", "an", "the") and len(plain) == len(deed.rest):
+        size = next((at for at, word in enumerate(plain) if word in verbs.PREPOSITIONS), len(plain))
+        is_plural = "and" in plain[:size] or nouns.is_plural(" ".join(plain[:size]))
+        first, rest = words(*plain[:size], plural=is_plural, abstract=True), [*plain[size:]]
+    if isinstance(first, str | Whose):
+        return None
+    return clause(first, "be", verbs.participle(deed.verb), *rest)
 
 
 def step_deed(voice: Voice, step: typed.Step) -> Clause | None:
@@ -108,15 +113,25 @@ def step_deed(voice: Voice, step: typed.Step) -> Clause | None:
 def during(voice: Voice, routine: typed.Routine) -> Occasion:
     if routine.name == "turn":
         return Occasion(voice, words("on your turn" if voice.actor is YOU else "in each turn"))
-    voice, event = happening(voice, routine)
+    voice, event = happening(voice, routine, [])
     title = quoted(callees.title_of(voice, routine))
-    return Occasion(voice, words("when", event) if event else words("during", title))
+    return Occasion(voice, words("when", event) if event else words("during", title), event)
 
 
-def around(voice: Voice, timing: str, target: Target, *, is_near: bool = False) -> Occasion:
-    """Before, after or instead of a rule or step. If `is_near`, the reader has just read it."""
+def around(
+    voice: Voice,
+    timing: str,
+    target: Target,
+    tests: list[typed.Expression],
+    *,
+    is_near: bool = False,
+) -> Occasion:
+    """Before, after or instead of a rule or step. If `is_near`, the reader has just read it.
+
+    Any of `tests` that it can tell in passing, as in "when a galleon is sunk", it takes away.
+    """
     if isinstance(target, typed.Routine):
-        return _around_routine(voice, timing, target)
+        return _around_routine(voice, timing, target, tests)
     if is_near:
         opening = {"before": "just before this", "after": "right after this"}.get(timing, "")
         return Occasion(voice, words(opening))
@@ -134,14 +149,16 @@ def around(voice: Voice, timing: str, target: Target, *, is_near: bool = False) 
     )
 
 
-def _around_routine(voice: Voice, timing: str, routine: typed.Routine) -> Occasion:
+def _around_routine(
+    voice: Voice, timing: str, routine: typed.Routine, tests: list[typed.Expression]
+) -> Occasion:
     title = quoted(callees.title_of(voice, routine))
     if routine.name == "turn" and timing != "instead of":
         whose = "each of your turns" if voice.actor is YOU else "each turn"
         return Occasion(
             voice, words("at the", "start" if timing == "before" else "end", "of", whose)
         )
-    voice, event = happening(voice, routine)
+    voice, event = happening(voice, routine, tests)
     if event is None:
         return Occasion(voice, words("in place of" if timing == "instead of" else timing, title))
     if timing == "instead of":
@@ -154,10 +171,12 @@ def skipping(voice: Voice, target: Target) -> Clause:
     """That a rule or step does not happen."""
     if isinstance(target, typed.Step):
         return order(None, "skip", "the step", quoted(names.step_title(voice, target)))
-    values = {local.name: names.local(voice, local) for local in target.inputs}
-    deed = callees.deed(voice, target, _amounts_left_out(target.inputs, values), brief=True)
     if target.name == "turn" and voice.actor is YOU:
         return order(YOU, "skip", "that turn")
-    if deed.verb == "carry" or deed.modal or target.role != "rule":
-        return order(None, "skip", quoted(callees.title_of(voice, target)))
-    return (deed if deed.subject else _passive(deed) or deed).but(denied=True, order=False)
+    values = {local.name: names.local(voice, local) for local in target.inputs}
+    event = _event(voice, target, values) if target.role == "rule" else None
+    return (
+        event.but(denied=True)
+        if event
+        else order(None, "skip", quoted(callees.title_of(voice, target)))
+    )

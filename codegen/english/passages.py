@@ -1,6 +1,7 @@
 """Blocks of instructions as passages, with the idioms that span several of them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from rulewright.codegen.english import (
@@ -13,7 +14,7 @@ from rulewright.codegen.english import (
     nouns,
     rolls,
 )
-from rulewright.codegen.english.flow import Flow
+from rulewright.codegen.english.flow import Flow, callee
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
@@ -30,7 +31,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
-from rulewright.codegen.english.sentences import Handed, Item, Told, under
+from rulewright.codegen.english.sentences import Handed, Item, Link, Told, under
 from rulewright.codegen.english.usage import built_in, key_of, negated
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
@@ -39,6 +40,7 @@ from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 Statements = Sequence[typed.Statement]
+Holding = typed.Arm | typed.For | typed.AtOnce | typed.Repeat | typed.TakeTurns
 
 
 class Passages:
@@ -114,7 +116,7 @@ class Passages:
                 return [Told(actions.action(voice, node), (node,))]
         assert_never(node)
 
-    def _body(self, voice: Voice, node: typed.Arm | typed.Loop) -> list[Item]:
+    def _body(self, voice: Voice, node: Holding) -> list[Item]:
         return [Handed(node, voice)] if self._has_prose(node) else self.tell(voice, node.body)
 
     def _if(self, voice: Voice, node: typed.If) -> list[Item]:
@@ -187,16 +189,13 @@ class Passages:
                 name.later.but(determiner=""),
             )
         else:
-            phrase = words(
-                "call", lists.whole(voice, value), "," * bool(voice.thing(value).loose), name.later
-            )
-            phrase = clause(name, "be", lists.whole(voice, value))
+            phrase = words(clause(name, "be", lists.whole(voice, value)))
         return voice.knowing(code, name), [Told(phrase, (node,), link="aside")]
 
     def _choose(self, voice: Voice, node: typed.Choose, rest: list[typed.Statement]) -> list[Item]:
         """With all that follows it in its block."""
         chooser, code = voice.thing(node.chooser), node.name.code
-        inner, item = voice.with_item(code, decisions.offer(voice, node))
+        inner, item = voice.with_item(code, decisions.offer(voice, node), "chosen")
         choice = Clause(
             chooser,
             "choose",
@@ -213,17 +212,8 @@ class Passages:
         ]
         taken, rest = idioms.if_chosen(self.flow, node, rest)
         if taken is None:
-            following = self.tell(inner, rest)
-            fused = (
-                None
-                if node.may or node.if_able or rulings
-                else idioms.fused(choice, item, following, node)
-            )
-            return fused or [
-                Told(choice, (node,), link="aside" if node.may else "act"),
-                *rulings,
-                *following,
-            ]
+            link: Link = "aside" if node.may else "act"
+            return [Told(choice, (node,), link=link), *rulings, *self.tell(inner, rest)]
         following = self.tell(inner, taken)
         told = idioms.fused(choice, item, following, node) if node.may else None
         if told is None:
@@ -265,17 +255,10 @@ class Passages:
     def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
         each = voice.items(node.source).single("each")
         inner, item = voice.with_item(node.name.code, each)
-        is_nested = any(
-            isinstance(n, typed.Loop | typed.Choose)
-            and getattr(n, "name", None)
-            and n.name.type == node.name.type
-            for n in tree.walk(*node.body)
-        )  # type: ignore[attr-defined]
-        if (
-            is_nested
-            or self._has_prose(node)
-            or any(isinstance(n, typed.Step) for n in tree.walk(node))
-        ):
+        inside = list(tree.walk(*node.body))
+        made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
+        has_rival = any(name.type == node.name.type for name in made)
+        if has_rival or self._has_prose(node) or any(isinstance(n, typed.Step) for n in inside):
             item = names.entity(voice, node.name.name, node.name.code)
             inner = voice.knowing(node.name.code, item)
         inner = inner.but(actor=item) if item.person else inner
@@ -301,13 +284,13 @@ class Passages:
         inner = voice.knowing(code, name).but(actor=name if sort.person else voice.actor)
         takers = voice.items(node.among) if node.among else noun("players")
         parts: list[Phrase | str] = [
-            clause(takers, "take", "turns", "in that order" if node.among else "clockwise")
+            clause(takers, "take", "turns", "" if node.among else "clockwise")
         ]
         parts += [", starting with", voice.thing(node.starter)] if node.starter else []
         parts += [", until", inner.claim(node.until)] if node.until else []
-        told: list[Item] = [Told(words(*parts), (node,), link="aside")]
+        told = [Told(words(*parts), (node,), link="aside")]
         if node.counting:
-            lap = f"each time around is one {nouns.singular(spoken(node.counting.name))}, counted from 1"
+            lap = f"each time around is one {nouns.singular(spoken(node.counting.name))}"
             told.append(Told(words(lap), (), link="aside"))
         if node.skipping:
             judging, item = voice.with_item(code)
@@ -319,9 +302,11 @@ class Passages:
                     link="aside",
                 )
             )
-        return told + under(
-            words("on your turn" if is_yours else "on each turn"), (), self._body(inner, node)
-        )
+        body = idioms.worth_telling(self.flow, voice, node.body)
+        if len(body) == 1 and getattr(callee(body[0]), "name", "") == "turn":
+            return [replace(told[0], sources=(body[0],)), *told[1:]]
+        opening = "each time your turn comes" if is_yours else "on each turn"
+        return [*told, *under(words(opening), (), self._body(inner, node))]
 
 
 def repeating(voice: Voice, node: typed.Repeat) -> Phrase:

@@ -189,6 +189,9 @@ def having(things: Thing) -> Clause:
 
 
 def unowned(things: Thing) -> Thing:
+    """As it reads after "you have" or "the board has"."""
+    if things.after[:2] == ("at", things.holder):
+        return things.but(after=things.after[2:])
     return things.but(owner=None) if things.owner is things.holder else things
 
 
@@ -225,7 +228,7 @@ def quantity(amount: Phrase, unit: Thing) -> Phrase:
     """`3 doubloons`, `1 doubloon for each chest`, or `doubloons equal to your rank`."""
     if isinstance(amount, Figure):
         counted = unit.single(amount.text) if amount.value == 1 else unit.several(amount.text)
-        return counted.but(aside=(*unit.aside, amount.aside), abstract=True)
+        return counted.but(aside=(*unit.aside, amount.aside))
     if isinstance(amount, Count) and not amount.things.mass:
         return words(quantity(amount.rate or Figure("1", 1), unit), *per(amount), abstract=True)
     return words(unit.several(""), "equal to", amount, abstract=True, loose=amount.loose)

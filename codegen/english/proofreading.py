@@ -25,7 +25,6 @@ _FILLER = frozenset({"the", "a", "an", "of", "to", "in", "for", "at", "and", "or
 _UNWRITTEN = re.compile(
     r"^\W*(say here\b|todo\b|tbd\b|fixme\b|xxx|lorem ipsum|describe .* here\W*$|[.?…]+$)", re.I
 )
-_STANDARD_COLUMNS = ("name", "label", "plural", "copies", "code")
 
 
 def proofread(figures: Figures) -> tuple[Diagnostic, ...]:
@@ -61,7 +60,7 @@ def _unwritten(note: tree.Note) -> Diagnostic:
 
 
 def _over_nothing(host: tree.Node, notes: list[tree.Note]) -> list[Diagnostic]:
-    """An option or an `instead of` may well do nothing, and so may a step that a variant empties."""
+    """An option or an `instead of` may well do nothing, and so may prose that says as much."""
     acts = [node for node in body_of(host) if not isinstance(node, tree.Note)]
     is_idle = acts and all(isinstance(node, typed.Do) and not node.routine for node in acts)
     is_meant = isinstance(host, tree.Option) or getattr(host, "timing", "") == "instead of"
@@ -105,10 +104,9 @@ def _spelled_out(
             holding = [s for s in settings if number in _values(figures, s)]
             fitting = [s.name for s in holding if s.name in used or _is_about(s, match)]
             if fitting and match[0].lower() not in _EVERYDAY:
-                message = (
-                    f"This text spells out `{match[0]}`, which the setting `{fitting[0]}` holds."
-                )
-                hint = f"Write `{{{fitting[0]}}}`, so that the printed rules follow the setting."
+                name = fitting[0]
+                message = f"This text spells out `{match[0]}`, which the setting `{name}` holds."
+                hint = f"Write `{{{name}}}`, so that the printed rules follow the setting."
                 yield _warning("spelled-out-number", message, _span(note, match), hint)
 
 
@@ -179,8 +177,10 @@ def _unread_cells(figures: Figures) -> Iterator[Diagnostic]:
                     and cell != was.cell(cell.column)
                     and not _is_read(figures, now.name, member)
                 ):
-                    message = f"This changes nothing in play: no rule reads the `{cell.column}` of `{now.name}`."
-                    hint = f"Change the rule or ability too, so that it uses `.{member.partition('.')[2]}`."
+                    message = (
+                        f"No rule reads the `{cell.column}` of `{now.name}`, so play is the same."
+                    )
+                    hint = f"Change a rule or an ability too, so that it uses `.{cell.column}`."
                     yield _warning("unread-cell", message, cell.span, hint)
 
 

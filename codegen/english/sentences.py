@@ -7,6 +7,7 @@ from rulewright.codegen.english.phrases import Phrase, joined, order, words
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl.syntax import tree
 
+Link = Literal["act", "aside", "offer", "case", "list"]
 _MOST_IN_A_SENTENCE = 3
 
 
@@ -28,7 +29,7 @@ class Told:
     phrase: Phrase
     sources: tuple[tree.Node, ...]
     below: "list[Item]" = field(default_factory=list)
-    link: Literal["act", "aside", "offer", "case", "list"] = "act"
+    link: Link = "act"
     follows: bool = False
 
 

@@ -40,8 +40,10 @@ class Speaker:
         self._subject: Phrase | None = None
         self._heads: list[tuple[Entity | None, Thing]] = []
 
-    def sentence(self, phrase: Part, ending: str = ".") -> str:
-        self._latest.pop(True, None)
+    def sentence(self, phrase: Part, ending: str = ".", *, follows: bool = False) -> str:
+        """Only if it `follows` the last one can a pronoun mean what that introduced."""
+        kept = self._latest.items() if follows else ()
+        self._latest = {they: x for they, x in kept if isinstance(x, Entity) and (x.first or they)}
         return sentence(self.say(phrase), ending)
 
     def say(self, part: Part) -> str:
@@ -68,12 +70,24 @@ class Speaker:
 
     def _run(self, parts: Iterable[Part]) -> str:
         text = ""
-        for piece in filter(None, map(self.say, parts)):
-            is_glued = not text or piece[0] in ",;:.)”" or text[-1] in "(“"
-            if piece[0] in ",;:." and text.endswith(","):
-                text = text[:-1]
-            text += piece if is_glued else f" {piece}"
+        for part in parts:
+            if (
+                text.endswith((" at", " of"))
+                and not text.endswith(" secret at")
+                and self._is_it(part)
+            ):
+                if text.endswith(" at"):
+                    text = f"{text.removesuffix('at')}there"
+                    continue
+                self._latest.pop(False, None)
+            if piece := self.say(part):
+                text = text.removesuffix(",") if piece[0] in ",;:.)" else text
+                is_glued = not text or piece[0] in ",;:.)”" or text[-1] in "(“"
+                text += piece if is_glued else f" {piece}"
         return text
+
+    def _is_it(self, part: Part) -> bool:
+        return isinstance(part, Phrase) and self._pronoun(part, "object") is False
 
     def _noun(self, phrase: Phrase, case: _Case) -> tuple[str, bool]:
         """With whether a verb after it is plural."""
@@ -177,6 +191,14 @@ class Speaker:
             if isinstance(subject, Thing) and subject.owner is item:
                 owned = subject.but(owner=None, determiner="")
                 return self._run(("whose", claim.but(subject=owned)))
+            if (
+                isinstance(last := (claim.rest or ("",))[-1], Thing)
+                and last.owner is item
+                and claim.rest[-2:-1] in (("in",), ("on",), ("among",))
+                and mentions(claim, item) == 1
+            ):
+                place = (claim.rest[-2], "whose", last.but(owner=None, determiner=""))
+                return self._run((*place, claim.but(rest=claim.rest[:-2])))
             is_last = claim.rest[-1:] == (item,) and mentions(claim, item) == 1
             if is_last and subject is not THERE and (claim.rest[1:] or claim.verb != "be"):
                 return self._run(

@@ -38,10 +38,8 @@ class Usage:
         self.callers = Counter[str]()
         self.readers: defaultdict[Key, list[Span]] = defaultdict(list)
         self.holders_by_exit: dict[str, typed.Step | typed.Routine] = {}
-        self.holders: dict[str, Holder] = {
-            holder.name: holder
-            for holder in (*program.each(typed.Routine), *program.each(typed.Trigger))
-        }
+        self.holders: dict[str, Holder] = {**program.routines}
+        self.holders |= {trigger.name: trigger for trigger in program.each(typed.Trigger)}
         for holder in self.holders.values():
             self._read(holder, holder)
         declared = (d for d in program.each(tree.Declaration) if not isinstance(d, tree.Example))

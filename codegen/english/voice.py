@@ -68,10 +68,13 @@ class Voice(ABC):
         you = [x for x in players if x.name == "player"] or players
         return self.knowing(you[0].code, YOU).but(actor=YOU) if len(you) == 1 else self
 
-    def with_item(self, code: Expr, first: Phrase | None = None) -> tuple[Self, Entity]:
+    def with_item(
+        self, code: Expr, first: Phrase | None = None, adjective: str = ""
+    ) -> tuple[Self, Entity]:
         """A voice in which a name stands for one new entity, which is later `that card`."""
         sort = self.noun(code.type)
         later = sort.several("those") if code.type.many else sort.single("that")
+        later = later.but(determiner="the", before=(adjective,)) if adjective else later
         item = Entity(later, first, plural=later.plural, person=sort.person, abstract=sort.abstract)
         return self.knowing(code, item), item
 
@@ -79,7 +82,7 @@ class Voice(ABC):
         """What a value of a type is called."""
         kind = self.program.kinds.get(type_.of)
         if kind and type_.base == "name":
-            return Thing(f"{kind.label} type", f"{kind.label} types")
+            return Thing("type", "types", abstract=True)
         if kind:
             return Thing(kind.label, kind.plural)
         plain = {"player": "player", "number": "number", "yes/no": "answer"}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
@@ -27,7 +26,7 @@ class Box:
         self._tables = {kind: list(self._tables_of(kind)) for kind in book.writer.program.kinds}
 
     def contents(self) -> Section:
-        section = Section("components", "Components")
+        section = Section("components", "Components", self.components.inventory())
         for kind in self.components.worth_telling():
             section.lines += self.components.in_brief(kind)
             section.tables += [table for table in self._tables[kind.name] if _is_small(table)]
@@ -69,9 +68,10 @@ class Box:
         )
         for table in self.components.tables(kind, brief=True) if rows else ():
             kept = [row for row in table.rows if row.house_rule or not is_shown]
-            if kept and (
-                len(table.headings) > 2 or any(row.house_rule for row in kept) or len(kept) > 1
-            ):
+            has_figures = table.headings[1:] and not table.headings[-1].startswith(
+                ("How many", "Each")
+            )
+            if kept and (has_figures or len(kept) > 2 or any(row.house_rule for row in kept)):
                 yield _without_blank_columns(replace(table, rows=list(_grouped(kept))))
 
     def _other_changes(self) -> Iterator[Line]:
@@ -107,8 +107,10 @@ def _is_small(table: Table) -> bool:
 
 
 def _grouped(rows: list[Row]) -> Iterator[Row]:
-    for (cells, mark), alike in groupby(rows, key=lambda row: (row.cells[1:], row.house_rule)):
-        yield Row([", ".join(row.cells[0] for row in alike), *cells], mark)
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for row in rows:
+        alike.setdefault((row.house_rule, *row.cells[1:]), []).append(row.cells[0])
+    return (Row([", ".join(names), *cells], mark) for (mark, *cells), names in alike.items())
 
 
 def _without_blank_columns(table: Table) -> Table:
@@ -120,4 +122,5 @@ def _without_blank_columns(table: Table) -> Table:
 def _telling(table: Table) -> Table:
     """The text has every fixed figure in its place, so only those that differ are repeated."""
     is_fixed = len(table.headings) == 2
-    return replace(table, rows=[row for row in table.rows if row.house_rule or not is_fixed])
+    rows = [row for row in table.rows if not row.cells[0].endswith(" in use")]
+    return replace(table, rows=[row for row in rows if row.house_rule or not is_fixed])

@@ -68,7 +68,7 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
             [Line(" ".join(fact.text for fact in facts))] if facts else [] for facts in (old, new)
         )
     if now and now.position and (was is None or was.position != now.position):
-        new.insert(0, Line(now.position))
+        new = _positioned(now.position, new)
         old[:0] = [Line(was.position)] if was and was.position else []
     if isinstance(change.was, tree.Setting | tree.Row) and now:
         new += _uses(before, after, change)
@@ -81,6 +81,13 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
     if others := _other_authors(after, change):
         new.append(Line(f"This includes the change made by {series(others)}."))
     return Difference(shown.title, old, new)
+
+
+def _positioned(position: str, lines: list[Line]) -> list[Line]:
+    """An opening such as "On your turn:" starts the first line, if that is a paragraph."""
+    if position.endswith(":") and lines and lines[0].style == "paragraph" and lines[0].text:
+        return [replace(lines[0], text=f"{position} {lines[0].text}"), *lines[1:]]
+    return [Line(position), *lines]
 
 
 def _other_authors(book: Book, change: Change) -> list[str]:

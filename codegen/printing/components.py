@@ -1,6 +1,7 @@
 """What is in the box, where it starts, and the figures that depend on the number of players."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from rulewright.codegen.diagram.grids import grid_svg, grid_text
 from rulewright.codegen.english import names, nouns
@@ -89,9 +90,18 @@ class Components:
         return facts
 
     def _read_by_abilities(self, row: typed.Row) -> set[str]:
-        abilities = [a for a in self.writer.flow.abilities if a.name.startswith(f"{row.name}.")]
-        cells = (cell for a in abilities for cell in self.writer.grounds(a.body, a).cells)
-        return {member for name, member in cells if name == row.name}
+        """The attributes that its own abilities read, and that no rule does."""
+        flow, grounds = self.writer.flow, self.writer.grounds
+        abilities = [a for a in flow.abilities if a.name.startswith(f"{row.name}.")]
+        cells = {cell for a in abilities for cell in grounds(a.body, a).cells}
+        return {member for name, member in cells if name == row.name} - self._read_of_any_row
+
+    @cached_property
+    def _read_of_any_row(self) -> set[str]:
+        rules = (r for r in self.writer.flow.routines.values() if r.role == "rule")
+        return {
+            member for r in rules for row, member in self.writer.grounds(r.body).cells if not row
+        }
 
     def worth_telling(self) -> Iterator[tree.Kind]:
         """A kind that has no words, no figures and never moves only keeps count for the rules."""
@@ -113,19 +123,26 @@ class Components:
             section = Section(anchor_of(kind), capitalised(self.program.kinds[kind.name].plural))
             section.house_rule = self.amendments.of(kind)
             section.lines = [
-                Line(self._census(kind.name, self.rows_of(kind.name))),
+                Line(self._census(kind.name)),
                 *self._prose(kind),
             ]
             section.tables = list(self.tables(kind.name))
             section.pictures = list(self.grids(kind.name))
             yield section
 
+    def inventory(self) -> list[Line]:
+        """How many there are of each kind, in one sentence."""
+        kinds = [kind.name for kind in self.worth_telling() if not self.is_square(kind.name)]
+        amounts = [
+            self._amount_of(kind) + " for each player" * self._is_each(kind) for kind in kinds
+        ]
+        return [Line(sentence(f"you need {'; '.join(amounts)}"), made="sentence")] * bool(kinds)
+
     def in_brief(self, kind: tree.Kind) -> list[Line]:
-        rows, prose = self.rows_of(kind.name), self._prose(kind)
-        census = self._census(kind.name, rows) * (not self.is_square(kind.name))
-        text = " ".join([census, *(line.text for line in prose)]).strip()
+        prose = self._prose(kind)
         mark = self.amendments.of(kind) or next((x.house_rule for x in prose if x.house_rule), "")
         title = capitalised(self.program.kinds[kind.name].plural)
+        text = " ".join(line.text for line in prose) or self._census(kind.name) * bool(mark)
         return [Line(text, title, "bullet", house_rule=mark)] * bool(text)
 
     def _prose(self, kind: tree.Kind) -> list[Line]:
@@ -171,7 +188,8 @@ class Components:
             ]
             if changes := changes + self.amendments.figures.get(f"{row.name}.copies", []):
                 zone = self.program.variables[row.starts_in].label
-                text = f"How many: {self.amount(row)}. Starts {nouns.inside(zone)} {nouns.definite(zone)}."
+                place = f"{nouns.inside(zone)} {nouns.definite(zone)}"
+                text = f"How many: {self.amount(row)}. Starts {place}."
                 title = f"{self.label(row)} ({self.program.kinds[row.kind.name].label})"
                 lines.append(Line(text, title, "bullet", house_rule=self.amendments.mark(changes)))
         if lines[_FEW_PIECES:]:
@@ -183,20 +201,19 @@ class Components:
             lines.append(Line(text, style="bullet", house_rule=self.amendments.mark([change])))
         return lines
 
-    def _census(self, kind: str, rows: list[typed.Row]) -> str:
-        one, many = self.program.kinds[kind].label, self.program.kinds[kind].plural
-        each = all(row.each_player for row in rows)
-        totals = {
-            n: str(graph.kinds[kind].count // (n if each else 1))
-            for n, graph in self.figures.graphs.items()
-        }
-        is_single = set(totals.values()) == {"1"}
-        amount = by_count(totals, f" {one if is_single else many}")
-        return (
-            f"Each player has {amount}."
-            if each
-            else f"There {'is' if is_single else 'are'} {amount}."
-        )
+    def _is_each(self, kind: str) -> bool:
+        return all(row.each_player for row in self.rows_of(kind))
+
+    def _amount_of(self, kind: str) -> str:
+        noun, each, graphs = self.program.kinds[kind], self._is_each(kind), self.figures.graphs
+        totals = {n: str(g.kinds[kind].count // (n if each else 1)) for n, g in graphs.items()}
+        return by_count(totals, f" {noun.label if set(totals.values()) == {'1'} else noun.plural}")
+
+    def _census(self, kind: str) -> str:
+        amount = self._amount_of(kind)
+        if self._is_each(kind):
+            return f"Each player has {amount}."
+        return f"There {'is' if amount.startswith('1 ') else 'are'} {amount}."
 
     def tables(self, kind: str, *, brief: bool = False) -> Iterator[Table]:
         """One table, or one for each table as written if together they would be too wide."""
@@ -232,8 +249,13 @@ class Components:
         headings, cells = list(columns), list(columns.values())
         for member in self.columns(kind):
             texts = [self.cell(row, member) for row in rows]
-            is_in_names = all(text in row.noun.label for text, row in zip(texts, rows, strict=True))
-            if any(texts) and not (brief and is_in_names and member.variable.type == TEXT):
+            is_in_names = all(
+                _goes_without_saying(row, member, text)
+                for text, row in zip(texts, rows, strict=True)
+            )
+            if any(texts) and not (
+                brief and is_in_names and member.variable.type.base in ("text", "choice")
+            ):
                 headings.append(capitalised(names.label_of(member)))
                 cells.append(texts)
         return Table(
@@ -324,6 +346,14 @@ class Components:
         heading = f"With {player_counts(counts)}" if len(counts) == 1 else "In every game"
         tables = [Table(["Players", *map(str, counts)], varying), Table([heading, ""], fixed)]
         return [table for table in tables if table.rows]
+
+
+def _goes_without_saying(row: typed.Row, member: typed.Member, text: str) -> bool:
+    """Whether a cell is left to its usual value, or only repeats a word of the row's label."""
+    is_usual = not row.cell(member.variable.short_name.lower())
+    return is_usual or any(
+        nouns.singular(word) in row.noun.label.lower() for word in text.lower().split()
+    )
 
 
 def _distinct(values: Mapping[int, int]) -> list[str]:

@@ -152,7 +152,7 @@ class Corrections:
                 )
             elif isinstance(declared, tree.Grid):
                 text = sentence(
-                    f"{nouns.definite(names.label_of(declared))} is laid out as shown under Components"
+                    f"{nouns.definite(names.label_of(declared))} is as shown under Components"
                 )
                 changes = [c for c in self.amendments.edits("grid", declared.name) if c.was]
                 yield Correction(text * bool(passage.text), changes)

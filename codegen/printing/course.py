@@ -1,20 +1,33 @@
 """The rules in the order of play, with each short rule and each term put where it is first used."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Line, Reference, Section, every_line, headed
+from rulewright.codegen.printing.document import (
+    ASSUMED,
+    CORRECTION,
+    Line,
+    Reference,
+    Section,
+    every_line,
+    headed,
+)
 
 _SHORT = 420  # letters, in a rule that can stand under the line that calls it
-_DEEPEST = 2
+_FEW_PARTS = 3
 
 
 class Course:
-    """Ask for its parts in the order of the page. If it `has_glossary`, nouns are left to that."""
+    """Ask for its parts in the order of the page. If it `has_glossary`, nouns are left to that.
 
-    def __init__(self, book: Book, *, has_glossary: bool) -> None:
-        self.book = book
+    `edit` may cut down each list of lines before it is placed.
+    """
+
+    def __init__(
+        self, book: Book, *, has_glossary: bool, edit: Callable[[list[Line]], list[Line]] = list
+    ) -> None:
+        self.book, self._edit = book, edit
         self.writer = book.writer
         self._rules = {section.anchor: section for section in book.routines.values()}
         self._terms = dict(book.explanations)
@@ -44,11 +57,31 @@ class Course:
             section.sections += [replace(inner, sections=[]), *inner.sections]
         return section
 
-    def other_rules(self) -> Iterator[Section]:
-        """Those that no line so far has led to."""
-        while rest := [s for anchor, s in self._rules.items() if anchor not in self._homes]:
-            section = self.unfolded(rest[0])
-            yield from (replace(section, sections=[]), *section.sections)
+    def other_rules(self, *, shared_only: bool = False) -> Section:
+        """Those that no line so far has led to: short ones as lines, long ones as sections."""
+        whole = Section("procedures", "Other procedures")
+        waiting: list[Section] = []
+        for anchor, rule in self._rules.items():
+            if anchor not in self._homes and (self._is_shared(rule) or not shared_only):
+                self._homes[anchor] = rule if _has_parts(rule) else whole
+                if _has_parts(rule):
+                    waiting.append(rule)
+                else:
+                    whole.lines += self._lines(
+                        [headed(rule.title, rule.lines, rule.house_rule)], whole, waiting, 1
+                    )
+        for inner in map(self.unfolded, waiting):
+            whole.sections += [replace(inner, sections=[]), *inner.sections]
+        return whole
+
+    def abilities(self) -> tuple[Section, list[Section]]:
+        """The rules that several abilities share, and then the abilities."""
+        shared = self.other_rules(shared_only=True)
+        sections = list(map(self.unfolded, self.book.ability_sections()))
+        rest = self.other_rules()
+        return replace(
+            shared, lines=shared.lines + rest.lines, sections=shared.sections + rest.sections
+        ), sections
 
     def other_terms(self) -> list[Line]:
         """Those that no line so far has used, and those of the glossary."""
@@ -70,45 +103,56 @@ class Course:
     def _lines(
         self, lines: list[Line], home: Section, waiting: list[Section], depth: int
     ) -> list[Line]:
-        found = []
-        for written in lines:
+        found: list[Line] = []
+        for written in self._edit(lines):
             line = replace(written, see=[], lines=[], key_terms=list(written.key_terms))
-            self._explain(line)
-            called: list[Line] = []
+            below = self._explanations(line)
             for to in dict.fromkeys(written.see):
                 rule = self._rules.get(to.anchor)
                 if rule and to.anchor not in self._homes and self._fits(rule, depth):
                     self._homes[to.anchor] = home
-                    called += self._lines([self._inlined(rule, written)], home, waiting, depth + 1)
-                    line.house_rule = line.house_rule or to.house_rule
+                    below += self._inlined(rule, written, home, waiting, depth)
                 elif rule:
                     line.see += self._pointer(to, written, home, waiting)
+                line.house_rule = line.house_rule or to.house_rule
             own = self._lines(written.lines, home, waiting, depth + 1)
-            has_steps = any(inner.style == "step" for inner in own)
-            line.lines += [*own, *called] if has_steps else [*called, *own]
-            line.house_rule = line.house_rule or next(
-                (to.house_rule for to in line.see if to.house_rule), ""
-            )
-            found.append(line)
+            is_stepped = any(inner.style == "step" for inner in own)
+            for inner in [*own, *below] if is_stepped else [*below, *own]:
+                _attach(inner, line)
+            if not (found and line.made == "assumption" and _run_on(line, found[-1])):
+                found.append(line)
         return found
 
     def _fits(self, rule: Section, depth: int) -> bool:
+        """A rule with parts stands under its caller only at the margin, if it nests no deeper."""
         inner = list(every_line(rule.lines))
         size = sum(len(line.title) + len(line.text) for line in inner if line.made != "assumption")
-        is_flat = not any(line.style == "step" for line in inner)
-        is_turn = rule.anchor == "rule-turn"
-        return (
-            not is_turn and size <= _SHORT and (depth < _DEEPEST or is_flat) and depth <= _DEEPEST
+        if rule.anchor == "rule-turn" or size > _SHORT:
+            return False
+        called = (self._rules.get(to.anchor) for line in inner for to in line.see)
+        is_deep = any(other and _has_parts(other) for other in called)
+        is_busy = sum(bool(line.title) and line.made != "assumption" for line in inner) > _FEW_PARTS
+        return not _has_parts(rule) or (
+            depth == 0 and not is_deep and not is_busy and not self._is_shared(rule)
         )
 
-    def _inlined(self, rule: Section, caller: Line) -> Line:
-        """It needs its title only if something else will refer to it."""
-        is_shared = self.writer.usage.callers[rule.anchor.partition("-")[2]] > 1
-        is_one_of_several = (
-            len(caller.see) > 1 or rule.house_rule or rule.lines[0].style != "paragraph"
-        )
-        return headed(
-            rule.title if is_shared or is_one_of_several else "", rule.lines, rule.house_rule
+    def _is_shared(self, rule: Section) -> bool:
+        return self.writer.usage.callers[rule.anchor.partition("-")[2]] > 1
+
+    def _inlined(
+        self, rule: Section, caller: Line, home: Section, waiting: list[Section], depth: int
+    ) -> list[Line]:
+        """It needs its title only if something else refers to it, or if it has parts to hold."""
+        has_parts = _has_parts(rule)
+        is_titled = self._is_shared(rule) or len(caller.see) > 1 or rule.house_rule or has_parts
+        whole = headed(rule.title if is_titled else "", rule.lines, rule.house_rule)
+        (line,) = self._lines([whole], home, waiting, depth + 1)
+        if has_parts and line.text:
+            return [line]
+        return (
+            line.lines
+            if not (line.text or line.house_rule)
+            else [replace(line, lines=[]), *line.lines]
         )
 
     def _pointer(
@@ -121,17 +165,44 @@ class Course:
         there = self._homes[to.anchor]
         if there.anchor == to.anchor:
             return [to] * (there.anchor != home.anchor)
-        if line.made == "prose" and line.text and not to.house_rule:
+        if (line.made == "prose" and line.text and not to.house_rule) or there is home:
             return []
         return [Reference(there.anchor, f"{to.title}, under {there.title}", to.house_rule)]
 
-    def _explain(self, line: Line) -> None:
+    def _explanations(self, line: Line) -> list[Line]:
+        found = []
         for name in line.terms:
             if name in self._terms and name not in self._glossary:
-                for told in self._terms.pop(name):
+                for told in self._edit(self._terms.pop(name)):
                     if told.lines or told.text not in line.text:
                         term = self._key_term(name)
-                        line.lines.append(
-                            replace(told, style="bullet", key_terms=[term] * bool(term))
-                        )
-                        self._explain(line.lines[-1])
+                        told = replace(told, style="bullet", see=[], key_terms=[term] * bool(term))
+                        found += [told, *self._explanations(told)]
+        return found
+
+
+def _has_parts(rule: Section) -> bool:
+    return any(
+        line.title and line.made != "assumption" and not line.timing
+        for line in every_line(rule.lines)
+    )
+
+
+def _attach(inner: Line, line: Line) -> None:
+    if not _run_on(inner, line):
+        line.lines.append(inner)
+
+
+def _run_on(inner: Line, line: Line) -> bool:
+    """Makes a sentence with no title part of the line above it, if that can take it."""
+    is_aside = inner.made == "assumption"
+    is_plain = (is_aside or not inner.title) and inner.style == "bullet" and not inner.lines
+    is_open = line.text and not line.text.endswith(":") and CORRECTION not in line.text
+    if (
+        not (is_plain and is_open and inner.house_rule in ("", line.house_rule))
+        or line.made == "assumption"
+    ):
+        return False
+    line.text += f" ({ASSUMED} {inner.text})" if is_aside else f" {inner.text}"
+    line.see, line.key_terms = line.see + inner.see, line.key_terms + inner.key_terms
+    return True

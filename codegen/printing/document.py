@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-CORRECTION = "◆ But now:"
+CORRECTION, ASSUMED = "◆ But now:", "Assumed:"
 _CARD_AREA = 44_000  # letters on a card, times the square of their size in points
 
 

@@ -83,7 +83,7 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
         case typed.Trigger():
             line = procedures.trigger(node, is_near=False)
             voice = procedures.place(node).voice
-            opening = occasions.around(voice, node.timing, node.laid_on).opening
+            opening = occasions.around(voice, node.timing, node.laid_on, []).opening
             when = f"{capitalised(node.timing)} {quoted(_place_of(book, node.laid_on))}:"
             when = when if node.timing == "instead of" else Speaker().sentence(opening, ":")
             return Entry(line.title, _body(line), when * (line.made == "prose"))
@@ -187,7 +187,9 @@ def _step(book: Book, step: typed.Step) -> Entry:
     at = next(at for at, sibling in enumerate(steps) if sibling is step)
     if steps[1:]:
         timing, beside = ("before", steps[at + 1]) if steps[at + 1 :] else ("after", steps[at - 1])
-        position = Speaker().sentence(occasions.around(place.voice, timing, beside).opening, ":")
+        position = Speaker().sentence(
+            occasions.around(place.voice, timing, beside, []).opening, ":"
+        )
     return Entry(_place_of(book, step), _body(book.procedures.step(step, place)), position)
 
 

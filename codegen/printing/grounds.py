@@ -12,7 +12,7 @@ from rulewright.dsl.syntax import tree
 @dataclass
 class Grounds:
     """`cells` are pairs of a row, or "" for any, and an attribute. `givers` made or set the names
-    that it reads. `rules` are those that it calls: through any that prints nothing, to those that do.
+    that it reads. `rules` are those that it calls: also through any that prints nothing.
     """
 
     declarations: dict[str, tree.Declaration] = field(default_factory=dict)

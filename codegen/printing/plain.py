@@ -98,16 +98,14 @@ class Plain:
         return sentence(f"{label}: {by_count(self.figures.named(name))}")
 
     def cells(self, row: typed.Row, members: Iterable[str]) -> str:
-        told = [
-            f"{self.program.printed[member].label} {by_count(self.figures.cell(row.name, member.partition('.')[2]))}"
-            for member in members
-        ]
+        values = {name: self.figures.cell(row.name, name.partition(".")[2]) for name in members}
+        told = [f"{self.program.printed[name].label} {by_count(v)}" for name, v in values.items()]
         return sentence(f"{row.noun.label}: {series(told)}")
 
-    def _member(self, member: typed.Member) -> tuple[English, Phrase]:
+    def _member(self, member: typed.Member, article: str = "each") -> tuple[English, Phrase]:
         kind = self.program.kinds.get(member.variable.holder)
         holder = (
-            noun(kind.label).single("each") if kind else YOU if member.variable.holder else None
+            noun(kind.label).single(article) if kind else YOU if member.variable.holder else None
         )
         voice = self.voice
         if (it := self.program.initial.get(member.name, (None, None))[1]) and holder:
@@ -128,7 +126,12 @@ class Plain:
                 words("at first,", holds.but(denied=not voice.figures.fixed(initial)))
             )
         if isinstance(subject, Count) and subject.things.holder and value:
-            amount = quantity(value, subject.things.but(owner=None))
+            things = subject.things.but(owner=None)
+            amount = (
+                things.several("no")
+                if getattr(value, "value", None) == 0
+                else quantity(value, things)
+            )
             return Speaker().sentence(clause(subject.things.holder, "start", "with", amount))
         subject = subject.things if isinstance(subject, Count) else subject
         if value is None or built_in(initial) == "nothing" or getattr(initial, "items", None) == ():
@@ -141,7 +144,7 @@ class Plain:
 
     def secrecy(self, *members: typed.Member) -> str:
         """Who may look. They all must be seen by the same players."""
-        places = [self._member(member)[1] for member in members]
+        places = [self._member(member, "a")[1] for member in members]
         places = [place.things if isinstance(place, Count) else place for place in places]
         variable, listed = (
             members[0].variable,
@@ -154,12 +157,13 @@ class Plain:
         return sentence(f"{who} may look at {listed}")
 
     def left_out(self, gone: tree.Node, sort: str) -> str:
-        """What a removed part used to say, if it had prose."""
+        """With what a removed rule used to say, if it had prose."""
         assert isinstance(gone, tree.Declaration | tree.Step | tree.Option)
         title, said = (
             quoted(self.title(gone)),
-            " ".join(map(self.figures.prose, paragraphs(notes_of(gone)))),
+            self.figures.prose(" ".join(paragraphs(notes_of(gone)))),
         )
-        if sort in ("step", "option", "phase"):
+        if sort not in ("trigger", "forbid", "allow", "modifier"):
             return f"The {sort} {title} is left out."
-        return f"The usual rule {title} does not apply{f' (“{said}”)' if said and '{' not in said else ''}."
+        quotation = f" ({quoted(said)})" if said and "{" not in said else ""
+        return f"The usual rule {title} does not apply{quotation}."

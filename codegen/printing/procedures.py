@@ -11,7 +11,7 @@ from itertools import groupby
 
 from rulewright.codegen.english import callees, decisions, idioms, meanings, occasions
 from rulewright.codegen.english.flow import callee
-from rulewright.codegen.english.passages import Passages
+from rulewright.codegen.english.passages import Holding, Passages
 from rulewright.codegen.english.phrases import joined, words
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised
@@ -146,7 +146,10 @@ class Procedures:
             if change.was and getattr(change.was, "target").name in paths:  # noqa: B009
                 text = self.writer.plain.left_out(change.was, change.edit.category)
                 yield Line(text, style="bullet", house_rule=self.amendments.mark([change]))
-        for rule in (*target.hooks.triggers, *(r for decision in asked for r in decision.rulings)):
+        laid: list[typed.Trigger | typed.Restriction] = [
+            r for decision in asked for r in decision.rulings
+        ]
+        for rule in laid + target.hooks.triggers:
             if rule.when and not self.flow.can_apply(rule):
                 passage = Passage(
                     "", rule.span.variant, rule, place.holder, self.writer.grounds([rule.when])
@@ -163,9 +166,7 @@ class Procedures:
                         self.writer.plain.left_out(rule, "trigger"), style="bullet", house_rule=mark
                     )
 
-    def _block(
-        self, host: typed.Step | typed.Routine | typed.Arm | typed.Loop, place: Place
-    ) -> list[Line]:
+    def _block(self, host: typed.Step | typed.Routine | Holding, place: Place) -> list[Line]:
         lines = self._described(host, place)
         if lines is not None:
             return lines
@@ -192,7 +193,7 @@ class Procedures:
 
     def _logic(self, host: tree.Node, *, nested: bool = False) -> list[tree.Node]:
         """What its prose speaks for: all but the parts that have prose of their own."""
-        found = [
+        found: list[tree.Node] = [
             part
             for part in tree.children(host)
             if isinstance(part, typed.Value) and part is not getattr(host, "label", None)
@@ -243,10 +244,16 @@ class Procedures:
         """What has words of its own inside a statement that prose has spoken for."""
         if isinstance(node, typed.Step):
             line = self.step(node, place)
+            if (
+                place.nested
+                and not (line.text or line.house_rule)
+                and all(x.style == "bullet" for x in line.lines)
+            ):
+                return line.lines
             return [line] if line and not self._is_bookkeeping(node, line) else []
         if isinstance(node, typed.If):
             return list(self._branches(node, place))
-        if isinstance(node, typed.Loop):
+        if isinstance(node, Holding) and not isinstance(node, typed.Arm):
             lines = self._block(node, replace(place, nested=True))
             if not paragraphs(self.writer.plain.trusted(node)):
                 return lines
@@ -346,7 +353,9 @@ class Procedures:
                 and not item.follows
             )
             opening = "either way," if is_after_case and item.link == "act" else ""
-            text = speaker.sentence(words(opening, item.phrase), ":" if item.below else ".")
+            text = speaker.sentence(
+                words(opening, item.phrase), ":" if item.below else ".", follows=item.follows
+            )
             below = numbered(self._spoken(item.below, place, speaker))
             if previous and not previous.below and (not is_after_case or opening):
                 lines[-1].text += f" {text}"
@@ -373,5 +382,5 @@ class Procedures:
             return [self.option(node, place)]
         if isinstance(node, typed.Restriction):
             return list(filter(None, [self.restriction(node, place)]))
-        assert isinstance(node, typed.Arm | typed.Loop)
+        assert isinstance(node, Holding)
         return self._block(node, place)

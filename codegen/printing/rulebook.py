@@ -32,7 +32,7 @@ def context(book: Book) -> dict[str, object]:
     phases = course.phases()
     setup = _setup(book, phases.pop(0) if book.setup_phases else Section("setup", "Set-up"))
     scoring = course.unfolded(Section("scoring", "Scoring", book.scoring))
-    abilities = [course.unfolded(section) for section in book.ability_sections()]
+    other_rules, abilities = course.abilities()
     chapters = [
         Section("aim", "Aim", book.aim),
         Section("house-rules", "House rules in this game", house_rules),
@@ -41,8 +41,8 @@ def context(book: Book) -> dict[str, object]:
         Section("course", "The course of the game", pictures=_flow_pictures(book)),
         *phases,
         scoring,
+        other_rules,
         *abilities,
-        Section("procedures", "Other procedures", sections=list(course.other_rules())),
         Section("terms", "Terms", course.other_terms()),
     ]
     for section in every_section(chapters):
@@ -97,7 +97,7 @@ def _size(lines: list[Line]) -> int:
 
 
 def _add_examples(chapters: list[Section], examples: list[WorkedExample], course: Course) -> None:
-    """Each under its rule. A house rule's come first, then one for each rule, as far as they fit."""
+    """Each under its rule: a house rule's first, then one for each rule, as far as they fit."""
     sections = {section.anchor: section for section in every_section(chapters)}
     room = (
         sum(_size(section.lines) for section in sections.values())
@@ -105,7 +105,7 @@ def _add_examples(chapters: list[Section], examples: list[WorkedExample], course
         / (1 - _EXAMPLES_SHARE)
     )
     served: list[str] = []
-    ranked = []
+    ranked: list[tuple[bool, int, int, str, Line]] = []
     for example in sorted(examples, key=lambda example: _size([example.line])):
         home = course.home_of(example.anchor) or "scoring"
         ranked.append(

@@ -20,27 +20,22 @@ _OF_SOURCES = re.compile(
 
 
 def context(book: Book) -> dict[str, object]:
-    course, box = Course(book, has_glossary=False), Box(book)
-    aim = Section("aim", "Aim", book.aim)
+    course, box = Course(book, has_glossary=False, edit=_for_play), Box(book)
     phases = box.with_set_up(course.phases())
     scoring = course.unfolded(Section("scoring", "Scoring", book.scoring))
-    abilities = [course.unfolded(section) for section in book.ability_sections()]
-    other_rules = Section("procedures", "Other procedures", sections=list(course.other_rules()))
+    other_rules, abilities = course.abilities()
+    contents = course.unfolded(box.contents())
     terms = Section("terms", "Terms", course.other_terms())
-    reference = [*abilities, *box.long_tables()]
-    aid = [aim, box.contents(), *phases, scoring]
-    (reference if abilities else aid).extend(filter(None, (other_rules, terms)))
-    sections = [*filter(None, aid), *(replace(section, apart=True) for section in reference)]
+    aid = [Section("aim", "Aim", book.aim), contents, *phases, scoring, other_rules, terms]
+    reference = [replace(section, apart=True) for section in (*abilities, *box.long_tables())]
+    sections = [*filter(None, aid), *reference]
     for section in every_section(sections):
-        section.lines = cited_once(_for_play(section.lines))
-    return {
-        "sections": sections,
-        "pages": math.ceil(_rows(sections) / _ROWS_ON_A_PAGE),
-        "abridged": "",
-    }
+        section.lines = cited_once(section.lines)
+    pages = math.ceil(_rows(sections) / _ROWS_ON_A_PAGE)
+    return {"sections": sections, "pages": pages, "abridged": ""}
 
 
-def _for_play(lines: Sequence[Line]) -> list[Line]:
+def _for_play(lines: list[Line]) -> list[Line]:
     kept = []
     for line in lines:
         text = line.text
@@ -48,7 +43,7 @@ def _for_play(lines: Sequence[Line]) -> list[Line]:
             sentences = re.split(r"(?<=\.) (?=[A-Z])", text)
             text = " ".join(part for part in sentences if not _OF_SOURCES.search(part))
         if text or line.made != "assumption":
-            kept.append(replace(line, text=text, lines=_for_play(line.lines)))
+            kept.append(replace(line, text=text))
     return kept
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.prose import notes_of, paragraphs
-from rulewright.codegen.english.usage import Key, logic_of
+from rulewright.codegen.english.usage import Key
 from rulewright.codegen.printing.amendments import Amendments
 from rulewright.codegen.printing.corrections import Correction, Corrections, Passage
 from rulewright.codegen.printing.document import Line, Reference
@@ -68,6 +68,8 @@ class Writer:
         if any(correction.ousts for correction in found) or (found and not lines):
             return None
         self.annotate(lines, found, grounds, notes[0].span.variant)
+        for last in lines[-1:]:
+            last.terms += placeholders(text)
         return lines
 
     def annotate(
@@ -86,7 +88,6 @@ class Writer:
             last.terms = [
                 name for name, d in grounds.declarations.items() if isinstance(d, typed.Define)
             ]
-            last.terms += [name for line in lines for name in placeholders(line.text)]
 
     def mark_of(self, found: Sequence[Correction]) -> str:
         return self.amendments.mark(change for correction in found for change in correction.changes)
@@ -96,7 +97,7 @@ class Writer:
     ) -> list[Line]:
         lines = []
         for note in (note for note in notes_of(host) if note.assumed):
-            line = Line(self.figures.prose(note.text), style="bullet", made="assumption")
+            line = Line(self.figures.prose(note.text), "Assumed", "bullet", made="assumption")
             grounds = self.grounds(logic, holder)
             if isinstance(host, tree.Declaration):
                 grounds.declarations.setdefault(host.name, host)
@@ -150,11 +151,6 @@ class Writer:
         """Whether its only prose is a bare `>`, which keeps a game's bookkeeping off the page."""
         notes = self.plain.trusted(node)
         return bool(notes) and not paragraphs(notes)
-
-    def is_idle(self, routine: typed.Routine) -> bool:
-        return not any(
-            isinstance(node, typed.Placed) for node in logic_of(*routine.body, through_steps=True)
-        )
 
 
 def anchor_of(declaration: tree.Declaration) -> str:

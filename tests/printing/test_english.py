@@ -7,7 +7,7 @@ import pytest
 from printed import markdown
 from support import rules_from
 
-from rulewright.codegen.english.prose import spelled_out_numbers
+
 
 SKETCH = (Path(__file__).parent.parent / "sketch" / "brethren.rules").read_text(encoding="utf-8")
 
