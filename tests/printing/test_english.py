@@ -7,8 +7,6 @@ import pytest
 from printed import markdown
 from support import rules_from
 
-
-
 SKETCH = (Path(__file__).parent.parent / "sketch" / "brethren.rules").read_text(encoding="utf-8")
 
 
