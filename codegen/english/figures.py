@@ -135,7 +135,9 @@ class Figures:
             is_there = isinstance(given, Local) and key_of(given.code) not in self.usage.makers
             if self._is_blank(one) and built_in(other) == "nothing":
                 return "not" not in test.operator
-            if (is_absent and other.type.base != "name") or (self._is_blank(one) and is_there):
+            compared = other.items if isinstance(other, typed.ListOf) else (other,)
+            is_in_play = other.type.base != "name" or {*map(built_in, compared)} == {"name"}
+            if (is_absent and is_in_play) or (self._is_blank(one) and is_there):
                 return "not" in test.operator
         return None
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from rulewright.codegen.english.figures import Figures, placeholders
+from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.source import Span
@@ -25,13 +27,15 @@ class Amendments:
         self._by_path: defaultdict[tuple[str, str], list[Change]] = defaultdict(list)
         for change in ruleset.changes:
             self._note(change)
-        self._constants = figures.graph.constants
-        for name in self._constants:
-            self._derive(name)
+        self._behind: dict[str, list[Change]] = {}
+        takes_inputs = {define.name for define in self.program.each(typed.Define) if define.inputs}
+        self.constants = {name for name in figures.graph.constants if figures.named(name)}
+        self.constants -= takes_inputs
+        self.figures.update({name: self._derive(name) for name in sorted(self.constants)})
         for row in self.program.rows.values():
             for member, value in {"row.copies": row.copies, **row.values}.items():
                 used = (part.name for part in value.walk() if part.op in (Op.SETTING, Op.CALL))
-                causes = [change for name in used for change in self.figures.get(name, ())]
+                causes = [change for name in used for change in self._derive(name)]
                 causes += self.edits("attribute", member) * (not row.cell(member.partition(".")[2]))
                 if causes:
                     self.figures[f"{row.name}.{member.partition('.')[2]}"] += causes
@@ -51,15 +55,31 @@ class Amendments:
 
     def _derive(self, name: str) -> list[Change]:
         """A figure changes with any that it is worked out from."""
-        if name not in self.figures:
+        if name not in self._behind:
             category = "setting" if name in self.program.settings else "define"
-            declaration = self.program.declared[category][name]
+            declaration = self.program.declared[category].get(name)
+            if declaration is None:
+                return []
             found = [c for c in self.edits(category, name) if c.was or c.edit.path != name]
             for used in typed.uses(*tree.walk(declaration, *getattr(declaration, "modifiers", ()))):
                 if isinstance(used, typed.Setting | typed.Define):
                     found += self._derive(used.name)
-            self.figures[name] = list({id(change): change for change in found}.values())
-        return self.figures[name]
+            self._behind[name] = list({id(change): change for change in found}.values())
+        return self._behind[name]
+
+    @cached_property
+    def stale(self) -> set[Span]:
+        """The blocks whose prose a variant copied along with the logic, which it then changed."""
+        found = set()
+        for change in self.changes:
+            if change.was and change.now and change.edit.verb == "replace":
+                older = [(paragraphs(notes_of(node)), node) for node in tree.walk(change.was)]
+                for node in tree.walk(change.now):
+                    prose = paragraphs(notes_of(node))
+                    sources = [_logic(old) for text, old in older if prose and text == prose]
+                    if sources and _logic(node) not in sources:
+                        found.add(node.span)
+        return found
 
     def edits(self, category: str, path: str) -> list[Change]:
         return self._by_path.get((category, path), [])
@@ -90,6 +110,16 @@ class Amendments:
         last = {(c.edit.category, c.edit.path): c for c in self.changes}
         gone = (c for c in last.values() if c.now is None and c.edit.category in categories)
         return list(gone)
+
+
+def _logic(part: object) -> object:
+    """What a node does, in a form that compares equal whatever its notes and label say."""
+    if isinstance(part, tree.Node):
+        fields = part.content().items()
+        return type(part), [_logic(value) for name, value in fields if name != "label"]
+    if isinstance(part, tuple):
+        return [_logic(item) for item in part if not isinstance(item, tree.Note)]
+    return part
 
 
 def encloses(outer: Span, inner: Span) -> bool:

@@ -11,6 +11,7 @@ from rulewright.codegen.english.figures import placeholders
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
+from rulewright.codegen.english.usage import Holder
 from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.grounds import Grounds
 from rulewright.codegen.printing.plain import Plain
@@ -22,8 +23,9 @@ from rulewright.dsl.variants.bodies import body_of
 from rulewright.dsl.variants.ruleset import Change
 
 _MOST_ROWS_NAMED = 3
-_OF_SECRECY = re.compile(r"\b(secret|face[ -](up|down)|unseen|look|hidden|open|show|reveal)", re.I)
-_OF_ORDER = re.compile(r"\b(next|then|first|last|after|before|just|already|now|steps?)\b", re.I)
+_OF_SECRECY = re.compile(r"\b(secret|face[ -](up|down)|unseen|look|hid|open(ly)?\b|show|see)", re.I)
+_OF_NEIGHBOURS = re.compile(r"^(next|then|first|last|final)|\b(has just|have just|steps?)\b", re.I)
+_OF_ORDER = re.compile(r"\b(next|then|first|last|after|before|steps?)\b", re.I)
 
 
 class Correction(NamedTuple):
@@ -46,7 +48,7 @@ class Passage:
     text: str
     author: str | None
     host: tree.Node
-    holder: typed.Routine | typed.Trigger | None
+    holder: Holder | None
     grounds: Grounds
 
 
@@ -62,7 +64,7 @@ class Corrections:
         if not self.amendments.changes:
             return []
         sorts = (self._figures, self._cells, self._defines, self._lists, self._names)
-        of_prose = (self._members, self._steps, self._carriers)
+        of_prose = (self._members, self._steps, self._callees, self._carriers)
         found = chain.from_iterable(sort(passage) for sort in sorts + of_prose * bool(passage.text))
         known = (
             c._replace(changes=self.amendments.unknown_to(passage.author, c.changes)) for c in found
@@ -115,9 +117,8 @@ class Corrections:
             yield Correction(self.plain.cells(self.program.rows[row_name], cells), changes)
 
     def _defines(self, passage: Passage) -> Iterator[Correction]:
-        constants = self.plain.figures.graph.constants
         for define in passage.grounds.declarations.values():
-            if isinstance(define, typed.Define) and define.name not in constants:
+            if isinstance(define, typed.Define) and define.name not in self.amendments.constants:
                 yield from self.of_define(define, passage.author)
 
     def of_define(self, define: typed.Define, author: str | None) -> Iterator[Correction]:
@@ -174,81 +175,78 @@ class Corrections:
 
     def _members(self, passage: Passage) -> Iterator[Correction]:
         """The opening value of a state, and who sees a zone or a state."""
-        is_in_phase = getattr(passage.holder, "role", "") == "phase" or passage.holder is None
+        is_in_phase = getattr(passage.holder, "role", "") == "phase"
+        is_of_the_box = isinstance(passage.host, tree.Member | tree.Setting | tree.Kind)
         for member in self.program.each(typed.Member):
             changes = [c for c in self.amendments.edits(member.role, member.name) if c.was]
             was = changes[0].was if changes else None
             if not isinstance(was, tree.Member) or member is passage.host:
                 continue
             is_read = member.name in passage.grounds.declarations
-            is_named = _mentions(passage.text, names.label_of(member))
+            is_at_hand = is_read or _mentions(passage.text, names.label_of(member))
             if was.initial != member.initial and member.role == "state":
-                filled = {
-                    n.name
-                    for n in tree.walk(*filter(None, [was.initial]))
-                    if isinstance(n, tree.Name)
-                }
-                is_told = not filled.isdisjoint(placeholders(passage.text))
-                is_fixed = not self.usage.writers[member.name]
-                if is_told or (is_in_phase and (is_read or is_named)) or (is_read and is_fixed):
+                parts = tree.walk(was.initial) if was.initial else ()
+                figures = {part.name for part in parts if isinstance(part, tree.Name)}
+                if (
+                    not figures.isdisjoint(placeholders(passage.text))
+                    or (is_at_hand and (is_in_phase or is_of_the_box))
+                    or (is_read and not self.usage.writers[member.name])
+                ):
                     yield Correction(self.plain.opening(member), changes)
-            is_filled = is_in_phase and member.name in passage.grounds.filled
-            is_at_stake = is_filled or ((is_read or is_named) and _OF_SECRECY.search(passage.text))
+            is_dealt = is_in_phase and member.name in passage.grounds.filled
+            is_at_stake = is_dealt or (is_at_hand and _OF_SECRECY.search(passage.text))
             if is_at_stake and _secrecy_of(was) != _secrecy_of(member):
                 yield Correction(self.plain.secrecy(member), changes)
 
     def _steps(self, passage: Passage) -> Iterator[Correction]:
         """Prose that speaks of a step or option which has come, gone, changed or moved."""
-        for change in self.amendments.changes if passage.holder else ():
-            edit, part = change.edit, change.now or change.was
-            if not isinstance(part, tree.Step | tree.Option) or not passage.holder:
+        for change in self.amendments.changes:
+            part, edit = change.now or change.was, change.edit
+            if not passage.holder or not isinstance(part, tree.Step | tree.Option):
                 continue
-            holder = (
-                self.usage.holder_of(edit.path)
-                if edit.path.partition(".")[0] in self.usage.holders
-                or ".".join(edit.path.split(".")[:2]) in self.usage.holders
-                else None
-            )
-            if holder is None or (
-                getattr(passage.host, "name", None) == part.name and holder is passage.holder
-            ):
+            holder = self._holder_of(edit.path)
+            if holder is not passage.holder and not self._calls(holder, passage.holder):
                 continue
-            is_outer = holder is passage.holder and (
-                passage.host is holder or self._holds(passage.host, change)
-            )
-            is_near = holder is passage.holder or passage.holder.name in self._called_by(holder)
-            titles = [
-                self.plain.title(part),
-                *([spoken(edit.anchor.name)] if edit.anchor and change.was else []),
-            ]
-            is_named = is_near and any(_mentions(passage.text, title) for title in titles)
-            is_ordered = bool(_OF_ORDER.search(passage.text))
+            is_itself = passage.host.span is part.span
+            is_outer = not is_itself and self._holds(passage.host, change)
+            is_named = not is_itself and _mentions(passage.text, self.plain.title(part))
+            is_covered = is_outer and change.was and not paragraphs(notes_of(change.was))
             if change.now is None:
-                if (
-                    is_named
-                    or (is_outer and not paragraphs(notes_of(part)))
-                    or (is_outer and is_ordered)
-                ):
-                    yield Correction(
-                        self.plain.left_out(part, edit.category),
-                        [change],
-                        is_outer and not paragraphs(notes_of(part)),
-                    )
-            elif (
-                edit.anchor
-                and edit.category == "step"
-                and is_ordered
-                and (is_outer or (change.was and (is_named or holder is passage.holder)))
-            ):
-                yield Correction(self.position(edit.path), [change])
-            if (
-                change.was
-                and change.now
-                and is_outer
-                and not notes_of(change.was)
-                and edit.verb == "replace"
-            ):
+                if is_named or is_outer:
+                    text = self.plain.left_out(part, edit.category)
+                    yield Correction(text, [change], ousts=bool(is_covered))
+            elif is_covered and edit.verb == "replace":
                 yield Correction("", [change], ousts=True)
+            elif edit.anchor and edit.category == "step":
+                is_near = edit.verb == "move" and self._is_crossed(passage, edit.path)
+                if is_near or (is_outer and _OF_ORDER.search(passage.text)):
+                    yield Correction(self.position(edit.path), [change])
+
+    def _holder_of(self, path: str) -> Holder | None:
+        """`None` once it has been removed."""
+        known = (self.usage.holders.get(".".join(path.split(".")[:n])) for n in (2, 1))
+        return next(filter(None, known), None)
+
+    def _calls(self, caller: Holder | None, other: Holder) -> bool:
+        called = self.flow.called_in(caller.body) if caller else ()
+        return other.name in self.program.reachable({routine.name for routine in called})
+
+    def _is_crossed(self, passage: Passage, path: str) -> bool:
+        """Whether the prose is of a step that changed places with the moved one, and tells."""
+        steps, at = self._siblings(path)
+        for place, other in enumerate(steps):
+            moved = steps[at]
+            if (other.span.line < moved.span.line) == (place < at) or other is moved:
+                continue
+            for one, two in ((moved, other), (other, moved)):
+                is_own = any(node is passage.host for node in tree.walk(one))
+                called = self.program.reachable(r.name for r in self.flow.called_in(one.body))
+                is_inside = passage.holder and passage.holder.name in called
+                if (is_own and _OF_NEIGHBOURS.search(passage.text)) or (
+                    (is_own or is_inside) and _mentions(passage.text, self.plain.title(two))
+                ):
+                    return True
+        return False
 
     def _holds(self, host: tree.Node, change: Change) -> bool:
         """Whether the edited part lies, or lay, in this block with no other prose in between."""
@@ -256,48 +254,61 @@ class Corrections:
         inside = any(node.span is part.span for node in tree.walk(host)) if part else False
         return inside or bool(change.was and encloses(host.span, change.was.span))
 
-    def _called_by(self, holder: typed.Routine | typed.Trigger) -> set[str]:
-        return self.program.reachable({callee.name for callee in self.flow.called_in(holder.body)})
+    def _siblings(self, path: str) -> tuple[list[typed.Step], int]:
+        """The steps of the block that holds this one, if any does, and its place among them."""
+        for block in map(body_of, tree.walk(*filter(None, [self._holder_of(path)]))):
+            steps = [node for node in block if isinstance(node, typed.Step)]
+            for at, step in enumerate(steps):
+                if step.path == path:
+                    return steps, at
+        return [], 0
 
     def position(self, path: str) -> str:
         """Where a step now comes."""
-        holder = self.usage.holder_of(path)
-        for block in map(body_of, tree.walk(holder)):
-            steps = [node for node in block if isinstance(node, typed.Step)]
-            titles = [quoted(self.plain.title(step)) for step in steps]
-            for at, step in enumerate(steps):
-                if step.path == path:
-                    sides = [f"after {t}" for t in titles[:at][-1:]] + [
-                        f"before {t}" for t in titles[at + 1 :][:1]
-                    ]
-                    return f"{titles[at]} comes {series(sides) or 'here'}."
-        return ""
+        steps, at = self._siblings(path)
+        titles = [quoted(self.plain.title(step)) for step in steps]
+        sides = [f"after {title}" for title in titles[:at][-1:]]
+        sides += [f"before {title}" for title in titles[at + 1 :][:1]]
+        return f"{titles[at]} comes {series(sides)}." if sides else ""
+
+    def _callees(self, passage: Passage) -> Iterator[Correction]:
+        """A rule that had no words of its own was left to the prose of those that call it."""
+        for name, routine in passage.grounds.rules.items():
+            edits = self.amendments.edits("rule", name)
+            changes = [c for c in edits if c.was and not paragraphs(tree.walk(c.was))]
+            yield Correction(f"Go by the rule {quoted(self.plain.title(routine))}.", changes)
 
     def _carriers(self, passage: Passage) -> Iterator[Correction]:
         """Triggers, forbids and modifiers can be what makes an ability's sentence true."""
-        host = passage.host
-        row = (
-            host.name.partition(".")[0]
-            if getattr(host, "role", "") == "ability" and isinstance(host, typed.Routine)
-            else ""
-        )
+        host, row = passage.host, self._row_carried_for(passage.host)
+        asked = (node.question.path for node in body_of(host) if isinstance(node, typed.Decision))
+        paths = {getattr(host, "path", ""), *asked}
         for change in self.amendments.changes:
-            was = change.was
+            was, now = change.was, change.now
             if not isinstance(was, tree.Trigger | tree.Restriction | tree.Modifier):
                 continue
             is_its_own = any(isinstance(n, tree.Name) and n.name == row for n in tree.walk(was))
-            paths = {
-                getattr(host, "path", ""),
-                *(n.question.path for n in body_of(host) if isinstance(n, typed.Decision)),
-            }
-            if is_its_own or (was.target.name in paths and change.now is None):
-                is_idle = all(isinstance(n, tree.Note | typed.Say) for n in body_of(host))
+            if is_its_own and isinstance(now, tree.Declaration):
+                yield Correction(f"Go by the rule {quoted(self.plain.title(now))}.", [change])
+            elif is_its_own or (was.target.name in paths and not now):
                 text = self.plain.left_out(was, change.edit.category)
-                if change.now and isinstance(change.now, tree.Declaration):
-                    text = f"The rule {quoted(self.plain.title(change.now))} has changed."
-                yield Correction(
-                    text, [change], ousts=is_its_own and is_idle and change.now is None
-                )
+                yield Correction(text, [change], ousts=is_its_own and _is_idle(host))
+
+    def _row_carried_for(self, host: tree.Node) -> str:
+        """The row of an ability, unless another of that row's is the one that is only words."""
+        if not (isinstance(host, typed.Routine) and host.role == "ability"):
+            return ""
+        row = host.name.partition(".")[0]
+        others = (a for a in self.flow.abilities if a.name.startswith(f"{row}."))
+        return row if _is_idle(host) or not any(map(_is_idle, others)) else ""
+
+
+def _is_idle(ability: tree.Node) -> bool:
+    def does_nothing(node: tree.Node) -> bool:
+        is_blank = isinstance(node, typed.Do) and not node.routine
+        return is_blank or isinstance(node, tree.Note | tree.Say)
+
+    return all(map(does_nothing, body_of(ability)))
 
 
 def _secrecy_of(member: tree.Member) -> set[str]:
@@ -305,8 +316,8 @@ def _secrecy_of(member: tree.Member) -> set[str]:
 
 
 def _mentions(text: str, title: str) -> bool:
-    """Whether the text has a telling word of the title, in any number."""
+    """Whether the text has the title's last two telling words, in any number and order."""
     fillers = verbs.DETERMINERS | verbs.PREPOSITIONS
     telling = [w for w in re.findall(r"\w+", title.lower()) if w not in fillers and len(w) > 2]
-    stem = nouns.singular(telling[-1]) if telling else ""
-    return bool(stem and re.search(rf"\b{re.escape(stem)}", text, re.IGNORECASE))
+    stems = (re.escape(nouns.singular(word)) for word in telling[-2:])
+    return bool(telling) and all(re.search(rf"\b{stem}", text, re.IGNORECASE) for stem in stems)

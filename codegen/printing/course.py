@@ -1,5 +1,6 @@
 """The rules in the order of play, with each short rule and each term put where it is first used."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -189,7 +190,15 @@ def _has_parts(rule: Section) -> bool:
 
 
 def _attach(inner: Line, line: Line) -> None:
-    if not _run_on(inner, line):
+    """What a line's correction says is not said again right under it."""
+    said, (text, _, correction) = (
+        line.text.partition(CORRECTION)[2],
+        inner.text.partition(CORRECTION),
+    )
+    if correction and correction in said:
+        inner.text = text.rstrip()
+    is_repeat = inner.text and inner.text in said and not (inner.title or inner.lines or inner.see)
+    if not (is_repeat or _run_on(inner, line)):
         line.lines.append(inner)
 
 
@@ -203,6 +212,9 @@ def _run_on(inner: Line, line: Line) -> bool:
         or line.made == "assumption"
     ):
         return False
-    line.text += f" ({ASSUMED} {inner.text})" if is_aside else f" {inner.text}"
+    if is_aside and re.search(rf"\({ASSUMED}.*\.\)$", line.text):
+        line.text = f"{line.text[:-1]} {inner.text})"
+    else:
+        line.text += f" ({ASSUMED} {inner.text})" if is_aside else f" {inner.text}"
     line.see, line.key_terms = line.see + inner.see, line.key_terms + inner.key_terms
     return True

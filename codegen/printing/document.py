@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 CORRECTION, ASSUMED = "◆ But now:", "Assumed:"
+_NUMBER = r"(?<![\w.,-])\d+(?![\w-])"
 _CARD_AREA = 44_000  # letters on a card, times the square of their size in points
 
 
@@ -52,14 +53,14 @@ class Line:
 
     @property
     def runs(self) -> list[tuple[str, bool]]:
-        """The text in stretches, each with whether it is a number or a key term, to be set bold."""
-        bold = [
-            CORRECTION,
-            r"(?<![\w.,-])\d+(?![\w-])",
-            *(rf"\b{re.escape(t)}\b" for t in self.key_terms),
-        ]
+        """The text in stretches, each with whether it is to be bold: a number, or a new key term."""
+        bold = [CORRECTION, _NUMBER, *(rf"(?<!\w){re.escape(t)}(?!\w)" for t in self.key_terms)]
         parts = re.split(f"({'|'.join(bold)})", self.text, flags=re.IGNORECASE)
-        return [(part, at % 2 == 1) for at, part in enumerate(parts) if part]
+        found, seen = [], set()
+        for at, part in enumerate(parts):
+            found.append((part, at % 2 == 1 and part.lower() not in seen))
+            seen |= {part.lower()} & {term.lower() for term in self.key_terms}
+        return [run for run in found if run[0]]
 
     @property
     def heading(self) -> str:

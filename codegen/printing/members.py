@@ -45,8 +45,9 @@ class Members:
         return lines + self._secrets(self.of(holder)) * with_secrets
 
     def _secrets(self, members: list[typed.Member]) -> list[Line]:
-        def audience(member: typed.Member) -> tuple[str, bool]:
-            return member.variable.visibility, member.variable.holder == "Player"
+        def audience(member: typed.Member) -> tuple[str, bool, bool]:
+            variable = member.variable
+            return variable.visibility, variable.holder == "Player", variable.uncounted
 
         secret = [m for m in members if m.variable.visibility != "public" and not m.span.variant]
         groups = groupby(sorted(secret, key=audience, reverse=True), key=audience)

@@ -22,11 +22,18 @@ from rulewright.codegen.english.usage import built_in
 from rulewright.codegen.printing.amendments import Amendments
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.model import Visibility
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
-_WHO_SEES = {"hidden": "nobody", "public": "everyone"}
+_WHO_SEES: dict[Visibility, tuple[str, str]] = {  # a place of the table or a piece, and one's own
+    "public": ("everyone", "everyone"),
+    "owner": ("only its owner", "only you"),
+    "team": ("only its own team", "only your team"),
+    "others": ("everyone but its owner", "everyone but you"),
+    "hidden": ("nobody", "nobody"),
+}
 
 
 class Plain:
@@ -61,19 +68,10 @@ class Plain:
         return name if is_noun and nouns.head_of(name) == name.split(" ")[-1] else ""
 
     def trusted(self, node: tree.Node) -> list[tree.Note]:
-        """Its prose, unless a variant copied that along with the logic which it then changed."""
+        """Its prose, unless that is stale, or is a bare `>` that would hide a variant's logic."""
         notes = [note for note in notes_of(node) if not note.assumed]
-        texts = paragraphs(notes)
-        for change in self.amendments.changes if node.span.variant and texts else ():
-            was = change.was
-            if (
-                was
-                and change.now
-                and change.now.span is node.span
-                and paragraphs(notes_of(was)) == texts
-            ):
-                return notes if change.edit.verb in ("move", "set") else []
-        return [] if self.literal or (node.span.variant and not texts) else notes
+        is_blank = node.span.variant and not paragraphs(notes)
+        return [] if self.literal or is_blank or node.span in self.amendments.stale else notes
 
     def prose(self, node: tree.Node) -> str:
         return " ".join(map(self.figures.prose, paragraphs(self.trusted(node))))
@@ -150,11 +148,8 @@ class Plain:
             members[0].variable,
             series([Speaker().say(place) for place in places], "or"),
         )
-        if variable.visibility == "owner":
-            who = "only you" if variable.holder == "Player" else "only its owner"
-        else:
-            who = _WHO_SEES.get(variable.visibility, f"only those allowed ({variable.visibility})")
-        return sentence(f"{who} may look at {listed}")
+        who = _WHO_SEES[variable.visibility][variable.holder == "Player"]
+        return sentence(f"{who} may {'count or ' * variable.uncounted}look at {listed}")
 
     def left_out(self, gone: tree.Node, sort: str) -> str:
         """With what a removed rule used to say, if it had prose."""

@@ -17,12 +17,12 @@ from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.english.sentences import Handed, Item, Told, compact
 from rulewright.codegen.english.speaker import Speaker
-from rulewright.codegen.english.usage import logic_of
+from rulewright.codegen.english.usage import Holder, logic_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.corrections import Passage
 from rulewright.codegen.printing.document import Line, Reference, every_line, headed, numbered
-from rulewright.codegen.printing.writer import Holder, Writer, anchor_of
+from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
@@ -315,28 +315,24 @@ class Procedures:
     # ---- Generated English
 
     def _generated(self, host: tree.Node, told: list[Item], place: Place) -> list[Line]:
-        lines = self._spoken(told, place, Speaker())
-        logic = self._logic(host) if body_of(host) else [host]
-        grounds = self.writer.grounds(logic, place.holder)
-        found = self.writer.corrections.of(
-            Passage("", host.span.variant, host, place.holder, grounds)
-        )
-        prose = " ".join(paragraphs(self.writer.plain.trusted(host)))
-        ousting = (
-            self.writer.corrections.of(
-                Passage(prose, host.span.variant, host, place.holder, grounds)
+        """It is marked if it follows a change, or stands in for prose that a change made untrue."""
+        writer, lines = self.writer, self._spoken(told, place, Speaker())
+        grounds = writer.grounds(self._logic(host) if body_of(host) else [host], place.holder)
+        prose = " ".join(paragraphs(writer.plain.trusted(host)))
+        found = [
+            correction._replace(text="") if text else correction
+            for text in dict.fromkeys(["", prose])
+            for correction in writer.corrections.of(
+                Passage(text, host.span.variant, host, place.holder, grounds)
             )
-            if prose
-            else []
-        )
-        found += [
-            correction if correction.ousts else correction._replace(text="")
-            for correction in ousting
         ]
-        if not lines and found:
+        mark = self.amendments.of(host) * (host.span in self.amendments.stale)
+        if not lines and (found or mark):
             lines = [Line("Nothing happens.", made="sentence")]
         own = [line for line in lines if line.made != "prose" and line.style == "paragraph"]
-        self.writer.annotate(own, found, grounds, host.span.variant)
+        writer.annotate(own, found, grounds, host.span.variant)
+        for line in own:
+            line.house_rule = line.house_rule or mark
         return lines + self._closing(host, place)
 
     def _spoken(self, items: list[Item], place: Place, speaker: Speaker) -> list[Line]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.prose import notes_of, paragraphs
-from rulewright.codegen.english.usage import Key
+from rulewright.codegen.english.usage import Holder, Key
 from rulewright.codegen.printing.amendments import Amendments
 from rulewright.codegen.printing.corrections import Correction, Corrections, Passage
 from rulewright.codegen.printing.document import Line, Reference
@@ -18,7 +18,6 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 
 SCORING = ("score", "winners")
-Holder = typed.Routine | typed.Trigger
 
 
 class Writer:
@@ -50,7 +49,7 @@ class Writer:
         bearer: tuple[Key, str] = ("", "")
         if isinstance(holder, typed.Routine) and holder.role == "ability":
             bearer = (holder.inputs[0].code.name, holder.name.partition(".")[0])
-        return grounds_of(logic, self.usage, self.figures.graph.constants, self.is_printed, bearer)
+        return grounds_of(logic, self.usage, self.amendments.constants, self.is_printed, bearer)
 
     def described(
         self, host: tree.Node, logic: Sequence[tree.Node], holder: Holder | None = None

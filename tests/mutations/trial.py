@@ -1,6 +1,6 @@
 """Whether one edit reaches the paper, judged from the syntax and the sheets alone.
 
-    PYTHONPATH=tests python -m mutations.trial 2000 [FIRST_SEED]
+PYTHONPATH=tests python -m mutations.trial 2000 [FIRST_SEED]
 """
 
 import random
@@ -9,11 +9,11 @@ from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
+from mutations.edits import Edit, Editor, written
 from printed import EXPANSIONS, GAMES
 from support import load, play_randomly, rules_from
 
 import rulewright
-from mutations.edits import Edit, Editor, written
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.printing import changes, summary
 from rulewright.codegen.printing.book import Book
@@ -96,7 +96,7 @@ def _speaks_for_itself(node):
 
 
 def _logic(node):
-    for field, value in {} .items() if isinstance(node, tree.Say) else node.content().items():
+    for field, value in {}.items() if isinstance(node, tree.Say) else node.content().items():
         for part in value if isinstance(value, tuple) else [value]:
             if isinstance(part, tree.Node) and field not in LOG_TEXTS:
                 yield from [part] * isinstance(part, tree.Name) + list(_logic(part))
@@ -144,7 +144,9 @@ def main(edits, first=0):
         tally[matters, not found] += 1
         sorts[made.sort] += 1
         if found and matters:
-            print(f"=== {seed}: {made.game}, {made.players} players", made.edit.text, *found, sep="\n")
+            print(
+                f"=== {seed}: {made.game}, {made.players} players", made.edit.text, *found, sep="\n"
+            )
     mattering = tally[True, True] + tally[True, False]
     print(f"{edits} edits of {len(sorts)} sorts; {mattering} change a seeded game.")
     print(f"Of those, {tally[True, True]} are told and marked; of the rest, {tally[False, True]}.")
