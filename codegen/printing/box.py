@@ -48,7 +48,9 @@ class Box:
 
     def with_set_up(self, phases: list[Section]) -> list[Section]:
         """The set-up gains the pieces that house rules change, and the figures that vary."""
-        tables = [_telling(table) for table in self.components.figure_tables()]
+        new = filter(self.members.is_new_and_told, self.writer.program.each(typed.Setting))
+        told = set(map(self.writer.title, new))
+        tables = [_telling(table, told) for table in self.components.figure_tables()]
         lines = [*self.components.changed_pieces(), *self.members.setting_notes()]
         if not self.book.setup_phases:
             phases = [Section("setup", "Set-up", self.components.starting_places()), *phases]
@@ -119,8 +121,9 @@ def _without_blank_columns(table: Table) -> Table:
     return Table([table.headings[at] for at in kept], rows)
 
 
-def _telling(table: Table) -> Table:
+def _telling(table: Table, told: set[str]) -> Table:
     """The text has every fixed figure in its place, so only those that differ are repeated."""
     is_fixed = len(table.headings) == 2
     rows = [row for row in table.rows if not row.cells[0].endswith(" in use")]
-    return replace(table, rows=[row for row in rows if row.house_rule or not is_fixed])
+    rows = [r for r in rows if not is_fixed or (r.house_rule and r.cells[0] not in told)]
+    return replace(table, rows=rows)

@@ -1,6 +1,7 @@
 """What is in the box, where it starts, and the figures that depend on the number of players."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rulewright.codegen.diagram.grids import grid_svg, grid_text
@@ -8,7 +9,7 @@ from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.figures import by_count, player_counts
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, sentence
-from rulewright.codegen.printing.document import Line, Picture, Row, Section, Table
+from rulewright.codegen.printing.document import Line, Picture, Row, Section, Table, headed
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
@@ -20,6 +21,7 @@ from rulewright.dsl.syntax import tree
 
 _BLANKS = ("", "0", "no", "none")
 _MOST_COLUMNS = 9
+_FEW_REMARKS = 2  # on one kind; more are a list
 _FEW_PIECES = 6  # that house rules changed; more are left to the tables
 
 
@@ -142,6 +144,8 @@ class Components:
         prose = self._prose(kind)
         mark = self.amendments.of(kind) or next((x.house_rule for x in prose if x.house_rule), "")
         title = capitalised(self.program.kinds[kind.name].plural)
+        if prose[_FEW_REMARKS:]:
+            return [headed(title, [replace(line, style="bullet") for line in prose], mark)]
         text = " ".join(line.text for line in prose) or self._census(kind.name) * bool(mark)
         return [Line(text, title, "bullet", house_rule=mark)] * bool(text)
 

@@ -22,7 +22,7 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 from rulewright.dsl.variants.ruleset import Change
 
-_MOST_ROWS_NAMED = 3
+_MOST_ROWS_NAMED, _MOST_TERMS_TOLD = 3, 2
 _OF_SECRECY = re.compile(r"\b(secret|face[ -](up|down)|unseen|look|hid|open(ly)?\b|show|see)", re.I)
 _OF_NEIGHBOURS = re.compile(r"^(next|then|first|last|final)|\b(has just|have just|steps?)\b", re.I)
 _OF_ORDER = re.compile(r"\b(next|then|first|last|after|before|steps?)\b", re.I)
@@ -53,12 +53,16 @@ class Passage:
 
 
 class Corrections:
+    """`glossary` collects the defines that a correction has sent the reader to look up."""
+
     def __init__(self, plain: Plain, flow: Flow) -> None:
         self.plain = plain
         self.flow = flow
         self.program = plain.program
         self.amendments = plain.amendments
         self.usage = plain.figures.usage
+        self.defines = {define.name: define for define in self.program.each(typed.Define)}
+        self.glossary: set[str] = set()
 
     def of(self, passage: Passage) -> list[Correction]:
         if not self.amendments.changes:
@@ -117,9 +121,20 @@ class Corrections:
             yield Correction(self.plain.cells(self.program.rows[row_name], cells), changes)
 
     def _defines(self, passage: Passage) -> Iterator[Correction]:
-        for define in passage.grounds.declarations.values():
-            if isinstance(define, typed.Define) and define.name not in self.amendments.constants:
-                yield from self.of_define(define, passage.author)
+        """More changes than a sentence can carry, as an expansion makes, are told under Terms."""
+        grounds, changed = passage.grounds, dict[str, list[Correction]]()
+        for name, define in grounds.declarations.items():
+            if isinstance(define, typed.Define) and name not in self.amendments.constants:
+                changed[name] = list(self.of_define(define, passage.author))
+        found = [c for corrections in changed.values() for c in corrections if c.changes]
+        if len(found) <= _MOST_TERMS_TOLD:
+            yield from found
+            return
+        terms = [name for name, corrections in changed.items() if corrections]
+        self.glossary.update(terms)
+        outermost = (name for name in terms if not any(map(changed.get, grounds.through(name))))
+        titles = series([quoted(self.plain.title(self.defines[name])) for name in outermost])
+        yield Correction(f"Go by {titles} under Terms.", [c for x in found for c in x.changes])
 
     def of_define(self, define: typed.Define, author: str | None) -> Iterator[Correction]:
         parts = {f"{define.name}.{part.name}": part for part in define.parts}
@@ -128,6 +143,8 @@ class Corrections:
             author, self.amendments.edits("define", define.name)
         ):
             category, path = change.edit.category, change.edit.path
+            if category == "define" and not change.was:
+                continue  # a new term is explained where a house rule uses it
             now = (
                 define
                 if category == "define"

@@ -33,6 +33,7 @@ class Course:
         self._rules = {section.anchor: section for section in book.routines.values()}
         self._terms = dict(book.explanations)
         self._glossary = {name for name in self._terms if has_glossary and self._key_term(name)}
+        self._glossary |= self.writer.corrections.glossary
         self._homes: dict[str, Section] = {}  # by a rule's anchor, the section that holds it
 
     def phases(self) -> list[Section]:
@@ -89,7 +90,8 @@ class Course:
         section, lines = Section("terms", "Terms"), []
         while self._terms:
             name = next(iter(self._terms))
-            title = self._key_term(name) and self.writer.title(self.book.terms.defines[name])
+            is_titled = name in self._glossary or self._key_term(name)
+            title = self.writer.title(self.book.terms.defines[name]) if is_titled else ""
             lines += self._lines([headed(title, self._terms.pop(name))], section, [], 0)
         return sorted(lines, key=lambda line: (not line.title, line.title.casefold()))
 
@@ -148,7 +150,7 @@ class Course:
         is_titled = self._is_shared(rule) or len(caller.see) > 1 or rule.house_rule or has_parts
         whole = headed(rule.title if is_titled else "", rule.lines, rule.house_rule)
         (line,) = self._lines([whole], home, waiting, depth + 1)
-        if has_parts and line.text:
+        if (has_parts and (line.text or caller.see[1:])) or line.text.endswith(":"):
             return [line]
         return (
             line.lines
@@ -191,14 +193,13 @@ def _has_parts(rule: Section) -> bool:
 
 def _attach(inner: Line, line: Line) -> None:
     """What a line's correction says is not said again right under it."""
-    said, (text, _, correction) = (
-        line.text.partition(CORRECTION)[2],
-        inner.text.partition(CORRECTION),
-    )
+    said = line.text.partition(CORRECTION)[2]
+    text, _, correction = inner.text.partition(CORRECTION)
     if correction and correction in said:
         inner.text = text.rstrip()
-    is_repeat = inner.text and inner.text in said and not (inner.title or inner.lines or inner.see)
-    if not (is_repeat or _run_on(inner, line)):
+    if inner.text and inner.text in said and inner.style == "bullet" and not inner.see:
+        line.lines += inner.lines
+    elif not _run_on(inner, line):
         line.lines.append(inner)
 
 

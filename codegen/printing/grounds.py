@@ -1,6 +1,6 @@
 """All that a piece of prose rests on: whatever the logic under it reads, however indirectly."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from rulewright.codegen.english.usage import Key, Usage, key_of, logic_of
@@ -20,6 +20,12 @@ class Grounds:
     givers: list[tuple[typed.Statement, Local]] = field(default_factory=list)
     rules: dict[str, typed.Routine] = field(default_factory=dict)
     filled: set[str] = field(default_factory=set)  # zones that it moves pieces into
+    readers: dict[str, str] = field(default_factory=dict)  # by a name, the define that led to it
+
+    def through(self, name: str) -> Iterator[str]:
+        """The defines by way of which it reads this name."""
+        while name := self.readers.get(name, ""):
+            yield name
 
 
 def grounds_of(
@@ -51,7 +57,11 @@ def grounds_of(
         elif isinstance(meaning, tree.Declaration) and meaning.name not in found.declarations:
             found.declarations[meaning.name] = meaning
             if isinstance(meaning, typed.Define) and meaning.name not in constants:
-                waiting += logic_of(meaning, *meaning.modifiers)
+                inside = list(logic_of(meaning, *meaning.modifiers))
+                waiting += inside
+                for used in typed.uses(*inside):
+                    if used.name not in found.declarations:
+                        found.readers.setdefault(used.name, meaning.name)
     return found
 
 

@@ -120,6 +120,11 @@ class Members:
             self.amendments.of(grid) or writer.mark_of(found),
         )
 
+    def is_new_and_told(self, setting: typed.Setting) -> bool:
+        """Whether a variant brought it, with prose that fills it in, and nobody has changed it."""
+        is_changed = self.amendments.figures.get(setting.name)
+        return bool(setting.span.variant and setting.name in self._filled_in and not is_changed)
+
     def setting_notes(self) -> list[Line]:
         lines = []
         for setting in self.writer.program.each(typed.Setting):

@@ -14,18 +14,21 @@ class Terms:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self.amendments = writer.amendments
-        self.defines = {define.name: define for define in writer.program.each(typed.Define)}
+        self.defines = writer.corrections.defines
 
     def explained(self) -> dict[str, list[Line]]:
         """Each define that has prose, has changed, or was named by a line written so far."""
         found: dict[str, list[Line]] = {}
         while True:
-            known = len(self.writer.voice.terms)
+            known = self._named()
             for name, define in self.defines.items():
                 if name not in SCORING and (lines := self._needed(define)):
                     found[name] = lines
-            if len(self.writer.voice.terms) == known:
+            if self._named() == known:
                 return found
+
+    def _named(self) -> set[str]:
+        return {*self.writer.voice.terms, *self.writer.corrections.glossary}
 
     def scoring(self) -> list[Line]:
         return [line for name in SCORING for line in self.meaning(self.defines[name])]
@@ -36,7 +39,7 @@ class Terms:
         has_prose = paragraphs(
             note for node in (define, *define.parts) for note in writer.plain.trusted(node)
         )
-        if define.type == TEXT and not has_prose:
+        if define.type == TEXT and not (has_prose or any(c.was for c in edits)):
             return []
         is_rewritten = any(
             c.edit.category == "part" or (c.edit.category == "define" and c.was) for c in edits
@@ -76,7 +79,11 @@ class Terms:
             lines = [Line(self.writer.plain.generated(define, define), made="sentence")]
         for line in lines[:1]:
             line.house_rule = self.amendments.of(define) or line.house_rule
-        lines += [self.part(define, part) for part in define.parts]
+        parts = [self.part(define, part) for part in define.parts]
+        if lines and lines[0].text.endswith(":") and define.name not in SCORING:
+            lines[0].lines += parts
+        else:
+            lines += parts
         lines += filter(None, map(self.modifier, self.modifiers(define)))
         return lines + self._removed(define)
 

@@ -18,6 +18,7 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 
 SCORING = ("score", "winners")
+_HAS_NUMBER = re.compile(r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten)\b", re.I)
 
 
 class Writer:
@@ -100,6 +101,9 @@ class Writer:
             grounds = self.grounds(logic, holder)
             if isinstance(host, tree.Declaration):
                 grounds.declarations.setdefault(host.name, host)
+            if not _HAS_NUMBER.search(note.text):
+                for name in placeholders(" ".join(paragraphs(self.plain.trusted(host)))):
+                    grounds.declarations.pop(name, None)
             found = self.corrections.of(
                 Passage(note.text, note.span.variant, host, holder, grounds)
             )

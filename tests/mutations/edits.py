@@ -182,9 +182,8 @@ class Editor:
         return Edit(f"{head} when it is {option}\n{self._prose()}")
 
     def add_modifier(self):
-        define = self.pick(
-            [d for d in self.program.each(typed.Define) if d.type in (NUMBER, YES_NO)]
-        )
+        defines = self.program.each(typed.Define)
+        define = self.pick([d for d in defines if d.type in (NUMBER, YES_NO)])
         inputs = ", ".join(local.name for local in define.inputs)
         value = f"{define.name} + 2" if define.type == NUMBER else f"not {define.name}"
         head = f"modifier oddity of {define.name}{f'({inputs})' * bool(inputs)}"

@@ -144,9 +144,8 @@ def main(edits, first=0):
         tally[matters, not found] += 1
         sorts[made.sort] += 1
         if found and matters:
-            print(
-                f"=== {seed}: {made.game}, {made.players} players", made.edit.text, *found, sep="\n"
-            )
+            title = f"=== {seed}: {made.game}, {made.players} players"
+            print(title, made.edit.text, *found, sep="\n", flush=True)
     mattering = tally[True, True] + tally[True, False]
     print(f"{edits} edits of {len(sorts)} sorts; {mattering} change a seeded game.")
     print(f"Of those, {tally[True, True]} are told and marked; of the rest, {tally[False, True]}.")
