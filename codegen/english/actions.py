@@ -1,6 +1,6 @@
 """Single instructions as orders: moving, gaining, paying, showing, ending."""
 
-from rulewright.codegen.english import callees, lists, names, nouns
+from rulewright.codegen.english import callees, goods, lists, names, nouns
 from rulewright.codegen.english.noun_phrases import form, wording
 from rulewright.codegen.english.occasions import skipping
 from rulewright.codegen.english.phrases import (
@@ -28,7 +28,17 @@ from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
 from rulewright.dsl.syntax import tree
 
-Action = typed.Do | typed.Set | typed.Move | typed.Shuffle | typed.Reveal | typed.Say | typed.Leave
+Action = (
+    typed.Do
+    | typed.Set
+    | typed.Move
+    | typed.Shuffle
+    | typed.Reveal
+    | typed.Say
+    | typed.Leave
+    | typed.Pay
+    | typed.TurnChange
+)
 
 
 def action(voice: Voice, node: Action) -> Phrase:
@@ -43,6 +53,10 @@ def action(voice: Voice, node: Action) -> Phrase:
             return order(None, "shuffle", voice.thing(node.zone))
         case typed.Reveal():
             return _reveal(voice, node)
+        case typed.Pay():
+            return goods.payment(voice, node)
+        case typed.TurnChange():
+            return _turn_change(voice, node)
         case typed.Say():
             text = words("“", wording(voice, node.text), "”")
             if node.audience:
@@ -100,8 +114,15 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
         return order(None, "clear", target)
     if isinstance(written, typed.Field) and built_in(written) == "owner":
         return clause(voice.thing(written.subject), "pass", "to", voice.thing(value))
-    if isinstance(value, typed.Ranked) and value.subject == written and not value.best_only:
+    if (
+        isinstance(value, typed.Ranked)
+        and not built_in(written)
+        and value.subject == written
+        and not value.best_only
+    ):
         return order(None, "put", lists.ranked(voice, value))
+    if built_in(written) == "turn_order":
+        return order(None, "take", "turns from now on in this order:", lists.whole(voice, value))
     if getattr(next(typed.uses(written), None), "role", "") == "zone":
         return order(None, "rearrange", target, "into this order:", lists.whole(voice, value))
     return clause(target, "become", lists.whole(voice, value))
@@ -205,6 +226,8 @@ def _move(voice: Voice, node: typed.Move) -> Clause:
     down = ", face down" * node.face_down
     source, *count = operands(node.pieces, "top") or (None,)
     actor = _actor(voice, node.zone, source or node.pieces)
+    if isinstance(zone, tree.Layout) and node.position:
+        return order(voice.actor, "lay", pieces, "at", voice.thing(node.position))
     if source and taker and label == "hand" and not node.position and not _holder(voice, source):
         amount = voice.thing(count[0]) if count else Figure("1", 1)
         sort = voice.noun(node.pieces.type)
@@ -224,7 +247,26 @@ def _move(voice: Voice, node: typed.Move) -> Clause:
     return order(actor, "put", pieces, *where, down)
 
 
+def _turn_change(voice: Voice, node: typed.TurnChange) -> Clause:
+    if node.player is None:
+        return order(None, "reverse", "the direction of play")
+    player = voice.thing(node.player)
+    if node.change == "misses a turn":
+        return clause(player, "miss", noun("next turn", owner=player, abstract=True))
+    if node.change == "drops out":
+        return clause(player, "drop", "out, with no more turns")
+    if player is YOU:
+        return clause(YOU, "take", "the next turn")
+    return clause(player, "take", "the next turn, and play goes on from there")
+
+
 def _reveal(voice: Voice, node: typed.Reveal) -> Clause:
+    if node.shows != "pieces":
+        fact = voice.thing(node.pieces)
+        fact = fact.things if isinstance(fact, Count) and fact.things.mass else fact
+        if node.audience is None:
+            return order(None, "tell", "everyone", fact)
+        return order(None, "tell", "only", lists.whole(voice, node.audience), fact)
     pieces = lists.whole(voice, node.pieces)
     if node.audience is None:
         return order(None, "reveal", pieces)
@@ -233,7 +275,11 @@ def _reveal(voice: Voice, node: typed.Reveal) -> Clause:
 
 
 def _give(voice: Voice, node: typed.Give) -> Phrase:
-    routine = voice.program.routines[node.exit.removeprefix("rule ")]
+    routine = (
+        voice.usage.holders_by_exit.get(node.exit)
+        or voice.program.routines[node.exit.removeprefix("rule ")]
+    )
+    assert isinstance(routine, typed.Routine)
     values = {local.name: names.local(voice, local) for local in routine.inputs}
     result = callees.outcome(voice, routine, values)
     stop: Parts = (

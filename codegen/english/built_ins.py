@@ -1,17 +1,14 @@
-"""The wording of each built-in function. Those that give a yes/no are in `conditions`."""
+"""The wording of each built-in. Those that give a yes/no are in `conditions`."""
 
 from collections.abc import Callable
 
-from rulewright.codegen.english import amounts, lists
+from rulewright.codegen.english import lists, places
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     PRODUCT,
-    YOU,
     Count,
     Figure,
-    Part,
     Phrase,
-    Test,
     Thing,
     bracketed,
     joined,
@@ -25,12 +22,6 @@ from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 
 Wording = Callable[[Voice, typed.Call], Phrase]
-
-_DIRECTIONS: dict[tuple[int | None, int | None], str] = {
-    **{(-1, 0): "above", (1, 0): "below", (0, -1): "to the left of", (0, 1): "to the right of"},
-    **{(-1, -1): "up and left from", (-1, 1): "up and right from"},
-    **{(1, -1): "down and left from", (1, 1): "down and right from"},
-}
 
 
 def phrase(template: str, loose: int = 0) -> Wording:
@@ -111,13 +102,6 @@ def _unique(voice: Voice, node: typed.Call) -> Phrase:
     return things.but(before=("different", *things.before))
 
 
-def _players_after(voice: Voice, node: typed.Call) -> Phrase:
-    player, others = voice.thing(node.arguments[0]), voice.noun(node.type).several()
-    return (
-        others.but(before=("other",)) if player is YOU else others.but(after=("other than", player))
-    )
-
-
 def _reach(voice: Voice, node: typed.Call) -> Phrase:
     assert node.item
     start, onward = (
@@ -126,34 +110,6 @@ def _reach(voice: Voice, node: typed.Call) -> Phrase:
     )
     how = ("reached by starting with", start, "and going on, again and again, from each to", onward)
     return voice.noun(node.type).several().but(after=how)
-
-
-def _cell(voice: Voice, node: typed.Call) -> Phrase:
-    grid, row, column = (bracketed(voice.thing(argument)) for argument in node.arguments)
-    after: tuple[Part, ...] = ("in row", row, ", column", column, "of", grid)
-    if not (amounts.known(voice, node.arguments[1]) and amounts.known(voice, node.arguments[2])):
-        after = ("of", grid, "whose row is", row, "and whose column is", column)
-    return voice.noun(node.type).but(after=after)
-
-
-def _line(voice: Voice, node: typed.Call) -> Phrase:
-    square, down, across, *going = node.arguments
-    way = _DIRECTIONS.get((voice.figures.fixed(down), voice.figures.fixed(across)))
-    after: list[Part] = ["in a line", way or "from", voice.thing(square)]
-    if not way:
-        after += [
-            "(each step going down by",
-            voice.thing(down),
-            "and right by",
-            voice.thing(across),
-            ")",
-        ]
-    sort = voice.noun(node.type)
-    if going and node.item:
-        inner, item = voice.with_item(node.item)
-        stop = sort.but(before=("first",), tests=(Test(item, inner.claim(going[0], denied=True)),))
-        after += [", stopping short of", stop]
-    return sort.several().but(after=tuple(after))
 
 
 WORDINGS: dict[str, Wording] = {
@@ -175,11 +131,29 @@ WORDINGS: dict[str, Wording] = {
     "reverse": lambda voice, node: voice.items(node.arguments[0]).followed_by(
         ", from last to first,"
     ),
-    "players_after": _players_after,
+    "players_after": lambda voice, node: lists.others_than(voice, voice.thing(node.arguments[0])),
     "reach": _reach,
-    "cell": _cell,
-    "neighbours": lambda voice, node: (
-        voice.noun(node.type).several().but(after=("next to", voice.thing(node.arguments[0])))
-    ),
-    "line": _line,
+    "cell": places.cell,
+    "line": places.line,
+    "neighbours": places.neighbours,
+    "touching": places.touching,
+    "distance": places.distance,
+    "region": places.region,
+    "regions": places.regions,
+    "longest_trail": places.longest_trail,
+    "ahead": places.ahead,
+    "fits": places.fits,
+    "sides": places.sides,
+    "joined": places.joined,
+}
+NAMES: dict[str, Phrase] = {
+    "players": noun("players", person=True),
+    "nothing": words("nothing"),
+    "box": noun("box"),
+    "turn_order": noun("players still taking turns", person=True),
+    "next_player": noun("next player", person=True),
+}
+FIELDS = {
+    **{name: name for name in ("team", "members", "owner", "holder", "row", "column")},
+    **{"seat": "seat number", "name": "type"},
 }

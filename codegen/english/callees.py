@@ -94,6 +94,9 @@ def _objects(inputs: Sequence[Local], joint: str) -> str:
 
 def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = False) -> Clause:
     """An order to carry out a rule. If `brief`, it leaves out what follows a comma."""
+    if routine.name in voice.program.declared["reaction"]:
+        player, answer = values.values()
+        return order(player, "answer", "with", answer, "(", quoted(title_of(voice, routine)), ")")
     label = voice.figures.prose(routine.label or "")
     has_values = "{" in label
     label = re.sub(r"^(\w+) an? \w+, which is (?:\{\w+\}'s )?", r"\1 ", label)
@@ -123,6 +126,8 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
 def outcome(voice: Voice, routine: typed.Routine, values: Values) -> Phrase:
     """What a rule gives, or for a yes/no the claim that it gives yes."""
     is_claim = routine.output is not None and routine.output.type == YES_NO
+    if routine.role == "ability":
+        routine = voice.program.routines[routine.name.partition(".")[2]]
     if routine.result_label:
         return (labels.as_claim if is_claim else labels.as_noun)(routine.result_label, values)
     return (

@@ -2,9 +2,9 @@
 
 import re
 
-from rulewright.codegen.english import callees, lists, names, nouns
+from rulewright.codegen.english import callees, goods, lists, names, nouns
 from rulewright.codegen.english.figures import player_counts
-from rulewright.codegen.english.noun_phrases import form
+from rulewright.codegen.english.noun_phrases import form, given
 from rulewright.codegen.english.phrases import (
     IT,
     THERE,
@@ -29,6 +29,7 @@ from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.usage import built_in, key_of, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.builtins import FUNCTIONS
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
@@ -57,6 +58,8 @@ def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
         return clause(voice.thing(node.operand), "be", "face up" if up else "face down")
     if isinstance(node, typed.Binary):
         return _binary(voice, node, deny)
+    if isinstance(node, typed.Given):
+        return given(voice, node, lambda inner, result: claim(inner, result, deny))
     if isinstance(node, typed.Conditional):
         settled = voice.figures.truth(node.condition)
         if settled is not None:
@@ -131,6 +134,10 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
     exists = (function == "any") != deny
     if isinstance(source, typed.Each):
         things, code = voice.items(source.source), source.name.code
+        if source.value.type.many:  # the next `for`
+            call = tree.Call(source.span, tree.Name(source.span, function), (source.value,))
+            rest = typed.Call(call, meaning=FUNCTIONS[function], code=source.value.code)
+            source = typed.Each(source, value=rest.learn(type=YES_NO))
         inner, item = voice.with_item(code, things.single("every"))
         holds = inner.claim(source.value)
         if function == "all" and not deny and mentions(holds, item):
@@ -155,6 +162,8 @@ def _binary(voice: Voice, node: typed.Binary, deny: bool) -> Phrase:
         return clause(voice.thing(node.left), "have", "seen", voice.thing(node.right)).but(
             denied=deny
         )
+    if node.operator == "can pay":
+        return goods.can_pay(voice, node).but(denied=deny)
     if node.operator == "or else":
         return words(
             claim(voice, node.left, deny), "(or failing that,", claim(voice, node.right, deny), ")"
@@ -164,7 +173,11 @@ def _binary(voice: Voice, node: typed.Binary, deny: bool) -> Phrase:
         parts = typed.joined_by(node, node.operator)
         open_ = [p for p in parts if voice.figures.truth(p) != (node.operator == "and")] or parts
         return joined(operator, *(claim(voice, part, deny) for part in open_))
-    if operator.endswith("in"):
+    if isinstance(sort := getattr(node.right, "meaning", None), tree.Subkind):
+        holds: Phrase = clause(
+            voice.thing(node.left), "be", names.sort_noun(voice, sort).but(abstract=True)
+        )
+    elif operator.endswith("in"):
         holds = _membership(voice, node)
     elif NUMBER in (node.left.type, node.right.type) and built_in(node.right) != "nothing":
         return _comparison(voice, node.left, operator, node.right)

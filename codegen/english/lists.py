@@ -25,7 +25,7 @@ from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Choice
-from rulewright.dsl.graph.types import YES_NO, Type
+from rulewright.dsl.graph.types import PLAYER, YES_NO, Type
 from rulewright.dsl.syntax import tree
 
 
@@ -39,6 +39,13 @@ def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
     holder = inner.owner if isinstance(inner, Thing) else None
     after = (place, bracketed(whole))
     return voice.noun(type_).several().but(after=after, holder=holder, past=whole.past)
+
+
+def others_than(voice: Voice, player: Phrase) -> Thing:
+    others = voice.noun(PLAYER).several()
+    return (
+        others.but(before=("other",)) if player is YOU else others.but(after=("other than", player))
+    )
 
 
 def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expression]) -> Thing:
@@ -70,7 +77,7 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
     options = right.items if isinstance(right, typed.ListOf) else (right,)
     meanings = [option.meaning if isinstance(option, typed.Name) else None for option in options]
     is_itself = is_use(left, code) or (built_in(left) == "name" and is_use(subject, code))
-    rows = [names.row_noun(voice, m.name) for m in meanings if isinstance(m, tree.Row)]
+    rows = [names.sort_noun(voice, m) for m in meanings if isinstance(m, tree.Row | tree.Subkind)]
     if is_itself and is_plain and rows and len(rows) == len(options):
         one, many = (" or ".join(getattr(row, form) for row in rows) for form in ("one", "many"))
         return things.but(one=one, many=many)
@@ -163,6 +170,8 @@ def indexed(voice: Voice, node: typed.Index) -> Phrase:
 
 def mapped(voice: Voice, node: typed.Each) -> Phrase:
     things = voice.items(node.source)
+    if isinstance(node.value, typed.Each):
+        return _paired(voice, node)
     inner, item = voice.with_item(node.name.code, things.single("each"))
     value = inner.thing(node.value)
     value = value.things if isinstance(value, Count) and value.things.abstract else value
@@ -177,6 +186,17 @@ def mapped(voice: Voice, node: typed.Each) -> Phrase:
     inner, item = voice.with_item(node.name.code)
     each: Parts = (inner.thing(node.value), ", for", things.single("each"))
     return words(*each, plural=True, loose=OPEN_ENDED)
+
+
+def _paired(voice: Voice, node: typed.Expression) -> Phrase:
+    """A list with several `for`s. Their names tell them apart."""
+    loops = []
+    while isinstance(node, typed.Each):
+        name = names.entity(voice, node.name.name, node.name.code)
+        loops.append(words(voice.items(node.source).single("each"), "(", name, ")"))
+        voice, node = voice.knowing(node.name.code, name), node.value
+    value = voice.thing(node)
+    return words(value, ", for", joined("and", *loops), plural=True, loose=OPEN_ENDED)
 
 
 def combined(voice: Voice, node: typed.Binary) -> Phrase:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulewright.codegen.english import callees, idioms, lists, names, occasions
+from rulewright.codegen.english import callees, idioms, lists, names, occasions, reactions
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import (
     Clause,
@@ -31,6 +31,8 @@ def trigger(
     passages: Passages, voice: Voice, node: typed.Trigger, *, is_near: bool = False
 ) -> list[Item]:
     voice = occasions.voice_in(voice, node)
+    if node.reaction:
+        return reactions.window(passages, voice, node)
     tests = typed.joined_by(node.when, "and") if node.when else []
     block: Sequence[typed.Statement] = node.body
     if node.timing != "instead of":
@@ -91,6 +93,8 @@ def definition(voice: Voice, define: typed.Define) -> Phrase:
     value = define.value
     if value is None:
         return clause(term, "be", "the total of these")
+    if define.name == "winners" and value.type == YES_NO:
+        return words("you all win if", voice.claim(value), "; otherwise you all lose")
     if define.type == YES_NO:
         return _truth(voice, term, value, "if")
     if define.name == "winners" and isinstance(value, typed.Ranked) and value.best_only:

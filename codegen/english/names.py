@@ -14,10 +14,11 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import capitalised, quoted
-from rulewright.codegen.english.usage import key_of
+from rulewright.codegen.english.usage import is_short, key_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import NUMBER, Type
 from rulewright.dsl.inflection import settled, spoken
 from rulewright.dsl.scopes import Local
@@ -35,7 +36,6 @@ _ROLES = verbs.word_set(
 )
 _VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
 _ASKING = re.compile(r"(?:Which \w+|What|Whom) do you (\w+)\b")
-_SHORT_VALUE = 8  # nodes
 
 
 def label_of(declaration: tree.Declaration) -> str:
@@ -50,6 +50,8 @@ def step_title(voice: Voice, step: typed.Step) -> str:
 def row_noun(voice: Voice, name: str) -> Thing:
     """`a galleon`, but `the ace of clubs` or `Tortuga` if there is just one."""
     row = voice.program.rows[name]
+    if row.kind.name == TEAM:
+        return Thing(row.noun.label, row.noun.label, "", plural=" and " in row.noun.label)
     one, many = row.noun.label, row.noun.plural
     if not one[:1].isalpha():
         kind = voice.program.kinds[row.kind.name]
@@ -58,6 +60,14 @@ def row_noun(voice: Voice, name: str) -> Thing:
     is_unique = copies == 1 or (row.each_player and copies == voice.figures.graph.players)
     is_proper = copies == 1 and one[:1].isupper()
     return Thing(one, many, "" if is_proper else "the" if is_unique else "a")
+
+
+def sort_noun(voice: Voice, declared: tree.Row | tree.Subkind) -> Thing:
+    """One of the pieces that a row or a subkind has."""
+    if isinstance(declared, tree.Row):
+        return row_noun(voice, declared.name)
+    one = declared.label or spoken(declared.name).lower()
+    return Thing(one, declared.plural or nouns.plural(one), "a")
 
 
 def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase | None) -> Phrase:
@@ -150,8 +160,7 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         return None
     if isinstance(maker, typed.Let) and voice.looks_back:
         value = maker.value
-        is_short = len(list(tree.walk(value))) <= _SHORT_VALUE
-        if isinstance(value, typed.Do) or value.code.rolls or not is_short:
+        if isinstance(value, typed.Do) or value.code.rolls or not is_short(value):
             return None
         return (voice.items(value) if value.type.many else voice.thing(value)).but(past=True)
     if not isinstance(maker, typed.Choose):

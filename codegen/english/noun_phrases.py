@@ -1,10 +1,11 @@
 """Expressions as noun phrases."""
 
+from collections.abc import Callable
 from itertools import groupby
 from typing import assert_never
 
-from rulewright.codegen.english import amounts, callees, labels, lists, names
-from rulewright.codegen.english.built_ins import WORDINGS
+from rulewright.codegen.english import amounts, callees, goods, labels, lists, names
+from rulewright.codegen.english.built_ins import FIELDS, NAMES, WORDINGS
 from rulewright.codegen.english.figures import by_count
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
@@ -14,12 +15,13 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Thing,
     bracketed,
+    clause,
     joined,
     noun,
     quantity,
     words,
 )
-from rulewright.codegen.english.usage import built_in, key_of
+from rulewright.codegen.english.usage import built_in, is_short, key_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.builtins import BuiltIn
@@ -28,8 +30,6 @@ from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
-
-_FIELDS = {"seat": "seat number", "name": "type"}
 
 
 def thing(voice: Voice, node: typed.Expression) -> Phrase:
@@ -61,8 +61,12 @@ def form(voice: Voice, node: typed.Expression) -> Phrase:
             return WORDINGS[node.meaning.name](voice, node)
         case typed.Text():
             return words("“", wording(voice, node), "”", abstract=True)
+        case typed.ListOf() | typed.Binary() if goods.is_cost(voice, node):
+            return goods.cost(voice, node)
         case typed.ListOf():
             return _list(voice, node)
+        case typed.Index() if goods.store_of(node.subject):
+            return goods.counter(voice, node)
         case typed.Index():
             return lists.indexed(voice, node)
         case typed.Where():
@@ -78,6 +82,8 @@ def form(voice: Voice, node: typed.Expression) -> Phrase:
             return words("minus", bracketed(voice.thing(node.operand)), abstract=True)
         case typed.Binary():
             return _binary(voice, node)
+        case typed.Given():
+            return given(voice, node, lambda inner, result: inner.thing(result))
         case typed.Has():
             return words("whether", voice.claim(node))
     assert_never(node)
@@ -87,10 +93,38 @@ def items(voice: Voice, node: typed.Expression) -> Thing:
     declared = next(typed.uses(node), None)
     if isinstance(declared, tree.Row):
         return names.row_noun(voice, declared.name).several()
-    if isinstance(declared, tree.Member | tree.Grid) and node.type.many and not _cell(voice, node):
+    if (
+        isinstance(declared, tree.Member | tree.Grid | tree.Layout)
+        and node.type.many
+        and not _cell(voice, node)
+    ):
         holder = voice.thing(node.subject) if isinstance(node, typed.Field) else None
         return names.contents(voice, declared, node.type, holder)
     return lists.among(voice, voice.thing(node), node.type)
+
+
+def given(
+    voice: Voice, node: typed.Given, say: Callable[[Voice, typed.Expression], Phrase]
+) -> Phrase:
+    """The steps of a define. A name that is used once gives way to its value."""
+    result: typed.Expression = node
+    steps: list[Phrase] = []
+    while isinstance(result, typed.Given):
+        code, value = result.name.code, result.value
+        if code.type == YES_NO:
+            meaning = voice.claim(value)
+        else:
+            meaning = lists.whole(voice, value)
+            if voice.usage.readers[key_of(code)][1:] or meaning.loose or not is_short(value):
+                name = names.entity(voice, result.name.name, code).but(abstract=True)
+                steps.append(words(clause(name, "be", meaning)))
+                meaning = name
+        voice, result = voice.knowing(code, meaning), result.result
+    said = say(voice, result)
+    if not steps:
+        return said
+    where = [part for at, step in enumerate(steps) for part in ("; and" if at else ", where", step)]
+    return words(said, *where, loose=OPEN_ENDED, plural=said.plural, abstract=said.abstract)
 
 
 def _name(voice: Voice, node: typed.Name) -> Phrase:
@@ -104,13 +138,7 @@ def _name(voice: Voice, node: typed.Name) -> Phrase:
             seat = int(node.name[1:])
             name = voice.seats[seat - 1] if seat <= len(voice.seats) else f"player {seat}"
             return words(name, person=True)
-        return (
-            sort.several()
-            if node.type.many
-            else noun("box")
-            if node.name == "box"
-            else words(meaning.name)
-        )
+        return NAMES[meaning.name].but()
     if values := voice.figures.named(meaning.name):
         return words(by_count(values), plural=node.type.many, abstract=True)
     if isinstance(meaning, typed.Define):
@@ -120,13 +148,15 @@ def _name(voice: Voice, node: typed.Name) -> Phrase:
     if isinstance(meaning, tree.Choices):
         options = [choice.label for choice in voice.program.choices[meaning.name]]
         return sort.several().but(after=(f"({series(options, 'or')})",))
+    if isinstance(meaning, tree.Subkind):
+        return names.sort_noun(voice, meaning).several()
     if isinstance(meaning, tree.Kind):
         return sort.several()
     return names.member(voice, meaning, node.type, None)
 
 
-def _defined(voice: Voice, define: typed.Define, given: tuple[typed.Expression, ...]) -> Phrase:
-    values = callees.values_of(voice, define, given)
+def _defined(voice: Voice, define: typed.Define, arguments: tuple[typed.Expression, ...]) -> Phrase:
+    values = callees.values_of(voice, define, arguments)
     if define.value and (inner := callees.inlined(voice, define, values)):
         return inner.thing(define.value)
     voice.terms[define.name] = define
@@ -150,8 +180,8 @@ def _field(voice: Voice, node: typed.Field) -> Phrase:
         return words(by_count(printed), plural=node.type.many, abstract=True)
     holder, sort = voice.thing(node.subject), voice.noun(node.type)
     if isinstance(node.meaning, BuiltIn):
-        label = _FIELDS.get(node.meaning.name, node.meaning.name)
-        return noun(label, owner=holder, person=sort.person, abstract=not sort.person)
+        label = FIELDS[node.meaning.name]
+        return noun(label, owner=holder, person=sort.person, abstract=sort.abstract)
     return names.member(voice, node.meaning, node.type, holder)
 
 

@@ -149,6 +149,15 @@ def around(
     )
 
 
+def before_it_happens(voice: Voice, target: Target, tests: list[typed.Expression]) -> Occasion:
+    """The moment at which a rule or step can still be stopped."""
+    inner, opening, event = around(voice, "before", target, tests)
+    if event and isinstance(target, typed.Routine):
+        is_answer = target.name in voice.program.declared["reaction"]
+        opening = words("when", event if is_answer else event.but(modal="would"))
+    return Occasion(inner, opening, event)
+
+
 def _around_routine(
     voice: Voice, timing: str, routine: typed.Routine, tests: list[typed.Expression]
 ) -> Occasion:
@@ -171,6 +180,8 @@ def skipping(voice: Voice, target: Target) -> Clause:
     """That a rule or step does not happen."""
     if isinstance(target, typed.Step):
         return order(None, "skip", "the step", quoted(names.step_title(voice, target)))
+    if target.name in voice.program.declared["reaction"]:
+        return clause(words("the earlier answer"), "be", "cancelled")
     if target.name == "turn" and voice.actor is YOU:
         return order(YOU, "skip", "that turn")
     values = {local.name: names.local(voice, local) for local in target.inputs}

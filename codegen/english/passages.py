@@ -8,6 +8,7 @@ from rulewright.codegen.english import (
     actions,
     callees,
     decisions,
+    goods,
     idioms,
     lists,
     names,
@@ -64,6 +65,10 @@ class Passages:
                 told += naming
             elif isinstance(node, typed.Choose):
                 return told + self._choose(voice, node, waiting)
+            elif isinstance(node, typed.Parts):
+                return told + self._parts(voice, node, waiting)
+            elif isinstance(node, typed.Offer):
+                return told + self._offer(voice, node, waiting)
             else:
                 told += self._statement(voice, node)
         return told
@@ -107,17 +112,24 @@ class Passages:
             case typed.For() | typed.AtOnce():
                 return self._for(voice, node)
             case typed.Repeat():
-                return under(repeating(voice, node), (node,), self._body(voice, node))
+                return under(repeating(voice, node), (node,), self.body(voice, node))
             case typed.TakeTurns():
                 return self._take_turns(voice, node)
+            case typed.Parts():
+                return self._parts(voice, node, [])
+            case typed.Offer():
+                return self._offer(voice, node, [])
             case typed.Let() | typed.Choose() | typed.Note() | typed.Staged() | typed.Expect():
                 return []
             case typed.Simple():
                 return [Told(actions.action(voice, node), (node,))]
         assert_never(node)
 
-    def _body(self, voice: Voice, node: Holding) -> list[Item]:
+    def body(self, voice: Voice, node: Holding) -> list[Item]:
         return [Handed(node, voice)] if self._has_prose(node) else self.tell(voice, node.body)
+
+    def rulings(self, voice: Voice, node: typed.Decision) -> list[Item]:
+        return [Handed(ruling, voice) for ruling in node.rulings if self.flow.can_apply(ruling)]
 
     def _if(self, voice: Voice, node: typed.If) -> list[Item]:
         arms, told = self.flow.arms(node), list[Item]()
@@ -128,7 +140,7 @@ class Passages:
             voice, told = rolls.told_first(voice, first, ())
         is_sequel = bool(told)
         for at, (test, arm) in enumerate(arms):
-            body, opening = self._body(voice, arm), "otherwise" * bool(at)
+            body, opening = self.body(voice, arm), "otherwise" * bool(at)
             if at or test:
                 body = self._arm(voice, opening, [test] if test else [], body, is_sequel=is_sequel)
             told += body
@@ -199,7 +211,7 @@ class Passages:
         choice = Clause(
             chooser,
             "choose",
-            (item, "(if there is one)" * node.if_able),
+            (item, "in secret" * node.secretly, "(if there is one)" * node.if_able),
             "may" * node.may,
             order=True,
         )
@@ -207,9 +219,7 @@ class Passages:
             item = names.entity(voice, node.name.name, code)
             inner = voice.knowing(code, item)
             choice = choice.but(rest=(decisions.offer(voice, node), "as", item, *choice.rest[1:]))
-        rulings: list[Item] = [
-            Handed(ruling, voice) for ruling in node.rulings if self.flow.can_apply(ruling)
-        ]
+        rulings = self.rulings(voice, node)
         taken, rest = idioms.if_chosen(self.flow, node, rest)
         if taken is None:
             link: Link = "aside" if node.may else "act"
@@ -223,12 +233,41 @@ class Passages:
             ]
         return [*told, *rulings, *self.tell(inner, rest)]
 
+    def _parts(self, voice: Voice, node: typed.Parts, rest: list[typed.Statement]) -> list[Item]:
+        first, chosen = node.body[0], list[Phrase]()
+        for part in node.body:
+            name = names.entity(voice, part.name.name, part.name.code).but(abstract=True)
+            chosen.append(words(name, "(", decisions.offer(voice, part), ")"))
+            voice = voice.knowing(part.name.code, name)
+        chooser = voice.thing(first.chooser)
+        secrecy = "in secret" * any(part.secretly for part in node.body)
+        choice = order(chooser, "choose", secrecy, joined("and", *chosen)).but(
+            modal="may" * first.may
+        )
+        told: list[Item] = [Told(choice, (node,), link="offer" if first.may else "aside")]
+        taken, rest = idioms.if_chosen(self.flow, first, rest)
+        if taken is not None:
+            told += under(idioms.if_so(chooser), (), self.tell(voice, taken), follows=True)
+        told += (ruling for part in node.body for ruling in self.rulings(voice, part))
+        return told + self.tell(voice, rest)
+
+    def _offer(self, voice: Voice, node: typed.Offer, rest: list[typed.Statement]) -> list[Item]:
+        partner = noun("player", after=("who accepted",), person=True)
+        trade = "the first who can pay and accepts makes the trade"
+        if not node.among.type.many:
+            trade = "if they can pay and accept, the trade is made"
+        menus = (n for n in tree.walk(*node.body) if isinstance(n, typed.Menu))
+        return [
+            Told(goods.offer(voice, node), (node,), link="offer"),
+            Told(words(trade), (), link="aside", follows=True),
+            *(ruling for menu in menus for ruling in self.rulings(voice, menu)),
+            *self.tell(voice.knowing(node.name.code, Entity(partner, person=True)), rest),
+        ]
+
     def _menu(self, voice: Voice, node: typed.Menu) -> list[Item]:
         chooser = voice.thing(node.chooser)
         options = list(filter(self.flow.can_apply, node.options))
-        rulings: list[Item] = [
-            Handed(ruling, voice) for ruling in node.rulings if self.flow.can_apply(ruling)
-        ]
+        rulings = self.rulings(voice, node)
         idle = [
             o for o in options if not (o.when or idioms.worth_telling(self.flow, voice, o.body))
         ]
@@ -262,7 +301,7 @@ class Passages:
             item = names.entity(voice, node.name.name, node.name.code)
             inner = voice.knowing(node.name.code, item)
         inner = inner.but(actor=item) if item.person else inner
-        told = self._body(inner, node)
+        told = self.body(inner, node)
         asks = any(isinstance(n, typed.Decision) for n in tree.walk(*node.body))
         manner = (
             "at the same time and in secret"
@@ -306,7 +345,7 @@ class Passages:
         if len(body) == 1 and getattr(callee(body[0]), "name", "") == "turn":
             return [replace(told[0], sources=(body[0],)), *told[1:]]
         opening = "each time your turn comes" if is_yours else "on each turn"
-        return [*told, *under(words(opening), (), self._body(inner, node))]
+        return [*told, *under(words(opening), (), self.body(inner, node))]
 
 
 def repeating(voice: Voice, node: typed.Repeat) -> Phrase:

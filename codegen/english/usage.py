@@ -18,6 +18,7 @@ from rulewright.dsl.syntax import tree
 Key = str | int
 Holder = typed.Routine | typed.Trigger
 _WORDING = ("saying", "asking", "labelled", "declining", "label", "original")
+_SHORT_VALUE = 8  # nodes
 _UNIT = re.compile(r"\{(\w+)\} ([a-z]+(?:\(e?s\))?)")
 
 
@@ -55,6 +56,8 @@ class Usage:
     def _read(self, node: tree.Node, home: typed.Step | Holder) -> None:
         if isinstance(node, typed.Step | typed.Routine):
             self.holders_by_exit[node.hooks.exit] = node
+            for window in (t for t in node.hooks.before if t.reaction):
+                self._read(window, window)
         for inner in getattr(node, "body", ()):
             if isinstance(inner, typed.Let | typed.Choose | typed.Menu):
                 self.makers.setdefault(key_of(inner.name.code), inner)
@@ -133,6 +136,11 @@ def locals_in(*nodes: tree.Node) -> Iterator[Local]:
     for node in tree.walk(*nodes):
         if isinstance(node, typed.Name) and isinstance(node.meaning, Local):
             yield node.meaning
+
+
+def is_short(value: tree.Node) -> bool:
+    """Whether it can be said in passing, in the place of a name for it."""
+    return len(list(tree.walk(value))) <= _SHORT_VALUE
 
 
 def is_use(node: tree.Node | None, code: Expr) -> bool:
