@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from rulewright.codegen.english.figures import player_counts
-from rulewright.codegen.english.punctuation import capitalised, quoted
+from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.amendments import OWN_SETTINGS
+from rulewright.codegen.printing.boards import Boards
 from rulewright.codegen.printing.components import Components
-from rulewright.codegen.printing.corrections import Correction
 from rulewright.codegen.printing.document import Game, HouseRule, Line, Section, headed
 from rulewright.codegen.printing.members import Members
 from rulewright.codegen.printing.procedures import Procedures
+from rulewright.codegen.printing.rounds import between_rounds
 from rulewright.codegen.printing.terms import Terms
 from rulewright.codegen.printing.writer import SCORING, Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
-from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.loading import Unit
 from rulewright.interpreter.game import Rules, compiled_game
 
@@ -29,8 +29,9 @@ class Book:
         self.writer = writer = Writer(compiled_game(rules), players, literal=literal)
         self.procedures = Procedures(writer)
         self.terms = Terms(writer)
-        self.members = Members(writer)
-        self.components = Components(writer, rules.players, compiled_game(rules).graph)
+        self.boards = Boards(writer, compiled_game(rules))
+        self.members = Members(writer, self.boards)
+        self.components = Components(writer, self.boards, compiled_game(rules))
         self.warnings: list[Diagnostic] = []
         self._beneath: dict[int, Book] = {}
 
@@ -74,26 +75,14 @@ class Book:
         writer, defines = self.writer, self.terms.defines
         if writer.plain.literal:
             return [Line(writer.plain.generated(defines["winners"], defines["winners"]))]
-        lines = writer.prose(writer.ruleset.game.notes)
-        found = [
-            c
-            for name in reversed(SCORING)
-            for c in writer.corrections.of_define(defines[name], None)
-        ]
-        for change in writer.amendments.changes:
-            edited = filter(None, (change.was, change.now))
-            ends = any(
-                isinstance(n, tree.End) and n.what.name == typed.GAME for n in tree.walk(*edited)
-            )
-            if ends and isinstance(
-                part := change.now or change.was, tree.Declaration | tree.Step | tree.Option
-            ):
-                found.append(
-                    Correction(
-                        f"{quoted(writer.title(part))} changes how the game can end.", [change]
-                    )
-                )
-        writer.annotate(lines, [c for c in found if c.changes], writer.grounds([]), None)
+        notes = writer.ruleset.aim
+        lines, author = writer.prose(notes), notes[0].span.variant if notes else None
+        for line in lines:
+            line.house_rule = line.house_rule or writer.amendments.at("aim", "aim")
+        scoring = (defines[name] for name in reversed(SCORING))
+        found = [c for define in scoring for c in writer.corrections.of_define(define, author)]
+        found += writer.corrections.of_endings(author)
+        writer.annotate(lines, [c for c in found if c.changes], writer.grounds([]), author)
         return lines
 
     @cached_property
@@ -121,6 +110,12 @@ class Book:
             next(following, sections[-1]).lines.insert(
                 0, Line(text, house_rule=amendments.mark([change]))
             )
+        if rounds := self.writer.program.rounds:
+            last = [phase.name for phase in phases].index(rounds.phases[-1])
+            sections.insert(last + 1, between_rounds(self.procedures, rounds))
+        for change in amendments.removals("rounds") if not rounds else ():
+            text = "The game is played through only once."
+            sections[-1].lines.append(Line(text, house_rule=amendments.mark([change])))
         return sections
 
     @cached_property
@@ -183,7 +178,8 @@ class Book:
             wanted = (
                 r
                 for name, r in writer.flow.routines.items()
-                if name in writer.cited or writer.is_printed(r)
+                if (name in writer.cited or writer.is_printed(r))
+                and name not in writer.declared["reaction"]
             )
             waiting = [r for r in wanted if r.name not in written]
             if not waiting:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from rulewright.codegen.english import names
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, Row, Section, Table
@@ -12,8 +13,8 @@ from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 
 _SMALL_TABLE, _WIDEST = 12, 6  # rows and columns
-_TOLD_APART = ("choices", "grid", "limit", "seats")
-_REMOVED = ("pieces", "state", "zone", "attribute", "choice", "kind", "grid", "limit", "phase")
+_TOLD_APART = ("choices", "limit", "seats")
+_REMOVED = ("state", "zone", "attribute", "choice", "kind", "grid", "layout", "team", "limit")
 
 
 class Box:
@@ -30,9 +31,8 @@ class Box:
         for kind in self.components.worth_telling():
             section.lines += self.components.in_brief(kind)
             section.tables += [table for table in self._tables[kind.name] if _is_small(table)]
-            section.pictures += (
-                self.components.grids(kind.name) if self._is_redrawn(kind.name) else ()
-            )
+            if self._is_redrawn(kind.name):
+                section.pictures += self.book.boards.pictures(kind.name)
         section.lines += [*self.members.every_place(), *self._other_changes()]
         if self.book.abilities:
             section.lines.append(
@@ -40,11 +40,17 @@ class Box:
             )
         return section
 
-    def long_tables(self) -> Iterator[Section]:
+    def reference(self) -> Iterator[Section]:
         for kind in self.components.worth_telling():
-            if tables := [table for table in self._tables[kind.name] if not _is_small(table)]:
-                title = capitalised(self.writer.program.kinds[kind.name].plural)
-                yield Section(anchor_of(kind), title, tables=tables)
+            tables = [table for table in self._tables[kind.name] if not _is_small(table)]
+            section = Section(
+                anchor_of(kind), self.writer.program.kinds[kind.name].plural, [], tables
+            )
+            grids = self.book.boards.of_kind(kind.name)
+            if any(grid.shape != "squares" for grid in grids) and not self._is_redrawn(kind.name):
+                section.pictures += self.book.boards.pictures(kind.name)
+            if section:
+                yield replace(section, title=capitalised(section.title))
 
     def with_set_up(self, phases: list[Section]) -> list[Section]:
         """The set-up gains the pieces that house rules change, and the figures that vary."""
@@ -59,8 +65,7 @@ class Box:
         return [first, *rest]
 
     def _is_redrawn(self, kind: str) -> bool:
-        grids = (grid for grid in self.writer.program.each(typed.Grid) if grid.kind.name == kind)
-        return any(grid.span.variant for grid in grids)
+        return any(grid.span.variant for grid in self.book.boards.of_kind(kind))
 
     def _tables_of(self, kind: str) -> Iterator[Table]:
         """Rows that are alike share a line. What the cards or the board show is left to them."""
@@ -80,28 +85,15 @@ class Box:
         last = {(c.edit.category, c.edit.path): c for c in self.amendments.changes}
         for (category, path), change in last.items():
             mark = self.amendments.mark([change])
-            if (
-                change.now is None
-                and category in _REMOVED
-                and isinstance(change.was, tree.Declaration)
-            ):
-                if category not in ("pieces", "phase"):
-                    yield Line(
-                        self.writer.plain.left_out(change.was, category),
-                        style="bullet",
-                        house_rule=mark,
-                    )
-            elif (
-                category in _TOLD_APART
-                and (found := entry(self.book, category, path))
-                and not found.is_bookkeeping
-            ):
-                yield Line(
-                    " ".join(line.text for line in found.lines),
-                    found.title,
-                    "bullet",
-                    house_rule=mark,
-                )
+            if change.was and not change.now and category in _REMOVED:
+                text = self.writer.plain.left_out(change.was, category)
+                yield Line(text, style="bullet", house_rule=mark)
+            elif isinstance(change.now, tree.Grid) and change.now.squares:
+                title = capitalised(names.label_of(change.now))
+                yield Line("It is now as in the picture.", title, "bullet", house_rule=mark)
+            elif category in _TOLD_APART and (found := entry(self.book, category, path)):
+                text = " ".join(line.text for line in found.lines)
+                yield Line(text, found.title, "bullet", house_rule=mark)
 
 
 def _is_small(table: Table) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Card, Line, every_line
+from rulewright.codegen.printing.document import Card, Line, every_line, unlinked
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 
@@ -19,13 +19,8 @@ def context(book: Book) -> dict[str, object]:
         section.lines += book.members.places(section.anchor.removeprefix("kind-"))
         sections.append(section)
         if found := abilities.get(f"{section.anchor}-abilities"):
-            section.sections.append(replace(found, lines=_alone(found.lines)))
+            section.sections.append(replace(found, lines=unlinked(found.lines)))
     return {"sections": sections, "cards": list(_cut_outs(book))}
-
-
-def _alone(lines: Sequence[Line]) -> list[Line]:
-    """Without the cross-references, which lead to the rulebook."""
-    return [replace(line, see=[], lines=_alone(line.lines)) for line in lines]
 
 
 def _unmarked(lines: Sequence[Line]) -> list[Line]:
@@ -37,7 +32,7 @@ def _cut_outs(book: Book) -> Iterator[Card]:
     squares = {grid.kind.name for grid in writer.program.each(tree.Grid)}
     for kind, one in ((k.name, k.label) for k in writer.program.kinds.values()):
         for row in components.rows_of(kind) if kind not in squares else ():
-            lines = _alone(book.abilities.get(row.name, []))
+            lines = unlinked(book.abilities.get(row.name, []))
             marks = [line.house_rule for line in every_line(lines)]
             marks += [
                 writer.amendments.title(change.variant)

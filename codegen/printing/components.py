@@ -1,22 +1,22 @@
 """What is in the box, where it starts, and the figures that depend on the number of players."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from rulewright.codegen.diagram.grids import grid_svg, grid_text
 from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.figures import by_count, player_counts
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, sentence
-from rulewright.codegen.printing.document import Line, Picture, Row, Section, Table, headed
+from rulewright.codegen.printing.boards import Boards
+from rulewright.codegen.printing.document import Line, Row, Section, Table, headed
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
-from rulewright.dsl.graph.model import Graph
+from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.inflection import spoken
-from rulewright.dsl.source import Span
+from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.syntax import tree
 
 _BLANKS = ("", "0", "no", "none")
@@ -26,10 +26,9 @@ _FEW_PIECES = 6  # that house rules changed; more are left to the tables
 
 
 class Components:
-    def __init__(
-        self, writer: Writer, every_count: Sequence[int], graph: Callable[[int], Graph]
-    ) -> None:
-        self._every_count, self._graph = every_count, graph
+    def __init__(self, writer: Writer, boards: Boards, game: CompiledGame) -> None:
+        self._every_count, self._graph = game.players, game.graph
+        self.boards = boards
         self.writer = writer
         self.figures = writer.figures
         self.program = writer.figures.program
@@ -63,7 +62,7 @@ class Components:
         return self.amendments.at("pieces", row.name) or self.amendments.mark(changes)
 
     def is_square(self, kind: str) -> bool:
-        return any(grid.kind.name == kind for grid in self.program.each(tree.Grid))
+        return bool(self.boards.of_kind(kind))
 
     def columns(self, kind: str) -> list[typed.Member]:
         """A kind's attributes, and the states that its tables give a first value."""
@@ -81,7 +80,9 @@ class Components:
 
     def facts(self, row: typed.Row, *, beyond_abilities: bool = False) -> list[str]:
         """What is printed on a piece: `Sails: 3`. Its abilities' own text may give some of it."""
-        facts, told = [], self._read_by_abilities(row) if beyond_abilities else set()
+        sorts = (self.program.declared["subkind"][name] for name in row.subkinds[:1])
+        facts = [capitalised(names.label_of(sort).lower()) for sort in sorts]
+        told = self._read_by_abilities(row) if beyond_abilities else set()
         for member in self.columns(row.kind.name):
             if (text := self.cell(row, member)) and member.name not in told:
                 label, type_ = capitalised(names.label_of(member)), member.variable.type
@@ -109,7 +110,7 @@ class Components:
         """A kind that has no words, no figures and never moves only keeps count for the rules."""
         moved = {n.pieces.type.of for n in self.program.places if isinstance(n, typed.Move)}
         for kind in self.program.each(tree.Kind):
-            if kind.name != "Player" and (rows := self.rows_of(kind.name)):
+            if kind.name not in ("Player", TEAM) and (rows := self.rows_of(kind.name)):
                 has_words = paragraphs([*kind.notes, *rows[0].notes]) or any(map(self.mark, rows))
                 if (
                     has_words
@@ -129,7 +130,7 @@ class Components:
                 *self._prose(kind),
             ]
             section.tables = list(self.tables(kind.name))
-            section.pictures = list(self.grids(kind.name))
+            section.pictures = list(self.boards.pictures(kind.name))
             yield section
 
     def inventory(self) -> list[Line]:
@@ -155,8 +156,10 @@ class Components:
         lines, rows = self.writer.prose(kind.notes), self.rows_of(kind.name)
         for notes in {row.notes[0].span: row.notes for row in rows if row.notes}.values():
             lines += self.of_table(self.writer.prose(notes), notes[0], kind.name)
+        for sort in self.program.each(tree.Subkind):
+            lines += self.writer.prose(sort.notes if sort.root == kind.name else ())
         for grid in self.program.each(typed.Grid):
-            if grid.kind.name == kind.name and not grid.size and self.writer.flow.can_apply(grid):
+            if grid.kind.name == kind.name and grid.squares and self.writer.flow.can_apply(grid):
                 lines += [line for line in self.writer.prose(grid.notes) if line not in lines]
         return lines
 
@@ -248,8 +251,12 @@ class Components:
             counts = "/".join(map(str, self.figures.counts))
             varies = f" ({counts} players)" if any("/" in amount for amount in amounts) else ""
             columns[f"{'Each player has' if each else 'How many'}{varies}"] = amounts
-        if any(self._drawings(kind)):
+        if self.boards.drawn_squares(kind):
             columns["Shown as"] = [self.program.rows[row.name].drawn_as for row in rows]
+        for sort in self.program.each(tree.Subkind):
+            if 0 < sum(row.name in sort.rows for row in rows) < len(rows):
+                heading = capitalised(names.label_of(sort).lower())
+                columns[heading] = ["yes" * (row.name in sort.rows) for row in rows]
         headings, cells = list(columns), list(columns.values())
         for member in self.columns(kind):
             texts = [self.cell(row, member) for row in rows]
@@ -266,34 +273,12 @@ class Components:
             headings, [Row([c[at] for c in cells], self.mark(r)) for at, r in enumerate(rows)]
         )
 
-    def _drawings(self, kind: str) -> Iterator[tuple[typed.Grid, list[int]]]:
-        """Each drawn grid of a kind that is in use, with the player counts that use it."""
-        used: dict[Span, tuple[typed.Grid, list[int]]] = {}
-        grids = [grid for grid in self.writer.program.each(typed.Grid) if grid.kind.name == kind]
-        for count in self.figures.counts:
-            fitting = [g for g in grids if not g.when or self._holds(g.when, count)]
-            for grid in {grid.name: grid for grid in reversed(fitting)}.values():
-                used.setdefault(grid.span, (grid, []))[1].append(count)
-        return (pair for pair in used.values() if pair[0].squares)
-
-    def _holds(self, test: typed.Expression, count: int) -> bool:
-        known = self.figures.known(test)
-        return not known or bool(known[count].value)
-
-    def grids(self, kind: str) -> Iterator[Picture]:
-        for grid, counts in self._drawings(kind):
-            caption = capitalised(nouns.definite(names.label_of(grid)))
-            caption += (
-                "" if len(counts) == len(self.figures.counts) else f", for {player_counts(counts)}"
-            )
-            yield Picture(f"{caption}.", grid_svg(grid), grid_text(grid))
-
     def starting_places(self) -> list[Line]:
         """Where the tables put the pieces, before any phase has run."""
         lines = []
         for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
             zones: dict[str, list[typed.Row]] = {}
-            for row in self.rows_of(kind):
+            for row in () if kind == TEAM or self.is_square(kind) else self.rows_of(kind):
                 zones.setdefault(self.program.rows[row.name].starts_in, []).append(row)
             for name, rows in zones.items():
                 zone = self.program.variables[name]

@@ -160,6 +160,21 @@ class Corrections:
                     text = " ".join([text, *(self.plain.meaning(p, define) for p in define.parts)])
             yield Correction(text, [change] if text else [])
 
+    def of_endings(self, author: str | None) -> Iterator[Correction]:
+        """Edits that bring, alter or take away a way for the game to end."""
+        for change in self.amendments.unknown_to(author, self.amendments.changes):
+            part, edited = change.now or change.was, filter(None, (change.was, change.now))
+            ends = (node.what.name for node in tree.walk(*edited) if isinstance(node, tree.End))
+            if isinstance(part, tree.Rounds):
+                many = nouns.plural(names.label_of(part).lower())
+                text = f"There can be several {many}." if change.now else "Play only once through."
+                yield Correction(text, [change])
+            elif typed.GAME in ends and isinstance(
+                part, tree.Declaration | tree.Step | tree.Option
+            ):
+                title = quoted(self.plain.title(part))
+                yield Correction(f"{title} changes how the game can end.", [change])
+
     def _lists(self, passage: Passage) -> Iterator[Correction]:
         for declared in passage.grounds.declarations.values():
             if isinstance(declared, tree.Choices):
@@ -170,7 +185,7 @@ class Corrections:
                 )
             elif isinstance(declared, tree.Grid):
                 text = sentence(
-                    f"{nouns.definite(names.label_of(declared))} is as shown under Components"
+                    f"{nouns.definite(names.label_of(declared))} has changed; go by its picture"
                 )
                 changes = [c for c in self.amendments.edits("grid", declared.name) if c.was]
                 yield Correction(text * bool(passage.text), changes)

@@ -6,7 +6,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 CORRECTION, ASSUMED = "◆ But now:", "Assumed:"
@@ -180,6 +180,11 @@ def cited_once(lines: list[Line]) -> list[Line]:
         line.see = [to for to in line.see if to not in seen or not line.text]
         seen.update(line.see)
     return lines
+
+
+def unlinked(lines: Sequence[Line]) -> list[Line]:
+    """Without the cross-references, for a sheet that lacks what they lead to."""
+    return [replace(line, see=[], lines=unlinked(line.lines)) for line in lines]
 
 
 def headed(title: str, lines: list[Line], house_rule: str = "") -> Line:

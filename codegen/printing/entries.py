@@ -1,6 +1,6 @@
 """Any one named part of the rules, written up so that it can be read apart from the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rulewright.codegen.english import names, nouns, occasions
@@ -10,6 +10,7 @@ from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, numbered
+from rulewright.codegen.printing.rounds import between_rounds
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.inflection import spoken
@@ -29,6 +30,8 @@ class Entry:
 
 def entry(book: Book, category: str, path: str) -> Entry | None:
     """`None` if the rules have no such thing, or it cannot apply to this many players."""
+    if category == "aim":
+        return Entry("Aim", book.aim)
     found = find(book, category, path)
     if found is None or not book.writer.flow.can_apply(found):
         return None
@@ -87,6 +90,12 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
             when = f"{capitalised(node.timing)} {quoted(_place_of(book, node.laid_on))}:"
             when = when if node.timing == "instead of" else Speaker().sentence(opening, ":")
             return Entry(line.title, _body(line), when * (line.made == "prose"))
+        case typed.Reaction():
+            windows = (t for h in _hookables(book) for t in h.hooks.before if t.reaction is node)
+            return next((_in_play(book, window, path) for window in windows), None)
+        case typed.Rounds():
+            section = between_rounds(procedures, node)
+            return Entry(section.title, section.lines)
         case typed.Restriction():
             holder = writer.usage.holder_of(node.target.name)
             line = procedures.restriction(node, procedures.place(holder), is_near=False)
@@ -125,6 +134,11 @@ def _in_the_box(book: Book, node: tree.Node, path: str) -> Entry | None:
             return _row(book, node)
         case typed.Grid():
             return _grid(book, node)
+        case typed.Layout() | typed.Team():
+            line = (
+                book.members.team(node) if isinstance(node, typed.Team) else book.boards.line(node)
+            )
+            return Entry(line.title, _body(line))
         case tree.Kind():
             noun = writer.program.kinds.get(node.name, PLAYERS)
             told = Line(sentence(f"{nouns.indefinite(noun.label)} is a kind of piece"))
@@ -152,6 +166,11 @@ def _in_the_box(book: Book, node: tree.Node, path: str) -> Entry | None:
             whole = spoken(path.partition(".")[0]).lower()
             return Entry(capitalised(names.label_of(node)), [Line(f"A possible {whole}.")])
     return None
+
+
+def _hookables(book: Book) -> Iterator[typed.Hookable]:
+    inside = tree.walk(*book.writer.usage.holders.values())
+    return (node for node in inside if isinstance(node, typed.Hookable))
 
 
 def _body(line: Line) -> list[Line]:
@@ -205,8 +224,8 @@ def _row(book: Book, row: typed.Row) -> Entry:
 
 
 def _grid(book: Book, grid: typed.Grid) -> Entry:
-    if grid.size:
-        line = book.members.plain_grid(grid)
+    if not grid.squares:
+        line = book.boards.line(grid)
         return Entry(line.title, _body(line))
     rows: dict[int, list[str]] = {}
     for square in grid.squares:

@@ -4,21 +4,23 @@ from itertools import groupby
 
 from rulewright.codegen.english import names
 from rulewright.codegen.english.figures import placeholders
-from rulewright.codegen.english.phrases import clause, noun, quantity, words
+from rulewright.codegen.english.phrases import joined
 from rulewright.codegen.english.prose import paragraphs
-from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.english.usage import built_in, operands
+from rulewright.codegen.printing.boards import Boards
 from rulewright.codegen.printing.corrections import Passage
 from rulewright.codegen.printing.document import Line, headed
 from rulewright.codegen.printing.writer import Writer
 from rulewright.dsl import typed
+from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.syntax import tree
 
 
 class Members:
-    def __init__(self, writer: Writer) -> None:
-        self.writer = writer
+    def __init__(self, writer: Writer, boards: Boards) -> None:
+        self.writer, self.boards = writer, boards
         self.amendments = writer.amendments
         prose = (note.text for _, notes in writer.ruleset.prose() for note in notes)
         self._filled_in = set(placeholders(" ".join(prose)))
@@ -27,21 +29,25 @@ class Members:
         return [m for m in self.writer.program.each(typed.Member) if m.variable.holder == holder]
 
     def every_place(self) -> list[Line]:
-        holders = [*self.writer.program.kinds, "Player", ""]
+        holders = dict.fromkeys([TEAM, *self.writer.program.kinds, "Player", ""])
         return [
             line for holder in holders for line in self.places(holder, with_secrets=False)
         ] + self._secrets([member for holder in holders for member in self.of(holder)])
 
     def places(self, holder: str, *, with_secrets: bool = True) -> list[Line]:
         """The zones and states of each player or piece, or with no `holder`, of the table."""
-        kind = self.writer.declared["kind"].get(holder) if holder == "Player" else None
+        kind = self.writer.declared["kind"].get(holder) if holder in ("Player", TEAM) else None
         lines = [
             *self.writer.prose(kind.notes if kind else ()),
             *filter(None, map(self.member, self.of(holder))),
         ]
-        for grid in () if holder else self.writer.program.each(typed.Grid):
-            if grid.size and self.writer.flow.can_apply(grid):
-                lines.append(self.plain_grid(grid))
+        program = self.writer.program
+        if holder == TEAM:
+            lines[:0] = map(self.team, program.each(typed.Team))
+        if not holder:
+            grids = filter(self.writer.flow.can_apply, program.each(typed.Grid))
+            lines += [self.boards.line(grid) for grid in grids if not grid.squares]
+            lines += map(self.boards.line, program.each(typed.Layout))
         return lines + self._secrets(self.of(holder)) * with_secrets
 
     def _secrets(self, members: list[typed.Member]) -> list[Line]:
@@ -103,22 +109,12 @@ class Members:
             self.writer.plain.literal and not is_blank
         )
 
-    def plain_grid(self, grid: typed.Grid) -> Line:
-        writer = self.writer
-        rows, columns = (
-            quantity(writer.voice.thing(n), noun(word))
-            for n, word in zip(grid.size, ("row", "column"), strict=True)
-        )
-        size = Line(
-            Speaker().sentence(clause(words("it"), "have", rows, "and", columns)), made="sentence"
-        )
-        found = writer.corrections.of(Passage("", None, grid, None, writer.grounds(grid.size)))
-        lines = [size, *(writer.described(grid, grid.size) or ())]
-        return headed(
-            capitalised(names.label_of(grid)),
-            lines,
-            self.amendments.of(grid) or writer.mark_of(found),
-        )
+    def team(self, team: typed.Team) -> Line:
+        members = [self.writer.voice.thing(seat) for seat in team.listed]
+        text = Speaker().sentence(joined("and", *members))
+        prose = (line.text for line in self.writer.described(team, [team.members]) or ())
+        title = f"Team {quoted(capitalised(names.label_of(team)))}"
+        return Line(" ".join([text, *prose]), title, "bullet", house_rule=self.amendments.of(team))
 
     def is_new_and_told(self, setting: typed.Setting) -> bool:
         """Whether a variant brought it, with prose that fills it in, and nobody has changed it."""

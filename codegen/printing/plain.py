@@ -114,6 +114,10 @@ class Plain:
         """What a state starts as, or what an attribute usually is."""
         voice, subject = self._member(member)
         initial, type_ = member.initial, member.variable.type
+        if member.each:
+            amount = voice.thing(initial) if initial else "0"
+            each = f"of each {spoken(member.each.name).lower()}"
+            return Speaker().sentence(words("at first, it holds", amount, each))
         value = voice.thing(initial) if initial else Figure("0", 0) if type_ == NUMBER else None
         if member.role == "attribute":
             return Speaker().sentence(clause(subject, "be", "usually", value or "blank"))
@@ -140,14 +144,14 @@ class Plain:
             clause(subject, "start", "at" if type_ == NUMBER else "as", value)
         )
 
+    def place(self, member: typed.Member, article: str) -> str:
+        """A zone or state by name. `article` goes with the piece that holds it, if one does."""
+        phrase = self._member(member, article)[1]
+        return Speaker().say(phrase.things if isinstance(phrase, Count) else phrase)
+
     def secrecy(self, *members: typed.Member) -> str:
         """Who may look. They all must be seen by the same players."""
-        places = [self._member(member, "a")[1] for member in members]
-        places = [place.things if isinstance(place, Count) else place for place in places]
-        variable, listed = (
-            members[0].variable,
-            series([Speaker().say(place) for place in places], "or"),
-        )
+        variable, listed = members[0].variable, series([self.place(m, "a") for m in members], "or")
         who = _WHO_SEES[variable.visibility][variable.holder == "Player"]
         return sentence(f"{who} may {'count or ' * variable.uncounted}look at {listed}")
 
@@ -158,7 +162,7 @@ class Plain:
             quoted(self.title(gone)),
             self.figures.prose(" ".join(paragraphs(notes_of(gone)))),
         )
-        if sort not in ("trigger", "forbid", "allow", "modifier"):
+        if sort not in ("trigger", "reaction", "forbid", "allow", "modifier"):
             return f"The {sort} {title} is left out."
         quotation = f" ({quoted(said)})" if said and "{" not in said else ""
         return f"The usual rule {title} does not apply{quotation}."

@@ -14,7 +14,7 @@ from rulewright.codegen.english.flow import callee
 from rulewright.codegen.english.passages import Holding, Passages
 from rulewright.codegen.english.phrases import joined, words
 from rulewright.codegen.english.prose import paragraphs
-from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.sentences import Handed, Item, Told, compact
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.english.usage import Holder, logic_of
@@ -55,6 +55,7 @@ class Procedures:
             writer.flow, lambda node: bool(paragraphs(writer.plain.trusted(node)))
         )
         self.spliced: dict[str, str] = {}
+        self._answering: set[str] = set()
 
     def place(self, holder: Holder) -> Place:
         return Place(holder, occasions.voice_in(self.writer.voice, holder))
@@ -91,13 +92,34 @@ class Procedures:
 
     def trigger(self, trigger: typed.Trigger, *, is_near: bool = True) -> Line:
         place, title = self.place(trigger), self.writer.title(trigger)
-        lines = self._described(trigger, place)
+        host = trigger.reaction or trigger
+        lines = self._described(host, place)
         if lines is None:
             told = meanings.trigger(self.passages, place.voice, trigger, is_near=is_near)
-            lines = self._generated(trigger, told, place)
+            lines = self._generated(host, told, place)
         elif is_near:
-            title = f"{title} ({_TIMINGS[trigger.timing]})"
+            title = f"{title} ({'in answer' if trigger.reaction else _TIMINGS[trigger.timing]})"
+        if trigger.reaction:
+            lines += self._answers(trigger.reaction, place)
         return replace(headed(title, lines, self.amendments.of(trigger)), timing=trigger.timing)
+
+    def _answers(self, reaction: typed.Reaction, place: Place) -> Iterator[Line]:
+        """What limits a reaction, and what may answer it in turn. Each is written out once."""
+        rule = self.writer.program.routines[reaction.name]
+        if reaction.name in self._answering:
+            return
+        self._answering.add(reaction.name)
+        if self.writer.plain.trusted(reaction):
+            rulings = filter(self.flow.can_apply, reaction.decision.rulings)
+            yield from (self.restriction(ruling, place, is_near=False) for ruling in rulings)
+        for trigger in self.flow.triggers(rule):
+            if trigger.name in self._answering:
+                text = f"This can be answered in turn with {quoted(self.writer.title(trigger))}."
+                yield Line(text, style="bullet", made="sentence")
+            else:
+                yield self.trigger(trigger)
+        yield from self._lapsed(rule, place)
+        self._answering.remove(reaction.name)
 
     def restriction(self, ruling: typed.Restriction, place: Place, *, is_near: bool = True) -> Line:
         lines = self.writer.described(ruling, [ruling], place.holder)
@@ -142,8 +164,8 @@ class Procedures:
         """What was laid on it, or on its decisions, and has been removed or switched off."""
         asked = [node for node in logic_of(*target.body) if isinstance(node, typed.Decision)]
         paths = {target.path, *(decision.question.path for decision in asked)}
-        for change in self.amendments.removals("trigger", "forbid", "allow"):
-            if change.was and getattr(change.was, "target").name in paths:  # noqa: B009
+        for change in self.amendments.removals("trigger", "reaction", "forbid", "allow"):
+            if change.was and not paths.isdisjoint(_targets(change.was)):
                 text = self.writer.plain.left_out(change.was, change.edit.category)
                 yield Line(text, style="bullet", house_rule=self.amendments.mark([change]))
         laid: list[typed.Trigger | typed.Restriction] = [
@@ -380,3 +402,10 @@ class Procedures:
             return list(filter(None, [self.restriction(node, place)]))
         assert isinstance(node, Holding)
         return self._block(node, place)
+
+
+def _targets(laid: tree.Node) -> list[str]:
+    if isinstance(laid, tree.Reaction):
+        return [target.name for target in laid.targets]
+    assert isinstance(laid, tree.Trigger | tree.Restriction)
+    return [laid.target.name]

@@ -20,6 +20,7 @@ from rulewright.codegen.printing.document import (
 )
 from rulewright.codegen.printing.examples import WorkedExample, worked_examples
 from rulewright.dsl import typed
+from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.syntax import tree
 
 _TALLEST_PICTURE = 620
@@ -68,6 +69,7 @@ def _components(book: Book) -> Section:
             chapter.lines.append(replace(section.lines[0], style="bullet"))
     places = [
         Section("each-player", "What each player has", book.members.places("Player")),
+        Section("teams", "Teams", book.members.places(TEAM)),
         Section("the-table", "On the table", book.members.places("")),
     ]
     chapter.sections += filter(None, places)

@@ -3,7 +3,7 @@
 from rulewright.codegen.english import names
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Row, Table
+from rulewright.codegen.printing.document import Row, Table, unlinked
 
 _ROWS_ON_A_PAGE = 20
 
@@ -24,5 +24,5 @@ def context(book: Book) -> dict[str, object]:
     return {
         "pad": Table(["Player", *blanks], rows),
         "games": max(1, _ROWS_ON_A_PAGE // (len(rows) + 2)),
-        "scoring": book.scoring,
+        "scoring": unlinked(book.scoring),
     }

@@ -27,7 +27,7 @@ def context(book: Book) -> dict[str, object]:
     contents = course.unfolded(box.contents())
     terms = Section("terms", "Terms", course.other_terms())
     aid = [Section("aim", "Aim", book.aim), contents, *phases, scoring, other_rules, terms]
-    reference = [replace(section, apart=True) for section in (*abilities, *box.long_tables())]
+    reference = [replace(section, apart=True) for section in (*abilities, *box.reference())]
     sections = [*filter(None, aid), *reference]
     for section in every_section(sections):
         section.lines = cited_once(section.lines)

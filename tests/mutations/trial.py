@@ -46,7 +46,8 @@ def mutant(seed):
             edit = getattr(editor, sort)()
             text = f'language 1\nvariant mutant "Mutant" of {game}\n{edit.text}\n'
             rules = rules_from(game, text)
-            compiled_game(rules).graph(players)
+            for count in rules.players:
+                compiled_game(rules).graph(count)
         except (IndexError, rulewright.RulesError):
             continue
         return Mutant(game, sort, edit, rules, players)
