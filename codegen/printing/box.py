@@ -12,7 +12,7 @@ from rulewright.codegen.printing.writer import anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 
-_SMALL_TABLE, _WIDEST = 12, 6  # rows and columns
+_SMALL_TABLE, _WIDEST = 13, 6  # rows and columns
 _TOLD_APART = ("choices", "limit", "seats")
 _REMOVED = ("state", "zone", "attribute", "choice", "kind", "grid", "layout", "team", "limit")
 
@@ -70,9 +70,8 @@ class Box:
     def _tables_of(self, kind: str) -> Iterator[Table]:
         """Rows that are alike share a line. What the cards or the board show is left to them."""
         rows = self.components.rows_of(kind)
-        is_shown = self.components.is_square(kind) or any(
-            row.name in self.book.abilities for row in rows
-        )
+        is_drawn = any(grid.shape != "links" for grid in self.book.boards.of_kind(kind))
+        is_shown = is_drawn or any(row.name in self.book.abilities for row in rows)
         for table in self.components.tables(kind, brief=True) if rows else ():
             kept = [row for row in table.rows if row.house_rule or not is_shown]
             has_figures = table.headings[1:] and not table.headings[-1].startswith(
@@ -104,7 +103,13 @@ def _grouped(rows: list[Row]) -> Iterator[Row]:
     alike: dict[tuple[str, ...], list[str]] = {}
     for row in rows:
         alike.setdefault((row.house_rule, *row.cells[1:]), []).append(row.cells[0])
-    return (Row([", ".join(names), *cells], mark) for (mark, *cells), names in alike.items())
+    return (Row([_listed(labels), *cells], mark) for (mark, *cells), labels in alike.items())
+
+
+def _listed(labels: list[str]) -> str:
+    """`Two of clubs, hearts`, for `Two of clubs` and `Two of hearts`."""
+    start = labels[0].partition(" of ")[0] + " of "
+    return ", ".join([labels[0], *(label.removeprefix(start) for label in labels[1:])])
 
 
 def _without_blank_columns(table: Table) -> Table:

@@ -139,7 +139,8 @@ class Components:
         amounts = [
             self._amount_of(kind) + " for each player" * self._is_each(kind) for kind in kinds
         ]
-        return [Line(sentence(f"you need {'; '.join(amounts)}"), made="sentence")] * bool(kinds)
+        listed = "; ".join(amounts) if any("," in text for text in amounts) else series(amounts)
+        return [Line(sentence(f"you need {listed}"), made="sentence")] * bool(kinds)
 
     def in_brief(self, kind: tree.Kind) -> list[Line]:
         prose = self._prose(kind)

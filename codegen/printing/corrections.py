@@ -198,7 +198,7 @@ class Corrections:
                 c for c in self.amendments.changes if c.variant and c.variant == giver.span.variant
             ]
             if changes and home is not passage.host:
-                text = f"{quoted(self.plain.title(home))} decides who or what this applies to."
+                text = f"Go by {quoted(self.plain.title(home))} too."
                 yield Correction(
                     text,
                     changes[-1:],

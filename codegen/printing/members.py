@@ -4,7 +4,6 @@ from itertools import groupby
 
 from rulewright.codegen.english import names
 from rulewright.codegen.english.figures import placeholders
-from rulewright.codegen.english.phrases import joined
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.speaker import Speaker
@@ -110,8 +109,7 @@ class Members:
         )
 
     def team(self, team: typed.Team) -> Line:
-        members = [self.writer.voice.thing(seat) for seat in team.listed]
-        text = Speaker().sentence(joined("and", *members))
+        text = Speaker().sentence(self.writer.voice.thing(team.members))
         prose = (line.text for line in self.writer.described(team, [team.members]) or ())
         title = f"Team {quoted(capitalised(names.label_of(team)))}"
         return Line(" ".join([text, *prose]), title, "bullet", house_rule=self.amendments.of(team))
