@@ -168,7 +168,7 @@ class _Sampler:
         for piece in pieces:
             backs[table.kinds[piece].name, m[table.owners + piece]].append(piece)
         for (kind, _), alike in backs.items():
-            slots = [table.slots[state.name] for state in table.members(kind, "state")]
+            slots = [table.slots[state.name] for state in table.on_face(kind)]
             columns = [(origin, 1) for origin in (table.rows, *with_columns)]
             columns += [(slot.origin, slot.stride) for slot in slots]
             places = [[slice(o + p * n, o + p * n + n) for o, n in columns] for p in alike]

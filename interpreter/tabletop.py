@@ -77,6 +77,12 @@ class Tabletop:
         """The states or zones of a kind, of `Player`, or of the game itself (`""`)."""
         return self._members.get((holder, role), [])
 
+    def on_face(self, kind: str) -> list[Variable]:
+        """What a sample swaps with a piece's face: its states, and who has been shown each."""
+        states, variables = self.members(kind, "state"), self.graph.variables
+        shown = (variables.get(model.SHOWN + state.name) for state in states)
+        return [*states, *filter(None, shown)]
+
     def address(self, variable: Variable, holder: int = 0) -> int:
         slot = self.slots[variable.name]
         return slot.origin + holder * slot.stride

@@ -2,7 +2,7 @@
 
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.boards import MEMBERS
-from rulewright.dsl.graph.model import TEAMS
+from rulewright.dsl.graph.model import TEAMS, Graph
 from rulewright.interpreter.game import Game, compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.text import counted
@@ -14,10 +14,15 @@ def score_parts(game: Game) -> list[tuple[str, list[int]]]:
     return [(capitalised(part.label), values[part.name]) for part in parts]
 
 
+def team_labels(graph: Graph) -> dict[tuple[int, ...], str]:
+    """By each team's seats."""
+    return {graph.relations[MEMBERS][t]: graph.boards[TEAMS].labels[t] for t in graph.teams}
+
+
 def is_draw(game: Game) -> bool:
     """Whether every one of several rivals is among the winners."""
     together = compiled_game(game.rules).graph(game.players).together
-    return not together and 1 < len(game.winners) == game.players
+    return not together and len(game.winners) == game.players
 
 
 def verdict(game: Game) -> str:
@@ -28,14 +33,13 @@ def verdict(game: Game) -> str:
         made = counted(len(game.answers), "decision")
         return f"The game is unfinished: it reached the limit of {made}."
     graph, won = compiled_game(game.rules).graph(game.players), game.winners
-    if graph.together or game.players == 1:
+    if graph.together:
         return f"{'Everyone' if game.players > 1 else game.names[0]} {'wins' if won else 'loses'}."
     if is_draw(game):
         return "The game is a draw."
     winners = series([game.names[seat - 1] for seat in won])
-    for team in graph.teams:
-        if list(graph.relations[MEMBERS][team]) == won:
-            label = graph.boards[TEAMS].labels[team]
+    for seats, label in team_labels(graph).items():
+        if list(seats) == won:
             return f"The winning team is {label}{'' if label == winners else f': {winners}'}."
     if len(won) > 1:
         return f"{winners} share the victory."

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rulewright.dsl.graph.model import Graph
 from rulewright.interpreter.coverage import parts_of
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.outcomes import OutcomeColumns, share_of_win
+from rulewright.play.outcome import team_labels
 
 Group = Literal["wins", "result", "score", "part", "length", "measure", "use"]
 Columns = dict[str, Sequence[int]]
 
+DRAWS = "Draws"
 _COUNTED_PARTS = ("trigger", "option", "ability", "rule", "step")
 
 
@@ -20,6 +23,8 @@ class Figure:
     """A number that each game gives. It is held as a whole number, `scale` times its value.
 
     A `share` lies between 0 and 1. A `use` has the `variant` that wrote that part of the rules.
+    A seat's wins name its `team`. An `idle` figure is data, but would tell a reader nothing: a
+    partner's wins, or the margin of those who play together.
     """
 
     key: str
@@ -29,19 +34,23 @@ class Figure:
     share: bool = False
     seat: int | None = None
     variant: str | None = None
+    team: str | None = None
+    idle: bool = False
 
 
 def figures_of(rules: Rules, players: int) -> list[Figure]:
-    game, seats, whole = compiled_game(rules), range(1, players + 1), _whole_win(players)
+    game, seats = compiled_game(rules), range(1, players + 1)
     graph = game.graph(players)
     parts = {(p.role, p.path): p.variant for p in parts_of(game) if p.role in _COUNTED_PARTS}
+    together = graph.together
+    tied = DRAWS if len(set(graph.sides[1:])) == 2 else "Shared victories and draws"
     return [
-        *(Figure(f"wins.{s}", "wins", f"Seat {s} wins", whole, True, s) for s in seats),
-        *[Figure("won", "result", "Games won", share=True)] * graph.together,
-        Figure("ties", "result", "Shared victories", share=True),
-        Figure("no_winner", "result", "Games with no winner", share=True),
-        Figure("margin", "result", "Winning margin"),
-        Figure("spread", "result", "Spread from first to last"),
+        *(_wins(graph, seat) for seat in seats),
+        *[Figure("won", "result", "Games won", share=True)] * together,
+        Figure("ties", "result", tied, share=True, idle=together),
+        Figure("no_winner", "result", "Games with no winner", share=True, idle=together),
+        Figure("margin", "result", "Winning margin", idle=together),
+        Figure("spread", "result", "Spread from first to last", idle=together),
         Figure("score", "score", "Average score", players),
         *(Figure(f"score.{s}", "score", f"Seat {s}'s score", seat=s) for s in seats),
         *(Figure(f"part.{p.name}", "part", p.label, players) for p in graph.score_parts),
@@ -53,6 +62,14 @@ def figures_of(rules: Rules, players: int) -> list[Figure]:
             for role, path in sorted(parts, key=lambda part: _COUNTED_PARTS.index(part[0]))
         ),
     ]
+
+
+def _wins(graph: Graph, seat: int) -> Figure:
+    teams = (team for team in team_labels(graph).items() if seat in team[0])
+    seats, team = next(teams, ((seat,), None))
+    label = f"Wins for {team}" if team else f"Seat {seat} wins"
+    idle, whole = graph.together or seat != seats[0], _whole_win(graph.players)
+    return Figure(f"wins.{seat}", "wins", label, whole, True, seat, team=team, idle=idle)
 
 
 def columns_of(

@@ -103,7 +103,7 @@ class Memory:
         k.secret_states = self._list(self._state(s) for s in states if s.is_secret_state)
 
     def _kind(self, name: str, zones: list[int]) -> tuple[int, ...]:
-        states, every = self.table.members(name, "state"), self.table.slots.get(EVERY + name)
+        states, every = self.table.on_face(name), self.table.slots.get(EVERY + name)
         clues = self.table.slots.get(CLUES + name)
         return (
             bool(self.table.members(name, "zone")),

@@ -73,9 +73,8 @@ def onlookers(visibility: Visibility, owner: Expr, context: Context) -> Expr:
 
 def allow_revealing(context: Context, state: Variable) -> None:
     """Keep room for whom a secret state was revealed to, if any `reveal` could mean it."""
-    has_no_face = state.holder in ("", "Player") or context.is_team(state.holder)
     is_new_form = state.is_secret_state and state.type.base not in ("piece", "name")
-    if has_no_face and is_new_form and state.short_name.rpartition("$")[2] in context.revealed:
+    if is_new_form and state.short_name.rpartition("$")[2] in context.revealed:
         name, span = model.SHOWN + state.name, state.span
         context.declare(Variable(name, _PLAYERS, span, "internal", state.holder))
         context.program.capacities[name] = arithmetic(Op.COUNT, every(PLAYER, span))
@@ -126,13 +125,14 @@ def reveal_fact(
     if shown := _shown(context, code):
         everyone = Expr(Op.LIST, _PLAYERS, span, (shown, seats))
         told.insert(0, nodes.assign(shown, Expr(Op.UNIQUE, _PLAYERS, span, (everyone,))))
-    elif state.is_secret and "[" in state.name:
+    elif state.is_secret:
         hint = "Announce it with `say`, or copy the count to a state of its own."
         raise fault("cannot-reveal", "A counter of goods cannot be revealed.", code.span, hint)
-    elif state.is_secret:
-        message = f"`{state.short_name}` is on a piece's face, so it cannot be revealed alone."
-        hint = "Reveal the piece, or copy the value to a state of a player."
-        raise fault("cannot-reveal", message, code.span, hint)
+    if state.holder not in ("", "Player") and not context.is_team(state.holder):
+        # The state is on the piece's face, so they get a look at that too.
+        piece = convert(context, code.args[0], code.args[0].type.listed)
+        look = nodes.Reveal(span=span, pieces=piece, audience=seats, saying=blank(TEXT, span))
+        told.insert(0, look)
     return reveal.learn(shows="state", code=told)
 
 

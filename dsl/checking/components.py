@@ -308,12 +308,15 @@ class Components:
                 raise fault("grid-without-rows", f"{kind} has no rows to draw.", grid.span, hint)
             self._check_row(typed.Row(tree.Row(grid.span, kind.lower(), kind=grid.kind)))
         codes = [row.drawn_as for row in rows]
-        for square in grid.squares:
-            if square.code not in codes:
-                raise self.context.unknown(
-                    "code", tree.Name(square.span, square.code), codes, "Use"
-                )
         grid.learn(
+            squares=tuple(self._coded(square, codes) for square in grid.squares),
             when=self.expressions.condition(grid.when, Names()),
             size=tuple(self.expressions.needing(NUMBER, side, Names()) for side in grid.size),
         )
+
+    def _coded(self, square: tree.Square, codes: list[str]) -> tree.Square:
+        """A row may be drawn as its name was typed, such as `North Cape`."""
+        for code in (square.code, tables.identifier(square.code)):
+            if code in codes:
+                return square.replaced(code=code)
+        raise self.context.unknown("code", tree.Name(square.span, square.code), codes, "Use")

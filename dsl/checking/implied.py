@@ -39,11 +39,11 @@ def _of_boards(context: Context) -> Iterator[tree.Declaration]:
             zone = _member(layout, "zone", layout.name, kind, "numbered")
             yield zone.learn(label=layout.label)
             yield _member(layout, "state", f"{kind}.spot", SPOT_TYPE, "quiet")
-    listed = {row.kind.name for row in program.each(tree.Row)}
+    rows = list(program.each(tree.Row))
     towns: dict[str, typed.Row] = {}
     for grid in (grid for grid in program.each(tree.Grid) if grid.kind.name in kinds):
-        if grid.shape == "map" and grid.kind.name not in listed:
-            towns |= {square.code: _town(square, grid) for square in grid.squares}
+        if grid.shape == "map":
+            towns |= {square.code: _town(square, grid) for square in _unlisted(grid, rows)}
         base = grids.get(grid.base.name) if grid.base else None
         if grid.shape == "links" and isinstance(base, tree.Grid):
             for end in ("from", "to"):
@@ -59,6 +59,16 @@ def _member(cause: tree.Declaration, role: str, name: str, type_: str, *flags: s
     span = cause.span
     member = tree.Member(span, name, role=role, type=tree.TypeName(span, type_), initial=None)
     return typed.Member(member, flags=tuple(tree.Name(span, flag) for flag in flags))
+
+
+def _unlisted(grid: tree.Grid, rows: list[tree.Row]) -> list[tree.Square]:
+    """The places that have no row. If the map's own author gave a table, those are slips."""
+    own = [row for row in rows if row.kind.name == grid.kind.name]
+    if any(row.span.variant == grid.span.variant for row in own):
+        return []
+    listed = {identifier(cell.text) for row in own if (cell := row.cell("code"))}
+    listed |= {row.name for row in own}
+    return [square for square in grid.squares if identifier(square.code) not in listed]
 
 
 def _town(square: tree.Square, grid: tree.Grid) -> typed.Row:

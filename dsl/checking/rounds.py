@@ -55,8 +55,11 @@ def with_bank(context: Context, part: tree.Declaration, value: Expr, player: Exp
     if rounds is None:
         return value
     parts = [*reached(value, context.program.functions)]
-    read = {p.name for p in parts if p.op is Op.READ and variables[p.name].role in _STORED}
+    stored = (p for p in parts if p.op is Op.READ and variables[p.name].role in _STORED)
+    # A piece's owner lasts if its kind is kept. Boards and teams hold the same in every round.
+    read = {p.args[0].type.of if p.name == model.OWNER else p.name for p in stored}
     read |= {name for p in parts for name in p.op.reads}
+    read -= {*context.declared["grid"], *[model.TEAMS] * bool(context.declared["team"])}
     lasting = sorted(read & rounds.kept - {rounds.name})
     if read <= rounds.kept:
         return value

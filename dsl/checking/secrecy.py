@@ -99,6 +99,8 @@ class _Reader:
                 return self._call(part)
             case nodes.Assign(target=target, value=value) if not target.args:
                 self._assign(target.name, self._value(value, {}))
+            case nodes.Assign(target=target, value=value) if value.rolls:
+                self._roll_onto(target)
             case nodes.Move(pieces=pieces) | nodes.Reveal(pieces=pieces):
                 self._show(pieces, for_good=type(part) is nodes.Reveal)
         return body_of(part) if isinstance(part, tree.Node) else ()
@@ -116,6 +118,17 @@ class _Reader:
         """A state is shown to those who see it, and may be set elsewhere too."""
         is_local = self.program.variables[name].role == "local"
         self.names[name] = value if is_local else _Value(value.who)
+
+    def _roll_onto(self, target: Expr) -> None:
+        """A die in a cup: the piece is out of sight, but only a secret state hides its roll."""
+        variables, places = self.program.variables, self._value(target.args[0], {}).places
+        is_unseen = any(variables[place.name].is_secret for place in places)
+        state = variables[target.name]
+        if is_unseen and not state.is_secret and state.name not in self.warned:
+            self.warned.add(state.name)
+            message = "Everyone is told this roll, although the piece is out of sight."
+            hint = f"To keep it secret, end `state {state.short_name}` with `, seen by owner`."
+            self.context.warn("public-roll", message, target.span, hint)
 
     def _show(self, pieces: Expr, *, for_good: bool) -> None:
         """The names that held pieces from these places may now hold pieces that were seen."""

@@ -39,7 +39,8 @@ class Inventory:
         self.kinds: dict[str, model.Kind] = {}
         self.boards: dict[str, Board] = {}
         self.relations: dict[str, boards.Relation] = {}
-        self.together = any(unit.header.together for unit in program.ruleset.units)
+        units = program.ruleset.units
+        self.together = simplify.players == 1 or any(unit.header.together for unit in units)
         seats = range(1, simplify.players + 1)
         self.sides = [0, *((2 << seats[-1]) - 2 if self.together else 1 << s for s in seats)]
         self._maker, self._teams = BoardMaker(simplify), members_of_teams(simplify)

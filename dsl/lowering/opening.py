@@ -81,8 +81,6 @@ class Opening(NamedTuple):
         pieces = inventory.pieces[numbers.start : numbers.stop]
         for (name, owner), run in groupby(pieces, lambda each: (each.zone, each.owner)):
             ends = (constant(start, span), constant((start := start + len([*run])) - 1, span))
-            if name in inventory.boards:
-                continue
             places = Expr(Op.RANGE, NUMBER.listed, span, ends)
             found = Expr(Op.INDEX, one, span, (every(one, span), at))
             moving = Expr(Op.MAP, one.listed, span, (places, found), at.value)
@@ -96,6 +94,8 @@ class Opening(NamedTuple):
             if inventory.program.changes_owners:
                 owned = quietly(Expr(Op.READ, PLAYER, span, (piece,), name=model.OWNER), seat)
                 yield from loops.each(piece, moving, [owned], self.local)
+            if name in inventory.boards:
+                continue
             move = nodes.Move(
                 span=span, pieces=moving, zone=zone, position=None, face_down=False, traceable=False
             )

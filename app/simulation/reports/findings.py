@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.wording import capitalised
-from rulewright.simulation.figures import Figure
+from rulewright.simulation.figures import DRAWS, Figure
 from rulewright.simulation.reports.numbers import percent, places_to_tell_apart, shown
 from rulewright.simulation.results import (
     ComparisonData,
@@ -31,6 +31,7 @@ _SUBJECTS = {
 }
 _TOPICS = {
     "wins": "who wins",
+    "won": "the share of games won",
     "ties": "ties",
     "margin": "the winning margin",
     "score": "scores",
@@ -63,15 +64,23 @@ def who_played(trial: Trial) -> str:
 
 
 def favoured_seats(simulation: SimulationData) -> list[int]:
-    """Those that clearly win more than an even share."""
+    """Those that clearly win more than an even share. A team's first seat stands for it."""
     rates, games = simulation.win_rates, simulation.finished
     lows = [wilson_interval(rate, games, RISK / len(rates))[0] for rate in rates]
     above = [seat for seat, low in enumerate(lows, 1) if low > even_share(simulation)]
+    above = [seat for seat in above if not simulation.figures[f"wins.{seat}"].figure.idle]
     return above if games >= FEWEST_GAMES else []
 
 
+def rival(simulation: SimulationData) -> str:
+    """What competes for wins."""
+    return "team" if any(e.figure.team for e in simulation.figures.values()) else "seat"
+
+
 def even_share(simulation: SimulationData) -> float:
-    return sum(simulation.win_rates) / simulation.trial.players
+    wins = [e for e in simulation.figures.values() if e.figure.group == "wins"]
+    rates = [e.mean for e in wins if not e.figure.idle]
+    return sum(rates) / max(1, len(rates))
 
 
 def _stopped(trial: Trial) -> Iterator[str]:
@@ -94,21 +103,25 @@ def _setbacks(report: ReportData) -> Iterator[str]:
 
 def _of_simulation(simulation: SimulationData) -> Iterator[str]:
     rates, figures = simulation.win_rates, simulation.figures
-    even = f"{even_share(simulation):.1%}"
+    even, one = f"{even_share(simulation):.1%}", rival(simulation)
     if "won" in figures:
-        yield f"The players win together in {percent(figures['won'].mean)} of games."
+        who = "players win together" if len(rates) > 1 else "player wins"
+        yield f"The {who} in {percent(figures['won'].mean)} of games."
     elif simulation.finished < FEWEST_GAMES:
-        yield f"It takes at least {FEWEST_GAMES} finished games to judge the seats."
+        yield f"It takes at least {FEWEST_GAMES} finished games to judge the {one}s."
     elif seats := favoured_seats(simulation):
-        edges = [f"seat {seat} wins {rates[seat - 1]:.1%}" for seat in seats]
-        who = "One seat has" if len(seats) == 1 else "Some seats have"
+        edges = [
+            f"{_whose(figures[f'wins.{seat}'].figure)} wins {rates[seat - 1]:.1%}" for seat in seats
+        ]
+        who = f"One {one} has" if len(seats) == 1 else f"Some {one}s have"
         yield f"{who} a clear edge: {series(edges)} of games, where an even share is {even}."
-    elif len(rates) > 1:
-        yield f"No seat has a clear edge: they win from {min(rates):.1%} to {max(rates):.1%}."
+    else:
+        yield f"No {one} has a clear edge: they win from {min(rates):.1%} to {max(rates):.1%}."
     low, high = (quantile(simulation.histograms["score"], share) for share in (0.1, 0.9))
     margin, length = (shown(figures[k].figure, figures[k].mean) for k in ("margin", "decisions"))
-    tied = percent(figures["ties"].mean)
-    contest = f" The winning margin is {margin} on average, and {tied} of games are tied."
+    ties = figures["ties"]
+    tied = f"{percent(ties.mean)} of games are {'drawn' if ties.figure.label == DRAWS else 'tied'}"
+    contest = f" The winning margin is {margin} on average, and {tied}."
     yield f"Most scores lie from {low:,} to {high:,}.{'' if 'won' in figures else contest}"
     yield f"A game takes {length} decisions on average."
     yield from _own_parts(simulation, simulation.variants, always=False)
@@ -128,7 +141,7 @@ def _of_comparison(comparison: ComparisonData) -> Iterator[str]:
         yield f"It takes at least {FEWEST_GAMES} finished pairs of games to judge a change."
     else:
         yield from _changes(comparison)
-        yield from _unchanged(results)
+        yield from _unchanged(comparison)
     yield from _own_parts(variant, _added(comparison), always=True)
     lost = [d.figure for d in comparison.changes if d.figure.group == "use" and not d.after]
     if lost := [figure for figure in lost if figure.variant in (None, *base.variants)]:
@@ -137,18 +150,18 @@ def _of_comparison(comparison: ComparisonData) -> Iterator[str]:
 
 def _changes(comparison: ComparisonData) -> Iterator[str]:
     changes = _worth_a_sentence(comparison)
-    together = "won" in comparison.differences  # each seat's wins then only repeat that
-    wins = [d for d in changes if d.figure.group == "wins" and not together]
+    wins = [d for d in changes if d.figure.group == "wins"]
+    rivals = sum(d.figure.group == "wins" for d in _telling(comparison))
     favoured = favoured_seats(comparison.base), favoured_seats(comparison.variant)
     wins.sort(key=lambda d: (d.figure.seat not in favoured[0], -round(abs(d.change), 9), -d.change))
-    for difference in wins[: min(2, comparison.trial.players - 1) or 1]:
-        seat = difference.figure.seat
+    for difference in wins[: min(2, rivals - 1)]:
+        seat, who = difference.figure.seat, capitalised(_whose(difference.figure))
         if seat in favoured[0]:
             even = even_share(comparison.base)
-            yield f"Seat {seat}'s edge {_move(difference)} of games won, where {even:.1%} is even."
+            yield f"{who}'s edge {_move(difference)} of games won, where {even:.1%} is even."
         else:
             edge = ", which gives it an edge" if seat in favoured[1] else ""
-            yield f"Seat {seat}'s share of wins {_move(difference)}{edge}."
+            yield f"{who}'s share of wins {_move(difference)}{edge}."
     # Where the figure for the whole table moved, those for each seat only repeat it.
     moved = {d.figure.group for d in changes if not d.figure.seat} | {"wins"}
     others = [d for d in changes if not (d.figure.seat and d.figure.group in moved)]
@@ -158,15 +171,29 @@ def _changes(comparison: ComparisonData) -> Iterator[str]:
         yield f"There is also a clear change in {series([_subject(d.figure) for d in more])}."
 
 
-def _unchanged(results: Sequence[Difference]) -> Iterator[str]:
-    changed = {d.figure.key.partition(".")[0] for d in results if d.clear}
-    if topics := [topic for key, topic in _TOPICS.items() if key not in changed]:
+def _telling(comparison: ComparisonData) -> list[Difference]:
+    results = (d for d in comparison.differences.values() if d.figure.group != "use")
+    return [difference for difference in results if not difference.figure.idle]
+
+
+def _steady_topics(results: Sequence[Difference]) -> list[str]:
+    topics = [(d.figure.key.partition(".")[0], d.clear) for d in results]
+    return [
+        words
+        for key, words in _TOPICS.items()
+        if (key, False) in topics and (key, True) not in topics
+    ]
+
+
+def _unchanged(comparison: ComparisonData) -> Iterator[str]:
+    results = _telling(comparison)
+    if topics := _steady_topics(results):
         yield f"There is no clear change in {series(topics, 'or')}."
     ends = [abs(end) for d in results if d.figure.group == "wins" for end in d.interval or ()]
-    if "wins" not in changed and max(ends) > 0.02:
+    if _TOPICS["wins"] in topics and max(ends) > 0.02:
         yield (
-            f"A seat's share of wins could still have moved by up to {100 * max(ends):.1f} "
-            "percentage points. More games would narrow that."
+            f"A {rival(comparison.base)}'s share of wins could still have moved by up to "
+            f"{100 * max(ends):.1f} percentage points. More games would narrow that."
         )
 
 
@@ -194,15 +221,15 @@ def _of_sweep(sweep: SweepData) -> Iterator[str]:
         reach = f"runs from {low} to {high}" if low != high else f"is {low}"
         where = f"It differs clearly from the base at {_runs(moved[figure], list(judged))}."
         yield f"{capitalised(_subject(figure))} {reach}. {where}"
-    changed = {d.figure.key.partition(".")[0] for c in judged.values() for d in c.changes}
-    if topics := [topic for key, topic in _TOPICS.items() if key not in changed]:
+    results, one = [d for c in judged.values() for d in _telling(c)], rival(sweep.base)
+    if topics := _steady_topics(results):
         yield f"At no value is there a clear change in {series(topics, 'or')}."
-    if "wins" in changed:
+    if any(d.clear for d in results if d.figure.group == "wins"):
         level = [value for value, c in judged.items() if not favoured_seats(c.variant)]
         if level:
-            yield f"No seat has a clear edge at {sweep.setting} = {_runs(level, list(judged))}."
+            yield f"No {one} has a clear edge at {sweep.setting} = {_runs(level, list(judged))}."
         else:
-            yield "At every value, some seat has a clear edge."
+            yield f"At every value, some {one} has a clear edge."
     first = next(iter(judged.values()))
     for key, estimate in first.variant.figures.items():
         uses = (c.variant.figures.get(key) for c in judged.values())
@@ -213,7 +240,7 @@ def _of_sweep(sweep: SweepData) -> Iterator[str]:
 def _worth_a_sentence(comparison: ComparisonData) -> list[Difference]:
     """Between two players the spread only repeats the margin, as a sole part repeats the score."""
     groups = [difference.figure.group for difference in comparison.differences.values()]
-    changes = [d for d in comparison.changes if d.figure.group != "use"]
+    changes = [d for d in _telling(comparison) if d.clear]
     changes = [d for d in changes if d.figure.key != "spread" or comparison.trial.players > 2]
     return [d for d in changes if d.figure.group != "part" or groups.count("part") > 1]
 
@@ -267,8 +294,12 @@ def _named(figures: Sequence[Figure]) -> str:
     return series([*names, *([counted(rest, "other", commas=True)] if rest else [])])
 
 
+def _whose(figure: Figure) -> str:
+    return f"team {figure.team}" if figure.team else f"seat {figure.seat}"
+
+
 def _subject(figure: Figure) -> str:
-    seat = f"seat {figure.seat}'s"
+    seat = f"{_whose(figure)}'s"
     by_group = {
         "wins": f"{seat} share of wins",
         "score": f"{seat} average score",

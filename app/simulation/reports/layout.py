@@ -7,7 +7,7 @@ from rulewright.interpreter.wording import capitalised
 from rulewright.simulation.figures import Figure, Group
 from rulewright.simulation.reports import charts, numbers
 from rulewright.simulation.reports.charts import Chart
-from rulewright.simulation.reports.findings import even_share, findings
+from rulewright.simulation.reports.findings import even_share, findings, rival
 from rulewright.simulation.reports.numbers import percent, shown, signed, span
 from rulewright.simulation.results import (
     ComparisonData,
@@ -129,7 +129,8 @@ def _label(figure: Figure) -> str:
 
 
 def _within(name: str, simulation: SimulationData) -> list[Estimate]:
-    return [e for e in simulation.figures.values() if e.figure.group in _SECTIONS[name]]
+    estimates = (e for e in simulation.figures.values() if not e.figure.idle)
+    return [e for e in estimates if e.figure.group in _SECTIONS[name]]
 
 
 def _is_void(key: str, *simulations: SimulationData) -> bool:
@@ -164,15 +165,20 @@ def _estimate_row(estimate: Estimate) -> Row:
 
 def _charts(name: str, simulations: Sequence[SimulationData]) -> Iterator[Chart]:
     played = [simulation for simulation in simulations if simulation.finished]
-    if played and name == "Who wins":
+    if name == "Who wins" and all("won" in simulation.figures for simulation in played):
+        return
+    if name == "Who wins":
         rates = {
             capitalised(s.label): {
-                str(e.figure.seat): (e.mean, e.interval) for e in _within(name, s) if e.figure.seat
+                e.figure.team or str(e.figure.seat): (e.mean, e.interval)
+                for e in _within(name, s)
+                if e.figure.seat
             }
             for s in played
         }
         even = (even_share(played[0]), "The dashed line is an even share.")
-        yield charts.dots("Share of wins", "Seat", rates, share=True, rule=even)
+        across = capitalised(rival(played[0]))
+        yield charts.dots("Share of wins", across, rates, share=True, rule=even)
     if played and name in _HISTOGRAMS:
         key, title, across = _HISTOGRAMS[name]
         yield charts.bars(title, across, {capitalised(s.label): s.histograms[key] for s in played})
@@ -222,13 +228,13 @@ def _swept(sweep: SweepData) -> Iterator[Section]:
     """An overview with a row for each value, then each value's differences in full."""
     figures = {e.figure.key: e.figure for s in sweep.simulations for e in s.figures.values()}
     overviews: dict[str, Callable[[Figure], bool]] = {
-        "Who wins": lambda f: f.group == "wins",
+        "Who wins": lambda f: f.group == "wins" or f.key == "won",
         "Results": lambda f: f.key in _SHORT,
         "Parts of the score": lambda f: f.group == "part",
         "Measures": lambda f: f.group == "measure",
     }
     for title, wanted in overviews.items():
-        if chosen := list(filter(wanted, figures.values())):
+        if chosen := [figure for figure in figures.values() if wanted(figure) and not figure.idle]:
             yield _overview(title, sweep, chosen)
     for comparison in sweep.comparisons.values():
         parts = [_compared(name, comparison) for name in _SECTIONS]
