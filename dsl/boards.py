@@ -21,6 +21,9 @@ class Use(Protocol):
     def item(self) -> Expr | None: ...
 
 
+_ANY_BOARD = "Places are the pieces of a `grid`, `map`, `links`, `track`, `ring` or `layout`."
+
+
 def has_places(context: Surroundings, type_: Type) -> bool:
     on_something = context.shapes_of(type_.of) or context.tiling_of(type_.of)
     return type_.base in ("piece", "name") and bool(on_something)
@@ -28,13 +31,13 @@ def has_places(context: Surroundings, type_: Type) -> bool:
 
 def as_place(context: Surroundings, value: Expr) -> Expr:
     if not has_places(context, value.type):
-        raise mismatch(value, "a place on a board")
+        raise mismatch(value, "a place on a board", hint=_ANY_BOARD)
     return as_piece(context, value)
 
 
 def _as_places(context: Surroundings, value: Expr) -> Expr:
     if not has_places(context, value.type):
-        raise mismatch(value, "places on a board")
+        raise mismatch(value, "places on a board", hint=_ANY_BOARD)
     return as_pieces(context, value)
 
 
@@ -47,7 +50,7 @@ def neighbours(use: Use, given: Expr) -> Expr:
 
 def touching(use: Use, given: Expr, board: Expr) -> Expr:
     if board.op is not Op.READ or board.name not in use.context.shapes_of(board.type.of):
-        raise mismatch(board, "the name of a board")
+        raise mismatch(board, "the name of a board", hint="Write, say, `touching(place, corners)`.")
     place = as_place(use.context, given)
     return Expr(Op.RELATED, board.type, use.span, (place,), name=TOUCHING + board.name)
 
@@ -134,7 +137,8 @@ def ahead(use: Use, given: Expr, steps: Expr) -> Expr:
     context, span, one = use.context, use.span, constant(1, use.span)
     shapes = context.shapes_of(given.type.of)
     if not shapes or not set(shapes.values()) <= {"track", "ring"}:
-        raise mismatch(given, "a space of a track or ring")
+        hint = "On other boards, choose from `neighbours(place)`."
+        raise mismatch(given, "a space of a track or ring", hint=hint)
 
     def along(name: str, space: Expr, far: Expr) -> Expr:
         board = Expr(Op.READ, space.type.listed, span, name=name)
@@ -176,5 +180,6 @@ def joined(use: Use, given: Expr, edge: Expr) -> Expr:
 def _tile(use: Use, given: Expr, *, matched: bool) -> tuple[Tiling, Expr]:
     tiling = use.context.tiling_of(given.type.of)
     if not tiling or (matched and not tiling.sides):
-        raise mismatch(given, f"a tile of a layout{' with `matching`' * matched}")
+        hint = "One is declared like `layout land of Tile matching north, east, south, west`."
+        raise mismatch(given, f"a tile of a layout{' with `matching`' * matched}", hint=hint)
     return tiling, as_piece(use.context, given)

@@ -39,8 +39,8 @@ def convert(context: Temporaries, value: Expr, wanted: Type) -> Expr:
     raise mismatch(value, str(wanted), wanted)
 
 
-def mismatch(value: Expr, needed: str, wanted: Type | None = None) -> RulesError:
-    shown, hint = value.span.text, ""
+def mismatch(value: Expr, needed: str, wanted: Type | None = None, hint: str = "") -> RulesError:
+    shown = value.span.text
     if wanted and value.type == wanted.listed:
         hint = f"For one of them, write `first({shown})`."
     elif wanted == YES_NO:

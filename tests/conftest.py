@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
 
@@ -15,6 +16,9 @@ with suppress(ImportError, AttributeError):
 
     no_constants = providers._local_constants
     providers._get_local_constants = lambda: no_constants
+
+# A shell's background job ignores Ctrl-C, and so would the servers that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 gc.disable()
 

@@ -4,8 +4,8 @@ from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.frame import Frame
 from rulewright.dsl.checking.operands import Operands, without_dice
-from rulewright.dsl.conversions import convert
-from rulewright.dsl.diagnostics import fault
+from rulewright.dsl.conversions import convert, mismatch
+from rulewright.dsl.diagnostics import fault, series
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.boards import MEMBERS, TEAM_OF
 from rulewright.dsl.graph.expressions import (
@@ -38,6 +38,11 @@ _PLAYERS = PLAYER.listed
 def check_flag(context: Context, member: tree.Member, flag: tree.Name) -> None:
     holder, flags = member.name.rpartition(".")[0], {each.name for each in member.flags}
     has_teams, seen = bool(context.declared["team"]), VISIBILITY.get(flag.name)
+    if flag.name not in FLAGS and flag.name.startswith("seen by"):
+        # A near miss may mean the opposite, as `seen by everyone but owner` does.
+        known = series([f"`{name}`" for name in VISIBILITY if name != "hidden"], "or")
+        message, hint = f"Nothing can be `{flag.name}`.", f"It can be {known}."
+        raise fault("unknown-property", message, flag.span, hint)
     if flag.name not in FLAGS:
         raise context.unknown("property", flag, FLAGS, "It can be")
     if seen in ("owner", "team", "others") and not holder:
@@ -110,7 +115,10 @@ def reveal_fact(
     if not node.whether and code.type.base in ("piece", "name"):
         return None
     if not is_clue and not (state and state.role == "state"):
-        return None
+        if code.type.base == "nothing":
+            return None
+        hint = f'To announce anything else, write `say "{{{code.span.text}}}"`.'
+        raise mismatch(code, "pieces, a state or a printed attribute", hint=hint)
     audience = operands.steady(_PLAYERS, node.audience, frame.names)
     saying = operands.text(node.saying, frame.names)
     seats = audience.code if audience else every(PLAYER, span)

@@ -58,7 +58,8 @@ def _operand(
     ):
         raise mismatch(code, "a grid")
     if sort == "square" and set(shapes.values()) != {"squares"}:
-        raise mismatch(code, "a square of a grid")
+        hint = "On other boards, use `neighbours`, `distance` or `region`." if shapes else ""
+        raise mismatch(code, "a square of a grid", hint=hint)
     if sort == "item" and code.type.many:
         hint = f"The item comes first: {entry.how_to_write}."
         raise fault("position-order", f"`{entry.name}` looks for one item.", code.span, hint)

@@ -267,6 +267,8 @@ class Components:
             raise RulesError(self._about_cell(d, cell, type_) for d in error.diagnostics) from None
 
     def _about_cell(self, cause: Diagnostic, cell: tree.Cell, type_: Type) -> Diagnostic:
+        if cause.code == "uses-removed":
+            return cause
         message = f"The column `{cell.column}` takes {type_}, and this cell has `{cell.text}`."
         hint = f"{cause.message} {cause.hint}".strip()
         if type_.base == "choice" and not cause.hint.startswith("Did"):
@@ -316,7 +318,9 @@ class Components:
 
     def _coded(self, square: tree.Square, codes: list[str]) -> tree.Square:
         """A row may be drawn as its name was typed, such as `North Cape`."""
-        for code in (square.code, tables.identifier(square.code)):
+        name = tables.identifier(square.code)
+        for code in (square.code, name):
             if code in codes:
                 return square.replaced(code=code)
-        raise self.context.unknown("code", tree.Name(square.span, square.code), codes, "Use")
+        lost = name if name in self.context.ruleset.removed else square.code
+        raise self.context.unknown("code", tree.Name(square.span, lost), codes, "Use")

@@ -80,7 +80,7 @@ def _kept(context: Context, kept: tree.Name) -> list[str]:
     """The variables that a name after `keeping` stands for. A kind stands for itself too."""
     variables = context.program.variables
     stored = [name for name, v in variables.items() if v.role in _STORED and name[0] != "$"]
-    if kept.name in context.program.kinds:
+    if kept.name in (*context.program.kinds, "Player"):
         zones = [name for name in stored if variables[name].role == "zone"]
         own = [name for name in stored if variables[name].holder == kept.name]
         return [kept.name, *own, *(z for z in zones if variables[z].type.of == kept.name)]

@@ -23,7 +23,12 @@ _OPERATORS = {
 }
 _TESTING = {"if", "elif", "when", "where", "until", "while", "expect"}
 _INSIDE_A_RULE = "Instructions go inside a phase, rule or trigger, indented under it."
-_SUBJECT_FIRST = {
+_AFTER_A_PLAYER = (
+    "After a player comes `chooses`, `may choose`, `pays`, `gains`, `offers`, `goes next`,\n"
+    "`misses a turn` or `drops out`."
+)
+_FALSE_STARTS = {
+    "option": "Options go under a line such as `player chooses action:`.",
     "skip": "Say who first: `next_player misses a turn`.",
     "eliminate": "Say who first: `player drops out`.",
     "pay": "Say who first: `player pays [wood, ore] to bank`.",
@@ -130,6 +135,8 @@ class _Mistake:
         is_stray = token.isidentifier() and not closest(token, self._keywords())
         if words == ["replace"] and token == "game":
             hint = "To change what the game is about, write `replace aim:` and `>` lines under it."
+        elif token == ":" and words[-1:] == ["secretly"]:
+            hint = "What an option does would give it away. Choose `from` some choices, `secretly`."
         elif token == "then" and "COLON" in self.accepted:
             hint = "End the line with `:` instead."
         elif token.type == "COMPARE" and any(word.type == "COMPARE" for word in self.before):
@@ -167,7 +174,8 @@ class _Mistake:
             if self.token.type in ("EQUALS", "PLUS", "MINUS"):
                 hint = f"Write `set {word} = ...`, `add 1 to {word}` or `let {word} = ...`."
             else:
-                hint = _SUBJECT_FIRST.get(word) or suggestion(word, _STATEMENT_WORDS)
+                hint = _FALSE_STARTS.get(word) or suggestion(word, _STATEMENT_WORDS)
+            hint = hint or _AFTER_A_PLAYER * self.token.isidentifier()
             message = f"No instruction starts with `{word}`."
             return fault("unknown-instruction", message, self.blocks.span(word), hint)
         if not self.before and "PHASE" in self.accepted:

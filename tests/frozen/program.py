@@ -190,6 +190,11 @@ def use_adapters():
     assert game.max_utility() == 2 and game.new_initial_state().is_chance_node()
 
 
+def use_literal_printing():
+    rules = rulewright.load("market")
+    assert rulewright.print_sheet(rules, literal=True).text != rulewright.print_sheet(rules).text
+
+
 def use_shapes_and_clues():
     game = rulewright.load("table_talk.rules").new_game(seed=1)
     game.choose("1")
@@ -202,4 +207,4 @@ def use_shapes_and_clues():
 
 
 USES = (use_rules, use_a_game, use_a_view, use_chance, use_printing, use_simulation, use_adapters)
-USES += (use_shapes_and_clues,)
+USES += (use_shapes_and_clues, use_literal_printing)

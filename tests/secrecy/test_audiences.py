@@ -11,6 +11,7 @@ choices Suit: red, black
 kind Card:
   suit: Suit
   rank: number
+  state pips: number = 0, seen by owner
 kind Player:
   zone brow: Card, seen by others, numbered
   zone purse: Card, seen by owner, count hidden
@@ -110,6 +111,16 @@ def test_a_revealed_state_is_known_until_it_changes(sampler):
     assert possible(game, 1, sampler, "p2.bid") == {game.evaluate("p2.bid")}
     assert len(possible(game, 3, sampler, "p2.bid")) > 1
     assert len(possible(after(*lines, lines[0]), 1, sampler, "p2.bid")) > 1
+
+
+@each_sampler
+def test_a_die_in_a_cup_is_revealed_until_it_is_rolled_again(sampler):
+    die = "first(p2.purse).pips"
+    lines = ("move top(deck) to p2.purse", f"set {die} = roll(6)", f"reveal {die} to p1")
+    game, pips = after(*lines), "sum(card.pips for card in Card where it is in p2.purse)"
+    assert possible(game, 1, sampler, pips) == {game.evaluate(pips)}
+    assert len(possible(game, 3, sampler, pips)) > 1
+    assert len(possible(after(*lines, lines[1]), 1, sampler, pips)) == 6
 
 
 def test_a_new_round_hides_a_revealed_state_again():

@@ -110,9 +110,8 @@ def _of_simulation(simulation: SimulationData) -> Iterator[str]:
     elif simulation.finished < FEWEST_GAMES:
         yield f"It takes at least {FEWEST_GAMES} finished games to judge the {one}s."
     elif seats := favoured_seats(simulation):
-        edges = [
-            f"{_whose(figures[f'wins.{seat}'].figure)} wins {rates[seat - 1]:.1%}" for seat in seats
-        ]
+        wins = (figures[f"wins.{seat}"] for seat in seats)
+        edges = [f"{_whose(won.figure)} wins {won.mean:.1%}" for won in wins]
         who = f"One {one} has" if len(seats) == 1 else f"Some {one}s have"
         yield f"{who} a clear edge: {series(edges)} of games, where an even share is {even}."
     else:
@@ -177,12 +176,9 @@ def _telling(comparison: ComparisonData) -> list[Difference]:
 
 
 def _steady_topics(results: Sequence[Difference]) -> list[str]:
-    topics = [(d.figure.key.partition(".")[0], d.clear) for d in results]
-    return [
-        words
-        for key, words in _TOPICS.items()
-        if (key, False) in topics and (key, True) not in topics
-    ]
+    steady = {d.figure.key.partition(".")[0] for d in results}
+    steady -= {d.figure.key.partition(".")[0] for d in results if d.clear}
+    return [words for key, words in _TOPICS.items() if key in steady]
 
 
 def _unchanged(comparison: ComparisonData) -> Iterator[str]:
