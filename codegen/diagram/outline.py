@@ -14,10 +14,11 @@ from rulewright.dsl.syntax import tree
 
 @dataclass
 class Call:
-    """`manner` is empty if the call happens exactly once."""
+    """`manner` is empty if the call happens exactly once. It comes `after` so many steps."""
 
     rule: str
     manner: str = ""
+    after: int = 0
 
 
 @dataclass
@@ -125,7 +126,7 @@ class _Outliner:
                 box.steps.append(self._box(inner, f"{owner}.{inner.name}", "step", owner))
                 box.steps[-1].manner = manner
             elif routine := callee(inner):
-                box.calls.append(Call(routine.name, manner))
+                box.calls.append(Call(routine.name, manner, len(box.steps)))
             else:
                 self._fill(box, inner, owner, _stronger(manner, self._manner(inner)))
 
@@ -161,4 +162,4 @@ def _through(
         elif call.rule in every and call.rule not in seen:
             seen.add(call.rule)
             for onward in _through(every[call.rule].calls, every, shown, seen):
-                yield Call(onward.rule, _stronger(call.manner, onward.manner))
+                yield Call(onward.rule, _stronger(call.manner, onward.manner), call.after)

@@ -72,10 +72,14 @@ class _Layout:
         parts = [self.tile(t, t.manner.removesuffix(" of"), inner, depth) for t in before]
         is_guarded = all(step.manner == "sometimes" for step in box.steps)
         steps = [self.tile(s, "" if is_guarded else s.manner, inner, depth) for s in box.steps]
-        for step in steps[1:]:
-            step.follows = True
-        parts += steps
-        parts += [self.tile(self.rules[c.rule], c.manner, inner, depth + 1) for c in opened]
+        for at in range(len(steps) + 1):
+            calls = (call for call in opened if call.after == at)
+            called = [self.tile(self.rules[c.rule], c.manner, inner, depth + 1) for c in calls]
+            for tile in called[:1]:
+                tile.follows = at > 0
+            for step in steps[at : at + 1]:
+                step.follows = at > 0 or bool(called)
+            parts += [*called, *steps[at : at + 1]]
         parts += [self.tile(trigger, "after", inner, depth) for trigger in after]
         letters = max(8, int(inner / (_SIZE * _LETTER))) if parts or whole else _LEAF_LETTERS
         remarks = [line for remark in remarks for line in textwrap.wrap(remark, letters + 4)]

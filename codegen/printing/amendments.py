@@ -23,6 +23,7 @@ class Amendments:
         self.ruleset = ruleset = figures.program.ruleset
         self.changes = ruleset.changes
         self.figures: defaultdict[str, list[Change]] = defaultdict(list)
+        self._order = {id(change): at for at, change in enumerate(self.changes)}
         self._titles = {unit.name: unit.title for unit in ruleset.variants}
         self._by_path: defaultdict[tuple[str, str], list[Change]] = defaultdict(list)
         for change in ruleset.changes:
@@ -92,8 +93,9 @@ class Amendments:
         return self._titles.get(variant or "", OWN_SETTINGS)
 
     def mark(self, changes: Iterable[Change]) -> str:
-        """The title of the variant behind the last of them, if there are any."""
-        return next((self.title(change.variant) for change in reversed(list(changes))), "")
+        """The title of the variant behind the latest of them, if there are any."""
+        latest = max(changes, key=lambda change: self._order[id(change)], default=None)
+        return self.title(latest.variant) if latest else ""
 
     def of(self, node: tree.Node) -> str:
         return self.title(node.span.variant) if node.span.variant else ""

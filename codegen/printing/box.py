@@ -33,7 +33,11 @@ class Box:
             section.tables += [table for table in self._tables[kind.name] if _is_small(table)]
             if self._is_redrawn(kind.name):
                 section.pictures += self.book.boards.pictures(kind.name)
+            elif drawn := self.book.boards.drawn_squares(kind.name):
+                title = capitalised(names.label_of(drawn[0][0]))
+                section.lines.append(Line("It is drawn in the rulebook.", title, "bullet"))
         section.lines += [*self.members.every_place(), *self._other_changes()]
+        section.lines = _merged(section.lines)
         if self.book.abilities:
             section.lines.append(
                 Line("What the cards say is on the reference page.", style="bullet")
@@ -78,7 +82,9 @@ class Box:
                 ("How many", "Each")
             )
             if kept and (has_figures or len(kept) > 2 or any(row.house_rule for row in kept)):
-                yield _without_blank_columns(replace(table, rows=list(_grouped(kept))))
+                yield _without_blank_columns(
+                    replace(table, rows=list(_grouped(table.headings, kept)))
+                )
 
     def _other_changes(self) -> Iterator[Line]:
         last = {(c.edit.category, c.edit.path): c for c in self.amendments.changes}
@@ -95,15 +101,29 @@ class Box:
                 yield Line(text, found.title, "bullet", house_rule=mark)
 
 
+def _merged(lines: list[Line]) -> list[Line]:
+    """A kind and the zone that holds its pieces often have one name, and then share a line."""
+    found: dict[object, Line] = {}
+    for at, line in enumerate(lines):
+        key = (line.title, line.house_rule) if line.title and not line.lines else at
+        if first := found.get(key):
+            line = replace(first, text=f"{first.text} {line.text}", terms=first.terms + line.terms)
+        found[key] = line
+    return list(found.values())
+
+
 def _is_small(table: Table) -> bool:
     return len(table.rows) <= _SMALL_TABLE and len(table.headings) <= _WIDEST
 
 
-def _grouped(rows: list[Row]) -> Iterator[Row]:
+def _grouped(headings: list[str], rows: list[Row]) -> Iterator[Row]:
     alike: dict[tuple[str, ...], list[str]] = {}
     for row in rows:
         alike.setdefault((row.house_rule, *row.cells[1:]), []).append(row.cells[0])
-    return (Row([_listed(labels), *cells], mark) for (mark, *cells), labels in alike.items())
+    for (mark, *cells), labels in alike.items():
+        if labels[1:] and cells and headings[1].startswith(("How many", "Each player")):
+            cells[0] = cells[0].replace(" each", " a player") + " of each"
+        yield Row([_listed(labels), *cells], mark)
 
 
 def _listed(labels: list[str]) -> str:
@@ -113,9 +133,8 @@ def _listed(labels: list[str]) -> str:
 
 
 def _without_blank_columns(table: Table) -> Table:
-    kept = [at for at in range(len(table.headings)) if any(row.cells[at] for row in table.rows)]
-    rows = [replace(row, cells=[row.cells[at] for at in kept]) for row in table.rows]
-    return Table([table.headings[at] for at in kept], rows)
+    columns = zip(table.headings, *(row.cells for row in table.rows), strict=True)
+    return table.without([heading for heading, *cells in columns if not any(cells)])
 
 
 def _telling(table: Table, told: set[str]) -> Table:

@@ -133,6 +133,16 @@ class Components:
             section.pictures = list(self.boards.pictures(kind.name))
             yield section
 
+    def beyond_abilities(self, table: Table, kind: str) -> Table:
+        """Without the columns whose figures stand in the text of the abilities that read them."""
+        rows = self.rows_of(kind)
+        told = {
+            capitalised(names.label_of(member))
+            for member in self.columns(kind)
+            if all(member.name in self._read_by_abilities(r) for r in rows if self.cell(r, member))
+        }
+        return table.without(told)
+
     def inventory(self) -> list[Line]:
         """How many there are of each kind, in one sentence."""
         kinds = [kind.name for kind in self.worth_telling() if not self.is_square(kind.name)]
@@ -276,10 +286,10 @@ class Components:
 
     def starting_places(self) -> list[Line]:
         """Where the tables put the pieces, before any phase has run."""
-        lines = []
+        lines, told = [], {kind.name for kind in self.worth_telling()}
         for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
             zones: dict[str, list[typed.Row]] = {}
-            for row in () if kind == TEAM or self.is_square(kind) else self.rows_of(kind):
+            for row in self.rows_of(kind) if kind in told and not self.is_square(kind) else ():
                 zones.setdefault(self.program.rows[row.name].starts_in, []).append(row)
             for name, rows in zones.items():
                 zone = self.program.variables[name]

@@ -14,6 +14,7 @@ from rulewright.codegen.printing.document import (
     every_line,
     headed,
 )
+from rulewright.codegen.printing.writer import anchor_of
 
 _SHORT = 420  # letters, in a rule that can stand under the line that calls it
 _FEW_PARTS = 3
@@ -80,6 +81,11 @@ class Course:
         """The rules that several abilities share, and then the abilities."""
         shared = self.other_rules(shared_only=True)
         sections = list(map(self.unfolded, self.book.ability_sections()))
+        for ability in self.writer.flow.abilities:
+            row, _, event = ability.name.partition(".")
+            kind = self.writer.declared["kind"][self.writer.program.rows[row].kind.name]
+            for anchor in map(anchor_of, (ability, self.writer.program.routines[event])):
+                self._homes.setdefault(anchor, self._homes[f"{anchor_of(kind)}-abilities"])
         rest = self.other_rules()
         return replace(
             shared, lines=shared.lines + rest.lines, sections=shared.sections + rest.sections

@@ -5,7 +5,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -78,6 +78,11 @@ class Row:
 class Table:
     headings: list[str]
     rows: list[Row]
+
+    def without(self, headings: Collection[str]) -> "Table":
+        kept = [at for at, heading in enumerate(self.headings) if heading not in headings]
+        rows = [replace(row, cells=[row.cells[at] for at in kept]) for row in self.rows]
+        return Table([self.headings[at] for at in kept], rows)
 
     @property
     def wordy(self) -> list[bool]:

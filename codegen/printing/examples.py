@@ -34,9 +34,9 @@ _LONGEST = 520  # letters; a house rule's own example may be twice that
 
 
 class WorkedExample(NamedTuple):
-    """`anchor` is that of the rule which it shows."""
+    """`anchors` are those of the rules that it runs, from the last."""
 
-    anchor: str
+    anchors: list[str]
     line: Line
 
 
@@ -58,7 +58,7 @@ def worked_examples(writer: Writer, rules: Rules) -> tuple[list[WorkedExample], 
             line = _told(writer, _Performance(writer, game, executables[key], example))
             if len(line.text) <= _LONGEST * (2 if line.house_rule else 1):
                 shown = [routine for node in example.body if (routine := callee(node))]
-                found.append(WorkedExample(anchor_of(shown[-1]) if shown else "", line))
+                found.append(WorkedExample([*map(anchor_of, reversed(shown))], line))
     return found, warnings
 
 

@@ -62,7 +62,9 @@ def _components(book: Book) -> Section:
     """A kind has a section only if there is more to say of it than how many there are."""
     chapter = Section("components", "Components")
     for section in book.components.kinds():
-        section.lines += book.members.places(section.anchor.removeprefix("kind-"))
+        kind = section.anchor.removeprefix("kind-")
+        section.lines += book.members.places(kind)
+        section.tables = [book.components.beyond_abilities(t, kind) for t in section.tables]
         if section.lines[1:] or section.tables or section.pictures:
             chapter.sections.append(section)
         else:
@@ -109,7 +111,8 @@ def _add_examples(chapters: list[Section], examples: list[WorkedExample], course
     served: list[str] = []
     ranked: list[tuple[bool, int, int, str, Line]] = []
     for example in sorted(examples, key=lambda example: _size([example.line])):
-        home = course.home_of(example.anchor) or "scoring"
+        homes = [*map(course.home_of, example.anchors), "scoring" * (not example.anchors)]
+        home = next(filter(None, homes), "house-rules" * bool(example.line.house_rule))
         ranked.append(
             (not example.line.house_rule, served.count(home), len(ranked), home, example.line)
         )

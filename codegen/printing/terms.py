@@ -80,7 +80,10 @@ class Terms:
         for line in lines[:1]:
             line.house_rule = self.amendments.of(define) or line.house_rule
         parts = [self.part(define, part) for part in define.parts]
-        if lines and lines[0].text.endswith(":") and define.name not in SCORING:
+        is_sum = bool(lines and lines[0].text.endswith(":"))
+        if is_sum and define.name == "score" and not parts[1:] and not lines[0].house_rule:
+            lines[:1] = parts
+        elif is_sum and define.name not in SCORING:
             lines[0].lines += parts
         else:
             lines += parts

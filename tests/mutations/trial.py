@@ -86,8 +86,9 @@ def prose_at_stake(game, edit):
         apart = [n for n in tree.walk(host) if n is not host and _speaks_for_itself(n)]
         own = written(host).keys() - {number for part in apart for number in written(part)}
         is_over_it = edit.line and edit.line[0] is host.span.source and edit.line[1] in own
-        read = (n for n in _logic(host) if n.span.line in own)
-        if is_over_it or any(edit.name == getattr(n, "name", None) for n in read):
+        read = {name.name for name in _logic(host) if name.span.line in own}
+        read -= {host.target.name} if isinstance(host, tree.Modifier) else set()
+        if is_over_it or edit.name in read:
             yield from paragraphs(notes)
 
 
@@ -97,9 +98,11 @@ def _speaks_for_itself(node):
 
 
 def _logic(node):
-    for field, value in {}.items() if isinstance(node, tree.Say) else node.content().items():
+    """The names that it reads, but for those of attributes and those in texts for the screen."""
+    unread = (*LOG_TEXTS, "name", "target" * isinstance(node, tree.Modifier))
+    for field, value in () if isinstance(node, tree.Say) else node.content().items():
         for part in value if isinstance(value, tuple) else [value]:
-            if isinstance(part, tree.Node) and field not in LOG_TEXTS:
+            if isinstance(part, tree.Node) and field not in unread:
                 yield from [part] * isinstance(part, tree.Name) + list(_logic(part))
 
 

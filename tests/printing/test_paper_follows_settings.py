@@ -23,7 +23,7 @@ AT_ONCE = 1 if os.environ.get("ONE_BY_ONE") else 5
 # For settings that are not numbers: the new value, and what the page must then say.
 OTHER_VALUES = {
     "side": ("large", "large"),
-    "steal_new_types": ("yes", "do not own: yes"),
+    "steal_new_types": ("yes", "any type"),
     "cursed_fleet": ("[squalo, nightmare]", "Squalo and Nightmare"),
 }
 
@@ -71,27 +71,24 @@ class Page:
 
     def __init__(self, rules, players):
         self.book = book = Book(rules, players)
-        self.routines = {
-            p.name: section_text(s)
-            for p, s in zip(book.writer.flow.phases, book.phases, strict=True)
-        }
+        self.routines = {s.anchor.partition("-")[2]: section_text(s) for s in book.phases}
         self.routines |= {name: section_text(s) for name, s in book.routines.items()}
         self.abilities = {row: text_of(lines) for row, lines in book.abilities.items()}
-        self.terms = {line.title: text_of([line]) for line in book.terms.glossary()}
+        self.terms = {name: text_of(lines) for name, lines in book.explanations.items()}
         self.components = section_text(*book.components.kinds()) + "\n".join(
-            text_of(book.components.places(holder)) for holder in ("", "Player")
+            text_of(book.members.places(holder)) for holder in ("", "Player")
         )
 
     def about(self, user):
         writer = self.book.writer
         if isinstance(user, tree.Trigger | tree.Restriction):
-            return self.about(writer.holder(user.target.name))
+            return self.about(writer.usage.holder_of(user.target.name))
         if isinstance(user, tree.Modifier):
             return self.about(writer.declared["define"][user.target.name])
         if isinstance(user, tree.Define):
             is_scoring = user.name in ("score", "winners")
             scoring = text_of(self.book.terms.scoring())
-            return scoring if is_scoring else self.terms.get(writer.title(user), "")
+            return scoring if is_scoring else self.terms.get(user.name, "")
         if isinstance(user, tree.Routine) and user.role == "ability":
             return self.abilities.get(user.name.partition(".")[0], "")
         if isinstance(user, tree.Routine):

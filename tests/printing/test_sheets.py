@@ -31,13 +31,57 @@ def test_every_sheet_of_every_game_is_finished_text(name):
         anchors = set(re.findall(r'<a id="([^"]*)"', text))
         assert set(re.findall(r"\]\(#([^)]*)\)", text)) <= anchors
         assert ("reconstruction" in " ".join(lines[:5])) == (rules.name == "plunder")
-    assert len(pdf_pages(rules, "summary")) <= (1 if name == "brethren" else 2)
+    assert len(pdf_pages(rules, "summary")) <= (4 if name in ("pirates", *EXPANSIONS) else 2)
+
+
+@pytest.mark.parametrize("players", [None, 4])
+@pytest.mark.parametrize("name", ["brethren", "libertalia", "treasure_island"])
+def test_all_but_what_the_cards_say_fits_one_page(name, players):
+    first, *rest = (
+        page.extract_text() for page in pdf_pages(load(name), "summary", players=players)
+    )
+    assert "Scoring" in first
+    assert [text.split()[0] for text in rest] == ["Reference"] * (name == "libertalia")
+
+
+def test_the_aid_follows_the_order_of_play_and_says_what_is_in_the_box():
+    text = markdown(load("brethren"), "summary", players=4)
+    assert re.findall(r"(?m)^##+ (.*)", text) == [
+        *("Aim", "Components", "Set-up", "Play", "A turn", "Reckon a board", "Ending"),
+        *("Award the booty and the loot", "Scoring"),
+    ]
+    assert "| Schooner | 9 | 2 |" in text and "can play" not in text
+
+
+@pytest.mark.parametrize("name", ["brethren", "libertalia", "pirates"])
+def test_worked_examples_fill_at_most_a_fifth_of_the_rulebook(name):
+    lines = markdown(load(name)).splitlines()
+    examples = sum(len(line) for line in lines if "**Example:" in line)
+    assert 0 < examples <= sum(map(len, lines)) / 5
+
+
+def test_an_example_stands_under_the_rule_that_it_shows():
+    text = markdown(load("brethren"))
+    section = text.partition("### Award the booty and the loot")[2].partition("## Scoring")[0]
+    assert "Example: if nobody has a chest" in section
+
+
+def test_the_flow_picture_has_a_call_before_the_step_that_follows_it():
+    drawn = rulewright.draw_graph(load("euchre"), "svg").text
+    assert drawn.index("Play a trick") < drawn.index(">Scoring")
+
+
+def test_a_pdf_warns_of_letters_that_no_font_has():
+    rules = rules_from("pig", 'variant v "Old \U0010fffd" of pig\nset goal = 9\n')
+    (warning,) = rulewright.print_sheet(rules, "summary", "pdf").warnings
+    assert "font" in warning.message
+    assert not rulewright.print_sheet(rules, "summary", "html").warnings
 
 
 def test_the_rulebook_has_its_chapters_in_order():
     assert re.findall(r"(?m)^## (.*)", markdown(load("brethren"))) == [
-        *("Contents", "Aim", "Components", "Set-up", "The course of the game", "A turn"),
-        *("Procedures", "Scoring", "Terms", "Worked examples", "Assumptions", "Credits"),
+        *("Contents", "Aim", "Components", "Set-up", "The course of the game", "Play"),
+        *("Ending", "Scoring", "Terms", "Assumptions", "Credits"),
     ]
 
 
@@ -115,7 +159,7 @@ def test_an_example_prints_what_really_happens_and_is_left_out_once_broken():
 
     def told(*variants):
         sheet = rulewright.print_sheet(rules_from("pig", example, *variants))
-        return sheet.text.partition("Two rolls")[2], [w.message for w in sheet.warnings]
+        return sheet.text.partition("two rolls")[2], [w.message for w in sheet.warnings]
 
     assert "has 8" in told()[0] and told()[1] == []
     assert "to 49" in told(bonus.format(41))[0]
@@ -144,7 +188,9 @@ def test_an_instead_of_says_what_stays_and_a_shared_edit_credits_both():
         """
     second = """
         variant second "Second" of brethren
-        trigger rescue instead of sink when ship is galleon: move ship to ship.owner.reserve
+        trigger rescue instead of sink when ship is galleon:
+          > A galleon goes home.
+          move ship to ship.owner.reserve
         move step turn.draw before play_ship
         """
     text = markdown(rules_from("brethren", first, second), "changes").partition("## Second")[2]
