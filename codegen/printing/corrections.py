@@ -1,6 +1,7 @@
 """What must stand beside prose, when a variant has changed something that it rests on."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -121,20 +122,23 @@ class Corrections:
             yield Correction(self.plain.cells(self.program.rows[row_name], cells), changes)
 
     def _defines(self, passage: Passage) -> Iterator[Correction]:
-        """More changes than a sentence can carry, as an expansion makes, are told under Terms."""
-        grounds, changed = passage.grounds, dict[str, list[Correction]]()
-        for name, define in grounds.declarations.items():
-            if isinstance(define, typed.Define) and name not in self.amendments.constants:
-                changed[name] = list(self.of_define(define, passage.author))
-        found = [c for corrections in changed.values() for c in corrections if c.changes]
-        if len(found) <= _MOST_TERMS_TOLD:
-            yield from found
-            return
-        terms = [name for name, corrections in changed.items() if corrections]
-        self.glossary.update(terms)
-        outermost = (name for name in terms if not any(map(changed.get, grounds.through(name))))
-        titles = series([quoted(self.plain.title(self.defines[name])) for name in outermost])
-        yield Correction(f"Go by {titles} under Terms.", [c for x in found for c in x.changes])
+        """A variant with more changes than a sentence can carry has them told under Terms."""
+        grounds = passage.grounds
+        found = [
+            (name, correction)
+            for name, define in grounds.declarations.items()
+            if isinstance(define, typed.Define) and name not in self.amendments.constants
+            for correction in self.of_define(define, passage.author)
+            if correction.changes
+        ]
+        by_variant = Counter(correction.changes[0].variant for _, correction in found)
+        many = [(n, c) for n, c in found if by_variant[c.changes[0].variant] > _MOST_TERMS_TOLD]
+        if terms := dict(many):
+            self.glossary.update(terms)
+            outermost = (name for name in terms if terms.keys().isdisjoint(grounds.through(name)))
+            titles = series([quoted(self.plain.title(self.defines[name])) for name in outermost])
+            yield Correction(f"Go by {titles} under Terms.", [c.changes[0] for _, c in many])
+        yield from (c for _, c in found if by_variant[c.changes[0].variant] <= _MOST_TERMS_TOLD)
 
     def of_define(self, define: typed.Define, author: str | None) -> Iterator[Correction]:
         parts = {f"{define.name}.{part.name}": part for part in define.parts}

@@ -201,7 +201,7 @@ def _attach(inner: Line, line: Line) -> None:
     """What a line's correction says is not said again right under it."""
     said = line.text.partition(CORRECTION)[2]
     text, _, correction = inner.text.partition(CORRECTION)
-    if correction and correction in said:
+    if correction and correction in said and (inner.made == "assumption" or not inner.title):
         inner.text = text.rstrip()
     if inner.text and inner.text in said and inner.style == "bullet" and not inner.see:
         line.lines += inner.lines

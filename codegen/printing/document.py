@@ -203,7 +203,7 @@ def headed(title: str, lines: list[Line], house_rule: str = "") -> Line:
         ):
             line.made, line.terms = first.made, first.terms
             line.text, line.see, line.lines = first.text, first.see, first.lines + rest
-            line.house_rule = house_rule or first.house_rule
+            line.house_rule = first.house_rule or house_rule
     return line
 
 

@@ -122,7 +122,7 @@ OUSTED = {
     ),
     "logic under prose that was copied along": (
         "brethren",
-        'replace rule turn(player: Player):\n  step draw "Draw a card":\n'
+        'replace rule turn(player: Player, round: number):\n  step draw "Draw a card":\n'
         "    > Draw the top card of the deck. Once the deck has run out, play on without drawing.\n"
         "    move top(deck, 2) to player.hand",
         "Draw the top card of the deck",
@@ -174,13 +174,14 @@ def test_what_is_removed_is_said_to_be():
         ("remove pieces coins_4", "Leave out every 4 doubloons."),
         ("remove part score.purse", "“Purse” is left out."),
     ]:
-        assert "◆" in line_with(sheet("brethren", edit), told)
+        lines = [line for line in sheet("brethren", edit).splitlines() if told in line]
+        assert lines and all("◆" in line for line in lines)
 
 
 def test_no_rule_is_cut_to_make_the_aid_fit():
     rules = rules_from("pirates", f"variant v of pirates\n{CORRECTED['a modifier'][1]}\n")
     text = " ".join(" ".join(p.extract_text() for p in pdf_pages(rules, "summary")).split())
-    assert "A roll above the cannon's rank hits" in text.replace("’", "'")
+    assert "A roll above the cannon's rank hits" in text
 
 
 def test_a_number_of_players_decides_whether_a_piece_and_its_rules_are_in():
