@@ -1,7 +1,7 @@
 """What one seat may know of the position, built up from what it has seen."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rulewright.dsl.diagnostics import RulesError
@@ -217,9 +217,13 @@ class Viewer:
         return pictures
 
     def _shaped(
-        self, label: str, families: Sequence[str], marks: Sequence[MarkView], drawn: Container[str]
+        self,
+        label: str,
+        families: Sequence[str],
+        marks: Sequence[MarkView],
+        coloured: Container[str],
     ) -> PictureView:
-        """Marks over whole boards. Those that are not `drawn` show who has each place."""
+        """Marks over whole boards. Unless `coloured` by them, a board shows who has each place."""
         graph, under = self.graph, list[MarkView]()
         boards = [board for board in graph.boards.values() if board.family in families]
         tilings = [tiling for tiling in graph.tilings.values() if tiling.name in families]
@@ -231,8 +235,10 @@ class Viewer:
             for piece, outline in board.outlines.items():
                 name, own, row = board.places[piece], board.labels[piece], graph.rows[rows[piece]]
                 text = row.label if len(tints) > 1 and len(outline) > 2 and name != row.name else ""
-                seat = None if board.name in drawn else self._taken_by(piece)
-                under.append(outlined(name, outline, text, seat, own, tints[rows[piece]]))
+                seat = None if board.name in coloured else self._taken_by(piece)
+                mark = outlined(name, outline, text, seat, own, tints[rows[piece]])
+                x, y = self._middle(piece, outline)
+                under.append(replace(mark, x=x, y=y))
         names = (*(board.name for board in boards), *(tiling.name for tiling in tilings))
         walls = [board for board in boards if isinstance(board, Grid)]
         aspect = boards[0].aspect if boards else 2
@@ -250,16 +256,17 @@ class Viewer:
         return MarkView(self.wording.piece(piece), text, column, row, seat)
 
     def _picture(self, picture: model.Picture) -> PictureView:
-        graph, marks, drawn = self.graph, [], dict[str, None]()
+        graph, marks, drawn = self.graph, [], dict[str, bool]()
         for layer in picture.layers:
             for thing in self._known(layer.things) or ():
                 if mark := self._mark(layer, thing):
                     marks.append(mark)
                 if layer.things.type.base == "piece":
-                    drawn[self.table.zone_of(self.m, thing).variable.name] = None
+                    home = self.table.zone_of(self.m, thing).variable.name
+                    drawn[home] = drawn.get(home) or layer.player is not None
         families = [family for layer in picture.layers for family in self._families(layer)]
         if families:
-            return self._shaped(picture.label, families, marks, drawn)
+            return self._shaped(picture.label, families, marks, {*filter(drawn.get, drawn)})
         grids = {name: graph.grids[name] for name in drawn if name in self._grids}
         size, walls = self._numbers(picture.size), _walls(list(grids.values()))
         return PictureView(picture.label, size, tuple(marks), walls, tuple(grids))
@@ -282,7 +289,7 @@ class Viewer:
         self.m[self.machine.executable.evaluator.temporary(layer.item)] = thing
         at, outline = self._numbers(layer.at), self._outline(place := self._place_of(layer))
         if outline:
-            at = middle(outline)
+            at = self._middle(place, outline)
         elif grid := next((grid for grid in self._grids.values() if place in grid.squares), None):
             at = grid.squares[place][::-1]
         if at is None:
@@ -301,6 +308,10 @@ class Viewer:
     def _place_of(self, layer: model.Layer) -> int:
         place = layer.on and self._known(layer.on)
         return NOTHING if place is None else int(place)
+
+    def _middle(self, place: int, outline: Outline) -> Point:
+        bends = (board.bends.get(place) for board in self.graph.boards.values())
+        return next(filter(None, bends), middle(outline))
 
     def _outline(self, place: int) -> Outline:
         graph = self.graph

@@ -18,6 +18,7 @@ from rulewright.lsp.declared import Entries, Entry, declared, last_word
 from rulewright.lsp.scopes import Surroundings
 
 _SORTS = (*(c for c in CATEGORIES if c != "requirement"), "step", "option", "part")
+_SORTS += tree.BOARD_WORDS
 _MEMBERS = ("attribute", "state", "zone")
 _HOLDERS = ("define", "choices", "kind", "pieces")
 _HOMES = {"step": FLOWS, "option": ("decision",), "part": ("define",), "attribute": ("kind",)}
@@ -25,6 +26,7 @@ _HOMES = {"step": FLOWS, "option": ("decision",), "part": ("define",), "attribut
 _PATH = r"(?P<path>(?:\w+\.)*)$"
 _LABEL = r'\s*(?:""\s*)?'
 _VERB = r"^(?:(?:add|replace)\s+)?"
+_BOARD = rf"{_VERB}(?:hex\s+grid|grid|layout|{'|'.join(tree.BOARD_WORDS)})\s"
 # Where the words before the cursor call for the name of something declared, and of what sorts.
 _REFERENCES = (
     (rf"{_VERB}trigger\s+\w+{_LABEL}(?:before|after|instead\s+of)\s+", (*FLOWS, "step")),
@@ -35,8 +37,9 @@ _REFERENCES = (
     (rf"{_VERB}example\b[^:]*\bwith\s(?:[^:(\[]*,)?\s*", ("setting",)),
     (r"^set\s+", ("setting",)),
     (rf"^(?:(?:add|replace|move)\s+)?phase\s+\w+{_LABEL}(?:before|after)\s+", ("phase",)),
+    (rf"{_BOARD}.*\s(?:on|at\s+\w+\s+of)\s+", ("grid",)),
     (
-        rf"^(?:(?:add|replace|change)\s+)?pieces\s+|^add\s+to\s+kind\s+|{_VERB}grid\b.*\bof\s+",
+        rf"^(?:(?:add|replace|change)\s+)?pieces\s+|^add\s+to\s+kind\s+|{_BOARD}.*\bof\s+",
         ("kind", "subkind"),
     ),
     (rf"{_VERB}kind\s.*\sis\s+", ("kind", "subkind")),
@@ -47,7 +50,7 @@ _REFERENCES = (
     (r"\shas\s+", ("event",)),
 )
 _EDIT = re.compile(
-    rf"^(?P<verb>add|replace|remove|move)\s+(?P<sort>\w+)\s+(?:[\w.]+\s*,\s*)*{_PATH}"
+    rf"^(?P<verb>add|replace|remove|move)\s+(?:hex\s+)?(?P<sort>\w+)\s+(?:[\w.]+\s*,\s*)*{_PATH}"
 )
 _ANCHOR = re.compile(rf"^\w+\s+(step|option)\s+([\w.]+\.)\w+{_LABEL}(?:before|after)\s+{_PATH}")
 _TYPE = re.compile(
@@ -93,9 +96,12 @@ def _referred_to(cursor: Cursor, knowledge: Knowledge) -> Entries | None:
         return _after(anchor[2], either(anchor[1]))
     if ability := re.search(rf"^(?:add\s+)?ability\s+{_PATH}", code):
         return declared(program, "event" if ability["path"] else "pieces")
+    if layout := re.search(rf"{_BOARD}.*\sof\s+(\w+)\s+matching\s+(?:\w+\s*,\s*)*$", code):
+        return _columns(layout[1], program)
     edit = _EDIT.search(code)
     if edit and edit["verb"] != "add" and (edit["verb"], edit["sort"]) != ("replace", "pieces"):
-        return _after(edit["path"], either(edit["sort"]), either(*FLOWS, "decision", *_HOLDERS))
+        sort = "grid" if edit["sort"] in tree.BOARD_WORDS else edit["sort"]
+        return _after(edit["path"], either(sort), either(*FLOWS, "decision", *_HOLDERS))
     for opening, sorts in _REFERENCES:
         if match := re.search(f"(?:{opening}){_PATH}", code):
             known = either(*sorts) if code.startswith("set") else declared(program, *sorts)

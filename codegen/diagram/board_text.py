@@ -1,6 +1,7 @@
 """A shaped board or a layout of tiles in characters, for the terminal and for plain text."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -86,7 +87,8 @@ class TextDrawing:
         if len(outline) == 2:
             seat = place.counters[-1][0] if place.counters else None
             ink = Ink(self._player(seat)[1].lower(), seat) if seat else Ink("·", faint=True)
-            self._line(outline[0], outline[1], ink)
+            for start, end in pairwise(place.course):
+                self._line(start, end, ink)
         elif len(outline) > 3 and place.colour:
             for start, end in sides_of(outline):
                 stroke = "─" if start[1] == end[1] else "│"
@@ -115,7 +117,7 @@ class TextDrawing:
             marks = [*_inked(place.text[:_LONGEST]), *counters, *star]
             self._write(x, y, marks or _inked("o" * (len(outline) == 1), faint=True), place)
         else:
-            words = _inked(f" {place.label} {place.text}"[:_LONGEST].rstrip())
+            words = _inked(f" {place.label} {place.text[:_LONGEST]}".rstrip())
             self._write(x, y, [*words, *star, Ink(" "), *counters], place)
 
     def _is_quartered(self, place: Place) -> bool:

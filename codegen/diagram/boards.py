@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from rulewright.codegen.diagram import canvas
-from rulewright.dsl.graph.boards import Outline
+from rulewright.dsl.graph.boards import Outline, Point, middle
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.pictures import MarkView, PictureView
 from rulewright.interpreter.views import Viewer
@@ -27,7 +27,10 @@ _CENTRED = 'text-anchor="middle"'
 
 
 class Place(NamedTuple):
-    """All the marks of one outline. `counters` has each player's seat, and any text of theirs."""
+    """All the marks of one outline. `counters` has each player's seat, and any text of theirs.
+
+    `course` is the outline as it is drawn: that of a link may bend at `x` and `y`.
+    """
 
     outline: Outline
     x: int
@@ -37,15 +40,16 @@ class Place(NamedTuple):
     colour: str | None
     counters: tuple[tuple[int, str], ...]
     option: str | None
+    course: Outline
 
 
 def places_in(picture: PictureView, offered: Collection[str] = ()) -> list[Place]:
     """From the bottom up. A way to turn a tile is left out unless it is on offer."""
-    stacks: defaultdict[Outline, list[MarkView]] = defaultdict(list)
+    stacks: defaultdict[tuple[Outline, Point], list[MarkView]] = defaultdict(list)
     for mark in picture.marks:
-        stacks[mark.outline or ((mark.x, mark.y),)].append(mark)
+        stacks[mark.outline or ((mark.x, mark.y),), (mark.x, mark.y)].append(mark)
     places = []
-    for outline, (first, *later) in stacks.items():
+    for (outline, centre), (first, *later) in stacks.items():
         names = (mark.name for mark in (first, *later) if not mark.name.lstrip("-").isdigit())
         option = next((name for name in names if name in offered), None)
         text = next((mark.text for mark in reversed(later) if not mark.player), first.text)
@@ -54,8 +58,10 @@ def places_in(picture: PictureView, offered: Collection[str] = ()) -> list[Place
         colour = None if first.tint is None else _TINTS[first.tint % len(_TINTS)]
         colour = colour and _TINT_OF.get(first.text.lower(), colour)
         if option or colour or len(outline) != 3:
-            at = (outline, first.x, first.y)
-            places.append(Place(*at, first.label, " ".join(text.split()), colour, counters, option))
+            is_bent = len(outline) == 2 and centre != middle(outline)
+            course = (outline[0], centre, outline[1]) if is_bent else outline
+            words = (first.label, " ".join(text.split()))
+            places.append(Place(outline, *centre, *words, colour, counters, option, course))
     # Tiles lie under their quarters, but what stands on them is drawn last in any case.
     return sorted(places, key=lambda place: -len(place.outline))
 
@@ -69,25 +75,28 @@ def opening_pictures(executable: Executable) -> dict[str, PictureView]:
 
 def board_svg(picture: PictureView) -> str:
     places, down = places_in(picture), _STEP * (picture.aspect or 2)
-    points = [point for place in places for point in place.outline] or [(0, 0)]
+    points = [point for place in places for point in place.course] or [(0, 0)]
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
 
     def at(x: float, y: float) -> tuple[float, float]:
         return round(_MARGIN + (x - left) * _STEP, 1), round(_MARGIN + (y - top) * down, 1)
 
-    def path(outline: Sequence[tuple[int, int]], look: str) -> str:
+    def path(outline: Sequence[tuple[int, int]], look: str, ending: str = "") -> str:
         corners = "L".join("{:g} {:g}".format(*at(*point)) for point in outline)
-        return f'<path d="M{corners}{"Z" * (len(outline) > 2)}" {look}/>'
+        return f'<path d="M{corners}{ending}" {look}/>'
 
     shapes, words = [], []
     has_areas = any(len(place.outline) > 2 for place in places)
     for place in places:
         x, y = at(*(sum(axis) / len(place.outline) for axis in zip(*place.outline, strict=True)))
+        x, y = (x, y) if place.course == place.outline else at(place.x, place.y)
         if len(place.outline) > 2:
-            shapes.append(path(place.outline, f'fill="{place.colour or "none"}" stroke="#777"'))
+            shapes.append(
+                path(place.outline, f'fill="{place.colour or "none"}" stroke="#777"', "Z")
+            )
             words.append(canvas.text(x, y - 8, place.label, 10, f'{_CENTRED} fill="#555"'))
         elif len(place.outline) == 2:
-            shapes.append(path(place.outline, 'stroke="#888" stroke-width="3"'))
+            shapes.append(path(place.course, 'fill="none" stroke="#888" stroke-width="3"'))
         else:
             shapes.append(f'<circle cx="{x:g}" cy="{y:g}" r="5" fill="#fff" stroke="#333"/>')
             words += [] if has_areas else _haloed(x, y - 10, place.label, 13)

@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from rulewright.dsl import typed
-from rulewright.dsl.builtins import BOX
+from rulewright.dsl.builtins import BOX, BuiltIn
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.effects import Effects
 from rulewright.dsl.checking.expressions import Expressions
@@ -71,11 +71,15 @@ class Staging(NamedTuple):
         """A bare word need mean nothing in the rules: `done` and `board_2` only name options."""
         self.expressions.unknown.excused = reply
         try:
-            value = without_dice(self.expressions.value(reply, frame.names).code)
+            found = self.expressions.value(reply, frame.names)
+            value = without_dice(found.code)
         except RulesError:
             if not isinstance(reply, tree.Name):
                 raise
             return blank(NOTHING_TYPE, reply.span)
+        options = (each.name for menu in self.context.program.choices.values() for each in menu)
+        if isinstance(getattr(found, "meaning", None), BuiltIn) and reply.span.text in options:
+            return blank(NOTHING_TYPE, reply.span)  # a game's own names hide the built-in ones
         if value.type == TEXT:
             hint = "Give its name or value, not its label. With no answer, `test` lists them."
             raise fault("quoted-answer", "An answer has no quotes.", reply.span, hint)

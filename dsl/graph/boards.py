@@ -29,6 +29,7 @@ class Board(Frozen):
     labels: dict[int, str]
     neighbours: Relation
     outlines: dict[int, Outline]
+    bends: dict[int, Point]  # each link is drawn by way of this point
     family: str = ""
     aspect: float = 2
 

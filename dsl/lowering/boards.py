@@ -45,12 +45,14 @@ class BoardMaker:
             near[one].discard(other)
         plain = grid.shape == "squares" and not self._laid_on(name)
         base = self.chosen[grid.base.name] if grid.base else grid
+        bends = shapes.bends([*places.values()], self.places(base.name))
         board = Board(
             name=name,
             places={piece: place.name for piece, place in places.items()},
             labels={piece: place.label for piece, place in places.items()},
             neighbours={piece: tuple(sorted(others)) for piece, others in near.items()},
             outlines={} if plain else {piece: place.outline for piece, place in places.items()},
+            bends=dict(enumerate(bends, first)) if grid.shape == "links" else {},
             family=base.name,
             aspect=shapes.HEX_ASPECT if base.shape == "hexagons" else 2,
         )

@@ -102,6 +102,7 @@ class Inventory:
             labels={piece: row.noun.label for piece, row in places.items()},
             neighbours={},
             outlines={},
+            bends={},
         )
 
     def _add(self, pieces: list[Piece], source: tree.Node) -> None:

@@ -3,11 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, count
+from itertools import combinations, count, pairwise
 from typing import NamedTuple
 
 from rulewright.dsl import typed
-from rulewright.dsl.graph.boards import Outline, Point, rectangle, square_name
+from rulewright.dsl.graph.boards import Outline, Point, middle, rectangle, square_name
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
@@ -24,6 +24,8 @@ _EDGES = {
 }
 _WIDE, _HIGH = 8, 4  # a square
 _MAP_ACROSS, _MAP_DOWN = 12, 5
+_BESIDE_A_NAME = 10  # characters, for what is in a town and for a link to the next
+_BENDS, _CLEARANCE = (0, 4, -4, 8, -8), 2.5  # in steps across, which are half a step down
 _SPACES_IN_A_ROW = 9
 
 
@@ -68,15 +70,45 @@ def borders(cells: Sequence[Place], row: typed.Row, *, corners: bool) -> Iterabl
     return found.values()
 
 
-def towns(drawn: Iterable[tuple[tree.Square, typed.Row]]) -> Iterator[Place]:
+def towns(drawn: Sequence[tuple[tree.Square, typed.Row]]) -> Iterator[Place]:
+    """The columns are wide enough for the names that stand side by side."""
+    across = _MAP_ACROSS
+    for (left, one), (right, other) in pairwise(drawn):
+        if left.row == right.row:
+            room = len(one.noun.label + other.noun.label) // 2 + _BESIDE_A_NAME
+            across = max(across, room // (right.column - left.column))
     for square, row in drawn:
-        point = (square.column * _MAP_ACROSS, square.row * _MAP_DOWN)
+        point = (square.column * across, square.row * _MAP_DOWN)
         yield Place(row, row.name, row.noun.label, (point,))
 
 
 def link(row: typed.Row, start: Place, end: Place) -> Place:
     label = row.noun.label if row.cell("label") else f"{start.label} to {end.label}"
     return Place(row, row.name, label, start.outline + end.outline)
+
+
+def bends(links: Sequence[Place], towns: Sequence[Place]) -> Iterator[Point]:
+    """A point for each link to pass, so that it hides behind no town and no link beside it."""
+    taken = set[tuple[frozenset[Point], Point]]()
+    for link in links:
+        start, end = (complex(x, 2 * y) for x, y in sorted(link.outline))
+        others = (town.outline[0] for town in towns if town.outline[0] not in link.outline)
+        near = [complex(x, 2 * y) for x, y in others]
+        aside, (x, y) = 1j * (end - start) / abs(end - start), middle(link.outline)
+        ways = [(x + round(far * aside.real), y + round(far * aside.imag / 2)) for far in _BENDS]
+        free = [way for way in ways if (frozenset(link.outline), way) not in taken] or ways
+        clear = (way for way in free if _is_clear(start, complex(way[0], 2 * way[1]), end, near))
+        taken.add((frozenset(link.outline), bend := next(clear, free[0])))
+        yield bend
+
+
+def _is_clear(start: complex, bend: complex, end: complex, towns: Sequence[complex]) -> bool:
+    for tip in (start, end):
+        for town in towns if tip != bend else ():
+            along = min(1, max(0, ((town - tip) / (bend - tip)).real))
+            if abs(tip + along * (bend - tip) - town) < _CLEARANCE:
+                return False
+    return True
 
 
 def spaces(rows: Sequence[typed.Row], kind: str, *, ring: bool) -> Iterator[Place]:

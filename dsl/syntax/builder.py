@@ -264,7 +264,7 @@ class Builder(ExpressionBuilder):
 
     def removal(self, span: Span, category: Token, *rest: Any) -> list[Node]:
         *paths, notes = rest
-        sort = "grid" if category in ("map", "links", "track", "ring") else str(category)
+        sort = "grid" if category in tree.BOARD_WORDS else str(category)
         return [tree.Edit(span, "remove", sort, p.name, notes=notes) for p in paths]
 
     def change_pieces(self, span: Span, kind: Token, table: Table) -> Node:

@@ -500,6 +500,7 @@ class Square(Node):
 
 
 Shape = Literal["squares", "hexagons", "corners", "edges", "map", "links", "track", "ring"]
+BOARD_WORDS = ("map", "links", "track", "ring")  # an edit takes each of these for `grid`
 
 
 class Grid(Declaration):

@@ -1,5 +1,6 @@
 """Shaped boards, as they are drawn for paper."""
 
+import re
 from itertools import combinations
 from math import dist
 from xml.etree import ElementTree
@@ -43,3 +44,35 @@ def test_markup_in_a_picture_is_only_words():
     executable = game_state(rules_from("hex", variant).new_game(seed=1)).machine.executable
     svg = board_svg(opening_pictures(executable)["extra"])
     assert "<b>&" in ElementTree.fromstring(svg).itertext()
+
+
+LONG_ROADS = """
+    game roads for 2 players
+    kind Town
+    kind Road
+    map shire of Town:
+      | Western Marches | Middle Kingdom | Eastern Marches |
+    links ways of Road on shire
+    pieces Road:
+      | name     | from            | to              |
+      | high_way | Western Marches | Middle Kingdom  |
+      | low_way  | Middle Kingdom  | Western Marches |
+      | long_way | Western Marches | Eastern Marches |
+    picture tolls:
+      draw shire as "toll"
+    define score(player: Player) = 0
+    define winners = players
+    phase play:
+      set middle_kingdom.owner = p2
+      p1 chooses way from ways
+    """
+
+
+def test_no_link_hides_behind_a_town_or_another_link():
+    places = places_in(rules_from(LONG_ROADS).new_game().view(1).pictures["tolls"])
+    assert len({(place.x, place.y) for place in places}) == 6
+
+
+def test_a_town_shows_its_whole_name_its_text_and_its_owner():
+    drawn = board_text(rules_from(LONG_ROADS).new_game().view(1).pictures["tolls"])
+    assert re.search("Western Marches toll[ ·]*·[ ·]*Middle Kingdom toll 2 +Eastern Marches", drawn)

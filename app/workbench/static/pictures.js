@@ -98,26 +98,26 @@ function square({ text, cover, counters, option, title }, [x, y], wide, players)
 function shaped({ places, walls, aspect }, players, zoom) {
   const at = ([x, y]) => [x * STEP, y * STEP * aspect];
   const mean = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-  const points = places.flatMap((place) => place.outline.map(at));
+  const points = places.flatMap((place) => place.course.map(at));
   const ends = (axis) => [Math.min, Math.max].map((end) => points.reduce((found, point) => end(found, point[axis]), points[0]?.[axis] ?? 0));
   const [[left, right], [top, bottom]] = [ends(0), ends(1)];
   const named = places.every((place) => place.outline.length < 3);
   const margin = named ? 44 : 14;
   const [width, height] = [right - left + 2 * margin, bottom - top + 2 * margin];
   const quartered = new Set(places.filter((place) => place.outline.length === 3).map((place) => `${place.outline[2]}`));
-  const shape = ({ outline, label, text, colour, counters, option }) => {
-    const corners = outline.map(at);
+  const shape = ({ outline, course, label, text, colour, counters, option }) => {
+    const corners = course.map(at);
     const [cx, cy] = corners[0];
     const owners = counters.map(([seat]) => players[seat - 1]);
     const title = [label || spoken(option ?? ""), text, ...owners.map((owner) => owner.name)].filter(Boolean).join(", ");
     const sort = ["dot", "line", "quarter"][outline.length - 1] ?? "area";
     return group(option, classes("place", sort, !colour && "open", owners.length > 0 && sort === "line" && `owned ${owners.at(-1).colour}`), title,
       sort === "dot" ? svg("circle", { cx, cy, r: named || option ? 8 : 3.5 }) :
-        sort === "line" ? svg("path", { d: `M${corners.join("L")}` }) :
+        sort === "line" ? svg("path", { d: `M${corners.join("L")}`, fill: "none" }) :
           svg("polygon", { points: corners.join(" "), fill: colour ?? "transparent" }));
   };
-  const words = ({ outline, x: across, y: down, label, text, counters }) => {
-    const [x, y] = mean(outline.map(at));
+  const words = ({ outline, course, x: across, y: down, label, text, counters }) => {
+    const [x, y] = course.length > outline.length ? at([across, down]) : mean(outline.map(at));
     const write = (look, dy, content) => content && svg(`text.${look}`, { x, y: y + dy, transform: `rotate(${isUpright ? -90 : 0} ${x} ${y})` }, content);
     const isTile = outline.length === 4 && quartered.has(`${across},${down}`);
     const isArea = outline.length > 3 && !isTile;
