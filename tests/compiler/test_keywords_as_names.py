@@ -22,7 +22,7 @@ FIRST_WORDS = """
     toward trigger true turns unique until up variant when where while with yes zone
 """
 WORDS = {*" ".join(every_word()).split(), *FUNCTIONS, *NAMES, *FIELDS}
-WORDS |= {"whether", "teams", "spot", "Team", "Spot"}
+WORDS |= {"whether", "teams", "spot"}
 LATER_WORDS = sorted(WORDS - set(FIRST_WORDS.split()))
 
 # Each `$name` is a position in which an author names something. It has only the first forms.
@@ -97,4 +97,4 @@ def plain():
 def test_later_words_serve_as_names(turn, plain):
     """The words move along by one each time, so each comes to every position."""
     names = dict(zip(POSITIONS, LATER_WORDS[turn:] + LATER_WORDS[:turn], strict=False))
-    assert outcome(names) == plain
+    assert outcome(names | {"kind": names["kind"].capitalize()}) == plain

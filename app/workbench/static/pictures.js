@@ -102,7 +102,7 @@ function shaped({ places, walls, aspect }, players, zoom) {
   const ends = (axis) => [Math.min, Math.max].map((end) => points.reduce((found, point) => end(found, point[axis]), points[0]?.[axis] ?? 0));
   const [[left, right], [top, bottom]] = [ends(0), ends(1)];
   const named = places.every((place) => place.outline.length < 3);
-  const margin = named ? 44 : 14;
+  const margin = named ? Math.max(44, ...places.map((place) => place.outline.length === 1 && place.label.length * 4.5)) : 14;
   const [width, height] = [right - left + 2 * margin, bottom - top + 2 * margin];
   const quartered = new Set(places.filter((place) => place.outline.length === 3).map((place) => `${place.outline[2]}`));
   const shape = ({ outline, course, label, text, colour, counters, option }) => {
