@@ -43,7 +43,9 @@ class Boards:
     def pictures(self, kind: str) -> Iterator[Picture]:
         for grid, counts in self.drawn_squares(kind):
             yield Picture(
-                self._caption(names.label_of(grid), counts), grid_svg(grid), grid_text(grid)
+                self._caption(nouns.definite(names.label_of(grid)), counts),
+                grid_svg(grid),
+                grid_text(grid),
             )
         shaped = {g.name for g in self.of_kind(kind) if g.shape != "squares" and not g.base}
         alike: dict[tuple[str, str, str], list[int]] = {}
@@ -58,7 +60,7 @@ class Boards:
 
     def _caption(self, label: str, counts: list[int]) -> str:
         when = f", for {player_counts(counts)}" * (len(counts) < len(self.counts))
-        return f"{capitalised(nouns.definite(label[:1].lower() + label[1:]))}{when}."
+        return f"{capitalised(label)}{when}."
 
     def line(self, board: typed.Grid | typed.Layout) -> Line:
         """What shape it has, with its prose."""

@@ -75,9 +75,11 @@ class Box:
         """Rows that are alike share a line. What the cards or the board show is left to them."""
         rows = self.components.rows_of(kind)
         is_drawn = any(grid.shape != "links" for grid in self.book.boards.of_kind(kind))
-        is_shown = is_drawn or any(row.name in self.book.abilities for row in rows)
+        shown = {
+            self.components.label(r) for r in rows if is_drawn or r.name in self.book.abilities
+        }
         for table in self.components.tables(kind, brief=True) if rows else ():
-            kept = [row for row in table.rows if row.house_rule or not is_shown]
+            kept = [row for row in table.rows if row.house_rule or row.cells[0] not in shown]
             has_figures = table.headings[1:] and not table.headings[-1].startswith(
                 ("How many", "Each")
             )
@@ -122,7 +124,7 @@ def _grouped(headings: list[str], rows: list[Row]) -> Iterator[Row]:
         alike.setdefault((row.house_rule, *row.cells[1:]), []).append(row.cells[0])
     for (mark, *cells), labels in alike.items():
         if labels[1:] and cells and headings[1].startswith(("How many", "Each player")):
-            cells[0] = cells[0].replace(" each", " a player") + " of each"
+            cells[0] += " of each"
         yield Row([_listed(labels), *cells], mark)
 
 

@@ -257,7 +257,7 @@ class Components:
         each = all(row.each_player for row in rows)
         amounts = ["/".join(_distinct(self.copies(row))) for row in rows]
         if not each:
-            amounts = [a + " each" * r.each_player for a, r in zip(amounts, rows, strict=True)]
+            amounts = [a + " a player" * r.each_player for a, r in zip(amounts, rows, strict=True)]
         if set(amounts) != {"1"} or len(rows) == 1:
             counts = "/".join(map(str, self.figures.counts))
             varies = f" ({counts} players)" if any("/" in amount for amount in amounts) else ""

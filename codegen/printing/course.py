@@ -15,6 +15,7 @@ from rulewright.codegen.printing.document import (
     headed,
 )
 from rulewright.codegen.printing.writer import anchor_of
+from rulewright.dsl.graph.types import PLAYER
 
 _SHORT = 420  # letters, in a rule that can stand under the line that calls it
 _FEW_PARTS = 3
@@ -32,6 +33,7 @@ class Course:
         self.book, self._edit = book, edit
         self.writer = book.writer
         self._rules = {section.anchor: section for section in book.routines.values()}
+        self._routines = {anchor_of(r): r for r in self.writer.program.routines.values()}
         self._terms = dict(book.explanations)
         self._glossary = {name for name in self._terms if has_glossary and self._key_term(name)}
         self._glossary |= self.writer.corrections.glossary
@@ -146,14 +148,21 @@ class Course:
         )
 
     def _is_shared(self, rule: Section) -> bool:
-        return self.writer.usage.callers[rule.anchor.partition("-")[2]] > 1
+        return self.writer.usage.callers[self._routines[rule.anchor].name] > 1
+
+    def _is_for_another(self, rule: Section) -> bool:
+        """Whether its "you" may be someone else than its caller's, such as a victim."""
+        routine = self._routines[rule.anchor]
+        players = [local.name for local in routine.inputs if local.code.type == PLAYER]
+        return players[:1] not in ([], ["player"])
 
     def _inlined(
         self, rule: Section, caller: Line, home: Section, waiting: list[Section], depth: int
     ) -> list[Line]:
         """It needs its title only if something else refers to it, or if it has parts to hold."""
         has_parts = _has_parts(rule)
-        is_titled = self._is_shared(rule) or len(caller.see) > 1 or rule.house_rule or has_parts
+        is_apart = self._is_shared(rule) or self._is_for_another(rule)
+        is_titled = is_apart or len(caller.see) > 1 or rule.house_rule or has_parts
         whole = headed(rule.title if is_titled else "", rule.lines, rule.house_rule)
         (line,) = self._lines([whole], home, waiting, depth + 1)
         if (has_parts and (line.text or caller.see[1:])) or line.text.endswith(":"):

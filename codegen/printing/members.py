@@ -52,7 +52,8 @@ class Members:
     def _secrets(self, members: list[typed.Member]) -> list[Line]:
         def audience(member: typed.Member) -> tuple[str, bool, bool]:
             variable = member.variable
-            return variable.visibility, variable.holder == "Player", variable.uncounted
+            is_own = variable.holder == "Player" and variable.visibility != "hidden"
+            return variable.visibility, is_own, variable.uncounted
 
         secret = [m for m in members if m.variable.visibility != "public" and not m.span.variant]
         groups = groupby(sorted(secret, key=audience, reverse=True), key=audience)

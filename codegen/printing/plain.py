@@ -54,6 +54,8 @@ class Plain:
             row, _, event = node.name.partition(".")
             name = callees.event_name(self.program.routines[event])
             return f"{capitalised(self.program.rows[row].noun.label)} ({name})"
+        if isinstance(node, typed.Routine) and node.name == "turn" and not node.label:
+            return "A turn"
         if isinstance(node, typed.Define) and "{" in (node.label or ""):
             return capitalised(self.key_term(node) or spoken(node.name))
         is_checked = isinstance(node, typed.Node) or not isinstance(

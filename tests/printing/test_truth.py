@@ -212,6 +212,11 @@ def test_literal_sheets_have_the_logic_in_place_of_the_prose():
     assert "Everyone is poorer" not in literal and "3" in line_with(literal, "Gift")
 
 
+def test_pieces_with_no_ability_are_in_a_table_beside_those_that_have_one():
+    text = markdown(load("deck_builder"), "summary")
+    assert "| Silk |" in text and "| Crier" not in text and "**Crier (" in text
+
+
 def test_rounds_teams_reactions_and_boards_are_on_the_aid():
     def aid(name):
         return markdown(load(name), "summary").replace("**", "")
