@@ -23,7 +23,7 @@ from rulewright.dsl import typed
 from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.syntax import tree
 
-_TALLEST_PICTURE = 620
+_TALLEST_PICTURE, _FEWEST_BOXES = 620, 4
 _EXAMPLES_SHARE = 0.2  # of all the text
 
 
@@ -88,9 +88,9 @@ def _setup(book: Book, chapter: Section) -> Section:
 
 
 def _flow_pictures(book: Book) -> list[Picture]:
-    """None if it would be a single box."""
+    """None if it would say no more than the headings do."""
     outline = outline_of(book.writer.flow)
-    if sum(1 for top in (*outline.phases, *outline.rules.values()) for _ in top.walk()) < 2:
+    if sum(1 for top in (*outline.phases, *outline.rules.values()) for _ in top.walk()) < _FEWEST_BOXES:
         return []
     svg = turn_flow(outline, tallest=_TALLEST_PICTURE)
     return [Picture("The order of play.", svg, mermaid(outline), "mermaid")]
