@@ -333,7 +333,8 @@ class Machine:
         # A loop's test is laid before its body, so of these it has the lowest index.
         loop = [graph.nodes[index] for index in sorted(visits)]
         head = next((node for node in loop if type(node) is nodes.Branch), loop[0])
-        names = series([f"`{path}`" for path in dict.fromkeys(node.path for node in loop)])
+        paths = dict.fromkeys(node.path for node in loop if not node.path.startswith("$"))
+        names = series([f"`{path}`" for path in paths]) or "the phases"
         message = f"{limits.STEPS_BETWEEN_DECISIONS:,} steps ran with no decision, round {names}."
         return fault("endless", message, head.span, "Check that this loop can end.")
 

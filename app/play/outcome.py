@@ -1,8 +1,6 @@
 """How a game came out."""
 
 from rulewright.dsl.diagnostics import series
-from rulewright.dsl.graph.boards import MEMBERS
-from rulewright.dsl.graph.model import TEAMS, Graph
 from rulewright.interpreter.game import Game, compiled_game
 from rulewright.interpreter.wording import capitalised
 from rulewright.text import counted
@@ -12,11 +10,6 @@ def score_parts(game: Game) -> list[tuple[str, list[int]]]:
     """Each part's label, and its value for each seat."""
     parts, values = compiled_game(game.rules).graph(game.players).score_parts, game.score_parts
     return [(capitalised(part.label), values[part.name]) for part in parts]
-
-
-def team_labels(graph: Graph) -> dict[tuple[int, ...], str]:
-    """By each team's seats."""
-    return {graph.relations[MEMBERS][t]: graph.boards[TEAMS].labels[t] for t in graph.teams}
 
 
 def is_draw(game: Game) -> bool:
@@ -38,7 +31,7 @@ def verdict(game: Game) -> str:
     if is_draw(game):
         return "The game is a draw."
     winners = series([game.names[seat - 1] for seat in won])
-    for seats, label in team_labels(graph).items():
+    for seats, label in graph.team_labels.items():
         if list(seats) == won:
             return f"The winning team is {label}{'' if label == winners else f': {winners}'}."
     if len(won) > 1:

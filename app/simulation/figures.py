@@ -9,7 +9,6 @@ from rulewright.dsl.graph.model import Graph
 from rulewright.interpreter.coverage import parts_of
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.outcomes import OutcomeColumns, share_of_win
-from rulewright.play.outcome import team_labels
 
 Group = Literal["wins", "result", "score", "part", "length", "measure", "use"]
 Columns = dict[str, Sequence[int]]
@@ -65,7 +64,7 @@ def figures_of(rules: Rules, players: int) -> list[Figure]:
 
 
 def _wins(graph: Graph, seat: int) -> Figure:
-    teams = (team for team in team_labels(graph).items() if seat in team[0])
+    teams = (team for team in graph.team_labels.items() if seat in team[0])
     seats, team = next(teams, ((seat,), None))
     label = f"Wins for {team}" if team else f"Seat {seat} wins"
     idle, whole = graph.together or seat != seats[0], _whole_win(graph.players)

@@ -269,6 +269,11 @@ class Graph(Frozen):
     def teams(self) -> Sequence[int]:
         return self.kinds[TEAM].pieces if MEMBERS in self.relations else ()
 
+    @property
+    def team_labels(self) -> dict[tuple[int, ...], str]:
+        """By each team's seats."""
+        return {self.relations[MEMBERS][t]: self.boards[TEAMS].labels[t] for t in self.teams}
+
     def rows_of(self, kind: str) -> list[int]:
         return [number for number, row in enumerate(self.rows) if row.kind == kind]
 

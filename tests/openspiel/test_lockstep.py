@@ -7,7 +7,9 @@ import pytest
 from openspiel.lockstep import PAIRINGS, Disagreement, compare, pig
 from support import rules_from
 
-GAMES = int(os.environ.get("LOCKSTEP_GAMES", "48"))
+LONG_RUN = int(os.environ.get("LOCKSTEP_GAMES", "0"))
+GAMES = {"hex": 6}
+"""Where 48 is too many: the whole board is slow, and `hex_on_5` meets the same rules."""
 RARE_ENDINGS = {
     "tic_tac_toe": "shared wins",
     "connect_four": "shared wins",
@@ -21,7 +23,7 @@ RARE_ENDINGS = {
 
 @pytest.mark.parametrize("name", PAIRINGS)
 def test_both_engines_agree(name):
-    tally = compare(PAIRINGS[name], GAMES)
+    tally = compare(PAIRINGS[name], LONG_RUN or GAMES.get(name, 48))
     print(f"\n{name}: {dict(tally)}")
     assert tally[RARE_ENDINGS.get(name, "games")], "the games never reached the rare ending"
 

@@ -38,10 +38,10 @@ phase play:
 each_sampler = pytest.mark.parametrize("sampler", SAMPLERS.values(), ids=SAMPLERS)
 
 
-def after(*lines, answers=()):
+def after(*lines, answers=(), declaring=""):
     """The game waits for p1 once the lines have run."""
     body = "".join(f"  {line}\n" for line in (*lines, "p1 chooses pause from [yes, no]"))
-    game = rules_from(GAME + body).new_game(4, seed=3)
+    game = rules_from(GAME + body + declaring).new_game(4, seed=3)
     for answer in answers:
         game.choose(answer)
     return game
@@ -61,6 +61,25 @@ def test_a_partner_still_sees_the_pile_after_a_pick(sampler):
     game, ranks = after(*lines, answers=["four"]), "sum(card.rank for card in odd.pile)"
     assert possible(game, 3, sampler, ranks) == {game.evaluate(ranks)}
     assert len(possible(game, 2, sampler, ranks)) > 1
+
+
+@each_sampler
+@pytest.mark.parametrize(("audience", "seen"), [("team", [1, 3]), ("others", [2, 3, 4])])
+def test_zones_and_states_share_their_audiences(sampler, audience, seen):
+    members = ("zone Player.hand: Card", "state Player.plan: yes/no", "state Card.marked: yes/no")
+    game = after(
+        "for player in players: move top(deck) to player.hand",
+        declaring="".join(f"{member}, seen by {audience}\n" for member in members),
+    )
+    view, worlds = game.view(1), [sampler(game, 1, seed) for seed in range(30)]
+    assert all(world.view(1) == view for world in worlds)
+    cards = {player.seat: player.zones["hand"].pieces[0] for player in view.players}
+    assert [seat for seat in cards if cards[seat].row] == seen
+    assert [seat for seat in cards if "marked" in cards[seat].state] == seen
+    assert [player.seat for player in view.players if "plan" in player.state] == seen
+    for formula in ("first(p{}.hand).rank", "first(p{}.hand).marked", "p{}.plan"):
+        values = {seat: {w.evaluate(formula.format(seat)) for w in worlds} for seat in cards}
+        assert [seat for seat in cards if len(values[seat]) == 1] == seen
 
 
 @each_sampler
@@ -136,3 +155,19 @@ def test_a_secret_answer_is_in_nobody_elses_view_or_log():
     low, high = (after("p2 chooses guess from 1 to 3 secretly", answers=[n]) for n in "13")
     assert told(low, 1) == told(high, 1)
     assert told(low, 2) != told(high, 2)
+
+
+def test_being_asked_to_react_betrays_no_hand():
+    veto = (
+        "rule steal(player: Player): shuffle deck\n"
+        "reaction veto to steal by other playing card from other.purse where it is six: cancel\n"
+    )
+    able, unable = (
+        after(f"move {card} to p2.purse", "do steal(p1)", declaring=veto) for card in ("six", "one")
+    )
+    assert [game.decision.options for game in (able, unable)] == [("six", "nothing"), ("nothing",)]
+    assert not unable.decision.forced
+    assert told(able, 1) == told(unable, 1)
+    for game in (able, unable):
+        game.choose("nothing")
+    assert told(able, 1) == told(unable, 1)

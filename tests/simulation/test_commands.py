@@ -26,7 +26,7 @@ def test_simulate_shows_every_sort_of_figure(cli):
         "40 games, 2 players, seed 1, fast engine",
         "Every seat was played by `random`",
         "Seat 2 wins",
-        "Shared victories",
+        "Draws",
         "Winning margin",
         "Part: Rolled",
         "Seat 1's turns 3.00",

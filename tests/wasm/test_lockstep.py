@@ -44,6 +44,9 @@ def test_bundled_rules(name):
 def test_language(path):
     rules = rulewright.load(path)
     assert examples_in_step(rules) > len(compiled_game(rules).program.examples)
+    if "replace phase play" in path.read_text(encoding="utf-8"):
+        executable = compiled_game(rules).built(Executable, rules.players[-1])
+        assert {play_in_step(executable, seed) for seed in range(4)} == {"finished"}
 
 
 @pytest.mark.parametrize(
