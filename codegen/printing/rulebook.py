@@ -90,7 +90,10 @@ def _setup(book: Book, chapter: Section) -> Section:
 def _flow_pictures(book: Book) -> list[Picture]:
     """None if it would say no more than the headings do."""
     outline = outline_of(book.writer.flow)
-    if sum(1 for top in (*outline.phases, *outline.rules.values()) for _ in top.walk()) < _FEWEST_BOXES:
+    if (
+        sum(1 for top in (*outline.phases, *outline.rules.values()) for _ in top.walk())
+        < _FEWEST_BOXES
+    ):
         return []
     svg = turn_flow(outline, tallest=_TALLEST_PICTURE)
     return [Picture("The order of play.", svg, mermaid(outline), "mermaid")]

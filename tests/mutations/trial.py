@@ -122,16 +122,25 @@ def faults(mutant):
         yield "The changes sheet is empty."
 
 
-def changes_a_game(mutant):
-    def course(rules, seed):
-        try:
-            game = play_randomly(rules.new_game(mutant.players, seed=seed), seed, DECISIONS)
-        except rulewright.RulesError as error:
-            return error.diagnostics[0].message
-        return game.answers, game.scores, game.winners, game.view(1)
+def course(rules, players, seed):
+    try:
+        game = play_randomly(rules.new_game(players, seed=seed), seed, DECISIONS)
+    except rulewright.RulesError as error:
+        return error.diagnostics[0].message
+    return game.answers, game.scores, game.winners, game.view(1)
 
-    usual = load(mutant.game)
-    return any(course(usual, seed) != course(mutant.rules, seed) for seed in range(SEEDED_GAMES))
+
+@cache
+def usual_course(game, players, seed):
+    return course(load(game), players, seed)
+
+
+def changes_a_game(mutant):
+    return any(
+        usual_course(mutant.game, mutant.players, seed)
+        != course(mutant.rules, mutant.players, seed)
+        for seed in range(SEEDED_GAMES)
+    )
 
 
 def verdict(mutant):
