@@ -10,6 +10,7 @@ from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import counts_in_words
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.pipeline import as_rules_text
+from rulewright.dsl.scopes import Scope
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.interpreter.game import Rules, compiled_game
@@ -62,6 +63,11 @@ def sections(rules: Rules, players: int | None) -> list[Section]:
             "Reactions", "replace reaction NAME ...: · remove reaction NAME", [*of.reactions()]
         ),
         Section("Modifiers and limits", "remove modifier|forbid|allow NAME", [*of.adjustments()]),
+        Section(
+            "Strategies",
+            "--bots NAME · automa NAME plays SEAT · add|replace priorities NAME.RULE.DECISION:",
+            [*of.strategies()],
+        ),
         Section("Defines", "modifier NAME of DEFINE(...) = VALUE when TEST", [*of.defines()]),
         Section("Score parts", "add|replace part score.NAME = VALUE", [*of.score_parts()]),
         Section("Zones and states", "add to kind KIND: · replace zone NAME: ...", [*of.members()]),
@@ -132,6 +138,17 @@ class _Hooks:
             for name, found in self._declared[sort].items():
                 assert isinstance(found, tree.Modifier | tree.Restriction)
                 yield Hook(sort, name, f"{word} {found.target.name}", variant=found.span.variant)
+
+    def strategies(self) -> Iterator[Hook]:
+        for found in self._program.each(typed.Strategy):
+            name = found.name
+            yield Hook("strategy", name, f'"{found.title}"', variant=found.span.variant)
+            for plan in found.plans:
+                scope = _scope_in(plan.lines[0].scope) if plan.lines else None
+                yield Hook("priorities", f"{name}.{plan.name}", "", scope, name, plan.span.variant)
+        for automa in self._program.each(typed.Automa):
+            detail = f"plays {automa.seats.span.text}"
+            yield Hook("automa", automa.name, detail, variant=automa.span.variant)
 
     def defines(self) -> Iterator[Hook]:
         for define in self._program.each(typed.Define):
@@ -207,7 +224,10 @@ def _scope_at(node: tree.Node) -> dict[str, str] | None:
     """The names that a trigger after it, or a `forbid` on it, can use."""
     if not isinstance(node, typed.Hookable | typed.Decision):
         return None
-    scope = node.scope_after if isinstance(node, typed.Hookable) else node.ruling_scope
+    return _scope_in(node.scope_after if isinstance(node, typed.Hookable) else node.ruling_scope)
+
+
+def _scope_in(scope: Scope) -> dict[str, str]:
     return {name: type_words(local.code.type) for name, local in scope.locals().items()}
 
 

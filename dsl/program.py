@@ -18,7 +18,7 @@ _TYPED = {
         *(typed.Setting, typed.Member, typed.Define, typed.Modifier, typed.Row, typed.Grid),
         *(typed.Layout, typed.Team),
         *(typed.Routine, typed.Trigger, typed.Restriction, typed.Example, typed.Rounds),
-        typed.Reaction,
+        *(typed.Reaction, typed.Strategy, typed.Automa),
     )
 }
 

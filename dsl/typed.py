@@ -15,6 +15,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.boards import Tiling
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import Type
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Local, Scope
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
@@ -483,6 +484,38 @@ class Reaction(Node, tree.Reaction):
 class Restriction(Node, tree.Restriction):
     when: Expression | None
     decision: Choose | Menu
+
+
+class Priority(Placed, tree.Priority):
+    """One that declines has no `value`."""
+
+    value: Expression | None  # type: ignore[assignment]
+    when: Expression | None
+
+
+class Priorities(Node, tree.Priorities):
+    lines: tuple[Priority, ...]
+    decision: Choose | Menu
+
+
+class Strategy(Node, tree.Strategy):
+    """`plans` leaves out decisions that a variant took away.
+
+    One that has `problems` no longer fits the rules as variants have changed them. It cannot play,
+    which is no fault in the game unless an automa needs it.
+    """
+
+    plans: tuple[Priorities, ...]
+    problems: list[Diagnostic]
+
+    @property
+    def title(self) -> str:
+        return self.label or spoken(self.name).capitalize()
+
+
+class Automa(Node, tree.Automa):
+    seats: Expression
+    when: Expression | None
 
 
 class Rounds(Node, tree.Rounds):

@@ -174,6 +174,17 @@ class Machine:
         except RulesError as error:
             raise self.traced(error) from None
 
+    def advised(self, offer: Offer, strategy: str) -> Offer:
+        """What a strategy leaves of an open decision. An automa's is already narrowed."""
+        if offer.seat in self.executable.graph.automas:
+            return offer
+        self.face(offer)
+        self.memory[WORK] = 0
+        try:
+            return offer.compiled.advised(self.memory, offer, strategy)
+        except RulesError as error:
+            raise self.traced(error) from None
+
     def answer(self, offer: Offer, index: int) -> None:
         m, compiled, seat, group = self.memory, offer.compiled, offer.seat, offer.groups[index]
         if compiled.sealed:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -50,6 +51,9 @@ class CompiledQuestion:
         self._options = evaluator.closure(question.options)
         self._may = question.declining == "always"
         self._if_able = question.declining == "if empty"
+        self._advice = {advice.strategy: advice for advice in question.advice}
+        self._automas = table.graph.automas if question.advice else {}
+        self._closure = cache(evaluator.closure)
         kind = self.element.of
         self._states = table.members(kind, "state") if self.of_pieces else []
         self._owns_zones = self.of_pieces and bool(table.members(kind, "zone"))
@@ -84,7 +88,20 @@ class CompiledQuestion:
             names, groups = self._known.get(tuple(values)) or self._merge_values(m, seat, values)
         if may_decline:
             names, groups = (*names, "done" if self.most else "nothing"), [*groups, _DECLINE]
-        return Offer(self, seat, names, groups)
+        offer = Offer(self, seat, names, groups)
+        return self.advised(m, offer, self._automas[seat]) if seat in self._automas else offer
+
+    def advised(self, m: Memory, offer: Offer, strategy: str) -> Offer:
+        """The offer, with only the options that a strategy prefers."""
+        advice, may_decline = self._advice.get(strategy), offer.groups[-1] == _DECLINE
+        if advice is None or offer.groups == [_DECLINE]:
+            return offer
+        m[self.evaluator.temporary(advice.options)] = self._options(m)
+        declines = may_decline and self._closure(advice.declines)(m)
+        preferred = set(_DECLINE if declines else self._closure(advice.preferred)(m))
+        kept = [at for at, group in enumerate(offer.groups) if not preferred.isdisjoint(group)]
+        names = tuple(offer.names[at] for at in kept)
+        return Offer(self, offer.seat, names, [offer.groups[at] for at in kept])
 
     def is_unsure(self, m: Memory, seat: int, piece: int) -> bool:
         """Whether pieces that look like this one to the seat may yet differ from it."""

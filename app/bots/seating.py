@@ -2,13 +2,16 @@
 
 import random
 from collections.abc import Sequence
+from typing import TypeVar
 
 from rulewright.bots.engines import FAST
 from rulewright.bots.random_bot import RandomBot
 from rulewright.bots.search_worlds import TrialEngine, Worlds
 from rulewright.bots.situation import Bot, BotMaker, Situation
 from rulewright.interpreter.chance import RandomStream
-from rulewright.interpreter.game import Decision, Game, game_state
+from rulewright.interpreter.game import Decision, Game, Rules, compiled_game, game_state
+
+_Entry = TypeVar("_Entry")
 
 
 def stream_for(game: Game, seat: int) -> random.Random:
@@ -18,6 +21,17 @@ def stream_for(game: Game, seat: int) -> random.Random:
 def _stream(seed: int | None, seat: int, answers: int) -> random.Random:
     """A bot's own randomness. A text seed is hashed, so it foretells none of the game's chance."""
     return random.Random(f"seat {seat} of game {seed} after {answers} answers")
+
+
+def seating_of(rules: Rules, players: int, entries: Sequence[_Entry]) -> list[_Entry | str]:
+    """Who plays each seat. The last entry serves for all that are left.
+
+    An automa keeps its seat, which a list that is shorter than the table passes over.
+    """
+    automas, waiting = compiled_game(rules).graph(players).automas, iter(entries)
+    passed = automas if len(entries) < players else {}
+    listed = {n: next(waiting, entries[-1]) for n in range(1, players + 1) if n not in passed}
+    return [automas.get(seat) or listed[seat] for seat in range(1, players + 1)]
 
 
 def seated(makers: Sequence[BotMaker], seed: int) -> list[Bot]:
@@ -34,6 +48,7 @@ def ask(bot: Bot, game: Game, decision: Decision, trials: TrialEngine | None = N
     """`trials` is where the search bot plays its trials: by default, in a new fast engine."""
     seat, state = decision.player, game_state(game)
     trials = trials or TrialEngine(state.start.executable, FAST)
+    offer = next(offer for offer in state.offers if offer.seat == seat)
     return bot.choose(
         Situation(
             seat,
@@ -42,6 +57,7 @@ def ask(bot: Bot, game: Game, decision: Decision, trials: TrialEngine | None = N
             lambda: game.view(seat),
             lambda seed: game.sample(seat, seed),
             lambda: Worlds(trials, state.machine.image(), seat),
+            lambda strategy: state.machine.advised(offer, strategy).names,
         )
     )
 

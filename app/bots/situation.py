@@ -24,11 +24,17 @@ class Situation:
     view: Callable[[], View]
     sample: Callable[[int], Game]
     _worlds: Callable[[], Worlds] = field(repr=False)
+    _preferred: Callable[[str], tuple[str, ...]] = field(repr=False)
 
 
 def worlds_of(situation: Situation) -> Worlds:
     """For the search bot. It is no part of what users' bots are promised."""
     return situation._worlds()  # noqa: SLF001
+
+
+def preferred_by(situation: Situation, strategy: str) -> tuple[str, ...]:
+    """The options that a strategy of the rules leaves. Nor is this promised."""
+    return situation._preferred(strategy)  # noqa: SLF001
 
 
 class Bot(Protocol):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from rulewright.bots import is_python, maker_of, stream_for
+from rulewright.bots import is_python, maker_of, seating_of, stream_for
 from rulewright.cli.loading import load_rules
 from rulewright.cli.options import OptionalGame, Players, Set, With
 from rulewright.cli.outcome import reproducible
@@ -15,7 +15,7 @@ from rulewright.cli.seats import Names, Seed, listed, seats_wanted
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game, Rules
-from rulewright.play.seats import DEFAULT_BOT, PERSON, filled, seat_names
+from rulewright.play.seats import DEFAULT_BOT, PERSON, seat_names
 from rulewright.storage import open_saved
 from rulewright.titles import command_line
 
@@ -75,9 +75,9 @@ def play(
         players = seats_wanted(rules, players, seating, named)
         playing = _new_game(rules, players, seed, seat_names(rules, players, named))
         seating = seating or [*[PERSON] * max(1, len(named)), DEFAULT_BOT]
-    seating = filled(seating, playing.players)[: playing.players]
+    seating = seating_of(playing.rules, playing.players, seating)
     computers = {
-        seat: maker_of(who, besides=[PERSON], python=True)(stream_for(playing, seat))
+        seat: maker_of(who, playing.rules, besides=[PERSON], python=True)(stream_for(playing, seat))
         for seat, who in enumerate(seating, 1)
         if who != PERSON
     }

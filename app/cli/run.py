@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rulewright.bots import maker_of, play_out
+from rulewright.bots import maker_of, play_out, seating_of
 from rulewright.bots.engines import FAST
 from rulewright.cli.loading import load_rules
 from rulewright.cli.options import GameName, Json, Players, Set, With
@@ -13,7 +13,7 @@ from rulewright.cli.outcome import Seat, Trace, reproducible, require_seat, say_
 from rulewright.cli.saves import require_writable
 from rulewright.cli.seats import Bots, Engine, Names, Seed, listed, seats_wanted
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.play.seats import filled, seat_names
+from rulewright.play.seats import seat_names
 from rulewright.storage import save
 from rulewright.titles import command_line
 
@@ -38,8 +38,8 @@ def run(
     rules = load_rules(game, variants, settings, players)
     seating, named = listed(bots, "--bots"), listed(names, "--names")
     players = seats_wanted(rules, players, seating, named)
-    seating, named = filled(seating, players), seat_names(rules, players, named)
-    makers = [maker_of(bot, python=True) for bot in seating]
+    seating, named = seating_of(rules, players, seating), seat_names(rules, players, named)
+    makers = [maker_of(bot, rules, python=True) for bot in seating]
     require_seat(seat, players)
     if save_to is not None:
         require_writable(save_to, replacing_saves=True)

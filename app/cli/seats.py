@@ -23,7 +23,8 @@ Bots = Annotated[
     typer.Option(
         "--bots",
         metavar="BOT,...",
-        help="Each seat's bot: random, search, search:200 or module:Name. The last fills the rest.",
+        help="Each seat's bot: random, search, search:200, a strategy of the rules, or "
+        "module:Name. The last fills the rest.",
     ),
 ]
 

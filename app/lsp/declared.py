@@ -46,6 +46,9 @@ def _of_sort(rules: Program | Ruleset, sort: str) -> Iterator[Entry]:
     elif sort == "part":
         for define in rules.each(tree.Define):
             yield from (Entry(sort, f"{define.name}.{p.name}", p, define) for p in define.parts)
+    elif sort == "priorities":
+        for each in rules.each(tree.Strategy):
+            yield from (Entry(sort, f"{each.name}.{plan.name}", plan, each) for plan in each.plans)
     elif sort == "choice":
         for choices in rules.each(tree.Choices):
             yield from (

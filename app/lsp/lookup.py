@@ -20,7 +20,7 @@ def entry_at(cursor: Cursor, knowledge: Knowledge | None) -> Entry | None:
     if not cursor.word or knowledge is None:
         return None
     found = names_at(cursor, knowledge).get(cursor.word)
-    is_edited = cursor.code.startswith(("replace", "remove", "move", "set"))
+    is_edited = cursor.code.startswith(("replace", "remove", "move", "set", "automa"))
     if found and found.sort not in ("keyword", "file") and (is_edited or found.sort == "name"):
         return found
     return _declared_at(cursor, knowledge) or (found if found and found.sort != "keyword" else None)

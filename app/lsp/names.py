@@ -18,9 +18,9 @@ from rulewright.lsp.declared import Entries, Entry, declared, last_word
 from rulewright.lsp.scopes import Surroundings
 
 _SORTS = (*(c for c in CATEGORIES if c != "requirement"), "step", "option", "part")
-_SORTS += tree.BOARD_WORDS
+_SORTS += ("priorities", *tree.BOARD_WORDS)
 _MEMBERS = ("attribute", "state", "zone")
-_HOLDERS = ("define", "choices", "kind", "pieces")
+_HOLDERS = ("define", "choices", "kind", "pieces", "strategy")
 _HOMES = {"step": FLOWS, "option": ("decision",), "part": ("define",), "attribute": ("kind",)}
 
 _PATH = r"(?P<path>(?:\w+\.)*)$"
@@ -33,6 +33,8 @@ _REFERENCES = (
     (rf"{_VERB}reaction\s+\w+{_LABEL}to\s+(?:[\w.]+\s*,\s*)*", (*FLOWS, "step")),
     (r"\sstate\s.*\sfor\s+each\s+|^state\s.*\sfor\s+each\s+", ("choices",)),
     (rf"{_VERB}(?:forbid|allow)\s+", ("decision",)),
+    (r"^add\s+priorities\s+\w+\.", ("decision",)),
+    (rf"{_VERB}automa\s+|^add\s+priorities\s+(?!\w+\.)", ("strategy",)),
     (rf"{_VERB}modifier\s+\w+\s+of\s+", ("define",)),
     (rf"{_VERB}example\b[^:]*\bwith\s(?:[^:(\[]*,)?\s*", ("setting",)),
     (r"^set\s+", ("setting",)),
@@ -60,6 +62,7 @@ _TYPE = re.compile(
 _ATTRIBUTE_TYPE = re.compile(rf"^\s+\w+{_LABEL}:\s*(?:list\s+of\s+)?$")
 _GAME = re.compile(r"^variant\s.*(?:\sof|\swith|\swith\s.*,)\s*$|^prefer\s+(?:\w+\s+over\s+)?$")
 _HOME = re.compile(rf"{_VERB}pieces\s+\w+\s+in\s+(each\s+player\.)?$")
+_STRATEGY = re.compile(rf"{_VERB}(?:strategy|priorities)\s")
 _TABLE_HEAD = re.compile(r"(?:\w+\s+)?pieces\s+(\w+)")
 
 
@@ -92,6 +95,11 @@ def _referred_to(cursor: Cursor, knowledge: Knowledge) -> Entries | None:
     def either(*sorts: str) -> Entries:
         return declared(program, *sorts) | declared(knowledge.beneath, *sorts)
 
+    if _STRATEGY.match(cursor.opening):
+        if code.isspace():
+            return _words("keyword", ("for", "prefer"))
+        if target := re.match(rf"\s+for\s+{_PATH}", code):
+            return _after(target["path"], declared(program, "decision"), declared(program, *FLOWS))
     if anchor := _ANCHOR.search(code):
         return _after(anchor[2], either(anchor[1]))
     if ability := re.search(rf"^(?:add\s+)?ability\s+{_PATH}", code):

@@ -23,6 +23,8 @@ _KINDS = {
     **dict.fromkeys(("state", "zone", "grid", "layout", "team"), SymbolKind.Variable),
     **dict.fromkeys(("choice", "option"), SymbolKind.EnumMember),
     **dict.fromkeys(("choices", "decision"), SymbolKind.Enum),
+    **dict.fromkeys(("strategy", "automa"), SymbolKind.Interface),
+    "priorities": SymbolKind.Enum,
     "setting": SymbolKind.Constant,
     "kind": SymbolKind.Class,
     "step": SymbolKind.Method,
@@ -51,7 +53,7 @@ def _symbols(
         named = positions.range(name_span(node, name))
         whole = positions.range(_without_trailing_lines(node.span))
         yield types.DocumentSymbol(
-            name=last_word(name) if nested else name,
+            name=last_word(name) if nested and sort != "priorities" else name,
             detail=f"{verb} {sort}".strip() + (f' "{label}"' if isinstance(label, str) else ""),
             kind=_KINDS.get(sort, SymbolKind.Object),
             range=types.Range(whole.start, max(whole.end, named.end)),

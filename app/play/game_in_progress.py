@@ -39,7 +39,8 @@ class GameInProgress:
 
     def hint(self, decision: Decision, bot: str = DEFAULT_BOT) -> str:
         """What a built-in bot would do, knowing only what the seat knows."""
-        adviser = maker_of(bot, python=False)(stream_for(self.game, decision.player))
+        make = maker_of(bot, self.game.rules, python=False)
+        adviser = make(stream_for(self.game, decision.player))
         return ask(adviser, self.game, decision)
 
     def undo(self, seat: int | None) -> None:

@@ -17,8 +17,3 @@ def seat_names(rules: Rules, players: int, names: Sequence[str]) -> list[str]:
         if name.casefold() in (other.casefold() for other in every[at + 1 :]):
             raise UsageError(f"Two players would be called {name}. Give each seat its own name.")
     return every
-
-
-def filled(entries: Sequence[str], players: int) -> list[str]:
-    """One entry for each seat: the last serves for all that are left."""
-    return [*entries, *[entries[-1]] * (players - len(entries))]

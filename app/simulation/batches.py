@@ -3,7 +3,7 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
@@ -11,6 +11,7 @@ from typing import Any
 
 from rulewright.bots.imported import guarded
 from rulewright.bots.registry import UnknownBot, maker_of
+from rulewright.bots.seating import seating_of
 from rulewright.bots.situation import BotMaker
 from rulewright.dsl.variants.loading import Library
 from rulewright.interpreter.game import Rules, compiled_game
@@ -98,12 +99,13 @@ def arenas(job: Job) -> list[tuple[Arena, list[Figure]]]:
                 f"A worker has Rulewright {_version()}, and this is {job.version}. "
                 "Install the same version on all of them."
             )
+        every = [arm.rules() for arm in job.arms]
         try:
-            makers = [bot_maker(bot) for bot in job.bots]
+            makers = [makers_for(rules, job.bots) for rules in every]
         except UnknownBot as error:
             raise SimulationError(f"{error}\nEvery worker must be able to load it.") from None
-        every = [arm.rules() for arm in job.arms]
-        made = [(Arena(r, makers, job.engine), figures_of(r, len(makers))) for r in every]
+        seated = zip(every, makers, strict=True)
+        made = [(Arena(r, bots, job.engine), figures_of(r, len(bots))) for r, bots in seated]
         _thread.job, _thread.arenas = job.name, made
     kept: list[tuple[Arena, list[Figure]]] = _thread.arenas
     return kept
@@ -115,5 +117,9 @@ def bot_name(bot: str | BotMaker) -> str:
     return f"{bot.__module__}:{getattr(bot, '__qualname__', type(bot).__name__)}"
 
 
-def bot_maker(bot: str | BotMaker) -> BotMaker:
-    return maker_of(bot, python=True) if isinstance(bot, str) else guarded(bot_name(bot), bot)
+def makers_for(rules: Rules, bots: Sequence[str | BotMaker]) -> list[BotMaker]:
+    """There is a bot for each seat, but any that an automa has in these rules is left out."""
+    return [
+        maker_of(bot, rules, python=True) if isinstance(bot, str) else guarded(bot_name(bot), bot)
+        for bot in seating_of(rules, len(bots), bots)
+    ]

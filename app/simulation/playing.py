@@ -8,6 +8,7 @@ from rulewright.bots.search import SearchBot
 from rulewright.bots.search_worlds import TrialEngine, Worlds
 from rulewright.bots.seating import ask, seated
 from rulewright.bots.situation import BotError, BotMaker
+from rulewright.bots.strategy_bot import Follower, with_strategies
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter.engine import Poll
 from rulewright.interpreter.game import Rules, compiled_game
@@ -16,17 +17,24 @@ from rulewright.interpreter.outcomes import Outcome, OutcomeColumns
 from rulewright.simulation.errors import SimulationError
 
 
+def _is_built_in(make: BotMaker) -> bool:
+    return isinstance(make, Follower) or getattr(make, "func", make) in (RandomBot, SearchBot)
+
+
 class Arena:
     """For one thread."""
 
     def __init__(self, rules: Rules, makers: Sequence[BotMaker], engine: str) -> None:
         executable = compiled_game(rules).built(Executable, len(makers))
         self._rules, self._makers, self.sides = rules, makers, executable.graph.sides
-        self._engine = new_engine(engine, executable, counting=True)
-        self._trials = TrialEngine(executable, engine)
+        self._trials = TrialEngine(executable, engine)  # the search bot knows no one's strategy
+        self._at_random = all(make is RandomBot or isinstance(make, Follower) for make in makers)
+        self._built_in = all(map(_is_built_in, makers))
+        playing = with_strategies(executable, makers) if self._built_in else executable
+        self._engine = new_engine(engine, playing, counting=True)
 
     def play(self, seeds: range, poll: Poll) -> OutcomeColumns:
-        if all(make is RandomBot for make in self._makers):
+        if self._at_random:
             return self._engine.random_outcomes(seeds, poll)
         return self._engine.outcomes(seeds, lambda seed: self._game(seed, poll))
 
@@ -48,8 +56,7 @@ class Arena:
     def _play_out(self, seed: int, poll: Poll) -> None:
         """Users' bots need views and names, so for them the interpreter plays along."""
         engine, bots = self._engine, seated(self._makers, seed)
-        built_in = all(isinstance(bot, RandomBot | SearchBot) for bot in bots)
-        game = None if built_in else self._rules.new_game(len(bots), seed)
+        game = None if self._built_in else self._rules.new_game(len(bots), seed)
         engine.start(seed)
         while pending := engine.pending:
             poll()

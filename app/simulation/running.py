@@ -7,10 +7,11 @@ from contextlib import closing, suppress
 from typing import TextIO, TypedDict, TypeVar
 
 from rulewright.bots.engines import FAST, require_engine
+from rulewright.bots.seating import seating_of
 from rulewright.bots.situation import BotMaker
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation import analysis, schedule
-from rulewright.simulation.batches import Arm, Job, arenas, bot_maker, bot_name, ingredients_of
+from rulewright.simulation.batches import Arm, Job, arenas, bot_name, ingredients_of, makers_for
 from rulewright.simulation.errors import Cancelled, SimulationError
 from rulewright.simulation.figures import figures_of
 from rulewright.simulation.public_results import Report, Simulation
@@ -124,8 +125,6 @@ def _seating(
     listed = [name.strip() for name in bots.split(",")] if isinstance(bots, str) else list(bots)
     if not listed:
         raise ValueError("Name at least one bot.")
-    for bot in listed:
-        bot_maker(bot)
     if players is None:
         counts = set.intersection(*(set(rules.players) for rules in rulesets.values()))
         if not counts:
@@ -135,7 +134,14 @@ def _seating(
         compiled_game(rules).graph(players)
     if len(listed) > players:
         raise ValueError(f"There are {len(listed)} bots for {players} players.")
-    return (*listed, *[listed[-1]] * (players - len(listed)))
+    # A seat is named for an automa only if it has one under all the rules.
+    graphs = [compiled_game(rules).graph(players) for rules in rulesets.values()]
+    seating = seating_of(next(iter(rulesets.values())), players, listed)
+    if any(graph.automas != graphs[0].automas for graph in graphs):
+        seating = [*listed, *[listed[-1]] * (players - len(listed))]
+    for rules in rulesets.values():
+        makers_for(rules, seating)
+    return tuple(seating)
 
 
 def _job(

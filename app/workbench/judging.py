@@ -22,11 +22,12 @@ def compare(asked: ComparisonRequest, line: Line) -> Json:
     from rulewright import simulation
     from rulewright.simulation.workers import cores
 
-    maker_of(asked.bot, python=False)  # a request must never name code to import
+    before, after = seated(asked.before), seated(asked.after)
+    maker_of(asked.bot, after, python=False)  # a request must never name code to import
     try:
         report = simulation.compare(
-            seated(asked.before),
-            seated(asked.after),
+            before,
+            after,
             asked.games,
             players=asked.after.players,
             bots=asked.bot,

@@ -7,7 +7,7 @@ import secrets
 import time
 from functools import cached_property
 
-from rulewright.bots import UnknownBot, maker_of
+from rulewright.bots import UnknownBot, maker_of, seating_of, strategies_of
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import Game, IllegalAnswer
@@ -49,10 +49,10 @@ def begin(opening: Opening) -> StoredTable:
         game, seating = _dealt(opening), [seat.player for seat in opening.seats]
     else:
         game, noted = saves.loads(opening.saved, opening.file)
-        seating = [who if who == PERSON or _is_built_in(who) else DEFAULT_BOT for who in noted]
-    seating = [*seating, *[PERSON] * game.players][: game.players]
+        seating = [who if _can_sit(who, game) else DEFAULT_BOT for who in noted]
+    seating = seating_of(game.rules, game.players, [*seating, *[PERSON] * game.players])
     for player in set(seating) - {PERSON}:
-        maker_of(player, python=False)  # a request must never name code to import
+        maker_of(player, game.rules, python=False)  # a request must never name code to import
     current = CachedGame(game, seating)
     table = StoredTable(
         title=title_of(game.rules),
@@ -128,10 +128,11 @@ def _settled(table: StoredTable, current: CachedGame, *, thinking: bool) -> Stor
     """Give the answers that need no person. Unless `thinking`, only those that take no time."""
     game, deadline = current.game, time.monotonic() + _SECONDS_A_SLICE
     table.fault, table.bots_due = "", False
+    instant = {_INSTANT_BOT, *strategies_of(game.rules)}
     try:
         while decision := next(filter(current.is_automatic, game.pending), None):
             player = table.seating[decision.player - 1]
-            quick = player == _INSTANT_BOT or len(decision.options) == 1
+            quick = player in instant or len(decision.options) == 1
             if time.monotonic() > deadline or not (quick or thinking):
                 table.bots_due = True
                 break
@@ -144,11 +145,11 @@ def _settled(table: StoredTable, current: CachedGame, *, thinking: bool) -> Stor
     return table
 
 
-def _is_built_in(bot: str) -> bool:
+def _can_sit(who: str, game: Game) -> bool:
     try:
-        maker_of(bot, python=False)
+        maker_of(who, game.rules, python=False)
     except UnknownBot:
-        return False
+        return who == PERSON
     return True
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from rulewright.api import require_players
+from rulewright.bots import strategies_of
 from rulewright.catalogue import catalogue
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
 from rulewright.dsl.inflection import spoken
@@ -100,12 +101,15 @@ def seated(selection: Selection) -> Rules:
 
 def _described(rules: Rules, players: int) -> Json:
     title, *notices = heading(rules)
+    graph, strategies = compiled_game(rules).graph(players), strategies_of(rules).values()
     return {
         "title": title,
         "notices": notices,
         "counts": rules.players,
         "players": players,
-        "seats": compiled_game(rules).graph(players).seats,
+        "seats": graph.seats,
+        "automas": {str(seat): name for seat, name in graph.automas.items()},
+        "strategies": [(each.name, each.title) for each in strategies if not each.problems],
         "settings": [*_settings(rules, players)],
         "outline": outline(rules, players),
     }

@@ -41,6 +41,11 @@ class Asker:
         scope, out, question = self.scope, self.out, self.question
         seat, values = scope.required(question.chooser), scope.items(question.options)
         values, declines, most = self._limited(values)
+        for advice in question.advice:
+            automas = scope.graph.automas.items()
+            if seats := sum(1 << n for n, strategy in automas if strategy == advice.strategy):
+                follows = (word(seats) >> seat & 1) & less(0, values.count)
+                values, declines = self._advised(advice, follows, seat, values, declines)
         if not self.of_pieces and Shape.DISTINCT not in self.shape:
             values = lists.distinct(scope, values)
         out.fault(equal(values.count | declines, 0))
@@ -86,6 +91,29 @@ class Asker:
             lambda: negation(less(picked, scope.value(least))),
         )
         return Items(values.at, left, values.bounds), out.pin(enough), most
+
+    def _advised(
+        self, advice: nodes.Advice, follows: Word, seat: Word, values: Items, declines: Word
+    ) -> tuple[Items, Word]:
+        """What is left on offer, and whether declining is, if the seat `follows` the advice."""
+        scope, out, memory = self.scope, self.out, self.scope.context.memory
+        advising, room = scope.bind(advice.options, values), word(memory.room(values.most + 1))
+        at, count, may = (out.variable(each) for each in (values.at, values.count, declines))
+        with out.when(follows):
+            with out.when(declines):
+                out.set(may, advising.value(advice.declines))
+            out.set(count, 0)
+            with out.when(negation(may)):
+                kept = advising.items(advice.preferred)
+                wanted = (room, kept.at, kept.count)
+                out.set(at, room)
+                if self.of_pieces and Shape.MERGED not in self.shape:
+                    merged = self._merged(values, seat)
+                    out.set(count, scope.run(options.with_twins, *wanted, merged))
+                else:
+                    out.set(count, scope.run(options.among, *wanted, values.at, values.count))
+        left = Items(at.within(Bounds(0)), count.within(Bounds(0, values.most)), values.bounds)
+        return left, may.within(Bounds(0, 1))
 
     def _options(self, values: Items, seat: Word) -> tuple[Word, Taker]:
         """How many options there are, by the quickest way that the kind of list allows."""

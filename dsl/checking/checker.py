@@ -13,6 +13,7 @@ from rulewright.dsl.checking.frame import Frame, opening_frame
 from rulewright.dsl.checking.operands import without_dice
 from rulewright.dsl.checking.secrecy import warn_of_leaks
 from rulewright.dsl.checking.statements import Statements
+from rulewright.dsl.checking.strategies import Strategies
 from rulewright.dsl.conversions import as_pieces, convert, mismatch
 from rulewright.dsl.diagnostics import fault, series, suggestion
 from rulewright.dsl.graph import model, nodes
@@ -46,9 +47,11 @@ class Checker:
         self._check_routines()
         context.check_each(typed.Rounds, partial(rounds.check, self.expressions))
         self._check_reports()
+        if not context.problems:
+            components.list_concealable(self.statements.effects.turned_down)
+        Strategies(self.statements.decisions, sound=not context.problems).check()
         self.problems = [blamed(ruleset, problem) for problem in context.problems]
         if not self.problems:
-            components.list_concealable(self.statements.effects.turned_down)
             advise(context)
             warn_of_leaks(context)
         for example in self.program.each(typed.Example):

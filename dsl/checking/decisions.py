@@ -32,6 +32,7 @@ class Decisions:
         self.context = context
         self.expressions = expressions
         self.paths: dict[str, Span] = {}
+        self.checked: list[typed.Decision] = []
         self.restrictions = [*context.program.each(typed.Restriction)]
 
     def question(
@@ -52,20 +53,25 @@ class Decisions:
         )
         decision = build.menu(node) if isinstance(node, tree.Menu) else build.pick(node)
         self.context.complexity.check(decision.question.options, node.name.span, path)
+        self.checked.append(decision)
         return decision.learn(scope=outer.scope)
 
     def report_unknown_targets(self) -> None:
         for restriction in self.restrictions:
             if (path := restriction.target.name) not in self.paths:
-                owner = path.split(".")[0]
-                known = [p for p in self.paths if p.startswith(f"{owner}.")] or list(self.paths)
-                error = self.context.unknown("decision", restriction.target, known, "There are:")
                 decision, _, option = path.rpartition(".")
-                if decision in self.paths:
-                    test = f"{decision.rpartition('.')[2]} is {option}"
-                    line = f"{restriction.role} {decision} as {restriction.name} when {test}"
-                    error = RulesError([replace(error.diagnostics[0], hint=f"Write `{line}`.")])
-                self.context.problems += error.diagnostics
+                test = f"{decision.rpartition('.')[2]} is {option}"
+                line = f"{restriction.role} {decision} as {restriction.name} when {test}"
+                self.context.problems += self.unknown(restriction.target, line).diagnostics
+
+    def unknown(self, target: tree.Name, for_option: str) -> RulesError:
+        """`for_option` is what to write instead, if the path names an option of a decision."""
+        owner = target.name.split(".")[0]
+        known = [p for p in self.paths if p.startswith(f"{owner}.")] or list(self.paths)
+        error = self.context.unknown("decision", target, known, "There are:")
+        if target.name.rpartition(".")[0] not in self.paths:
+            return error
+        return RulesError([replace(error.diagnostics[0], hint=f"Write `{for_option}`.")])
 
 
 class _Question(NamedTuple):

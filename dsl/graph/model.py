@@ -226,13 +226,15 @@ class Graph(Frozen):
     `printed` has each attribute's value by row. `constants` has each setting and constant define.
     `made_secret` has each state that a variant hid, with the variants that were written knowing so.
     `sides` has the mask of each seat's own side, from seat 0 for nobody. All who play `together`
-    are one side, and so is a lone player. `relations` has the tables of `Op.RELATED`.
+    are one side, and so is a lone player. `relations` has the tables of `Op.RELATED`. Each seat in
+    `automas` is offered only what the strategy of that name prefers.
     """
 
     players: int
     sides: tuple[int, ...]
     together: bool
     seats: tuple[str, ...]
+    automas: dict[int, str]
     nodes: tuple[Node, ...]
     entry: int
     examples: dict[str, int]

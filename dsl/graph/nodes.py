@@ -170,6 +170,19 @@ class Ban(Frozen):
     remaining: Expr
 
 
+class Advice(Frozen):
+    """How a strategy answers. Its formulas find the list on offer in the temporary `options`.
+
+    It declines if it may and `declines` holds, or if nothing else is on offer. Otherwise it takes
+    an option that stands for one of `preferred`, which is some of the list, and never none of it.
+    """
+
+    strategy: str
+    options: int
+    preferred: Expr
+    declines: Expr
+
+
 class Question(Frozen):
     """One decision. With `most`, it takes one pick at a time into the list `target`.
 
@@ -197,6 +210,7 @@ class Question(Frozen):
     announced: bool = True
     ordered: bool = False
     secret: bool = False
+    advice: tuple[Advice, ...] = ()
 
     @property
     def answer(self) -> Write:

@@ -9,6 +9,7 @@ from rulewright.dsl.graph.expressions import Expr, Op, constant
 from rulewright.dsl.graph.types import LARGEST, NUMBER
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.lowering import loops
+from rulewright.dsl.lowering.automas import automa_seats
 from rulewright.dsl.lowering.flow import GAME_ROUTINE, Flow
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.layout import Capacities, Planner
@@ -51,12 +52,13 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
     layout = planner.plan(names, filter(flow.is_reentrant, program.routines))
     functions = {name: simplify.function(name) for name in program.functions}
     temporaries = recompute_secrets(flow, entries, functions)
-    limit = program.decision_limit
+    limit, automas = program.decision_limit, automa_seats(simplify)
     return model.Graph(
         players=players,
         sides=tuple(inventory.sides),
         together=inventory.together,
-        seats=_seat_names(program, players),
+        seats=_seat_names(program, players, automas),
+        automas=automas,
         nodes=tuple(flow.nodes),
         entry=entries[GAME_ROUTINE],
         examples={e.name: entries[e.routine.name] for e in examples},
@@ -121,9 +123,14 @@ def _phases(program: Program, local: loops.NewVariable) -> Scope:
     return Scope(typed.GAME, [line for body in bodies.values() for line in body])
 
 
-def _seat_names(program: Program, players: int) -> tuple[str, ...]:
+def _seat_names(program: Program, players: int, automas: dict[int, str]) -> tuple[str, ...]:
     names = next((seats.names for seats in program.ruleset.each(tree.Seats)), _SEATS)
-    return tuple(names[at] if at < len(names) else f"Player {at + 1}" for at in range(players))
+    named = [names[at] if at < len(names) else f"Player {at + 1}" for at in range(players)]
+    for strategy in program.each(typed.Strategy):
+        seats = sorted(seat for seat, name in automas.items() if name == strategy.name)
+        for number, seat in enumerate(seats, 1):
+            named[seat - 1] = strategy.title + f" {number}" * (len(seats) > 1)
+    return tuple(named)
 
 
 def _made_secret(program: Program) -> dict[str, tuple[str, ...]]:

@@ -83,7 +83,8 @@ class Rewriter(NamedTuple):
 
     def _together(self, block: typed.AtOnce) -> Body:
         """Sealed questions, then their effects for each player asked, in seat order."""
-        ask, span = block.ask, block.span
+        questions = tuple(node.question for node in block.body if isinstance(node, typed.Decision))
+        ask, span = block.ask.replaced(questions=questions), block.span  # now with their advice
         progress = Expr(Op.READ, NUMBER, span, (ask.player,), name=ask.progress)
         ready: Body = [_emptied(question, span) for question in ask.questions]
         asked: Body = [assign(progress, constant(len(ask.questions), span))]

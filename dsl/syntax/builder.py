@@ -29,7 +29,7 @@ def as_edit(span: Span, verb: str, new: tree.Declaration) -> tree.Edit:
 
 class Builder(ExpressionBuilder):
     block = notes = amount = stretch = keeping = matching = ExpressionBuilder.gathered
-    targets = chosen = ExpressionBuilder.gathered
+    targets = chosen = priorities = ExpressionBuilder.gathered
     references = members = flags = point = overrides = parameters = ExpressionBuilder.gathered
 
     def file(self, _span: Span, *items: Node | list[Node]) -> tuple[Node, ...]:
@@ -92,6 +92,10 @@ class Builder(ExpressionBuilder):
     def rounds(self, span: Span, name: Token, label: Any, ends: Any, *rest: Any) -> Node:
         until, keeping, notes = rest
         return tree.Rounds(span, str(name), unquote(label), notes, *ends, until, keeping)
+
+    def plan(self, span: Span, target: Name, body: Any) -> tree.Priorities:
+        lines, notes = without_notes(body)
+        return tree.Priorities(span, target.name, None, notes, target, lines)
 
     def flag(self, span: Span, *words: Token) -> Name:
         return Name(span, " ".join(words))
@@ -253,6 +257,11 @@ class Builder(ExpressionBuilder):
         label, anchor, body = rest
         step = self.form("step", span, path, label, body)
         return tree.Edit(span, verb, "step", path.name, step, anchor)
+
+    def edit_priorities(self, span: Span, verb: Any, path: Name, body: Any) -> Node:
+        decision = path.name.partition(".")[2]
+        plan = self.plan(span, Name(path.span.narrowed(decision), decision), body)
+        return tree.Edit(span, verb, "priorities", path.name, plan, notes=plan.notes)
 
     def edit_attribute(self, span: Span, verb: str, path: Name, *rest: Any) -> Node:
         return self.edit_declaration(span, verb, self.form("attribute", span, path, *rest))

@@ -121,6 +121,9 @@ class _Mistake:
         if words[1:2] == ["("] and words[-1] == ")" and "CHOOSES" in self.accepted:
             hint = f"To run a rule, write `do {words[0]}(...)`."
             return fault("unknown-instruction", "This line needs a verb.", at_start, hint)
+        if words[-2:] in (["prefer", "highest"], ["prefer", "lowest"]):
+            hint = f"Write `prefer options with {words[-1]} ...`."
+            return fault("unexpected-word", "This does not say what to compare.", at_token, hint)
         if words[:1] == ["trigger"] and words[1:2] in (["before"], ["after"], ["instead"]):
             hint = f"Give it one first: `trigger my_rule {words[1]} ...`."
             return fault("unexpected-word", "This trigger has no name.", at_start, hint)

@@ -574,6 +574,31 @@ class Restriction(Declaration):
     when: Expression | None
 
 
+class Priority(Node):
+    """A `prefer` line of a strategy."""
+
+    value: Expression
+    when: Expression | None
+
+
+class Priorities(Declaration):
+    """How a strategy answers one decision. It is named by the decision's path, its `target`."""
+
+    target: Name
+    lines: tuple[Priority, ...]
+
+
+class Strategy(Declaration):
+    plans: tuple[Priorities, ...]
+
+
+class Automa(Declaration):
+    """The strategy of the same name plays these `seats`."""
+
+    seats: Expression
+    when: Expression | None
+
+
 class Measure(Declaration):
     value: Expression
 

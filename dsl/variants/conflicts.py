@@ -115,6 +115,8 @@ class Claimant:
             return ("flow", path)
         if category in ("part", "choice"):
             return ("define" if category == "part" else "choices", *path.split("."))
+        if category == "priorities":
+            return ("strategy", *path.split(".", 1))
         if category not in ("step", "option", "decision"):
             return (category, path)
         words = path.split(".")

@@ -12,6 +12,8 @@ from rulewright.dsl.variants.subkinds import lineage
 Outcome = tuple[tree.Node | None, tree.Node | None]  # what was there, and what is now
 _DEPENDANTS = {"pieces": ["ability"], "kind": ["attribute", "state", "zone"], "event": ["ability"]}
 
+_PLURALS = {"pieces": "row of pieces", "priorities": "list of priorities"}
+
 
 class Editor:
     def __init__(self, ruleset: Ruleset) -> None:
@@ -64,10 +66,12 @@ class Editor:
             return self._edit_body(edit)
         if edit.category == "part":
             return self._edit_part(edit)
+        if edit.category == "priorities":
+            return self._edit_priorities(edit)
         if edit.category == "choice":
             return self._remove_choice(edit)
         if edit.category not in CATEGORIES:
-            known = (*CATEGORIES, "step", "option", "part", "choice")
+            known = (*CATEGORIES, "step", "option", "part", "choice", "priorities")
             hint = suggestion(edit.category, known, "A variant can remove:")
             message = f"There is no such thing as `{edit.category}`."
             raise fault("unknown-category", message, edit.span, hint)
@@ -187,6 +191,24 @@ class Editor:
         self.declared["define"][owner] = totals[owner].replaced(parts=tuple(parts.values()))
         return old, parts.get(name)
 
+    def _edit_priorities(self, edit: tree.Edit) -> Outcome:
+        owner, _, decision = edit.path.partition(".")
+        strategy = self._existing(edit.replaced(category="strategy"), owner)
+        assert isinstance(strategy, tree.Strategy)
+        plans = {plan.name: plan for plan in strategy.plans}
+        old = plans.get(decision)
+        if old and edit.verb == "add":
+            hint = f"To change them, write `replace priorities {edit.path}`."
+            raise used_twice(edit.path, edit.span, old.span, hint)
+        if not decision or (not old and edit.verb != "add"):
+            raise self._missing(edit, edit.path, [f"{owner}.{path}" for path in plans])
+        if isinstance(edit.new, tree.Priorities):
+            plans[decision] = edit.new
+        else:
+            del plans[decision]
+        self.declared["strategy"][owner] = strategy.replaced(plans=tuple(plans.values()))
+        return old, plans.get(decision)
+
     def _edit_body(self, edit: tree.Edit) -> Outcome:
         holder, path = self._holder(edit)
         prefix, dot, name = path.rpartition(".")
@@ -271,7 +293,7 @@ class Editor:
         return peers[name]
 
     def _missing(self, edit: tree.Edit, path: str, known: Iterable[str]) -> RulesError:
-        what = "row of pieces" if edit.category == "pieces" else edit.category
+        what = _PLURALS.get(edit.category, edit.category)
         message = f"There is no {what} `{path}` in {self.ruleset.game.name}."
         if gone := self.ruleset.removed.get(path):
             return fault("missing-target", message, edit.span, "", [("it is removed here", gone)])

@@ -28,6 +28,7 @@ CATEGORIES = (
         "aim",
         "reaction",
     ),
+    *("strategy", "automa"),
 )
 # Those whose names a formula can use. Nothing is written as a `subkind`: see `subkinds.py`.
 GLOBALS = (

@@ -190,6 +190,13 @@ def test_a_bot_gets_only_what_its_seat_knows(cli, monkeypatch):
     assert len(hands) > 1
 
 
+def test_a_person_plays_alone_against_the_automa(cli):
+    status, out, _ = cli(
+        "play", "route_builder", "--with", "postmaster", "--seed", 1, typed=["1"] * 200
+    )
+    assert status == 0 and "The Postmaster opens" in out and "The Postmaster>" not in out
+
+
 def test_bots_have_streams_of_their_own():
     game = rulewright.load("duel").new_game(2, seed=5)
     draws = [bots.stream_for(game, seat).random() for seat in (1, 1, 2)]

@@ -13,6 +13,7 @@ from rulewright.library import bundled
 RAID = Path(__file__).with_name("raid.rules").read_text(encoding="utf-8")
 HEAD = "variant house of raid\n"
 TAX = HEAD + "trigger tax after turn.sail:\n"
+PLAN = HEAD + "strategy bold:\n  for turn.ship:\n    prefer galleon\n"
 
 
 @pytest.fixture(scope="module")
@@ -149,6 +150,11 @@ def test_a_document_with_no_file_yet_is_checked(editor):
         (HEAD + "add step turn.tax after ‸", "sail boast"),
         (HEAD + "trigger tax before ‸", "play turn turn.sail turn.boast"),
         (HEAD + "forbid turn.‸", "ship manner"),
+        (PLAN + "  for turn.‸", "ship manner"),
+        (PLAN + "    ‸", "for prefer"),
+        (PLAN + "    prefer options where it.‸", "sails flag name owner holder"),
+        (PLAN + "automa ‸", "bold"),
+        (PLAN + "replace priorities bold.turn.‸", "ship"),
         (HEAD + "remove option turn.manner.‸", "loudly meekly"),
         (HEAD + "replace part score.‸", "purse"),
         (HEAD + "setting fee = 1\nset ‸", "prize fee"),
@@ -179,6 +185,8 @@ def test_completion_offers_just_what_fits(house, text, offered):
     ("text", "offered", "not_offered"),
     [
         (TAX + "  add pr‸", "prize ship player count", "manner sails shuffle"),
+        (PLAN + "    prefer sloop when pl‸", "player options prize", "manner shuffle"),
+        (PLAN + "  for turn.manner:\n    prefer ‸", "loudly ship options", "shuffle"),
         (TAX + "  ‸", "shuffle player", "trigger"),
         (HEAD + "‸", "trigger replace", "prize"),
         ("variant house of ‸", "brethren", "prize"),
@@ -253,11 +261,13 @@ def target(editor):
         (TAX + "  add ship.sa‸ils to player.coins\n", "<sails>: number"),
         (TAX + "  if ship.flag is bl‸ack: do nothing\n", "choices Flag: red, <black>"),
         (TAX + "  if ship is slo‸op: do nothing\n", "| <sloop>   | 1     | red   |"),
+        (PLAN.replace("ship", "sh‸ip"), "player chooses <ship> from player.fleet"),
+        (PLAN + "automa bo‸ld plays p2\n", "strategy <bold>:"),
         ("variant house of ra‸id\n", "<>language 1"),
     ],
 )
 def test_definition_leads_from_a_variant_into_its_game(house, text, line):
-    assert target(house(text)) == ("raid.rules", line)
+    assert target(house(text)) == ("house.rules" if "bold" in line else "raid.rules", line)
 
 
 def test_definition_leads_into_a_bundled_game(house):

@@ -13,7 +13,7 @@ from rulewright.dsl.syntax import parser, tree
 from rulewright.dsl.variants.ruleset import CATEGORIES
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "<>")
-SORTS = (*CATEGORIES, "step", "option", "part")
+SORTS = (*CATEGORIES, "step", "option", "part", "priorities")
 # These have no name by which to remove them, and a file with nothing in it is refused.
 NO_USE = {"remove seats", "remove requirement", "file without __file_star_0"}
 

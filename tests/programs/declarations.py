@@ -205,6 +205,22 @@ def restriction(world, verb, name=None):
     return [f"{verb} {hook.path} as {name or world.name()}{gives_way}{test}", *notes(world)]
 
 
+def strategy(world):
+    """An automa for the last seat. It picks by place alone, since any face may be a secret."""
+    hooks = [hook for hook in world.hooks if hook.role in ("decision", "menu")]
+    forms = ("last(options)", "top(options, 2)", "options - first(options)", "options[2]")
+    lines = []
+    for hook in hooks:
+        values = [world.pick((*forms, *hook.options)) for _ in world.times(1, 2)]
+        tests = ("", " when drawn", " when count(options) > 2")
+        lines += [
+            f"for {hook.path}:",
+            *indented([f"prefer {v}{world.pick(tests)}" for v in values]),
+        ]
+    seated = ["automa habit plays last(players)"]
+    return [f"strategy habit{label(world)}:", *indented(lines), *seated] if lines else []
+
+
 def measure(world, name=None):
     value = expression(world, world.everywhere(), world.pick(("number", "yes/no")))
     return [f"measure {name or world.name()}{label(world)} = {value}", *notes(world)]

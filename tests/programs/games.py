@@ -22,6 +22,7 @@ def game(world, size):
     if world.chance(0.2):
         files["box.rules"], box = "\n".join(box) + "\n", ['include "box.rules"']
     lines += [*box, *_rules(world, size)]
+    lines += declare.strategy(world) if world.chance(0.3) else []
     for trimming in TRIMMINGS:
         present = world.chance(0.15)
         lines += [trimming.first] * present

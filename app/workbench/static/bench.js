@@ -3,7 +3,7 @@
 import { ask, oneAtATime } from "./api.js";
 import { fillSelect, notify, reporting } from "./dom.js";
 
-export const BOTS = [["search", "Bot that thinks"], ["search:100", "Bot that thinks briefly"], ["random", "Random bot"]];
+const BOTS = [["search", "Bot that thinks"], ["search:100", "Bot that thinks briefly"], ["random", "Random bot"]];
 
 export const bench = Object.assign(new EventTarget(), {
   shelf: null,
@@ -35,6 +35,7 @@ function remember(name, value) {
   }
 }
 
+export const bots = () => [...BOTS, ...(bench.checked.rules?.strategies ?? []).map(([name, title]) => [name, `Strategy: ${title}`])];
 export const listing = (name) => bench.shelf.listings.find((found) => found.name === name);
 export const isUnsaved = () => bench.draft.text !== bench.draft.base;
 export const usesDraft = () => bench.picks.use && (isUnsaved() || bench.draft.version !== null);

@@ -1,7 +1,7 @@
 // The Judge tab: the same games with and without a change.
 
 import { ask } from "./api.js";
-import { BOTS, bench, bindPlayers, isUnsaved, listing, selection } from "./bench.js";
+import { bench, bindPlayers, bots, isUnsaved, listing, selection } from "./bench.js";
 import { byId, counted, fill, fillSelect, h, reporting, saveFile, showPaper, worded } from "./dom.js";
 
 let state = { status: "none" };
@@ -67,7 +67,13 @@ async function compare(event) {
   draw(await ask("POST", "/comparison", { before, after, games, seed, bot: byId("trial-bot").value }));
 }
 
-fillSelect(byId("trial-bot"), BOTS, "random");
+function drawBots() {
+  const select = byId("trial-bot");
+  fillSelect(select, bots(), bots().some(([name]) => name === select.value) ? select.value : "random");
+}
+
+drawBots();
+bench.addEventListener("checked", drawBots);
 bindPlayers(byId("judge-players"));
 bench.addEventListener("changed", drawDifferences);
 byId("trial").addEventListener("submit", reporting(compare));

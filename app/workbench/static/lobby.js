@@ -1,7 +1,7 @@
 // The Play tab: starting a game, and the games that are kept.
 
 import { ask } from "./api.js";
-import { BOTS, bench, bindPlayers, selection } from "./bench.js";
+import { bench, bindPlayers, bots, selection } from "./bench.js";
 import { byId, dialog, fill, fillSelect, h, reporting } from "./dom.js";
 import { PERSON, TableView } from "./table_view.js";
 
@@ -12,8 +12,15 @@ function drawSeats() {
   const before = seats();
   fill(byId("seats"), bench.checked.rules?.seats.map((usual, at) => h("div.pair",
     h("input", { placeholder: usual, value: before[at]?.name, maxlength: 30, "aria-label": `Name of seat ${at + 1}` }),
-    fillSelect(h("select", { "aria-label": `Who plays seat ${at + 1}` }),
-      [[PERSON, "A person"], ...BOTS], before[at]?.player ?? (at ? BOTS[0][0] : PERSON)))));
+    playerOf(at + 1, before[at]?.player))));
+}
+
+function playerOf(seat, before) {
+  const automa = bench.checked.rules.automas[seat];
+  const offered = automa ? [["", "Played by the rules"]] : [[PERSON, "A person"], ...bots()];
+  const usual = automa ? "" : offered[seat > 1 ? 1 : 0][0];
+  const select = h("select", { "aria-label": `Who plays seat ${seat}`, disabled: Boolean(automa) });
+  return fillSelect(select, offered, offered.some(([name]) => name === before) ? before : usual);
 }
 
 async function open(opening) {

@@ -19,9 +19,10 @@ from rulewright.codegen.wasm.runtime.base import (
     wide,
 )
 from rulewright.codegen.wasm.runtime.chance import request
-from rulewright.codegen.wasm.runtime.lists import compare, sort, widest_gap
+from rulewright.codegen.wasm.runtime.lists import compare, copy, find, sort, widest_gap
 from rulewright.codegen.wasm.runtime.zones import audience, keeps_picks_secret, position, sees_state
 from rulewright.dsl.graph.model import FACE_UP
+from rulewright.dsl.graph.types import NOTHING
 
 UNSEEN = 2**20 - 1
 INDEX_BITS = 15  # enough for the longest list
@@ -84,6 +85,26 @@ def group_start(option: int) -> int:
 @inline
 def group_size(option: int) -> int:
     return m[k.groups + 2 * option] & 0xFFFF
+
+
+def among(to: int, wanted: int, wanted_count: int, at: int, count: int) -> int:
+    """Copy those of a list that are wanted, in its own order, and count them."""
+    kept = 0
+    for n in range(count):
+        m[to + kept] = m[at + n]
+        kept += find(wanted, wanted_count, m[at + n]) != NOTHING
+    return kept
+
+
+def with_twins(to: int, wanted: int, wanted_count: int, merged: int) -> int:
+    """Copy the whole of each option just merged that has a wanted piece, and count the pieces."""
+    kept = 0
+    for option in range(merged):
+        group, size = group_start(option), group_size(option)
+        if among(to + kept, wanted, wanted_count, group, size):
+            copy(to + kept, group, size)
+            kept += size
+    return kept
 
 
 def _sort_ties(kind: int, at: int, count: int, seat: int) -> None:
