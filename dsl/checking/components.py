@@ -305,10 +305,13 @@ class Components:
         boards.check_shape(self.context, grid)
         rows = [row for row in self.program.rows.values() if row.kind.name == kind]
         if not any(row.kind.name == kind for row in self.program.each(tree.Row)):
-            if grid.squares or kind.lower() in self.context.declared["pieces"]:
+            if grid.squares:
                 hint = f"Add a table, `pieces {kind}:`, with a row for each code."
                 raise fault("grid-without-rows", f"{kind} has no rows to draw.", grid.span, hint)
-            self._check_row(typed.Row(tree.Row(grid.span, kind.lower(), kind=grid.kind)))
+            name = kind.lower()
+            while name in self.context.declared["pieces"]:  # such as a card called `road`
+                name = f"plain_{name}"
+            self._check_row(typed.Row(tree.Row(grid.span, name, kind=grid.kind)))
         codes = [row.drawn_as for row in rows]
         grid.learn(
             squares=tuple(self._coded(square, codes) for square in grid.squares),

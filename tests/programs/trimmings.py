@@ -56,6 +56,27 @@ TRIMMINGS = (
         "reaction veto to play by objector in p1 playing shout from [yes]:\n  shuffle deck",
         "reaction veto",
     ),
+    Trimming(
+        "team port: p1, p3, p5\nteam starboard: p2, p4\nkind Team:\n"
+        "  state stores: number for each Cargo = 1, seen by team",
+        'team port "Port watch": p5, p3, p1',
+    ),
+    Trimming(
+        "kind Reef\nkind Buoy\nhex grid shoal of Reef, 2 by 2\n"
+        "grid buoys of Buoy at corners of shoal",
+        "grid buoys of Buoy at edges of shoal",
+        "grid buoys",
+    ),
+    Trimming(
+        "kind Quay\nkind Lane\nmap coast of Quay:\n  | Far Point | Hythe |\n"
+        "links lanes of Lane on coast\npieces Lane:\n  | from | to |\n  | Hythe | Far Point |",
+        "map coast of Quay:\n  | Hythe | Ness |\n  | . | Far Point |",
+    ),
+    Trimming(
+        "kind Berth\nring round_trip of Berth, 5 long",
+        "track round_trip of Berth, 2 long",
+        "ring round_trip",
+    ),
     Trimming("aim:\n  > Sail.", "aim:\n  > Sink."),
     Trimming(
         "kind Gem\nkind Ruby is Gem:\n  carats: number = 1\npieces Ruby:\n  | name |\n  | star |",

@@ -150,10 +150,9 @@ def _of_comparison(comparison: ComparisonData) -> Iterator[str]:
 def _changes(comparison: ComparisonData) -> Iterator[str]:
     changes = _worth_a_sentence(comparison)
     wins = [d for d in changes if d.figure.group == "wins"]
-    rivals = sum(d.figure.group == "wins" for d in _telling(comparison))
     favoured = favoured_seats(comparison.base), favoured_seats(comparison.variant)
     wins.sort(key=lambda d: (d.figure.seat not in favoured[0], -round(abs(d.change), 9), -d.change))
-    for difference in wins[: min(2, rivals - 1)]:
+    for difference in wins[: min(2, _rivals(comparison) - 1)]:
         seat, who = difference.figure.seat, capitalised(_whose(difference.figure))
         if seat in favoured[0]:
             even = even_share(comparison.base)
@@ -173,6 +172,10 @@ def _changes(comparison: ComparisonData) -> Iterator[str]:
 def _telling(comparison: ComparisonData) -> list[Difference]:
     results = (d for d in comparison.differences.values() if d.figure.group != "use")
     return [difference for difference in results if not difference.figure.idle]
+
+
+def _rivals(comparison: ComparisonData) -> int:
+    return sum(difference.figure.group == "wins" for difference in _telling(comparison))
 
 
 def _steady_topics(results: Sequence[Difference]) -> list[str]:
@@ -234,10 +237,10 @@ def _of_sweep(sweep: SweepData) -> Iterator[str]:
 
 
 def _worth_a_sentence(comparison: ComparisonData) -> list[Difference]:
-    """Between two players the spread only repeats the margin, as a sole part repeats the score."""
+    """Between two sides the spread only repeats the margin, as a sole part repeats the score."""
     groups = [difference.figure.group for difference in comparison.differences.values()]
     changes = [d for d in _telling(comparison) if d.clear]
-    changes = [d for d in changes if d.figure.key != "spread" or comparison.trial.players > 2]
+    changes = [d for d in changes if d.figure.key != "spread" or _rivals(comparison) > 2]
     return [d for d in changes if d.figure.group != "part" or groups.count("part") > 1]
 
 
