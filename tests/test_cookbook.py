@@ -11,6 +11,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from logic import is_logic, items, logic_lines
 from support import load, play_randomly, rules_from
 
 import rulewright
@@ -33,20 +34,6 @@ def game_of(name):
     return next(
         folder.parent.name for folder in bundled()[name].parents if folder.name == "variants"
     )
-
-
-def items(text):
-    """A file's top-level items, each with the lines that are indented under it."""
-    return re.split(r"(?<=\n)(?=\S)", text)
-
-
-def is_logic(item):
-    return not re.match(r"language |variant |[>#]|(replace |remove )?example ", item)
-
-
-def logic_lines(text):
-    lines = [line.strip() for item in items(text) if is_logic(item) for line in item.splitlines()]
-    return [line for line in lines if line and not line.startswith((">", "#"))]
 
 
 def pairs():
