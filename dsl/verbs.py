@@ -22,7 +22,7 @@ _PARTICIPLES = dict(
         "be:been begin:begun bet:bet bid:bid break:broken bring:brought build:built buy:bought "
         "cast:cast catch:caught choose:chosen cut:cut deal:dealt dig:dug do:done draw:drawn "
         "feed:fed fight:fought find:found flee:fled fly:flown get:got give:given go:gone "
-        "have:had hide:hidden hit:hit hold:held keep:kept know:known lay:laid lead:led leave:left "
+        "hang:hung have:had hide:hidden hit:hit hold:held keep:kept know:known lay:laid lead:led leave:left "
         "lend:lent lose:lost make:made meet:met pay:paid put:put redraw:redrawn run:run say:said "
         "see:seen sell:sold send:sent set:set shed:shed shoot:shot show:shown sink:sunk "
         "slide:slid spend:spent split:split stand:stood steal:stolen strike:struck take:taken "
@@ -72,6 +72,9 @@ def third_person(verb: str) -> str:
 
 
 def participle(verb: str) -> str:
+    if " " in verb:
+        head, _, particle = verb.partition(" ")
+        return f"{participle(head)} {particle}"
     stem = verb + verb[-1] if _DOUBLES_ITS_END.search(verb) else verb.removesuffix("e")
     return _PARTICIPLES.get(verb) or re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
 
@@ -82,6 +85,13 @@ def is_participle(word: str) -> bool:
 
 def is_adjective(word: str) -> bool:
     return word in _ADJECTIVES or is_participle(word)
+
+
+def is_noun(name: str) -> bool:
+    """Whether a name that an author made up could follow "a": `column`, but not `x` or `sold`."""
+    last = name.split(" ")[-1]
+    is_word = len(last) > 2 and last.isalpha() and last not in PREPOSITIONS | {"many", "much"}
+    return is_word and not is_adjective(last) and (not last.endswith("s") or last.endswith("ss"))
 
 
 def predicate(label: str) -> tuple[str, str]:
@@ -95,7 +105,10 @@ def predicate(label: str) -> tuple[str, str]:
         return "have", f"{first} {_definite(rest)}".strip()
     if rest and rest[-1] in deeds:
         return "have", f"{rest[-1]} {_definite(words[:-1])}"
-    if not rest or first in PREPOSITIONS | DETERMINERS or is_participle(first):
+    is_state = is_adjective(first) and (
+        not rest or rest[0] in PREPOSITIONS or first not in _ADJECTIVES
+    )
+    if not rest or first in PREPOSITIONS | DETERMINERS or is_state or first.endswith("ing"):
         return "be", label
     return "have", _definite(words)
 

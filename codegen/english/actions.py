@@ -15,8 +15,10 @@ from rulewright.codegen.english.phrases import (
     Thing,
     clause,
     denial,
+    joined,
     noun,
     order,
+    per,
     quantity,
     unowned,
     words,
@@ -25,7 +27,7 @@ from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.usage import built_in, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
-from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
+from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, YES_NO
 from rulewright.dsl.syntax import tree
 
 Action = (
@@ -73,7 +75,8 @@ def action(voice: Voice, node: Action) -> Phrase:
 def do(voice: Voice, node: typed.Do) -> Clause:
     if node.routine is None:
         return order(None, "do", "nothing")
-    return callees.deed(voice, node.routine, callees.values_of(voice, node.routine, node.arguments))
+    deed = callees.deed(voice, node.routine, callees.values_of(voice, node.routine, node.arguments))
+    return deed.but(rest=(*deed.rest, "as usual")) if node.routine is voice.replaced else deed
 
 
 def _holder(voice: Voice, node: typed.Expression) -> Phrase | None:
@@ -83,7 +86,11 @@ def _holder(voice: Voice, node: typed.Expression) -> Phrase | None:
 
 
 def _amount(voice: Voice, target: typed.Expression, value: typed.Expression) -> Phrase:
-    amount, member = voice.thing(value), next(typed.uses(target), None)
+    return _in_units(voice, target, voice.thing(value))
+
+
+def _in_units(voice: Voice, target: typed.Expression, amount: Phrase) -> Phrase:
+    member = next(typed.uses(target), None)
     unit = voice.usage.units.get(member.name) if member else None
     if unit and isinstance(amount, Figure | Count):
         return quantity(amount, noun(unit, abstract=True))
@@ -110,6 +117,8 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
     if node.operator != "=":
         verb, joint = ("add", "to") if node.operator == "+" else ("remove", "from")
         return order(None, verb, lists.whole(voice, value), joint, target)
+    if written.type == PLAYER and built_in(value) != "nothing" and not built_in(written):
+        return _appoint(voice, target, voice.thing(value))
     if built_in(value) == "nothing" or (isinstance(value, typed.ListOf) and not value.items):
         return order(None, "clear", target)
     if isinstance(written, typed.Field) and built_in(written) == "owner":
@@ -128,29 +137,51 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
     return clause(target, "become", lists.whole(voice, value))
 
 
-def _change(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
+def _appoint(voice: Voice, role: Phrase, player: Phrase) -> Clause:
+    """`you become the leader`, `put your stone on it`."""
+    if isinstance(role, Thing) and role.owner and role.one in names.MARKERS:
+        marker = noun(role.one, owner=player, abstract=True)
+        return order(player if player is voice.actor else None, "put", marker, "on", role.owner)
+    return clause(player, "become", role.but(abstract=True))
+
+
+def _change(
+    voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression, limit: Part = ""
+) -> Phrase:
     """Of a number. What a player has an amount of is gained and lost."""
     owned = target.things if isinstance(target, Count) and target.things.holder else None
     if node.operator == "=":
         return _new_number(voice, node, owned or target, value)
     capped = [side for side in operands(value, "min") if side != node.target]
-    floor = ""
     if node.operator == "-" and len(capped) == 1 and len(operands(value, "min")) == 2:
-        value, floor = capped[0], ", down to a minimum of 0,"
+        value, limit = capped[0], "(down to a minimum of 0)"
+        if owned:
+            limit = words("(or all that", clause(owned.holder, "have"), ", if that is less)")
     if owned:
         amount = quantity(voice.thing(value), unowned(owned).but(abstract=True))
-        return order(owned.holder, "gain" if node.operator == "+" else "lose", amount, floor)
+        return order(owned.holder, "gain" if node.operator == "+" else "lose", amount, limit)
     amount = _amount(voice, node.target, value)
     verb, joint = ("add", "to") if node.operator == "+" else ("subtract", "from")
-    if isinstance(voice.thing(value), Count) or amount.loose > PRODUCT:
-        return order(_actor(voice, node.target), verb, joint, target, amount, floor)
-    return order(_actor(voice, node.target), verb, amount, joint, target, floor)
+    actor, tally = _actor(voice, node.target), voice.thing(value)
+    if isinstance(tally, Count) and not (tally.things.mass or tally.things.abstract):
+        rate = _in_units(voice, node.target, tally.rate or Figure("1", 1))
+        return order(actor, verb, rate, joint, target, *per(tally), limit)
+    if amount.loose > PRODUCT:
+        return order(actor, verb, joint, target, amount, limit)
+    return order(actor, verb, amount, joint, target, limit)
 
 
 def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
-    if (pair := sides(value, "+", "-")) and pair[0] == node.target:
-        change = typed.Set(node, operator=getattr(value, "operator", ""))
-        return _change(voice, change, form(voice, node.target), pair[1])
+    changes: list[tuple[typed.Expression, Part]] = [(value, "")]
+    for function, bound in (("min", "(up to a maximum of"), ("max", "(down to a minimum of")):
+        if len(pair := operands(value, function)) == 2:
+            changes += [(a, words(bound, voice.thing(b), ")")) for a, b in (pair, pair[::-1])]
+    for change, limit in changes:
+        if (pair := sides(change, "+", "-")) and pair[0] == node.target:
+            step = typed.Set(node, operator=getattr(change, "operator", ""))
+            return _change(voice, step, form(voice, node.target), pair[1], limit)
+    if (pair := sides(value, "/")) and pair[0] == node.target and voice.figures.fixed(pair[1]) == 2:
+        return order(None, "halve", target, "(rounding down)")
     if (pair := sides(value, "*")) and node.target in pair and 2 in map(voice.figures.fixed, pair):
         return order(None, "double", target)
     if (
@@ -170,7 +201,7 @@ def _actor(voice: Voice, *places: typed.Expression) -> Phrase | None:
     return voice.actor if is_own else None
 
 
-def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> Clause | None:
+def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> Phrase | None:
     """Two changes that together move an amount: paying, or taking a whole pot."""
     if not (isinstance(first, typed.Set) and isinstance(second, typed.Set)):
         return None
@@ -191,13 +222,18 @@ def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> C
             if isinstance(source, Thing) and not (source.plural or source.owner)
             else words("all of", source)
         )
-        return order(taker, "take", everything, "and add it to", target)
+        adding = order(taker, "add", "them" if source.plural else "it", "to", target)
+        return joined("and", order(taker, "take", everything), adding)
     taken, given = (first, second) if operators == "-+" else (second, first)
     reads_a_side = any(part in (taken.target, given.target) for part in tree.walk(first.value))
     if operators not in ("-+", "+-") or first.value != second.value or reads_a_side:
         return None
     source, target = form(voice, taken.target), form(voice, given.target)
     payer, payee = _holder(voice, taken.target), _holder(voice, given.target)
+    units = [_unit_of(voice, side.target) for side in (taken, given)]
+    is_exchange = payer is payee or all(units)
+    if is_exchange and units[0] != units[1]:
+        return None
     amount: Parts = (_amount(voice, taken.target, first.value), "from", _whole(voice, taken.target))
     is_alike = [*typed.uses(taken.target)] == [*typed.uses(given.target)]
     if isinstance(source, Count) and payer:
@@ -210,8 +246,17 @@ def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> C
             return order(YOU, "take", *amount, "from", payer)
         target = payee if payee and is_alike else target
     elif payee and not payer:
-        return order(payee, "take", *amount, "and add it to", _whole(voice, given.target))
+        adding = order(payee, "add", "that", "to", _whole(voice, given.target))
+        return joined("and", order(payee, "take", *amount), adding)
     return order(payer, "pay" if payer else "move", *amount, "to", target)
+
+
+def _unit_of(voice: Voice, node: typed.Expression) -> str:
+    """What it is an amount of, if the rules say."""
+    phrase = form(voice, node)
+    if isinstance(phrase, Count):
+        return phrase.things.many.split(" ")[-1]
+    return next((voice.usage.units.get(member.name, "") for member in typed.uses(node)), "")
 
 
 def _whole(voice: Voice, node: typed.Expression) -> Phrase:
@@ -226,7 +271,7 @@ def _move(voice: Voice, node: typed.Move) -> Clause:
     down = ", face down" * node.face_down
     source, *count = operands(node.pieces, "top") or (None,)
     actor = _actor(voice, node.zone, source or node.pieces)
-    if isinstance(zone, tree.Layout) and node.position:
+    if node.position and node.position.type.element == SPOT:
         return order(voice.actor, "lay", pieces, "at", voice.thing(node.position))
     if source and taker and label == "hand" and not node.position and not _holder(voice, source):
         amount = voice.thing(count[0]) if count else Figure("1", 1)
@@ -235,14 +280,19 @@ def _move(voice: Voice, node: typed.Move) -> Clause:
         return order(taker, "draw", drawn, "from", voice.thing(source), down)
     if label.startswith("discard") and not (node.position or taker):
         return order(actor, "discard", pieces, down)
-    where: list[Part] = ["back in" if zone is None else nouns.inside(label), place]
+    if zone is None:
+        return order(actor, "return", pieces, "to", place, down)
+    where: list[Part] = [nouns.inside(label), place]
+    lies_in = isinstance(pieces, Thing) and pieces.after[:1] in (("in",), ("on",), ("at",))
     if node.position and voice.figures.fixed(node.position) == 1:
         where = ["at the front of" if place.plural else "on the bottom of", place]
     elif node.position:
         where += [", in position", voice.thing(node.position), "counting from the bottom"]
     elif isinstance(node.zone, typed.Field) and label == voice.noun(node.zone.type).many:
-        where = ["at" if taker is None else "with", voice.thing(node.zone.subject)]
-    elif place.plural or (taker and label[:1].isupper()):
+        if taker:
+            return order(actor, "add", pieces, "to", place, down)
+        where = ["at", voice.thing(node.zone.subject)]
+    elif lies_in or place.plural or (taker and label[:1].isupper()):
         return order(actor, "move", pieces, "to", place, down)
     return order(actor, "put", pieces, *where, down)
 

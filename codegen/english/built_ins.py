@@ -6,6 +6,7 @@ from rulewright.codegen.english import lists, places
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     PRODUCT,
+    SUM,
     Count,
     Figure,
     Phrase,
@@ -41,6 +42,8 @@ def _top(voice: Voice, node: typed.Call) -> Phrase:
     if not count or voice.figures.fixed(count[0]) == 1:
         return lists.picked(voice, source, "top")
     sort, amount = voice.noun(source.type), voice.thing(count[0])
+    if not (isinstance(amount, Figure) or lists.is_pile(source)):
+        return words("as many of", voice.items(source), "as", bracketed(amount), plural=True)
     if not isinstance(amount, Figure):
         return words(quantity(amount, sort), "from the top of", voice.thing(source), plural=True)
     end = "top" if lists.is_pile(source) else "last"
@@ -54,8 +57,8 @@ def _fold(adjective: str, of_two: str) -> Wording:
             given = [bracketed(voice.thing(number), PRODUCT) for number in node.arguments]
             if adjective == "total":
                 return words("the total of", joined("and", *given), loose=OPEN_ENDED, abstract=True)
-            which = f", whichever is {adjective if others[1:] else of_two},"
-            return words(joined("or", *given), which, loose=PRODUCT, abstract=True)
+            which = f"the {adjective if others[1:] else of_two} of"
+            return words(which, joined("and", *given), loose=SUM, abstract=True)
         if isinstance(first, typed.Each):
             inner, item = voice.with_item(first.name.code)
             value = inner.thing(first.value)
@@ -66,7 +69,11 @@ def _fold(adjective: str, of_two: str) -> Wording:
             )
             if isinstance(value, Thing) and value.owner is item and mentions(value, item) == 1:
                 joint = "of" if adjective == "total" else "among"
-                before = (adjective, "number of" * value.plural, *value.before)
+                before = (
+                    adjective,
+                    "number of" * (value.plural and not value.abstract),
+                    *value.before,
+                )
                 text = value.but(owner=None, before=before, determiner="the")
                 return words(text, joint, voice.items(first.source), abstract=True)
         whole = voice.thing(first)
@@ -92,9 +99,7 @@ def die(voice: Voice, node: typed.Call) -> Thing:
 
 def _position(voice: Voice, node: typed.Call) -> Phrase:
     item, things = voice.thing(node.arguments[0]), voice.thing(node.arguments[1])
-    return noun(
-        "position", owner=item, after=("among" if things.plural else "in", things), abstract=True
-    )
+    return noun("position", owner=item, after=lists.within(things), abstract=True)
 
 
 def _unique(voice: Voice, node: typed.Call) -> Phrase:
@@ -120,8 +125,8 @@ WORDINGS: dict[str, Wording] = {
     "last": lambda voice, node: lists.picked(voice, node.arguments[0], "last"),
     "top": _top,
     "sum": _fold("total", "total"),
-    "min": _fold("lowest", "less"),
-    "max": _fold("highest", "more"),
+    "min": _fold("lowest", "lesser"),
+    "max": _fold("highest", "greater"),
     "abs": _absolute,
     "sqrt": phrase("the square root of {} (rounded down)"),
     "mod": phrase("the remainder of {} divided by {}", OPEN_ENDED),

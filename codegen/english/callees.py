@@ -9,8 +9,10 @@ from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
     Count,
+    Figure,
     Phrase,
     Thing,
+    Words,
     clause,
     joined,
     noun,
@@ -34,16 +36,26 @@ _LONGEST_INLINED = 12  # nodes
 
 def values_of(voice: Voice, callee: Callee, given: Sequence[typed.Expression]) -> Values:
     return {
-        local.name: voice.items(node) if node.type.many else voice.thing(node)
+        local.name: _value(voice, local, node)
         for local, node in zip(callee.inputs, given, strict=True)
     }
+
+
+def _value(voice: Voice, parameter: Local, node: typed.Expression) -> Phrase:
+    """A `hand` is given `your hand`, but `cards` are given `the cards in your hand`."""
+    value = voice.thing(node)
+    if node.type.many:
+        is_whole = value.plural or not nouns.is_plural(spoken(parameter.name))
+        return value if is_whole else voice.items(node)
+    is_amount = node.type == NUMBER and not isinstance(value, Figure | Count)
+    return words(value, abstract=True, loose=value.loose) if is_amount else value
 
 
 def inlined(voice: Voice, define: typed.Define, values: Values) -> Voice | None:
     """The voice for its formula, if that is short and the define has no words of its own."""
     if define.label or define.notes or define.modifiers or define.value is None:
         return None
-    if len(list(tree.walk(define.value))) > _LONGEST_INLINED:
+    if define.name == "score" or len(list(tree.walk(define.value))) > _LONGEST_INLINED:
         return None
     for local in define.inputs:
         voice = voice.knowing(local.code, values[local.name])
@@ -53,6 +65,12 @@ def inlined(voice: Voice, define: typed.Define, values: Values) -> Voice | None:
 def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
     """A noun phrase, or for a yes/no the claim that it holds."""
     label = _label(voice, define)
+    unsaid = [
+        f"{spoken(x.name)} {{{x.name}}}"
+        for x in define.inputs
+        if isinstance(values[x.name], Figure) and f"{{{x.name}}}" not in label
+    ]
+    label += f" (with {', '.join(unsaid)})" * bool(unsaid)
     if define.type == YES_NO:
         is_name = "{" not in label and len(label.split(" ")) < 3
         return names.flag(label, None) if is_name else labels.as_claim(label, values)
@@ -61,7 +79,10 @@ def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
     if define.type == NUMBER and is_tally and isinstance(counted, Thing) and counted.plural:
         return Count(counted, abstract=True)
     sort = voice.noun(define.type)
-    return labels.as_noun(label, values).but(person=sort.person, abstract=sort.abstract)
+    said = labels.as_noun(label, values).but(person=sort.person, abstract=sort.abstract)
+    if isinstance(said, Words) and nouns.is_plural(label.partition(",")[0].removeprefix("all ")):
+        return said.but(plural=True)
+    return said
 
 
 def _label(voice: Voice, define: typed.Define) -> str:
@@ -97,7 +118,7 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
     if routine.name in voice.program.declared["reaction"]:
         player, answer = values.values()
         return order(player, "answer", "with", answer, "(", quoted(title_of(voice, routine)), ")")
-    label = voice.figures.prose(routine.label or "")
+    label = voice.figures.prose(routine.label or "take a turn" * (routine.name == "turn"))
     has_values = "{" in label
     label = re.sub(r"^(\w+) an? \w+, which is (?:\{\w+\}'s )?", r"\1 ", label)
     label = label.partition(", ")[0] if brief else label
@@ -106,8 +127,12 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
         return order(voice.actor, "use", labels.as_noun(label, values) if "{" in label else ability)
     said = labels.tokens(label or spoken(routine.name))
     if said[0] in ("have", "let") and said[2:] and said[1][1:-1] in values:
-        said = said[1:]
+        said = [said[1], *["may"] * (not brief and _can_be_declined(routine)), *said[2:]]
+    if said[0] in ("a", "an") and label:
+        return order(None, "resolve", *labels.filled(said, values))
     if said[1:] and (subject := values.get(said[0][1:-1])):
+        if said[1] in verbs.PREPOSITIONS:
+            return Clause(None, "", labels.filled(said, values))
         return labels.predicated(subject, said[1:], values).but(order=True)
     unnamed = [value for name, value in values.items() if f"{{{name}}}" not in label]
     doer = next((value for value in unnamed if value.person and not value.plural), None)
@@ -121,6 +146,14 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
         )
     about = ("for", joined("and", *unnamed)) if unnamed else ()
     return order(None, "carry", "out", quoted(title_of(voice, routine)), *about)
+
+
+def _can_be_declined(routine: typed.Routine) -> bool:
+    first = next((node for node in tree.walk(routine) if isinstance(node, typed.Decision)), None)
+    options = first.options if isinstance(first, typed.Menu) else []
+    acts = ([node for node in option.body if not isinstance(node, tree.Note)] for option in options)
+    is_idle = (all(isinstance(n, typed.Do) and not n.routine for n in body) for body in acts)
+    return getattr(first, "may", False) or any(is_idle)
 
 
 def outcome(voice: Voice, routine: typed.Routine, values: Values) -> Phrase:
@@ -148,7 +181,7 @@ def title_of(voice: Voice, declaration: tree.Declaration) -> str:
     """A heading. In a phrase, a value stands as `a ship`. A figure cannot, so the name serves."""
     name = spoken(declaration.name.rpartition(".")[2])
     label = voice.figures.prose(declaration.label or ("set-up" if name == "setup" else name))
-    if declaration.name == "turn" and ("{" in label or label == "take a turn"):
+    if declaration.name == "turn" and ("{" in label or label in ("turn", "take a turn")):
         return "A turn"
     inputs = declaration.inputs if isinstance(declaration, Callee) else []
     if isinstance(declaration, typed.Routine) and "{" in label:

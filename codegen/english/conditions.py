@@ -2,12 +2,13 @@
 
 import re
 
-from rulewright.codegen.english import callees, goods, lists, names, nouns
+from rulewright.codegen.english import callees, goods, lists, names
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.noun_phrases import form, given
 from rulewright.codegen.english.phrases import (
     IT,
     THERE,
+    YOU,
     Clause,
     Count,
     Entity,
@@ -15,12 +16,10 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Test,
     Thing,
-    bracketed,
     clause,
     denial,
     having,
     joined,
-    mentions,
     noun,
     unowned,
     words,
@@ -42,7 +41,7 @@ _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
 _LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
 _CLASSES = verbs.word_set("sort kind type suit class category")
-_MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
+_PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot")
 _PERIODS = verbs.word_set("round turn day voyage trick lap deal year season age")
 
 
@@ -51,6 +50,8 @@ def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
         counts = [count for count, value in known.items() if bool(value.value) != deny]
         if 0 < len(counts) < len(known):
             return clause(THERE, "be", words(player_counts(counts), plural=counts != [1]))
+    if node.span in voice.stand_ins:
+        return denial(voice.stand_ins[node.span]) if deny else voice.stand_ins[node.span]
     if isinstance(node, typed.Unary):
         if node.operator == "not":
             return claim(voice, node.operand, not deny)
@@ -120,7 +121,9 @@ def _local(voice: Voice, local: Local) -> Phrase:
             return callees.outcome(voice, value.routine, given)
         if voice.looks_back and not isinstance(value, typed.Do) and not value.code.rolls:
             return voice.claim(value).but(past=True)
-    is_about_actor = label.endswith("ing") or verbs.predicate(label)[1].partition(" ")[0] == "won"
+    verb, rest = verbs.predicate(label)
+    is_deed = verb == "have" and verbs.is_participle(rest.partition(" ")[0])
+    is_about_actor = label.endswith("ing") or is_deed or verb in verbs.MODALS
     return names.flag(label, voice.actor if is_about_actor else None)
 
 
@@ -140,7 +143,7 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
             source = typed.Each(source, value=rest.learn(type=YES_NO))
         inner, item = voice.with_item(code, things.single("every"))
         holds = inner.claim(source.value)
-        if function == "all" and not deny and mentions(holds, item):
+        if function == "all" and not deny and getattr(holds, "subject", None) is item:
             return holds
         if function == "any":
             things = lists.narrowed(voice, things, code, typed.joined_by(source.value, "and"))
@@ -210,7 +213,7 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         things = voice.items(right) if right.type.many else None
         if things and things.holder and things.after:
             return having(things.but(one=item.one, many=item.many).single(item.determiner))
-    return clause(item, "be", *_within(voice.thing(right)))
+    return clause(item, "be", *lists.within(voice.thing(right)))
 
 
 def _comparison(
@@ -219,7 +222,9 @@ def _comparison(
     subject, other = voice.thing(left), voice.thing(right)
     if isinstance(subject, Figure) and not isinstance(other, Figure):
         return _comparison(voice, right, _MIRRORED.get(operator, operator), left)
-    things = _tally(subject)
+    if operator.startswith("is") and (told := _sort_of_number(voice, left, right)):
+        return denial(told) if operator == "is not" else told
+    things = _tally(subject) or _in_a_purse(voice, left, subject)
     if things and isinstance(other, Figure):
         return _has(things, operator, other, is_report=bool(voice.seats))
     others = _tally(other)
@@ -236,6 +241,44 @@ def _comparison(
         )
         return clause(IT, "be", f"{period} {number}", reach).but(denied=operator == "is not")
     return _measured(subject, operator, other)
+
+
+def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase | None:
+    """`it is an eight`, `it has the same rank as yours`, `the round is even`."""
+    if isinstance(left, typed.Field) and (rank := names.rank_noun(voice, left, right)):
+        return clause(voice.thing(left.subject), "be", rank)
+    if (division := operands(left, "mod")) and (rest := voice.figures.fixed(right)) is not None:
+        number = voice.thing(division[0])
+        if voice.figures.fixed(division[1]) == 2 and rest in (0, 1):
+            return clause(_as_number(number), "be", "odd" if rest else "even")
+        if rest == 0:
+            return clause(_as_number(number), "be", "a multiple of", voice.thing(division[1]))
+    return _likeness(voice, left, right) if not _tally(voice.thing(left)) else None
+
+
+def _as_number(amount: Phrase) -> Phrase:
+    things = _tally(amount)
+    return words(Count(things.but(abstract=False))) if things and things.plural else amount
+
+
+def _likeness(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase | None:
+    if not (isinstance(left, typed.Field) and isinstance(right, typed.Field)):
+        return None
+    own, other = voice.thing(left), voice.thing(right)
+    if left.meaning is not right.meaning or not (
+        isinstance(own, Thing) and isinstance(other, Thing)
+    ):
+        return None
+    same = own.but(owner=None, before=("same",), abstract=True, person=False)
+    return clause(own.owner, "have", same, "as", other.owner) if own.owner and other.owner else None
+
+
+def _in_a_purse(voice: Voice, node: typed.Expression, purse: Phrase) -> Thing | None:
+    """`the doubloons in your purse`, if the rules say what it holds."""
+    unit = next((voice.usage.units.get(member.name) for member in typed.uses(node)), None)
+    if unit and isinstance(purse, Thing) and purse.one.split(" ")[-1] in _PURSES:
+        return noun(unit, after=("in", purse), holder=purse.owner)
+    return None
 
 
 def _measured(subject: Phrase, operator: str, other: Phrase) -> Clause:
@@ -312,6 +355,8 @@ def _identity(voice: Voice, left: typed.Expression, right: typed.Expression) -> 
         return _consists_of(voice, left, right)
     if told := _at_an_end(voice, left, right) or _at_an_end(voice, right, left):
         return told
+    if told := _likeness(voice, left, right):
+        return told
     if isinstance(left, typed.Field) and (told := _property(voice, left, right)):
         return told
     subject, value, meaning = voice.thing(left), voice.thing(right), getattr(right, "meaning", None)
@@ -336,12 +381,9 @@ def _at_an_end(voice: Voice, end: typed.Expression, item: typed.Expression) -> P
     source = next(iter(operands(end, which)), None) if which else None
     if not (source and any(isinstance(used, tree.Member) for used in typed.uses(source))):
         return None
-    return clause(voice.thing(item), "be", which, *_within(voice.thing(source)))
-
-
-def _within(whole: Phrase) -> tuple[str, Phrase]:
-    label = whole.one if isinstance(whole, Thing) else ""
-    return "among" if whole.plural else nouns.inside(label), bracketed(whole)
+    sort = voice.noun(item.type)
+    place = words(which) if sort.person else sort.but(before=(which,), abstract=True)
+    return clause(voice.thing(item), "be", place, *lists.within(voice.thing(source)))
 
 
 def _property(voice: Voice, field: typed.Field, right: typed.Expression) -> Phrase | None:
@@ -362,16 +404,24 @@ def _property(voice: Voice, field: typed.Field, right: typed.Expression) -> Phra
         return clause(piece, "be", label, value)
     if isinstance(meaning, Choice) and label in _CLASSES and field.subject.type.base != "player":
         return clause(piece, "be", noun(meaning.label, abstract=True).single())
-    if label in _MARKERS and field.type.base == "player":
+    if label in names.MARKERS and field.type.base == "player":
         return clause(piece, "have", noun(label, owner=value, abstract=True))
     return None
 
 
 def _absence(voice: Voice, node: typed.Expression) -> Phrase:
+    meaning = getattr(node, "meaning", None)
+    maker = voice.usage.makers.get(key_of(meaning.code)) if isinstance(meaning, Local) else None
+    if isinstance(maker, typed.Choose) and not voice.usage.writers[key_of(maker.name.code)]:
+        picked = voice.noun(node.type).single().but(abstract=True)
+        return clause(voice.thing(maker.chooser), "have", "chosen", picked).but(denied=True)
     phrase = voice.thing(node)
     thing = phrase.later if isinstance(phrase, Entity) and not phrase.first else phrase
     if not isinstance(thing, Thing):
-        return clause(phrase, "exist").but(denied=True)
+        sort = voice.noun(node.type).but(determiner="no", abstract=True)
+        return clause(
+            THERE, "be", sort, *(("on this side",) if phrase is YOU else ("that is", phrase))
+        )
     label = names.label_of(next(typed.uses(node))) if any(typed.uses(node)) else ""
     if thing.owner and label.split(" ")[-1] in verbs.PREPOSITIONS:
         nobody = "anybody" if node.type.base == "player" else "anything"

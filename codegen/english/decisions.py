@@ -22,6 +22,7 @@ from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Choice
+from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
@@ -30,9 +31,12 @@ from rulewright.dsl.syntax import tree
 def offer(voice: Voice, node: typed.Choose) -> Phrase:
     """`a card from your hand`, `up to 3 coins`."""
     things = voice.items(node.source)
-    if things.after[:1] == ("in",):
+    if things.after[:1] == ("in",) and isinstance(things.after[1], Phrase):
         things = things.but(after=("from", *things.after[1:]))
-    if not (node.least and node.most):
+    if (
+        not (node.least and node.most)
+        or voice.figures.fixed(node.least) == voice.figures.fixed(node.most) == 1
+    ):
         return things.single()
     least, most = voice.thing(node.least), voice.thing(node.most)
     if node.least == node.most:
@@ -122,7 +126,10 @@ def _context(
             if event and event.subject is YOU and event.verb != verb
             else (voice, None)
         )
-    if isinstance(home, typed.Routine):
+    if (
+        isinstance(home, typed.Routine)
+        or sum(isinstance(n, typed.Decision) for n in tree.walk(routine)) == 1
+    ):
         return inner, context
     title = (
         names.step_title(voice, home)
@@ -154,12 +161,20 @@ def _barred(
         value = voice.thing(pair[1])
         is_row = isinstance(next(typed.uses(pair[1]), None), tree.Row)
         if item.type.base == "number":
-            return words(spoken(decision.name.name), value)
+            name = spoken(decision.name.name)
+            return words(name * (isinstance(value, Figure) and verbs.is_noun(name)), value)
+        if isinstance(choice := getattr(pair[1], "meaning", None), Choice):
+            return words(quoted(choice.label))
         if is_row or not isinstance(value, Thing) or item.type.base != "choice":
             return value
+    listed = sides(tests[0], "is in") if len(tests) == 1 else ()
+    if listed and is_use(listed[0], item) and isinstance(listed[1], typed.ListOf):
+        options = listed[1].items
+        if options and not any(option.type.many or any(locals_in(option)) for option in options):
+            return joined("or", *map(voice.thing, options))
     sort = voice.noun(item.type)
     if isinstance(decision, typed.Menu):
         sort = noun("option", abstract=True)
-    elif item.type.base == "number":
+    elif item.type == NUMBER and verbs.is_noun(spoken(decision.name.name)):
         sort = noun(spoken(decision.name.name), abstract=True)
-    return lists.narrowed(voice, sort, item, tests).single("a" if tests else "any")
+    return lists.narrowed(voice, sort.single("a" if tests else "any"), item, tests)

@@ -1,19 +1,24 @@
 """Recognising what several instructions mean together, so that it can be said as people say it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from rulewright.codegen.english import lists
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.phrases import (
     PRODUCT,
     YOU,
     Clause,
     Entity,
+    Figure,
     Phrase,
     Thing,
     clause,
     mentions,
+    noun,
+    quantity,
     words,
 )
 from rulewright.codegen.english.sentences import Item, Told, compact, under
@@ -32,6 +37,7 @@ from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import NUMBER, YES_NO
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 Statements = Sequence[typed.Statement]
@@ -154,6 +160,41 @@ def if_chosen(
     return None, rest
 
 
+def answering(voice: Voice, choice: typed.Choose, chooser: Phrase, rest: Statements) -> Voice:
+    """A test of whether anything was chosen, straight after the choice, is "if you do"."""
+    test = rest[0].body[0].condition if rest and isinstance(rest[0], typed.If) else None
+    for operator in ("is", "is not") if choice.may else ():
+        if test and _tests_choice(test, choice, operator):
+            did = clause(chooser, "do").but(denied=operator == "is")
+            return voice.but(stand_ins={**voice.stand_ins, test.span: did})
+    return voice
+
+
+def done_by(chooser: Phrase, item: Entity, told: list[Item]) -> list[Item]:
+    """Whoever chooses a piece also carries out the next order about it."""
+    first = told[0] if told and isinstance(told[0], Told) and told[0].link == "act" else None
+    act = first.phrase if first else None
+    if first and isinstance(act, Clause) and act.order and not act.subject and mentions(act, item):
+        return [replace(first, phrase=act.but(subject=chooser)), *told[1:]]
+    return told
+
+
+def is_one_act(told: list[Item]) -> bool:
+    return len(told) in (1, 2) and all(isinstance(t, Told) and t.link == "act" for t in told)
+
+
+def laps(voice: Voice, node: typed.TakeTurns) -> Phrase | None:
+    """`12 rounds`, for `counting round until round > 12`."""
+    counter, most = sides(node.until, ">") or (None, None)
+    if not (node.counting and most and is_use(counter, node.counting.code)):
+        return None
+    amount = voice.thing(most)
+    if not isinstance(amount, Figure):
+        return None
+    lap = noun(spoken(node.counting.name), abstract=True)
+    return words(quantity(amount, lap), "of one turn each")
+
+
 def if_so(chooser: Phrase) -> Phrase:
     return words("if", clause(chooser, "do"))
 
@@ -162,9 +203,11 @@ def fused(
     choice: Clause, item: Entity, following: list[Item], node: typed.Choose
 ) -> list[Item] | None:
     """`you may put a card from your hand in the box`, for choosing a card and then moving it."""
-    acts = [told for told in takewhile(_is_plain_order, following[:2]) if isinstance(told, Told)]
+    chooser = choice.subject
+    theirs = takewhile(lambda told: _is_order_to(chooser, told), following[:2])
+    acts = [told for told in theirs if isinstance(told, Told)]
     orders = [told.phrase for told in acts if isinstance(told.phrase, Clause)]
-    if choice.subject is not YOU or not item.first or item.person or not orders:
+    if not chooser or node.secretly or not item.first or item.person or not orders:
         return None
     if mentions(orders[0], item) and item in orders[0].rest:
         act, size = orders[0], 1
@@ -174,16 +217,16 @@ def fused(
         return None
     sources = (node, *(source for told in acts[:size] for source in told.sources))
 
-    offer = Told(act.but(subject=YOU, modal="may"), sources, link="offer")
+    offer = Told(act.but(subject=chooser, modal="may"), sources, link="offer")
     return [
         offer,
-        *(under(if_so(YOU), (), following[size:], follows=True) if following[size:] else []),
+        *(under(if_so(chooser), (), following[size:], follows=True) if following[size:] else []),
     ]
 
 
-def _is_plain_order(item: Item) -> bool:
+def _is_order_to(player: Phrase | None, item: Item) -> bool:
     phrase = item.phrase if isinstance(item, Told) and item.link == "act" else None
-    return isinstance(phrase, Clause) and phrase.order and phrase.subject in (None, YOU)
+    return isinstance(phrase, Clause) and phrase.order and phrase.subject in (None, player)
 
 
 def _is_used_elsewhere(voice: Voice, code: Expr, here: Sequence[tree.Node]) -> bool:
@@ -210,7 +253,9 @@ def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
     lets = list(
         takewhile(lambda n: isinstance(n, typed.Let) and not isinstance(n.value, typed.Do), rest)
     )
-    at_once = [part for line in rest[: len(lets) + 1] for part in head_of(line)]
+    pair = [line for line in rest[len(lets) : len(lets) + 2] if isinstance(line, typed.Set)]
+    is_payment = len(pair) == 2 and pair[0].value == pair[1].value and code.type != NUMBER
+    at_once = [part for line in rest[: len(lets) + 1 + is_payment] for part in head_of(line)]
     is_repeated = any(
         isinstance(line, typed.Repeat | typed.TakeTurns) for line in rest[: len(lets) + 1]
     )
@@ -220,7 +265,7 @@ def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
         return None
     if code.type == YES_NO:
         return voice.claim(value) if early == len(uses) else None
-    phrase = voice.items(value) if value.type.many else voice.thing(value)
+    phrase = lists.whole(voice, value)
     if len(uses) == 1:
         return phrase
     has_rival = any(isinstance(n, typed.Let) and n.name.type == code.type for n in logic_of(*rest))
@@ -229,7 +274,7 @@ def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
     sort = (
         Thing("amount", "amounts", abstract=True) if code.type == NUMBER else voice.noun(code.type)
     )
-    later = sort.several("those") if code.type.many else sort.single("that")
+    later = sort.several("those") if code.type.many and phrase.plural else sort.single("that")
     return Entity(later, phrase, plural=later.plural, person=sort.person, abstract=sort.abstract)
 
 
@@ -237,7 +282,7 @@ def is_distributive(told: list[Item], item: Entity) -> bool:
     """Whether a loop's body reads right with `each card` in the place of its first mention."""
     if not told:
         return False
-    first, *rest = compact(told)
+    first, *rest = compact(told, is_tight=True)
     if not (isinstance(first, Told) and first.link in ("act", "offer") and not first.below):
         return False
     if not all(isinstance(sequel, Told) and sequel.follows for sequel in rest):

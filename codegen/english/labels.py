@@ -14,6 +14,7 @@ from rulewright.codegen.english.phrases import (
     Part,
     Parts,
     Phrase,
+    Subject,
     Thing,
     Whose,
     Words,
@@ -29,6 +30,8 @@ SOME = Words(("some",), abstract=True)  # a number that is beside the point
 
 _TOKEN = re.compile(r"\{\w+\}(?:'s)?|(?:\[[^\]]*\]|[^\s{])+|\{")
 _NOT_A_UNIT = verbs.PREPOSITIONS | verbs.AUXILIARIES | verbs.word_set("and or more that if times")
+_OPEN_A_CLAUSE = verbs.word_set("that what whom which when where while if as until")
+_SIDES = verbs.word_set("left right side top bottom end rest front back north east south west")
 _HARD_TO_DENY = verbs.word_set("and every all each some")
 
 
@@ -48,22 +51,44 @@ def filled(words: list[str], values: Values) -> Parts:
             parts.append("" if waiting and _is_unit(waiting[-1]) else "some")
         elif word.endswith("'s"):
             parts.append(Whose(value))
+        elif previous in _OPEN_A_CLAUSE and waiting and _can_be_a_verb(waiting[-1], value):
+            agrees = waiting[-1].endswith("s")
+            parts.append(Subject(value, verbs.base_of(waiting.pop()) if agrees else ""))
         elif _is_amount(value) and waiting and _is_unit(waiting[-1]):
             unit = waiting.pop()
             parts.append(quantity(value, noun(unit, mass=not nouns.is_plural(unit), abstract=True)))
         elif previous in ("a", "an") and isinstance(value, Thing):
             parts[-1] = value.single()
-        elif isinstance(previous, Whose) and isinstance(value, Entity) and not value.abstract:
+        elif (isinstance(previous, Whose) and isinstance(value, Entity) and not value.abstract) or (
+            previous == "the" and getattr(value, "owner", None)
+        ):
             parts[-1] = value
         elif isinstance(previous, Whose) or previous in verbs.DETERMINERS - {"that"}:
             parts.append(Bare(value))
         else:
             parts.append(bracketed(value, 1) if waiting else value)
+    return _with_owner(parts)
+
+
+def _can_be_a_verb(word: str, subject: Phrase) -> bool:
+    return word.isalpha() and word not in verbs.PREPOSITIONS and not _is_amount(subject)
+
+
+def _with_owner(parts: list[Part]) -> Parts:
+    """`to the cannon rolls of {ship}` can then be `to its cannon rolls`."""
+    start = max((at for at, part in enumerate(parts) if part == "the"), default=0)
+    owned, owner = parts[start + 1 : -2], parts[-1] if parts else ""
+    label = " ".join(word for word in owned if isinstance(word, str) and _is_unit(word))
+    is_plain = start and 0 < len(owned) == len(label.split()) and _SIDES.isdisjoint(owned)
+    if is_plain and parts[-2] == "of" and isinstance(owner, Entity) and not owner.abstract:
+        return (*parts[:start], noun(label, owner=owner, abstract=True))
     return tuple(parts)
 
 
 def _is_amount(value: Phrase) -> bool:
-    return isinstance(value, Figure | Count) or (value.abstract and not isinstance(value, Thing))
+    return isinstance(value, Figure | Count) or (
+        isinstance(value, Words) and value.abstract and not value.plural
+    )
 
 
 def _is_unit(word: str) -> bool:
@@ -81,17 +106,24 @@ def as_noun(label: str, values: Values) -> Phrase:
     ):
         return Words(filled(tokens(label), values))
     after = list(filled(words[end:], values))
-    if len(after) == 2 and after[0] == "of" and isinstance(after[1], Phrase) and not owner:
-        owner, after = after[1], []
+    if after[:1] == ["of"] and isinstance(whose := after[1], Phrase) and not owner:
+        is_whole = not after[2:] or (whose.person and after[2] == "that")
+        owner, after = (whose, after[2:]) if is_whole else (None, after)
     if after[:1] in (["that"], ["who"]) and after[1:] and isinstance(verb := after[1], str):
         after[1] = Agreeing(verbs.base_of(verb)) if verb == "are" or verbs.is_verb(verb) else verb
-    before = [
-        Bare(part) if isinstance(part, Phrase) else part
-        for part in _plain(words[: end - 1], values)
-    ]
+    before: list[Part] = []
+    for part in _plain(words[: end - 1], values):
+        if isinstance(part, Phrase) and not _can_describe(part):
+            after[:0] = ["of", part]  # "your tokens of its type"
+        else:
+            before.append(Bare(part) if isinstance(part, Phrase) else part)
     thing = noun(
         words[end - 1], owner=owner, holder=owner, before=tuple(before), after=tuple(after)
     )
+    if "and" in before and thing.plural and all(isinstance(word, str) for word in before):
+        many = " ".join(words[:end])
+        one = " or ".join(map(nouns.singular, many.split(" and ")))
+        return thing.but(one=one, many=many, before=())
     if has_plural_form(label) and len(ones := _TOKEN.findall(settled(label, plural=False))) == len(
         tokens(label)
     ):
@@ -99,6 +131,11 @@ def as_noun(label: str, values: Values) -> Phrase:
             one=ones[tokens(label).index(words[end - 1])], many=words[end - 1], plural=True
         )
     return thing
+
+
+def _can_describe(value: Phrase) -> bool:
+    """Whether it can stand in front of a noun, as `cannon` can in `the cannon cards`."""
+    return isinstance(value, Figure) or (isinstance(value, Thing) and not value.owner)
 
 
 def _plain(words: list[str], values: Values) -> list[Part]:
@@ -144,6 +181,9 @@ def predicated(subject: Phrase | None, words: list[str], values: Values) -> Clau
             and not modal
         ):
             rest[at] = verbs.base_of(word) if subject is None or subject.plural else word
+    if subject and subject.person:
+        rest = ["{_self}'s" if word == "their" else word for word in rest]
+        values = {**values, "_self": subject}
     parts = filled(rest, values)
     if (
         verb in ("has", "have")

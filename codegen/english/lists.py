@@ -8,6 +8,7 @@ from rulewright.codegen.english.phrases import (
     YOU,
     Count,
     Entity,
+    Own,
     Part,
     Parts,
     Phrase,
@@ -20,7 +21,7 @@ from rulewright.codegen.english.phrases import (
     unowned,
     words,
 )
-from rulewright.codegen.english.usage import built_in, is_use, sides
+from rulewright.codegen.english.usage import built_in, is_use, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr
@@ -34,11 +35,20 @@ def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
     inner = whole.later if isinstance(whole, Entity) and not whole.first else whole
     if isinstance(inner, Thing) and inner.plural:
         return inner
-    label = inner.one if isinstance(inner, Thing) else ""
-    place = "among" if whole.plural or verbs.is_adjective(label.lower()) else nouns.inside(label)
+    label, sort = inner.one if isinstance(inner, Thing) else "", voice.noun(type_).several()
+    if isinstance(inner, Thing) and names.is_a_sort(voice, label) and not inner.owner:
+        return inner
+    if whole.plural:
+        return sort.but(after=("among", bracketed(whole)), generic=sort.many, past=whole.past)
+    place = "among" if verbs.is_adjective(label.lower()) else nouns.inside(label)
     holder = inner.owner if isinstance(inner, Thing) else None
     after = (place, bracketed(whole))
-    return voice.noun(type_).several().but(after=after, holder=holder, past=whole.past)
+    return sort.but(after=after, holder=holder, past=whole.past)
+
+
+def within(whole: Phrase) -> tuple[str, Phrase]:
+    label = whole.one if isinstance(whole, Thing) else ""
+    return "among" if whole.plural else nouns.inside(label), bracketed(whole)
 
 
 def others_than(voice: Voice, player: Phrase) -> Thing:
@@ -80,9 +90,14 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
     rows = [names.sort_noun(voice, m) for m in meanings if isinstance(m, tree.Row | tree.Subkind)]
     if is_itself and is_plain and rows and len(rows) == len(options):
         one, many = (" or ".join(getattr(row, form) for row in rows) for form in ("one", "many"))
-        return things.but(one=one, many=many)
+        is_unique = not (things.plural or rows[1:]) and rows[0].determiner != "a"
+        return things.but(
+            one=one, many=many, **{"determiner": rows[0].determiner} if is_unique else {}
+        )
     if not is_use(subject, code):
         return None
+    if is_plain and test.operator == "is" and (rank := names.rank_noun(voice, left, right)):
+        return things.but(one=rank.one, many=rank.many)
     if (
         built_in(left) == "owner"
         and test.operator == "is"
@@ -90,11 +105,20 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
     ):
         owner = voice.thing(right)
         return things.but(owner=owner, holder=owner)
-    labels = [meaning.label for meaning in meanings if isinstance(meaning, Choice)]
+    labels = [_as_adjective(meaning) for meaning in meanings if isinstance(meaning, Choice)]
     is_printed = isinstance(left, typed.Field) and getattr(left.meaning, "role", "") == "attribute"
     if is_printed and labels and len(labels) == len(options) and not things.before:
-        return things.but(before=(" or ".join(map(nouns.singular, labels)),))
+        one = " or ".join(map(nouns.singular, labels))
+        if is_plain and isinstance(left, typed.Field) and left.name.name == "suit":
+            return things.but(one=one, many=" or ".join(map(nouns.plural, labels)))
+        return things.but(before=(one,))
     return None
+
+
+def _as_adjective(choice: Choice) -> str:
+    """`spanish "Spain"` describes a port by its name."""
+    is_nation = choice.label.istitle() and choice.name.endswith(("ish", "ch", "an", "ese"))
+    return choice.name.capitalize() if is_nation else choice.label
 
 
 def ranked(voice: Voice, node: typed.Ranked, *, first_only: bool = False) -> Thing:
@@ -116,6 +140,10 @@ def superlative(voice: Voice, code: Expr, key: typed.Key) -> Phrase:
     if key.value.type == YES_NO:
         test = Test(item, inner.claim(key.value, denied=not key.highest))
         return words("preference for", voice.noun(code.type).single("any").but(tests=(test,)))
+    return Own(item, _extreme(inner, item, key), person=item.person, abstract=True)
+
+
+def _extreme(inner: Voice, item: Entity, key: typed.Key) -> Phrase:
     value, extreme = inner.thing(key.value), "highest" if key.highest else "lowest"
     if value is item:
         return words("the", extreme, "value")
@@ -135,14 +163,19 @@ def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
     if built_in(node) == "players_after" and isinstance(node, typed.Call) and which in _SIDES:
         side = noun(_SIDES[which], owner=voice.thing(node.arguments[0]), abstract=True)
         return noun("player", after=("on", side), person=True)
+    if built_in(node) == "players" and which in _SIDES:
+        return noun("player", after=(f"in the {which} seat",), person=True)
     things = voice.items(node)
+    if not things.plural:
+        return things
     if is_pile(node):
         end = (
             "bottom"
             if which == "first" and names.label_of(pile_of(node)).endswith(("deck", "pile"))
             else which
         )
-        return voice.noun(node.type).but(before=(end,), after=("of", voice.thing(node)))
+        if end in ("top", "bottom"):
+            return voice.noun(node.type).but(before=(end,), after=("of", voice.thing(node)))
     return things.single("the").but(before=("last" if which == "top" else which, *things.before))
 
 
@@ -164,8 +197,24 @@ def indexed(voice: Voice, node: typed.Index) -> Phrase:
     place = voice.figures.fixed(node.position)
     if place is not None and place > 0:
         return picked(voice, node.subject, nouns.ordinal(place))
+    if is_random_pick(voice, node):
+        return voice.items(node.subject).single().followed_by("picked at random")
+    position = bracketed(voice.thing(node.position))
+    if isinstance(node.subject, typed.Call) and built_in(node.subject) == "players_after":
+        side = noun("left", owner=voice.thing(node.subject.arguments[0]), abstract=True)
+        return noun("player", after=("as many seats to", side, "as", position), person=True)
     entry = voice.items(node.subject).single("the")
-    return entry.followed_by("whose place in order is", bracketed(voice.thing(node.position)))
+    return entry.followed_by("whose position is", position)
+
+
+def is_random_pick(voice: Voice, node: tree.Node) -> bool:
+    """`players[roll(count(players))]`."""
+    if not isinstance(node, typed.Index) or not (faces := operands(node.position, "roll")):
+        return False
+    is_all = built_in(node.subject) == "players" and voice.figures.counts == (
+        voice.figures.fixed(faces[0]),
+    )
+    return is_all or operands(faces[0], "count") == (node.subject,)
 
 
 def mapped(voice: Voice, node: typed.Each) -> Phrase:
@@ -201,6 +250,8 @@ def _paired(voice: Voice, node: typed.Expression) -> Phrase:
 
 def combined(voice: Voice, node: typed.Binary) -> Phrase:
     """`+` or `-` of lists."""
+    if node.operator == "+" and (around := _round_the_table(voice, node)):
+        return around
     left, right = (whole(voice, side) for side in (node.left, node.right))
     if node.operator == "-":
         return voice.items(node.left).followed_by("(apart from", right, ")")
@@ -209,11 +260,23 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     return joined("and", left, right, plural=True)
 
 
+def _round_the_table(voice: Voice, node: typed.Binary) -> Thing | None:
+    """`[leader] + players_after(leader)`, or the other way about."""
+    for one, others in ((node.left, node.right), (node.right, node.left)):
+        alone = one.items if isinstance(one, typed.ListOf) else (one,)
+        if alone and operands(others, "players_after") == alone:
+            end = "starting" if one is node.left else "ending"
+            way = (f"(clockwise, {end} with", voice.thing(alone[0]), ")")
+            return voice.noun(PLAYER).several().but(after=way)
+    return None
+
+
 def whole(voice: Voice, node: typed.Expression) -> Phrase:
     """All that a value stands for: `the cards in your hand`, `every galleon`, `the ship`."""
     if isinstance(next(typed.uses(node), None), tree.Row) and isinstance(node, typed.Name):
         row = names.row_noun(voice, node.name)
         return row.single("every") if row.determiner == "a" else row
     phrase = voice.thing(node)
-    is_container = node.type.many and isinstance(phrase, Thing) and not phrase.plural
+    is_list = node.type.many and not (isinstance(node, typed.ListOf) or operands(node, "top"))
+    is_container = is_list and isinstance(phrase, Thing) and not phrase.plural
     return voice.items(node) if is_container else phrase

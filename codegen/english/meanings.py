@@ -6,25 +6,36 @@ from dataclasses import replace
 from rulewright.codegen.english import callees, idioms, lists, names, occasions, reactions
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import (
+    PRODUCT,
+    YOU,
+    Bare,
     Clause,
     Count,
     Figure,
     Phrase,
+    Subject,
     Thing,
     clause,
     denial,
+    having,
     joined,
     noun,
     order,
+    per,
+    quantity,
     words,
 )
 from rulewright.codegen.english.sentences import Item, Told, compact, under
-from rulewright.codegen.english.usage import is_use, key_of, operands, sides
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import is_use, key_of, negated, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
-from rulewright.dsl.graph.types import YES_NO
+from rulewright.dsl.graph.expressions import negation
+from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
+
+_SHORT_AMOUNT = 6  # words
 
 
 def trigger(
@@ -66,8 +77,13 @@ def _instead(
     if any(isinstance(n, typed.Do) and n.routine is node.laid_on for n in tree.walk(node)):
         return [Told(words("do this instead"), (), told, "list")]
     if not told:
-        verb = "be" if event and event.verb == "be" else "do"
-        return [Told(clause(event.subject, verb, "not") if event else skipped, ())]
+        is_brief = event and event.subject is YOU and event.rest[:1] == ("the",)
+        return [
+            Told(
+                event.but(modal="", denied=True, rest=("it",)) if event and is_brief else skipped,
+                (),
+            )
+        ]
     only = told[0] if len(told) == 1 and isinstance(told[0], Told) else None
     if only and only.link == "act" and event:
         return [replace(only, phrase=words(only.phrase, "instead"))]
@@ -80,7 +96,9 @@ def _about(
     """A define said of anything: `the range of a cannon on a ship`."""
     voice = voice.but(names={}, unknown={}, actor=None).addressing(inputs)
     for local in inputs:
-        if key_of(local.code) not in voice.names:
+        if local.code.type == NUMBER:
+            voice = voice.lettered(local.code)
+        elif key_of(local.code) not in voice.names:
             voice = voice.knowing(local.code, occasions.introduced(voice, local, tests))
     values = {own.name: names.local(voice, x) for own, x in zip(define.inputs, inputs, strict=True)}
     if define.name == "score" and not define.label:
@@ -99,6 +117,16 @@ def definition(voice: Voice, define: typed.Define) -> Phrase:
         return _truth(voice, term, value, "if")
     if define.name == "winners" and isinstance(value, typed.Ranked) and value.best_only:
         return clause(voice.items(value).single("the"), "win")
+    is_printed = isinstance(value, typed.Field) and value.meaning.name in voice.program.printed
+    if is_printed and getattr(said := voice.thing(value), "one", "") == getattr(term, "one", None):
+        return clause(
+            term,
+            "be",
+            "the",
+            Bare(said.but(owner=None)),
+            "printed on",
+            voice.thing(getattr(value, "subject", value)),
+        )
     return clause(term, "be", lists.whole(voice, value))
 
 
@@ -114,44 +142,35 @@ def _truth(voice: Voice, term: Phrase, value: typed.Expression, joint: str) -> P
 
 
 def part(voice: Voice, define: typed.Define, node: typed.Part) -> Phrase:
-    voice = _about(voice, define, define.inputs, [])[0]
+    voice, total = _about(voice, define, define.inputs, [])
     if define.name != "score":
         return voice.thing(node.value)
-    return _scoring(voice, node.value)
+    return _scoring(voice, total, node.value)
 
 
-def _scoring(voice: Voice, value: typed.Expression) -> Phrase:
+def _scoring(voice: Voice, total: Phrase, value: typed.Expression) -> Phrase:
     if isinstance(value, typed.Conditional) and voice.figures.truth(value.condition) is None:
-        arms = [
-            (voice.claim(value.condition, denied=no), arm)
-            for no, arm in ((False, value.value), (True, value.otherwise))
-        ]
-        paying = [(claim, arm) for claim, arm in arms if voice.figures.fixed(arm) != 0]
-        if len(paying) == 1:
-            return words("if", paying[0][0], ",", _scoring(voice, paying[0][1]))
-        return words(
-            "if",
-            arms[0][0],
-            ",",
-            _scoring(voice, value.value),
-            "; otherwise",
-            _scoring(voice, value.otherwise),
-        )
-    amount = voice.thing(value)
-    loss = value.operand if isinstance(value, typed.Unary) else None
-    rate = amount.rate if isinstance(amount, Count) else amount
+        arms = ((False, value.value), (True, value.otherwise))
+        (no, arm), *others = [(no, x) for no, x in arms if voice.figures.fixed(x) != 0] or arms
+        rest = [part for _, x in others for part in ("; otherwise", _scoring(voice, total, x))]
+        claim = voice.claim(value.condition, denied=no)
+        return words("if", claim, ",", _scoring(voice, total, arm), *rest)
+    is_loss = isinstance(value, typed.Unary)
+    amount = _as_rate(voice.thing(value.operand if isinstance(value, typed.Unary) else value))
+    tally = amount if isinstance(amount, Count) and amount.rate else None
+    rate = tally.rate if tally else amount
     if isinstance(rate, Figure) and rate.value is not None and rate.value < 0:
-        positive = Figure(str(-rate.value), -rate.value)
-        amount = amount.but(rate=positive) if isinstance(amount, Count) else positive
-    elif loss:
-        amount = voice.thing(loss)
-    else:
-        return order(None, "score", _as_rate(amount))
-    return (
-        order(None, "subtract", "from your score", _as_rate(amount))
-        if not isinstance(amount, Figure)
-        else order(None, "subtract", amount, "from your score")
-    )
+        rate, is_loss = Figure(str(-rate.value), -rate.value), not is_loss
+    assert rate
+    each = per(tally) if tally else ()
+    if isinstance(rate, Figure) and getattr(total, "one", "") == "score":
+        rate = quantity(rate, noun("points", abstract=True))
+        if not is_loss:
+            return order(None, "score", rate, *each)
+    verb, joint = ("subtract", "from") if is_loss else ("add", "to")
+    if rate.loose > PRODUCT or len(text_of(rate).split()) > _SHORT_AMOUNT:
+        return order(None, verb, joint, total, rate, *each)
+    return order(None, verb, rate, joint, total, *each)
 
 
 def _as_rate(amount: Phrase) -> Phrase:
@@ -198,6 +217,8 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         amount = _as_rate(voice.thing(more))
         if isinstance(amount, Figure):
             return order(None, verb, amount, joint, term)
+        if isinstance(amount, Count) and amount.rate:
+            return order(None, verb, amount.rate, joint, term, *per(amount))
         return clause(term, "go", "up by" if operator == "+" else "down by", amount)
     if more and voice.figures.fixed(more) == 2:
         return clause(term, "be", "doubled" if operator == "*" else "halved (rounded down)")
@@ -208,11 +229,27 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
     return clause(term, "be", voice.thing(value))
 
 
+def _opposite(test: typed.Expression) -> typed.Expression | None:
+    """A test with its `not` taken out, if it has one."""
+    if isinstance(test, typed.Binary) and test.operator.startswith("is not"):
+        return typed.Binary(
+            test, operator=test.operator.replace(" not", ""), code=negation(test.code)
+        )
+    return negated(test)
+
+
 def _adjusted_list(
     voice: Voice, node: typed.Modifier, term: Phrase, operator: str, more: typed.Expression | None
 ) -> Phrase:
     value, usual = node.value, node.define.value
+    if isinstance(value, typed.ListOf) and not value.items:
+        return having(lists.among(voice, term, node.define.type).but(determiner="no", holder=None))
     if isinstance(value, typed.Where) and is_use(value.subject, node.so_far.code):
+        if unwanted := _opposite(value.condition):
+            sort = voice.noun(value.type).several("")
+            return clause(term, "include", lists.narrowed(voice, sort, value.item, [unwanted])).but(
+                denied=True
+            )
         kept = lists.narrowed(
             voice,
             voice.noun(value.type).several(""),
@@ -247,9 +284,10 @@ def _adjusted_list(
         and after[0] == "that"
         and after[2] in ("may", "can")
         and isinstance(things, Thing)
+        and isinstance(after[1], Subject)
     ):
-        assert isinstance(after[1], Phrase) and isinstance(after[3], str)
-        act = Clause(after[1], after[3], (things.single(), closing), f"{after[2]} also")
+        assert isinstance(after[3], str)
+        act = Clause(after[1].phrase, after[3], (things.single(), closing), f"{after[2]} also")
         return act if operator == "+" else act.but(modal=after[2], denied=True)
     if closing and isinstance(things, Thing):
         things = things.single("any")

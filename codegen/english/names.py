@@ -34,8 +34,11 @@ _MEASURES = verbs.word_set(
 _ROLES = verbs.word_set(
     "destination victim opponent rival partner enemy winner loser attacker defender leader dealer"
 )
+MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
 _VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
-_ASKING = re.compile(r"(?:Which \w+|What|Whom) do you (\w+)\b")
+_ASKING = re.compile(r"(?:Which(?: \w+)?|What|Whom) do you (?!do\b)(\w+(?: up| away| back)?)\b")
+# Any piece can be one of these.
+_PARTS_PLAYED = verbs.word_set("discard bid spare prize reserve")
 
 
 def label_of(declaration: tree.Declaration) -> str:
@@ -62,6 +65,23 @@ def row_noun(voice: Voice, name: str) -> Thing:
     return Thing(one, many, "" if is_proper else "the" if is_unique else "a")
 
 
+def rank_noun(voice: Voice, field: typed.Expression, value: typed.Expression) -> Thing | None:
+    """`an eight` for `card.rank is 8`, if those are the `eight of clubs` and so on."""
+    number = voice.figures.fixed(value)
+    if not (isinstance(field, typed.Field) and field.type == NUMBER and number is not None):
+        return None
+    kind, _, column = field.meaning.name.partition(".")
+    found: dict[bool, set[str]] = {True: set(), False: set()}
+    for row in voice.program.rows.values() if field.meaning.name in voice.program.printed else ():
+        if row.kind.name == kind:
+            rank, of, _ = row.noun.label.partition(" of ")
+            has_it = set(voice.figures.cell(row.name, column).values()) == {str(number)}
+            found[has_it].add(rank if of else "")
+    rank, *others = found[True] or {""}
+    is_exact = rank and not others and rank not in found[False]
+    return Thing(rank, nouns.plural(rank), "a", abstract=True) if is_exact else None
+
+
 def sort_noun(voice: Voice, declared: tree.Row | tree.Subkind) -> Thing:
     """One of the pieces that a row or a subkind has."""
     if isinstance(declared, tree.Row):
@@ -86,6 +106,11 @@ def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase
     return thing
 
 
+def is_a_sort(voice: Voice, label: str) -> bool:
+    """Whether pieces are called that, as they are `cannon` but not `trick`."""
+    return label.split(" ")[-1].lower() in voice.usage.piece_words | _PARTS_PLAYED
+
+
 def contents(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase | None) -> Thing:
     """What a zone or a stored list has in it."""
     label, sort = label_of(declared), voice.noun(type_)
@@ -98,7 +123,11 @@ def contents(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phra
     ):
         return sort.several().but(after=("at", holder), holder=holder)
     is_title = holder is not None and label[:1].isupper()  # "your First Mate"
-    if whole.plural or is_title or whole.one == sort.many:
+    is_zone = getattr(declared, "role", "") == "zone"
+    if whole.one.endswith(sort.one) and not whole.plural:  # "the turned card"
+        return whole
+    is_theirs = whole.plural and (not is_zone or is_a_sort(voice, whole.one))
+    if is_theirs or is_title or whole.one == sort.many:
         return whole.but(plural=whole.plural or not is_title)
     place = "on" if isinstance(declared, tree.Grid) else nouns.inside(label)
     return sort.several().but(after=(place, whole.but(person=False, abstract=True)), holder=holder)
@@ -131,9 +160,7 @@ def named(voice: Voice, name: str, type_: Type) -> Thing:
     if verbs.is_adjective(said) or said in verbs.PREPOSITIONS:
         return sort.but(before=(said,))
     thing = noun(said, person=sort.person, abstract=sort.abstract)
-    if type_.many and not thing.plural:
-        return sort.but(after=("in", thing.but(abstract=True)))
-    return thing
+    return thing.but(person=False, abstract=True) if type_.many and not thing.plural else thing
 
 
 def entity(voice: Voice, name: str, code: Expr, *, new: bool = False) -> Entity:
@@ -171,7 +198,8 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
     elif isinstance(home := usage.home_of[maker.span], typed.Step) and _has_rival(voice, maker):
         later = sort.but(after=("chosen in", quoted(step_title(voice, home))))
     else:
-        later = sort.but(before=("chosen",))
+        is_named = name.code.type == NUMBER and verbs.is_noun(spoken(name.name))
+        later = (named(voice, name.name, NUMBER) if is_named else sort).but(before=("chosen",))
     return Entity(later, plural=later.plural, person=later.person, abstract=later.abstract)
 
 
@@ -186,5 +214,6 @@ def choosing_verb(decision: typed.Decision) -> str:
     """What is done with the choice, if its prompt says: "Which card do you play?"."""
     parts = decision.asking.parts if isinstance(decision.asking, typed.Text) else ()
     found = _ASKING.match(parts[0]) if parts and isinstance(parts[0], str) else None
-    following = found.string[found.end() :].strip(" ?") if found else ""
-    return found[1] if found and following not in verbs.PREPOSITIONS else ""
+    rest = found.string[found.end() :].rstrip() if found else ""
+    is_dangling = rest.endswith("?") and rest[:-1].rpartition(" ")[2] in verbs.PREPOSITIONS
+    return found[1] if found and not is_dangling else ""

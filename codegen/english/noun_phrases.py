@@ -1,5 +1,6 @@
 """Expressions as noun phrases."""
 
+import re
 from collections.abc import Callable
 from itertools import groupby
 from typing import assert_never
@@ -21,7 +22,7 @@ from rulewright.codegen.english.phrases import (
     quantity,
     words,
 )
-from rulewright.codegen.english.usage import built_in, is_short, key_of
+from rulewright.codegen.english.usage import built_in, is_short, key_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.builtins import BuiltIn
@@ -33,7 +34,12 @@ from rulewright.dsl.syntax import tree
 
 
 def thing(voice: Voice, node: typed.Expression) -> Phrase:
-    if figure := amounts.known(voice, node):
+    if (
+        built_in(next(iter(operands(node, "count")), None)) == "players"
+        and voice.figures.counts[1:]
+    ):
+        return noun("number of players", abstract=True)
+    if figure := amounts.known(voice, node) or _from_a_printed_list(voice, node):
         return figure
     if node.span in voice.stand_ins:
         return voice.stand_ins[node.span]
@@ -138,7 +144,7 @@ def _name(voice: Voice, node: typed.Name) -> Phrase:
             seat = int(node.name[1:])
             name = voice.seats[seat - 1] if seat <= len(voice.seats) else f"player {seat}"
             return words(name, person=True)
-        return NAMES[meaning.name].but()
+        return NAMES[meaning.name]
     if values := voice.figures.named(meaning.name):
         return words(by_count(values), plural=node.type.many, abstract=True)
     if isinstance(meaning, typed.Define):
@@ -152,7 +158,7 @@ def _name(voice: Voice, node: typed.Name) -> Phrase:
         return names.sort_noun(voice, meaning).several()
     if isinstance(meaning, tree.Kind):
         return sort.several()
-    return names.member(voice, meaning, node.type, None)
+    return voice.person(None, meaning.name, names.member(voice, meaning, node.type, None))
 
 
 def _defined(voice: Voice, define: typed.Define, arguments: tuple[typed.Expression, ...]) -> Phrase:
@@ -173,6 +179,24 @@ def _cell(voice: Voice, node: typed.Expression) -> dict[int, str]:
     return voice.figures.cell(row, node.name.name)
 
 
+def _from_a_printed_list(voice: Voice, node: typed.Expression) -> Phrase | None:
+    """The length or an entry of a list of numbers that is printed on a known piece."""
+    listed = (
+        node.subject if isinstance(node, typed.Index) else next(iter(operands(node, "count")), None)
+    )
+    cells = set(_cell(voice, listed).values()) if listed and listed.type == NUMBER.listed else set()
+    numbers = re.findall(r"-?\d+", cells.pop()) if len(cells) == 1 else []
+    if not numbers:
+        return None
+    if not isinstance(node, typed.Index):
+        return Figure(str(len(numbers)), len(numbers), abstract=True)
+    if (at := voice.figures.fixed(node.position)) is not None:
+        return amounts.figure({0: numbers[at - 1]}) if 0 < at <= len(numbers) else None
+    places = series([str(at + 1) for at in range(len(numbers))], "or")
+    case = clause(voice.thing(node.position), "be", places)
+    return words(series(numbers, "or"), "(according to whether", case, ")", abstract=True)
+
+
 def _field(voice: Voice, node: typed.Field) -> Phrase:
     if printed := _cell(voice, node):
         if node.type == NUMBER:
@@ -181,8 +205,11 @@ def _field(voice: Voice, node: typed.Field) -> Phrase:
     holder, sort = voice.thing(node.subject), voice.noun(node.type)
     if isinstance(node.meaning, BuiltIn):
         label = FIELDS[node.meaning.name]
-        return noun(label, owner=holder, person=sort.person, abstract=sort.abstract)
-    return names.member(voice, node.meaning, node.type, holder)
+        said = noun(label, owner=holder, holder=holder, person=sort.person, abstract=sort.abstract)
+        return voice.person(holder, label, said)
+    return voice.person(
+        holder, node.meaning.name, names.member(voice, node.meaning, node.type, holder)
+    )
 
 
 def wording(voice: Voice, node: typed.Expression) -> Phrase:
@@ -202,9 +229,11 @@ def wording(voice: Voice, node: typed.Expression) -> Phrase:
 
 def _list(voice: Voice, node: typed.ListOf) -> Phrase:
     parts: list[Phrase] = []
-    for item, alike in groupby(node.items):
+    for _, run in groupby(node.items, key=lambda item: item.span if item.code.rolls else item):
+        alike = list(run)
+        item = alike[0]
         count, phrase = (
-            len(list(alike)),
+            len(alike),
             lists.whole(voice, item) if item.type.many else voice.thing(item),
         )
         is_counted = count > 1 and isinstance(next(typed.uses(item), None), tree.Row)
@@ -229,6 +258,7 @@ def _binary(voice: Voice, node: typed.Binary) -> Phrase:
     if node.operator in ("or else", "to"):
         left, right = voice.thing(node.left), voice.thing(node.right)
         if node.operator == "or else":
+            left, right = lists.whole(voice, node.left), lists.whole(voice, node.right)
             return words(left, "(or failing that,", right, ")", plural=left.plural)
         span: tuple[Part, ...] = ("from", bracketed(left, SUM), "to", bracketed(right, SUM))
         return voice.noun(node.type).several().but(after=span)

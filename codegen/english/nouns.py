@@ -17,7 +17,8 @@ ORDINAL_WORDS = (
 QUESTION_WORDS = word_set("what how where whether")
 
 _AFTER_HEAD = PREPOSITIONS | word_set("that who whom which whose left still not next directly")
-_SURFACES = ("table", "board", "track", "island", "map", "pile", "stack", "mat")
+_AFTER_HEAD |= word_set("north east south west")
+_SURFACES = word_set("table board track island map pile stack mat ferry")
 
 
 def head_at(words: list[str]) -> int:
@@ -64,7 +65,9 @@ def indefinite(noun: str) -> str:
 def stands_alone(noun: str) -> bool:
     """Whether it takes no article: `Davy Jones' Locker`, `the table`, `what is left`."""
     first = noun.split(" ")[0].lower()
-    return first in DETERMINERS | QUESTION_WORDS or bool(re.match(r"([A-Z]\w* )*\S+('s|s') ", noun))
+    return first in DETERMINERS | QUESTION_WORDS | {"all"} or bool(
+        re.match(r"([A-Z]\w* )*\S+('s|s') ", noun)
+    )
 
 
 def definite(noun: str) -> str:
@@ -73,7 +76,7 @@ def definite(noun: str) -> str:
 
 def inside(place: str) -> str:
     """The preposition for something that lies there."""
-    return "among" if is_plural(place) else "on" if place.lower().endswith(_SURFACES) else "in"
+    return "among" if is_plural(place) else "on" if head_of(place).lower() in _SURFACES else "in"
 
 
 def ordinal(number: int) -> str:

@@ -42,12 +42,14 @@ def routine_of(voice: Voice, holder: typed.Routine | typed.Trigger) -> typed.Rou
 def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
     """For the body of a rule, or of a trigger on it."""
     routine = routine_of(voice, holder)
-    voice = voice.but(names={}, unknown={}, actor=None).addressing(routine.inputs)
+    voice = voice.but(names={}, unknown={}, actor=None, replaced=None).addressing(routine.inputs)
     if routine.role == "ability":
         voice = voice.but(bearer=(routine.inputs[0].code.name, routine.name.partition(".")[0]))
     if routine.output and isinstance(holder, typed.Trigger):
         values = {local.name: names.local(voice, local) for local in routine.inputs}
         voice = voice.knowing(routine.output, callees.outcome(voice, routine, values))
+    if isinstance(holder, typed.Trigger) and holder.timing == "instead of":
+        voice = voice.but(replaced=holder.laid_on)
     return voice.but(looks_back=isinstance(holder, typed.Trigger) and holder.timing == "after")
 
 
@@ -85,20 +87,26 @@ def _event(voice: Voice, routine: typed.Routine, values: dict[str, Phrase]) -> C
     """Amounts are left out: `you gain doubloons`."""
     numbers = (local.name for local in routine.inputs if local.code.type.is_plain)
     deed = callees.deed(voice, routine, values | dict.fromkeys(numbers, labels.SOME), brief=True)
-    if deed.verb == "carry" or deed.modal:
+    if deed.verb in ("carry", "") or deed.modal:
         return None
     return deed.but(order=False) if deed.subject else _passive(deed)
 
 
 def _passive(deed: Clause) -> Clause | None:
-    first, *rest = deed.rest or ("",)
-    plain = [word for word in deed.rest if isinstance(word, str)]
-    if first in ("a", "an", "the") and len(plain) == len(deed.rest):
-        size = next((at for at, word in enumerate(plain) if word in verbs.PREPOSITIONS), len(plain))
-        is_plural = "and" in plain[:size] or nouns.is_plural(" ".join(plain[:size]))
-        first, rest = words(*plain[:size], plural=is_plural, abstract=True), [*plain[size:]]
-    if isinstance(first, str | Whose):
+    first, *rest = parts = [part for part in deed.rest if part not in ("", "some")] or [""]
+    if isinstance(first, Whose) and first.owner is YOU:
+        return deed.but(subject=YOU, order=False)
+    if isinstance(first, Whose) or first in ("a", "an", "the"):
+        size = next((at for at, word in enumerate(parts) if word in verbs.PREPOSITIONS), len(parts))
+        plain = " ".join(word for word in parts[:size] if isinstance(word, str))
+        is_plural = " and " in plain or nouns.is_plural(plain)
+        first, rest = words(*parts[:size], plural=is_plural, abstract=True), parts[size:]
+    elif isinstance(first, str) and not rest and verbs.is_noun(first):
+        first = noun(first, abstract=True).single()  # "play trick 3"
+    if isinstance(first, str):
         return None
+    if deed.verb in ("end", "start", "begin"):
+        return clause(first, deed.verb, *rest)
     return clause(first, "be", verbs.participle(deed.verb), *rest)
 
 
@@ -110,11 +118,18 @@ def step_deed(voice: Voice, step: typed.Step) -> Clause | None:
     return None
 
 
+def _title(voice: Voice, routine: typed.Routine) -> str:
+    title = quoted(callees.title_of(voice, routine))
+    if routine.role != "phase":
+        return title
+    return "set-up" if routine.name == "setup" else f"the {title} phase"
+
+
 def during(voice: Voice, routine: typed.Routine) -> Occasion:
     if routine.name == "turn":
         return Occasion(voice, words("on your turn" if voice.actor is YOU else "in each turn"))
     voice, event = happening(voice, routine, [])
-    title = quoted(callees.title_of(voice, routine))
+    title = _title(voice, routine)
     return Occasion(voice, words("when", event) if event else words("during", title), event)
 
 
@@ -161,9 +176,9 @@ def before_it_happens(voice: Voice, target: Target, tests: list[typed.Expression
 def _around_routine(
     voice: Voice, timing: str, routine: typed.Routine, tests: list[typed.Expression]
 ) -> Occasion:
-    title = quoted(callees.title_of(voice, routine))
+    title = _title(voice, routine)
     if routine.name == "turn" and timing != "instead of":
-        whose = "each of your turns" if voice.actor is YOU else "each turn"
+        whose = "your turn" if voice.actor is YOU else "each turn"
         return Occasion(
             voice, words("at the", "start" if timing == "before" else "end", "of", whose)
         )

@@ -32,11 +32,12 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
-from rulewright.codegen.english.sentences import Handed, Item, Link, Told, under
-from rulewright.codegen.english.usage import built_in, key_of, negated
+from rulewright.codegen.english.sentences import Handed, Item, Link, Told, looped, under
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import built_in, key_of, negated, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
-from rulewright.dsl.graph.types import YES_NO
+from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
@@ -69,6 +70,8 @@ class Passages:
                 return told + self._parts(voice, node, waiting)
             elif isinstance(node, typed.Offer):
                 return told + self._offer(voice, node, waiting)
+            elif isinstance(node, typed.If):
+                return told + self._if_and_rest(voice, node, waiting)
             else:
                 told += self._statement(voice, node)
         return told
@@ -104,7 +107,7 @@ class Passages:
     def _statement(self, voice: Voice, node: typed.Statement) -> list[Item]:
         match node:
             case typed.Step():
-                return [Handed(node, voice)]
+                return [Handed(node, voice.familiar())]
             case typed.If():
                 return self._if(voice, node)
             case typed.Menu():
@@ -112,7 +115,7 @@ class Passages:
             case typed.For() | typed.AtOnce():
                 return self._for(voice, node)
             case typed.Repeat():
-                return under(repeating(voice, node), (node,), self.body(voice, node))
+                return self._repeat(voice, node)
             case typed.TakeTurns():
                 return self._take_turns(voice, node)
             case typed.Parts():
@@ -126,23 +129,61 @@ class Passages:
         assert_never(node)
 
     def body(self, voice: Voice, node: Holding) -> list[Item]:
-        return [Handed(node, voice)] if self._has_prose(node) else self.tell(voice, node.body)
+        return (
+            [Handed(node, voice.familiar())]
+            if self._has_prose(node)
+            else self.tell(voice, node.body)
+        )
 
     def rulings(self, voice: Voice, node: typed.Decision) -> list[Item]:
-        return [Handed(ruling, voice) for ruling in node.rulings if self.flow.can_apply(ruling)]
+        return [
+            Handed(ruling, voice.familiar())
+            for ruling in node.rulings
+            if self.flow.can_apply(ruling)
+        ]
+
+    def _if_and_rest(self, voice: Voice, node: typed.If, rest: list[typed.Statement]) -> list[Item]:
+        """What comes after branches that all leave is their "otherwise"."""
+        arms = self.flow.arms(node)
+        leaves = all(test and isinstance(arm.body[-1], typed.Leave) for test, arm in arms)
+        if not (arms and leaves and rest) or any(
+            isinstance(n, tree.Step) for n in tree.walk(*rest)
+        ):
+            return self._if(voice, node) + self.tell(voice, rest)
+        last = typed.Arm(tree.Arm(rest[0].span, None, tuple(rest)))
+        return self._if(voice, typed.If(node, body=(*node.body, last)))
 
     def _if(self, voice: Voice, node: typed.If) -> list[Item]:
         arms, told = self.flow.arms(node), list[Item]()
+        is_idle = [
+            not (self._has_prose(arm) or idioms.worth_telling(self.flow, voice, arm.body))
+            for _, arm in arms
+        ]
+        while arms[1:] and is_idle[len(arms) - 1]:
+            arms.pop()
+        if (
+            len(arms) == 2
+            and is_idle[0]
+            and (test := arms[0][0])
+            and not (arms[1][0] or test.code.rolls)
+        ):
+            opening = words("if", voice.claim(test, denied=True))
+            return under(
+                opening, (test,), self.body(voice, arms[1][1]), follows=test.span in voice.stand_ins
+            )
         if len(arms) == 1 and not self._has_prose(arms[0][1]):
             test, arm = arms[0]
             return self.provided(voice, typed.joined_by(test, "and") if test else [], arm.body)
         if arms and (first := arms[0][0]):
             voice, told = rolls.told_first(voice, first, ())
-        is_sequel = bool(told)
+        is_sequel = bool(told) or any(test and test.span in voice.stand_ins for test, _ in arms)
+        is_table = all(
+            test and sides(test, "is") and rolls.outcome(voice, test) for test, _ in arms
+        )
         for at, (test, arm) in enumerate(arms):
-            body, opening = self.body(voice, arm), "otherwise" * bool(at)
+            body, word = self.body(voice, arm), "otherwise" * bool(at and not is_table)
             if at or test:
-                body = self._arm(voice, opening, [test] if test else [], body, is_sequel=is_sequel)
+                body = self._arm(voice, word, [test] if test else [], body, is_sequel=is_sequel)
             told += body
         return told
 
@@ -222,9 +263,15 @@ class Passages:
         rulings = self.rulings(voice, node)
         taken, rest = idioms.if_chosen(self.flow, node, rest)
         if taken is None:
+            inner = idioms.answering(inner, node, chooser, rest)
             link: Link = "aside" if node.may else "act"
-            return [Told(choice, (node,), link=link), *rulings, *self.tell(inner, rest)]
-        following = self.tell(inner, taken)
+            sequel = idioms.done_by(chooser, item, self.tell(inner, rest))
+            return [Told(choice, (node,), link=link), *rulings, *sequel]
+        following = idioms.done_by(chooser, item, self.tell(inner, taken))
+        if node.if_able and not (node.may or rulings) and idioms.is_one_act(following):
+            plain = Told(choice.but(rest=choice.rest[:-1]), (node,))
+            possible = words("if possible") if chooser is not YOU else words("if you can")
+            return [*under(possible, (), [plain, *following]), *self.tell(inner, rest)]
         told = idioms.fused(choice, item, following, node) if node.may else None
         if told is None:
             told = [
@@ -289,10 +336,19 @@ class Passages:
             told = self._arm(voice, "", tests, told) if tests else told
             return under(once.opening, (), told, is_condition=False) if once else told
         choice = Clause(chooser, "choose", ("one of these",), "may" * node.may, order=True)
-        return [Told(choice, (), [Handed(option, voice) for option in options], "list"), *rulings]
+        return [
+            Told(choice, (), [Handed(option, voice.familiar()) for option in options], "list"),
+            *rulings,
+        ]
 
     def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
         each = voice.items(node.source).single("each")
+        if node.name.type == NUMBER:
+            inner = voice.lettered(node.name.code)
+            opening = words("for", each.but(one=f"{each.one} {text_of(inner.thing(node.name))}"))
+            return looped(
+                under(opening, (node.source,), self.body(inner, node), is_condition=False)
+            )
         inner, item = voice.with_item(node.name.code, each)
         inside = list(tree.walk(*node.body))
         made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
@@ -309,10 +365,22 @@ class Passages:
             else idioms.seat_order(voice, node.source) * (asks and item.person)
         )
         if item.first and idioms.is_distributive(told, item):
-            return under(words(manner), (), told, is_condition=False) if manner else told
+            return looped(under(words(manner), (), told, is_condition=False) if manner else told)
         called = ("(", item, ")") if not item.first and spoken(node.name.name) != each.one else ()
         opening = words("for", item if item.first else each, *called, "," * bool(manner), manner)
-        return under(opening, (node.source,), told)
+        return looped(under(opening, (node.source,), told, is_condition=False))
+
+    def _repeat(self, voice: Voice, node: typed.Repeat) -> list[Item]:
+        body, how_often = self.body(voice, node), repeating(voice, node)
+        only = body[0] if len(body) == 1 and isinstance(body[0], Told) else None
+        if (
+            only
+            and only.link == "act"
+            and isinstance(only.phrase, Clause)
+            and voice.figures.fixed(node.times)
+        ):
+            return [replace(only, phrase=only.phrase.but(rest=(*only.phrase.rest, how_often)))]
+        return looped(under(how_often, (node,), body, is_condition=False))
 
     def _take_turns(self, voice: Voice, node: typed.TakeTurns) -> list[Item]:
         code, sort = node.name.code, voice.noun(node.name.type)
@@ -326,9 +394,13 @@ class Passages:
             clause(takers, "take", "turns", "" if node.among else "clockwise")
         ]
         parts += [", starting with", voice.thing(node.starter)] if node.starter else []
-        parts += [", until", inner.claim(node.until)] if node.until else []
+        if laps := idioms.laps(voice, node):
+            parts += [", for", laps]
+        elif node.until:
+            due = Entity(sort.but(after=("about to take a turn",)), person=sort.person)
+            parts += [", until", voice.knowing(code, due).claim(node.until)]
         told = [Told(words(*parts), (node,), link="aside")]
-        if node.counting:
+        if node.counting and not laps:
             lap = f"each time around is one {nouns.singular(spoken(node.counting.name))}"
             told.append(Told(words(lap), (), link="aside"))
         if node.skipping:
@@ -356,7 +428,7 @@ def repeating(voice: Voice, node: typed.Repeat) -> Phrase:
         if isinstance(times, Figure):
             return words(
                 {1: "once", 2: "twice"}.get(times.value or 0)
-                or words(times.text, "times over", times.aside)
+                or words(times.text, "times", times.aside)
             )
         return words("as many times as", times)
     if going := negated(node.until):

@@ -52,7 +52,8 @@ class Thing(Phrase):
     """`the 3 | face-down | cards | at the board | that you have seen | (in order)`.
 
     `determiner` is an article, or an amount such as "at least 3". `holder` is who can be said to
-    have these. A `mass` is not counted one by one: "3 silver".
+    have these. A `mass` is not counted one by one: "3 silver". While `many` is the `generic` noun,
+    it adds nothing to what they are among: "each of those cards".
     """
 
     one: str
@@ -65,6 +66,7 @@ class Thing(Phrase):
     aside: Parts = ()
     holder: Phrase | None = None
     mass: bool = False
+    generic: str = ""
 
     def single(self, determiner: Part = "a") -> "Thing":
         return self.but(determiner=determiner, plural=False)
@@ -105,6 +107,22 @@ class Whose(Phrase):
 class Bare(Phrase):
     """Without its article, because an author wrote one before it."""
 
+    phrase: Phrase
+
+
+@dataclass(frozen=True, eq=False)
+class Subject(Phrase):
+    """Who acts in the middle of an author's phrase, with the `verb` if that has to agree."""
+
+    phrase: Phrase
+    verb: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Own(Phrase):
+    """Said of each `item` of a list, so that it can be "their" or "its"."""
+
+    item: Entity
     phrase: Phrase
 
 
@@ -158,7 +176,7 @@ def noun(label: str, **features: Any) -> Thing:
 
 
 YOU = Entity(words("you"), person=True, plural=True)
-THERE = words("there")
+THERE = words("there", abstract=True)
 IT = words("it", abstract=True)
 
 
@@ -234,10 +252,25 @@ def quantity(amount: Phrase, unit: Thing) -> Phrase:
     return words(unit.several(""), "equal to", amount, abstract=True, loose=amount.loose)
 
 
+def held(things: Thing) -> Thing:
+    """`chests that you have`, which can follow a number as `your chests` cannot."""
+    if things.holder and things.owner is things.holder and not (things.tests or things.after):
+        return unowned(things).followed_by("that", clause(things.holder, "have"))
+    return things
+
+
+def doer(act: Phrase) -> Phrase | None:
+    """The subject that a sentence starts with. It is `None` in an order to the reader."""
+    if isinstance(act, Joined):
+        return doer(act.parts[0])
+    if isinstance(act, Clause) and act.verb:
+        return None if act.order and act.subject is YOU and not act.modal else act.subject
+    first = act.parts[0] if isinstance(act, Words) and act.parts else ""
+    return doer(first) if isinstance(first, Clause) else act
+
+
 def per(count: Count) -> Parts:
-    things = count.things
-    if things.holder and things.owner is things.holder:
-        things = unowned(things).followed_by("that", clause(things.holder, "have"))
+    things = held(count.things)
     if count.size:
         return "for every" if things.mass else "for every full set of", quantity(count.size, things)
     return ("for", things.single("each"))

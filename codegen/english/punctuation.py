@@ -14,6 +14,7 @@ def in_mid_sentence(text: str) -> str:
 
 
 def sentence(text: str, ending: str = ".") -> str:
+    text = text.removesuffix(",")
     closed = text.rstrip('"”').endswith((".", "!", "?", ":"))
     return capitalised(text if closed or not text else text + ending)
 

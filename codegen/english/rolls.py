@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulewright.codegen.english import nouns
+from rulewright.codegen.english import lists, nouns
 from rulewright.codegen.english.built_ins import die
 from rulewright.codegen.english.phrases import Figure, Phrase, Thing, joined, order, words
 from rulewright.codegen.english.sentences import Item, Told
@@ -20,11 +20,13 @@ def told_first(
     voice: Voice, node: tree.Node, rest: Sequence[tree.Node]
 ) -> tuple[Voice, list[Item]]:
     """The rolls that an instruction or a test is sure to make. `rest` follows it in its block."""
-    rolls = list(_sure_rolls(node))
+    rolls = list(_sure_rolls(voice, node))
     if not rolls:
         return voice, []
-    earlier = len(voice.stand_ins)
-    is_alone = len(rolls) == 1 and not earlier and not any(r for n in rest for r in _sure_rolls(n))
+    earlier = sum(isinstance(told, Thing) for told in voice.stand_ins.values())
+    is_alone = (
+        len(rolls) == 1 and not earlier and not any(r for n in rest for r in _sure_rolls(voice, n))
+    )
     named = {
         roll.span: THE_ROLL if is_alone else THE_ROLL.but(before=(nouns.ordinal(earlier + at),))
         for at, roll in enumerate(rolls, 1)
@@ -33,21 +35,35 @@ def told_first(
     if rolls[1:] and all(roll == rolls[0] for roll in rolls):
         count = nouns.NUMBER_WORDS[len(rolls)] if len(rolls) < 10 else str(len(rolls))
         dice = die(voice, rolls[0]).several(count)
-    added = sides(getattr(node, "value", None), "+")
-    if len(rolls) == 2 and added and all(built_in(side) == "roll" for side in added):
-        named = {node.value.span: Thing("total", "totals", abstract=True)}  # type: ignore[attr-defined]
+    whole = next((n for n in tree.walk(node) if _is_made_of(n, rolls)), None) if rolls[1:] else None
+    if isinstance(whole, typed.ListOf):
+        named = {whole.span: THE_ROLL.several("those")}
+    elif whole:
+        named = {whole.span: Thing("total", "totals", abstract=True)}
+    elif rolls[1:]:
+        dice = words(dice, ", one after the other,")
     elif earlier and not rolls[1:]:
         dice = words(dice, "again")
     told = Told(order(voice.actor, "roll", dice), ())
     return voice.but(stand_ins={**voice.stand_ins, **named}), [told]
 
 
-def _sure_rolls(node: tree.Node) -> Iterator[typed.Call]:
+def _is_made_of(node: tree.Node, rolls: list[typed.Call]) -> bool:
+    """Whether it is the list or the sum of just those rolls."""
+    if not isinstance(node, typed.ListOf | typed.Binary):
+        return False
+    parts = node.items if isinstance(node, typed.ListOf) else typed.joined_by(node, "+")
+    return [part.span for part in parts] == [roll.span for roll in rolls]
+
+
+def _sure_rolls(voice: Voice, node: tree.Node) -> Iterator[typed.Call]:
+    if lists.is_random_pick(voice, node):
+        return
     inner = head_of(node) if isinstance(node, tree.Statement) else list(tree.children(node))
     if isinstance(node, typed.Each | typed.Conditional) or sides(node, "and", "or", "or else"):
         inner = [getattr(node, "source", None) or getattr(node, "condition", None) or inner[0]]
     for part in inner:
-        yield from _sure_rolls(part)
+        yield from _sure_rolls(voice, part)
     if isinstance(node, typed.Call) and built_in(node) == "roll":
         yield node
 

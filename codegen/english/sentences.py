@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.codegen.english.phrases import Phrase, joined, order, words
+from rulewright.codegen.english.phrases import Joined, Phrase, doer, joined, order, words
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl.syntax import tree
 
-Link = Literal["act", "aside", "offer", "case", "list"]
+Link = Literal["act", "aside", "offer", "case", "loop", "list"]
 _MOST_IN_A_SENTENCE = 3
 
 
@@ -23,7 +23,7 @@ class Told:
     """One sentence about `sources`, or the opening of the list that is `below` it.
 
     An `act` can be joined to the next with "and". An `offer` may be declined, and a `case` holds
-    only sometimes. One that `follows` leans on the sentence before it: "If you do, ...".
+    only sometimes. A `loop` is done several times, so nothing that comes after may join it. One that `follows` leans on the sentence before it: "If you do, ...".
     """
 
     phrase: Phrase
@@ -45,7 +45,7 @@ def under(
     follows: bool = False,
 ) -> list[Item]:
     """`body` after an opening: in the same sentence if its reach is then plain, else in a list."""
-    body = compact(body) or [Told(order(None, "do", "nothing"), ())]
+    body = compact(body, is_tight=True) or [Told(order(None, "do", "nothing"), ())]
     first, *rest = body
     is_one_thought = all(isinstance(item, Told) and item.follows for item in rest)
     is_flat = isinstance(first, Told) and first.link != "aside"
@@ -55,17 +55,41 @@ def under(
         is_ambiguous and (rest or first.below)
     ):
         return [Told(opening, sources, body, "list", follows)]
-    link = "case" if is_condition and first.link == "act" else first.link
+    link = "case" if is_condition and first.link in ("act", "loop") else first.link
     phrase = words(opening, ",", first.phrase)
     return [Told(phrase, (*sources, *first.sources), first.below, link, follows), *rest]
 
 
-def compact(items: list[Item]) -> list[Item]:
-    """Joins acts that come one after another, a few to a sentence."""
+def looped(body: list[Item]) -> list[Item]:
+    """Marks where a loop's sentences end."""
+    *earlier, last = compact(body, is_tight=True)
+    is_open = isinstance(last, Told) and not last.below
+    return [*earlier, replace(last, link="loop") if is_open and isinstance(last, Told) else last]
+
+
+def bridge(previous: Told | None, item: Told) -> str | None:
+    """What opens a sentence that runs on from another. It is `None` if it needs a new line."""
+    if previous is None or previous.below:
+        return None
+    if item.follows or not (previous.link in ("case", "offer") or previous.follows):
+        return ""
+    if item.link != "act":
+        return None
+    return "after all that," if previous.link == "loop" else "either way,"
+
+
+def compact(items: list[Item], *, is_tight: bool = False) -> list[Item]:
+    """Joins acts that come one after another, a few to a sentence.
+
+    Unless it `is_tight`, as under a condition, a change of subject starts a new sentence.
+    """
     runs: list[list[Item]] = []
     for item in items:
         last = runs[-1][-1] if runs else None
-        if _is_act(item) and _is_act(last) and len(runs[-1]) < _MOST_IN_A_SENTENCE:
+        acts = [act for act in (*(runs[-1] if runs else ()), item) if isinstance(act, Told)]
+        size = sum(len(act.phrase.parts) if isinstance(act.phrase, Joined) else 1 for act in acts)
+        is_alike = is_tight or len({doer(act.phrase) for act in acts}) == 1
+        if _is_act(item) and _is_act(last) and is_alike and size <= _MOST_IN_A_SENTENCE:
             runs[-1].append(item)
         else:
             runs.append([item])

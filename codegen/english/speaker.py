@@ -14,8 +14,10 @@ from rulewright.codegen.english.phrases import (
     Entity,
     Figure,
     Joined,
+    Own,
     Part,
     Phrase,
+    Subject,
     Test,
     Thing,
     Whose,
@@ -28,6 +30,7 @@ from rulewright.dsl.diagnostics import series
 
 _Case = Literal["subject", "object", "owner"]
 _PRONOUNS = {"subject": ("it", "they"), "object": ("it", "them"), "owner": ("its", "their")}
+_ONE_OF = {"a": "one", "no": "none", "every": "each"}
 _SHORT_OWNER = 3  # words; a longer one follows, after "of"
 
 
@@ -38,18 +41,22 @@ class Speaker:
         self._met = set(met)
         self._latest: dict[bool, Phrase] = {}  # what "they" and "it" would now mean
         self._subject: Phrase | None = None
+        self._topic: Phrase | None = None  # the subject of the last clause
+        self._cast: set[Phrase] = set()  # all that a pronoun might be taken for
+        self._is_past = False
         self._heads: list[tuple[Entity | None, Thing]] = []
 
     def sentence(self, phrase: Part, ending: str = ".", *, follows: bool = False) -> str:
         """Only if it `follows` the last one can a pronoun mean what that introduced."""
         kept = self._latest.items() if follows else ()
         self._latest = {they: x for they, x in kept if isinstance(x, Entity) and (x.first or they)}
+        self._cast = self._cast if follows else set()
         return sentence(self.say(phrase), ending)
 
     def say(self, part: Part) -> str:
         match part:
             case str():
-                return part
+                return "could" if self._is_past and part in ("may", "can") else part
             case Words():
                 return self._run(part.parts)
             case Figure():
@@ -64,6 +71,14 @@ class Speaker:
                 return self._whose(part.owner) or f"{self.say(part.owner)}'s"
             case Bare():
                 return self._bare(part.phrase)
+            case Subject():
+                text, plural = self._noun(part.phrase, "subject")
+                return self._run((text, part.verb and _finite(Clause(None, part.verb), plural)))
+            case Own():
+                self._heads.append((part.item, Thing("", "", person=part.person)))
+                text = self.say(part.phrase)
+                self._heads.pop()
+                return text
             case Agreeing():
                 return _finite(Clause(None, part.verb), self._heads[-1][1].plural)
         return self._noun(part, "object")[0]
@@ -81,7 +96,7 @@ class Speaker:
                     continue
                 self._latest.pop(False, None)
             if piece := self.say(part):
-                text = text.removesuffix(",") if piece[0] in ",;:.)" else text
+                text = text.removesuffix(",") if piece[0] in ",;:.()" else text
                 is_glued = not text or piece[0] in ",;:.)”" or text[-1] in "(“"
                 text += piece if is_glued else f" {piece}"
         return text
@@ -108,6 +123,9 @@ class Speaker:
                 text += "'" if plural and text.endswith("s") else "'s"
         if not phrase.abstract:
             self._latest[phrase.person or phrase.plural] = phrase
+            self._cast |= {phrase} if phrase.person or isinstance(phrase, Entity) else set()
+            if case == "owner" and not phrase.person:
+                del self._latest[phrase.plural]  # "the board's order ... it" would be the order
         return text, plural
 
     def _pronoun(self, phrase: Phrase, case: _Case) -> bool | None:
@@ -121,6 +139,8 @@ class Speaker:
         if case == "owner" and phrase is self._subject:
             return they
         rivals = any((head.person or head.plural) == they for _, head in items)
+        if phrase is not self._topic:
+            rivals |= any(_is_like(other, phrase) for other in self._cast - {phrase})
         return they if self._latest.get(they) is phrase and not rivals else None
 
     def _whose(self, owner: Phrase) -> str:
@@ -132,11 +152,17 @@ class Speaker:
         return self._noun(owner, "owner")[0]
 
     def _thing(self, thing: Thing) -> str:
+        if thing.generic == thing.many and not (thing.tests or thing.after[2:] or thing.owner):
+            if not thing.before and thing.determiner in ("the", "") and thing.plural:
+                return self._run((thing.after[1], *thing.aside))
+            if thing.before in ((), ("first",), ("last",)):
+                part = _ONE_OF.get(determiner := self.say(thing.determiner), determiner)
+                return self._run((part, *thing.before, "of", thing.after[1], *thing.aside))
         whose = self._whose(thing.owner) if thing.owner else ""
         determiner = self.say(thing.determiner)
         is_part = bool(whose) and determiner not in ("the", "")
         if is_part:
-            one_of = {"a": "one", "no": "none", "every": "each"}.get(determiner, determiner)
+            one_of = _ONE_OF.get(determiner, determiner)
             thing, determiner = thing.several(), f"{one_of} of {whose}"
         self._heads.append((None, thing))
         head = thing.many if thing.plural else thing.one
@@ -163,10 +189,7 @@ class Speaker:
             return self._run((count.rate or "1", *phrases.per(count)))
         if things.mass or things.abstract:
             return self.say(things)
-        if things.holder and things.owner is things.holder:
-            things = phrases.unowned(things).followed_by(
-                "that", phrases.clause(things.holder, "have")
-            )
+        things = phrases.held(things)
         return self._run(("the number of", things.several("")))
 
     def _tests(self, head: Thing) -> str:
@@ -212,6 +235,7 @@ class Speaker:
         if clause.subject is None or (clause.order and clause.subject is YOU and not clause.modal):
             return self._run(("do not" * clause.denied, clause.verb, *clause.rest))
         subject, plural = self._noun(clause.subject, "subject")
+        self._topic = clause.subject if not clause.subject.abstract else self._topic
         if clause.subject is THERE:
             plural = isinstance(clause.rest[0], Phrase) and clause.rest[0].plural
         if clause.subject.loose == phrases.OPEN_ENDED:
@@ -221,8 +245,9 @@ class Speaker:
     def _predicate(self, clause: Clause, plural: bool) -> str:
         outer, self._subject = self._subject, clause.subject
         is_past = any(part.past for part in phrases.walk(clause)) and not clause.order
+        was_past, self._is_past = self._is_past, is_past
         text = self._run((_finite(clause, plural, is_past), *clause.rest))
-        self._subject = outer
+        self._subject, self._is_past = outer, was_past
         return text
 
     def _joined(self, joined: Joined) -> str:
@@ -230,7 +255,8 @@ class Speaker:
         for part in joined.parts:
             subject = part.subject if isinstance(part, Clause) and part.verb else None
             is_shared = subject is previous and subject not in (None, THERE, YOU)
-            if is_shared and subject and isinstance(part, Clause) and not joined.parts[2:]:
+            is_shared &= len(set(map(phrases.doer, joined.parts))) == 1
+            if is_shared and subject and isinstance(part, Clause):
                 texts.append(self._predicate(part, plural))
             elif isinstance(part, Joined):
                 is_deep = any(isinstance(inner, Joined) for inner in part.parts)
@@ -242,6 +268,10 @@ class Speaker:
             previous = (
                 subject if isinstance(part, Clause) and not (part.denied or part.modal) else None
             )
+        texts = [text.removesuffix(",") for text in texts]
+        doers = [phrases.doer(part) for part in joined.parts]
+        if None in doers and any(doers):
+            return _in_sequence(texts, doers)
         is_long = any(isinstance(part, Joined) for part in joined.parts) or any(
             f" {word} " in text for text in texts[:-1] for word in ("and", "or", "that", "whose")
         )
@@ -258,7 +288,24 @@ class Speaker:
 
 def text_of(part: Part) -> str:
     """A phrase by itself, with nothing said before it."""
-    return Speaker().say(part)
+    return Speaker().say(part).removesuffix(",")
+
+
+def _is_like(one: Phrase, other: Phrase) -> bool:
+    """Whether the same pronoun would fit them equally well."""
+    if one.person or other.person:
+        return one.person and other.person and one.plural == other.plural
+    return isinstance(other, Entity) and one.plural == other.plural
+
+
+def _in_sequence(texts: list[str], doers: list[Phrase | None]) -> str:
+    """An order straight after "they draw a card and" would seem to be theirs."""
+    said = texts[0]
+    for at, text in enumerate(texts[1:], 1):
+        is_last = at == len(texts) - 1
+        said += "; then " if doers[at - 1] and not doers[at] else ", and " if is_last else ", "
+        said += text
+    return said
 
 
 def _finite(clause: Clause, plural: bool, past: bool = False) -> str:
@@ -269,7 +316,7 @@ def _finite(clause: Clause, plural: bool, past: bool = False) -> str:
     is_perfect = isinstance(following, str) and verbs.is_participle(following.partition(" ")[0])
     if verb == "be":
         return (("is", "are"), ("was", "were"))[past][plural] + denial
-    if clause.denied and not (verb == "have" and is_perfect):
+    if clause.denied and not (verb == "have" and is_perfect) and (verb != "do" or clause.rest):
         return f"{'did' if past else 'do' if plural else 'does'} not {verb}"
     return (
         "had" if past and verb == "have" else verb if plural else verbs.third_person(verb)

@@ -86,6 +86,17 @@ class Usage:
         return [node, *(maker.value for maker in makers if isinstance(maker, typed.Let))]
 
     @cached_property
+    def piece_words(self) -> set[str]:
+        """Each word in the name of a kind, a row or a choice."""
+        program = self.program
+        labels = [kind.label for kind in program.kinds.values()]
+        labels += [row.noun.label for row in program.rows.values()]
+        labels += [
+            choice.label for name in program.declared["choices"] for choice in program.choices[name]
+        ]
+        return {word for label in labels for word in label.lower().split()}
+
+    @cached_property
     def units(self) -> dict[str, str]:
         """What a state counts, as in "{fee} doubloons" where `fee` is what the state is given."""
         prose = " ".join(note.text for _, notes in self.program.ruleset.prose() for note in notes)

@@ -7,11 +7,11 @@ from typing import Any, Self
 
 from rulewright.codegen.english import nouns
 from rulewright.codegen.english.figures import Figures
-from rulewright.codegen.english.phrases import YOU, Entity, Phrase, Thing
+from rulewright.codegen.english.phrases import YOU, Entity, Figure, Phrase, Thing
 from rulewright.codegen.english.usage import Key, Usage, key_of
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Expr
-from rulewright.dsl.graph.types import PLAYER, Type
+from rulewright.dsl.graph.types import PLAYER, SPOT, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.program import Program
 from rulewright.dsl.scopes import Local
@@ -34,9 +34,11 @@ class Voice(ABC):
     bearer: tuple[Key, str] = ("", "")
     seats: tuple[str, ...] = ()
     implied: frozenset[Span] = frozenset()
-    stand_ins: Mapping[Span, Phrase] = field(default_factory=dict)  # for rolls already told
+    stand_ins: Mapping[Span, Phrase] = field(default_factory=dict)  # for what was just told
+    replaced: typed.Step | typed.Routine | None = None  # by the `instead of` that it speaks for
     looks_back: bool = False  # the names that it has not been told of were made earlier in play
     unknown: dict[Key, Phrase] = field(default_factory=dict)  # what those were called
+    people: dict[tuple[Phrase | None, str], Phrase] = field(default_factory=dict)
 
     @abstractmethod
     def thing(self, node: typed.Expression) -> Phrase: ...
@@ -62,6 +64,27 @@ class Voice(ABC):
     def knowing(self, code: Expr, phrase: Phrase) -> Self:
         return self.but(names={**self.names, key_of(code): phrase})
 
+    def person(self, holder: Phrase | None, role: str, phrase: Phrase) -> Phrase:
+        """The same phrase each time for `the ship's owner`, so that it can then be "they"."""
+        is_one = phrase.person and not phrase.plural
+        return self.people.setdefault((holder, role), phrase) if is_one else phrase
+
+    def familiar(self) -> Self:
+        """For a new passage, whose reader has already met `a ship` and now needs `the ship`."""
+        met = {
+            key: phrase.but(first=None)
+            for key, phrase in self.names.items()
+            if isinstance(phrase, Entity) and getattr(phrase.first, "determiner", "the") != "the"
+        }
+        actor = next((met[key] for key in met if self.names[key] is self.actor), self.actor)
+        return self.but(names={**self.names, **met}, actor=actor)
+
+    def lettered(self, code: Expr) -> Self:
+        """A voice in which a number that could be any is `N`, or the next free letter."""
+        used = {phrase.text for phrase in self.names.values() if isinstance(phrase, Figure)}
+        letter = next((letter for letter in "NMKJPQR" if letter not in used), "Z")
+        return self.knowing(code, Figure(letter, abstract=True))
+
     def addressing(self, inputs: Iterable[Local]) -> Self:
         """The only player among a rule's values, or the one called `player`, becomes "you"."""
         players = [local for local in inputs if local.code.type == PLAYER]
@@ -85,6 +108,8 @@ class Voice(ABC):
             return Thing("type", "types", abstract=True)
         if kind:
             return Thing(kind.label, kind.plural)
+        if type_.element == SPOT:
+            return Thing("spot", "spots")
         plain = {"player": "player", "number": "number", "yes/no": "answer"}
         one = plain.get(type_.base) or spoken(type_.of.rpartition(".")[2]).lower() or "item"
         is_player = type_.base == "player"

@@ -142,6 +142,8 @@ class Plain:
             return Speaker().sentence(
                 clause(subject, "start", "empty" if type_.many else "as nothing")
             )
+        if type_.base == "player":
+            return Speaker().sentence(words("at the start,", clause(subject, "be", value)))
         return Speaker().sentence(
             clause(subject, "start", "at" if type_ == NUMBER else "as", value)
         )

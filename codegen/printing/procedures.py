@@ -15,7 +15,7 @@ from rulewright.codegen.english.passages import Holding, Passages
 from rulewright.codegen.english.phrases import joined, words
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted
-from rulewright.codegen.english.sentences import Handed, Item, Told, compact
+from rulewright.codegen.english.sentences import Handed, Item, Told, bridge, compact
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.english.usage import Holder, logic_of
 from rulewright.codegen.english.voice import Voice
@@ -365,17 +365,12 @@ class Procedures:
                 lines += self._handed(item.node, Place(place.holder, item.voice))
                 previous = None
                 continue
-            is_after_case = (
-                previous
-                and (previous.link in ("case", "offer") or previous.follows)
-                and not item.follows
-            )
-            opening = "either way," if is_after_case and item.link == "act" else ""
+            opening = bridge(previous, item)
             text = speaker.sentence(
-                words(opening, item.phrase), ":" if item.below else ".", follows=item.follows
+                words(opening or "", item.phrase), ":" if item.below else ".", follows=item.follows
             )
             below = numbered(self._spoken(item.below, place, speaker))
-            if previous and not previous.below and (not is_after_case or opening):
+            if opening is not None:
                 lines[-1].text += f" {text}"
                 lines[-1].lines = below
             else:
