@@ -23,7 +23,8 @@ class Told:
     """One sentence about `sources`, or the opening of the list that is `below` it.
 
     An `act` can be joined to the next with "and". An `offer` may be declined, and a `case` holds
-    only sometimes. A `loop` is done several times, so nothing that comes after may join it. One that `follows` leans on the sentence before it: "If you do, ...".
+    only sometimes. A `loop` is done several times, so nothing that comes after may join it.
+    One that `follows` leans on the sentence before it: "If you do, ...".
     """
 
     phrase: Phrase

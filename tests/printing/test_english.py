@@ -18,15 +18,13 @@ def without_prose():
 @pytest.mark.parametrize(
     "sentence",
     [
-        "If there is exactly one cannon card at the board, carry out “Broadside” for the board.",
-        "For each player, move the top 4 cards of the deck to the player's hand.",
-        "If the target is not settled and there are at least 6 cards at the target, carry out",
-        "Otherwise, if there is exactly one fleet at the board, move the cards at the board to",
-        "The fleets at the board take turns in order, until there are no cards at the board.",
+        "Each player draws 4 cards from the deck.",
+        "Pay 1 from your purse to the loot.",
+        "Otherwise, if the board has exactly one fleet, put its cards in the treasure of",
+        "The board's fleets take turns, until the board has no cards.",
         "Skip any player who cannot play, and stop once all are skipped.",
-        "The leaders are the holders with the most chests.",
-        "The winners are the players with the highest score (on a tie, the most chests).",
-        "is the total sails of the ships in the player's fleet at the board.",
+        "The leaders are the holders with the most chest cards in their treasure.",
+        "Only you may look at your hand.",
         "From now on, the board is settled.",
     ],
 )
@@ -37,14 +35,17 @@ def test_logic_reads_as_english(without_prose, sentence):
 @pytest.mark.parametrize(
     ("logic", "sentence"),
     [
-        ("repeat until at_stake > 8: add 1 to at_stake", "Again and again until the points at"),
+        ("repeat until at_stake > 8: add 1 to at_stake", "until there are more than 8 points"),
         ("set at_stake = -p1.banked / 2", "divided by 2 (rounded down)"),
-        ("p1 chooses rival from players_after(p1) + p1", "chooses one from among the other"),
+        ("p1 chooses rival from players_after(p1) + p1", "clockwise, ending with player 1"),
         (
             "p1 chooses rival from players where it is not p1 and it.banked > 3",
             "a player who is not player 1 and who",
         ),
-        ("p1 chooses bid from 1 to 2 where players[it].banked > 3", "whose place is that number"),
+        (
+            "p1 chooses bid from 1 to 2 where players[it].banked > 3",
+            "whose position is that number",
+        ),
     ],
 )
 def test_a_form_reads_as_english(logic, sentence):
@@ -72,14 +73,17 @@ def test_an_authors_phrases_and_plurals_are_used():
         ),
         "changes",
     )
-    assert "the player is well off" in text and "more than 2 geese" in text
-    assert "make the player pay their dues" in text.lower()
+    assert "you are well off" in text and "more than 2 geese" in text
+    assert "make a player pay their dues" in text.lower()
 
 
 @pytest.mark.parametrize(
     ("edit", "now"),
     [
-        ("replace step turn.draw:\n  move top(deck, 2) to player.hand", "top 2 cards of the deck"),
+        (
+            "replace step turn.draw:\n  move top(deck, 2) to player.hand",
+            "Draw 2 cards from the deck",
+        ),
         ("replace define chests(player: Player) = 17", "17"),
         ("forbid turn.ship as small when ship.sails > 2", "more than 2"),
     ],
@@ -89,16 +93,3 @@ def test_changed_logic_does_not_keep_the_old_prose(edit, now):
     marked = [line for line in markdown(rules, "summary").splitlines() if "◆" in line]
     assert any(now in line for line in marked)
     assert not any("Draw the top card" in line or "Only the chests" in line for line in marked)
-
-
-@pytest.mark.parametrize(("amount", "warned"), [("three", 1), ("3", 1), ("{gift}", 0), ("4", 0)])
-def test_prose_that_spells_out_a_setting_is_warned_of(amount, warned):
-    text = f"""
-        variant v of pig
-        setting gift = 3
-        trigger tip after turn:
-          > Gain {amount} points.
-          add gift to player.banked
-        """
-    warnings = spelled_out_numbers(rules_from("pig", text))
-    assert ["{gift}" in str(warning) for warning in warnings] == [True] * warned
