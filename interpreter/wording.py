@@ -76,7 +76,9 @@ class Wording(Naming):
         """Like pieces are counted together, in an order that does not follow the given one."""
         keys = {p: (self.face(p), self.m[self.table.owners + p], self.label(p)) for p in pieces}
         counts, one_of = Counter(keys.values()), {key: piece for piece, key in keys.items()}
-        return series([self.phrase(one_of[k], counts[k], owned=owned) for k in sorted(counts)])
+        on_boards = all(piece in self.table.place_labels for piece in keys)
+        order = sorted(counts, key=one_of.__getitem__) if on_boards else sorted(counts)
+        return series([self.phrase(one_of[k], counts[k], owned=owned) for k in order])
 
     def zone(self, zone: Zone) -> str:
         variable = zone.variable
@@ -104,7 +106,8 @@ class Wording(Naming):
         if type_.many:
             if type_.base == "piece" and not bare:
                 return self.phrases(value) or "nothing"
-            return series([self.words(type_.element, item, bare=bare) for item in value]) or "none"
+            items = [self.words(type_.element, item, bare=bare) for item in value]
+            return series(self.graph.tallied(type_, items)) or "none"
         if type_.base == "player":
             return self.player(value)
         if value == NOTHING:

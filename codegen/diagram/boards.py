@@ -17,7 +17,7 @@ _SUGGESTIVE = (
     "orange brick clay hill",
     "blue brook lake river sea water",
     "yellow gold desert grain sand",
-    "purple",
+    "purple heath",
     "red",
     "grey gray mountain ore rock stone",
 )

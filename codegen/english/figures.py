@@ -54,7 +54,8 @@ class Figures:
         if isinstance(value, str):
             return value
         if isinstance(value, tuple):
-            return series([self.word(type_.element, item) for item in value]) or "none"
+            items = [self.word(type_.element, item) for item in value]
+            return series(self.graph.tallied(type_, items)) or "none"
         if value == NOTHING:
             return "none"
         if type_.base == "yes/no":

@@ -271,6 +271,15 @@ class Graph(Frozen):
     def teams(self) -> Sequence[int]:
         return self.kinds[TEAM].pieces if MEMBERS in self.relations else ()
 
+    def tallied(self, type_: Type, words: Sequence[str]) -> Sequence[str]:
+        """The words for a list's items. Goods that repeat are counted: `2 wool`, `1 salt`."""
+        if type_.base != "choice" or len({*words}) == len(words):
+            return words
+        counters = tuple(f"[{choice.name}]" for choice in self.choices[type_.of])
+        if not any(name.endswith(counters) for name in self.variables):
+            return words
+        return [f"{words.count(word)} {word}" for word in dict.fromkeys(words)]
+
     @property
     def team_labels(self) -> dict[tuple[int, ...], str]:
         """By each team's seats."""

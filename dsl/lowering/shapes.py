@@ -60,13 +60,18 @@ def _cell(row: typed.Row, down: int, across: int, outline: Outline) -> Place:
 
 
 def borders(cells: Sequence[Place], row: typed.Row, *, corners: bool) -> Iterable[Place]:
-    """The corners, or else the edges. Each is named for the first cell that has it."""
+    """The corners, or else the edges. Each is named for the first cell that has it.
+
+    A hex has both a corner and an edge to its north-east, and their names must differ.
+    """
     found: dict[frozenset[Point], Place] = {}
     for cell in cells:
         ways = (_CORNERS if corners else _EDGES)[len(cell.outline)]
         for way, side in zip(ways, sides_of(cell.outline), strict=True):
             outline, name = side[:1] if corners else side, f"{cell.name}_{way.replace('-', '')}"
-            found.setdefault(frozenset(outline), Place(row, name, f"{cell.label} {way}", outline))
+            label = f"{cell.label} {way} {'corner' if corners else 'edge'}"
+            place = Place(row, name if corners else f"{name}_edge", label, outline)
+            found.setdefault(frozenset(outline), place)
     return found.values()
 
 
