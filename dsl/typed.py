@@ -487,10 +487,11 @@ class Restriction(Node, tree.Restriction):
 
 
 class Priority(Placed, tree.Priority):
-    """One that declines has no `value`."""
+    """It finds what is left in the temporary `options`. One that declines has no `value`."""
 
     value: Expression | None  # type: ignore[assignment]
     when: Expression | None
+    options: Expr
 
 
 class Priorities(Node, tree.Priorities):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rulewright.codegen import escaping
 from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.printing import strategies
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, headed
 from rulewright.dsl import typed
@@ -91,6 +92,10 @@ def _printed(entry: Entry, book: Book) -> list[Line]:
             return book.literally.procedures.instruction(node, holder)
     if isinstance(node, typed.Trigger):
         return [procedures.trigger(node)]
+    if isinstance(node, typed.Strategy):
+        return strategies.lists(book.writer, node, explained=False)
+    if isinstance(node, typed.Priorities) and holder:
+        return [strategies.plan_of(book.writer, holder.name, node)]
     if isinstance(node, typed.Restriction):
         place = procedures.place(book.writer.usage.holder_of(node.target.name))
         return [procedures.restriction(node, place, is_near=False)]

@@ -72,6 +72,9 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
         old[:0] = [Line(was.position)] if was and was.position else []
     if isinstance(change.was, tree.Setting | tree.Row) and now:
         new += _uses(before, after, change)
+    is_newly_seated = edit.category == "automa" and was is None
+    if is_newly_seated and not after.writer.amendments.at("strategy", edit.path):
+        new += getattr(entry(after, "strategy", edit.path), "lines", ())
     new += _new_terms(after, new)
     new = (new if now else [Line("Left out.")]) + after.writer.prose(edit.notes)
     if was is None:

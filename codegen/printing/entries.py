@@ -8,6 +8,7 @@ from rulewright.codegen.english.figures import PLAYERS, by_count
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
 from rulewright.codegen.english.speaker import Speaker
+from rulewright.codegen.printing import strategies
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, numbered
 from rulewright.codegen.printing.rounds import between_rounds
@@ -55,6 +56,10 @@ def find(book: Book, category: str, path: str) -> tree.Node | None:
             if (sort, f"{h.name}.{at}") == (category, path)
         )
         return next(parts, None)
+    if category == "priorities":
+        strategy, _, decision = path.partition(".")
+        plans = getattr(declared["strategy"].get(strategy), "plans", ())
+        return next((plan for plan in plans if plan.name == decision), None)
     if category in ("part", "choice"):
         whole = declared["define" if category == "part" else "choices"].get(owner)
         members = getattr(whole, "parts", None) or getattr(whole, "members", ())
@@ -96,6 +101,16 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
         case typed.Rounds():
             section = between_rounds(procedures, node)
             return Entry(section.title, section.lines)
+        case typed.Automa():
+            name = capitalised(names.label_of(writer.declared["strategy"][node.name]))
+            seats = strategies.seating(writer, node.name)
+            return Entry(f"{name} as an automa", seats) if seats else None
+        case typed.Strategy():
+            return Entry(node.title, strategies.lists(writer, node))
+        case typed.Priorities():
+            strategy = writer.declared["strategy"][path.partition(".")[0]]
+            line = strategies.plan_of(writer, strategy.name, node)
+            return Entry(f"{capitalised(names.label_of(strategy))}: {line.title}", _body(line))
         case typed.Restriction():
             holder = writer.usage.holder_of(node.target.name)
             line = procedures.restriction(node, procedures.place(holder), is_near=False)

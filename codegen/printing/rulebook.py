@@ -7,6 +7,7 @@ from rulewright.codegen.diagram.outline import outline_of
 from rulewright.codegen.diagram.svg import turn_flow
 from rulewright.codegen.diagram.text import mermaid
 from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.printing import strategies
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.course import Course
 from rulewright.codegen.printing.document import (
@@ -28,6 +29,7 @@ _EXAMPLES_SHARE = 0.2  # of all the text
 
 
 def context(book: Book) -> dict[str, object]:
+    ways_to_play = [*strategies.automas(book.writer), strategies.advice(book.writer)]  # name terms
     game, course = book.game(), Course(book, has_glossary=True)
     house_rules = [headed(f"◆ {r.title}", [Line(r.reason)]) for r in game.house_rules]
     phases = course.phases()
@@ -44,6 +46,7 @@ def context(book: Book) -> dict[str, object]:
         scoring,
         other_rules,
         *abilities,
+        *ways_to_play,
         Section("terms", "Terms", course.other_terms()),
     ]
     for section in every_section(chapters):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rulewright.codegen.printing import strategies
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.box import Box
 from rulewright.codegen.printing.course import Course
@@ -20,13 +21,23 @@ _OF_SOURCES = re.compile(
 
 
 def context(book: Book) -> dict[str, object]:
+    automas = strategies.automas(book.writer)  # first, since they name terms
     course, box = Course(book, has_glossary=False, edit=_for_play), Box(book)
     phases = box.with_set_up(course.phases())
     scoring = course.unfolded(Section("scoring", "Scoring", book.scoring))
     other_rules, abilities = course.abilities()
     contents = course.unfolded(box.contents())
+    automas = list(map(course.unfolded, automas))
     terms = Section("terms", "Terms", course.other_terms())
-    aid = [Section("aim", "Aim", book.aim), contents, *phases, scoring, other_rules, terms]
+    aid = [
+        Section("aim", "Aim", book.aim),
+        contents,
+        *phases,
+        scoring,
+        *automas,
+        other_rules,
+        terms,
+    ]
     reference = [replace(section, apart=True) for section in (*abilities, *box.reference())]
     sections = [*filter(None, aid), *reference]
     for section in every_section(sections):

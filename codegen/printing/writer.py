@@ -159,4 +159,5 @@ class Writer:
 def anchor_of(declaration: tree.Declaration) -> str:
     """An anchor in plain ASCII, which is safe in every format."""
     name = re.sub(r"[^A-Za-z0-9_]", lambda match: f"-{ord(match[0]):x}-", declaration.name)
-    return f"{getattr(declaration, 'role', 'kind')}-{name}"
+    usual = "strategy" if isinstance(declaration, tree.Strategy) else "kind"
+    return f"{getattr(declaration, 'role', usual)}-{name}"

@@ -137,7 +137,8 @@ class Strategies:
         if self.sound:
             formula = Expr(Op.IF, left.type, written.span, (line.when, fitting or left, left))
             Sight(self.origins, question).require_seen(formula, left)
-        return typed.Priority(written, value=value, when=when, scope=names.scope), line
+        found = typed.Priority(written, value=value, when=when, options=left, scope=names.scope)
+        return found, line
 
     def _value(
         self, written: tree.Expression, question: nodes.Question, left: Expr, names: Names

@@ -194,7 +194,7 @@ def test_a_person_plays_alone_against_the_automa(cli):
     status, out, _ = cli(
         "play", "route_builder", "--with", "postmaster", "--seed", 1, typed=["1"] * 200
     )
-    assert status == 0 and "The Postmaster opens" in out and "The Postmaster>" not in out
+    assert status == 0 and "Postmaster opens" in out and "Postmaster>" not in out
 
 
 def test_bots_have_streams_of_their_own():

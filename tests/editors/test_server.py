@@ -222,6 +222,8 @@ def test_completion_outlives_a_broken_first_line(house):
         (TAX + "  add sh‸ip.sails to player.coins\n", "ship: Ship"),
         (TAX + "  shu‸ffle harbour\n", "Shuffle the harbour."),
         (TAX + "  add ship.sa‸ils to\n", "More sails, more speed."),
+        (PLAN.replace("bold", "bo‸ld"), "Prefer the galleon."),
+        (PLAN + "replace priorities bold.turn.sh‸ip: prefer sloop\n", "Prefer the sloop."),
     ],
 )
 def test_hover_gives_the_printed_text(house, text, said):
