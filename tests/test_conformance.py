@@ -25,7 +25,7 @@ from rulewright.library import bundled
 ROOT = Path(__file__).parent.parent
 PLAYTHROUGH_LINES = 120
 SEEDS = {"clean_sheet": 2, "gold_rush": 2, "rich_port": 5, "spend_it_all": 24}
-SEEDS |= {"stick_the_dealer": 442, "no_stacking": 5, "right_of_way": 3}
+SEEDS |= {"stick_the_dealer": 442, "no_stacking": 5, "right_of_way": 5}
 """A playthrough has seed 1, unless the variant would then make no difference to the game."""
 
 examples_of = cache(lambda name: rulewright.run_examples(load(name)))
