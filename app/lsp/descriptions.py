@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from rulewright.codegen import escaping
 from rulewright.codegen.english.prose import paragraphs
-from rulewright.codegen.printing import strategies
+from rulewright.codegen.printing import entries, strategies
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, headed
 from rulewright.dsl import typed
@@ -62,13 +62,19 @@ def as_printed(entry: Entry, book: Book | None) -> Description:
     return Description(signature(merged), _printed(merged, book))
 
 
-def of_instruction(node: tree.Statement | None, book: Book | None) -> Description | None:
-    """An instruction or a line of prose, in English."""
+def of_instruction(node: tree.Node | None, book: Book | None) -> Description | None:
+    """An instruction, a priority or a line of prose, in English."""
     if book is None:
         return None
     if isinstance(node, tree.Note):
         return Description("", [Line(book.writer.figures.prose(node.text))])
-    holders = book.writer.usage.holders.values()
+    for strategy in book.writer.program.each(typed.Strategy):
+        for plan in strategy.plans:
+            if line := next((line for line in plan.lines if line is node), None):
+                return Description("", [strategies.priority(book.writer, plan, line)])
+    usage = book.writer.usage
+    windows = (t for h in usage.holders_by_exit.values() for t in h.hooks.before if t.reaction)
+    holders = (*usage.holders.values(), *windows)
     holder = next((h for h in holders if any(part is node for part in tree.walk(h))), None)
     if (
         holder is None
@@ -94,6 +100,8 @@ def _printed(entry: Entry, book: Book) -> list[Line]:
         return [procedures.trigger(node)]
     if isinstance(node, typed.Strategy):
         return strategies.lists(book.writer, node, explained=False)
+    if isinstance(node, tree.Reaction | tree.Rounds | tree.Automa):
+        return getattr(entries.entry(book, entry.sort, entry.path), "lines", [])
     if isinstance(node, typed.Priorities) and holder:
         return [strategies.plan_of(book.writer, holder.name, node)]
     if isinstance(node, typed.Restriction):

@@ -26,17 +26,18 @@ def entry_at(cursor: Cursor, knowledge: Knowledge | None) -> Entry | None:
     return _declared_at(cursor, knowledge) or (found if found and found.sort != "keyword" else None)
 
 
-def instruction_at(cursor: Cursor, knowledge: Knowledge) -> tree.Statement | None:
+def instruction_at(cursor: Cursor, knowledge: Knowledge) -> tree.Node | None:
     """The innermost one in force, or else a line of prose. An example's are left out."""
     program, name = knowledge.program, cursor.source.name
     items = (item for unit in program.ruleset.units for item in unit.items)
     here = [item for item in items if item.span.source.name == name]
     trail = trail_at(here, cursor.line, cursor.span.column)
-    written = next((node for node in reversed(trail) if isinstance(node, tree.Statement)), None)
+    lines = (tree.Statement, tree.Priority)
+    written = next((node for node in reversed(trail) if isinstance(node, lines)), None)
     if written is None or any(isinstance(node, tree.Example) for node in trail):
         return None
     in_force = tree.walk(*program.each(tree.Declaration))
-    found = (n for n in in_force if isinstance(n, tree.Statement) and n.span is written.span)
+    found = (n for n in in_force if isinstance(n, lines) and n.span is written.span)
     return written if isinstance(written, tree.Note) else next(found, None)
 
 

@@ -14,6 +14,9 @@ RAID = Path(__file__).with_name("raid.rules").read_text(encoding="utf-8")
 HEAD = "variant house of raid\n"
 TAX = HEAD + "trigger tax after turn.sail:\n"
 PLAN = HEAD + "strategy bold:\n  for turn.ship:\n    prefer galleon\n"
+VETO = HEAD + "reaction veto to turn by rival playing boat from rival.fleet into harbour:\n"
+GOODS = HEAD + "choices Good: rum, tar\nstate Player.goods: number for each Good = 1\n"
+GOODS += "trigger tax after turn.sail:\n"
 
 
 @pytest.fixture(scope="module")
@@ -224,6 +227,13 @@ def test_completion_outlives_a_broken_first_line(house):
         (TAX + "  add ship.sa‸ils to\n", "More sails, more speed."),
         (PLAN.replace("bold", "bo‸ld"), "Prefer the galleon."),
         (PLAN + "replace priorities bold.turn.sh‸ip: prefer sloop\n", "Prefer the sloop."),
+        (PLAN.replace("prefer", "pre‸fer"), "Prefer the galleon."),
+        (VETO.replace("veto", "ve‸to") + "  cancel\n", "may put a ship from their fleet"),
+        (VETO + "  shu‸ffle harbour\n", "Shuffle the harbour."),
+        (VETO + "  add bo‸at.sails to rival.coins\n", "boat: Ship"),
+        (HEAD + "rounds de‸al until deal > 2\n", "play another deal"),
+        (GOODS + "  player pa‸ys 2 * rum\n", "Pay 2 rum."),
+        (GOODS + "  player off‸ers rum for tar to mate in players\n", "1 rum in exchange for"),
     ],
 )
 def test_hover_gives_the_printed_text(house, text, said):
