@@ -16,6 +16,9 @@ def question(decision: typed.Decision) -> str:
     parts = decision.asking.parts if isinstance(decision.asking, typed.Text) else ()
     if len(parts) == 1 and isinstance(parts[0], str) and parts[0]:
         return parts[0]
+    options = decision.options if isinstance(decision, typed.Menu) else ()
+    if [option.name for option in options] == ["accept", "refuse"]:
+        return "Answering an offer"
     return f"Choosing the {spoken(decision.name.name)}"
 
 

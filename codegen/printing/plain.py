@@ -119,7 +119,9 @@ class Plain:
         if member.each:
             amount = voice.thing(initial) if initial else "0"
             each = f"of each {spoken(member.each.name).lower()}"
-            return Speaker().sentence(words("at first, it holds", amount, each))
+            kind = self.program.kinds.get(member.variable.holder)
+            who = f"each {kind.label if kind else 'player'}" if member.variable.holder else "it"
+            return Speaker().sentence(words(who, "starts with", amount, each))
         value = voice.thing(initial) if initial else Figure("0", 0) if type_ == NUMBER else None
         if member.role == "attribute":
             return Speaker().sentence(clause(subject, "be", "usually", value or "blank"))

@@ -74,16 +74,17 @@ def lists(writer: Writer, strategy: typed.Strategy, *, explained: bool = True) -
 
 def plan_of(writer: Writer, strategy: str, plan: typed.Priorities) -> Line:
     decision, holder = plan.decision, writer.usage.holder_of(plan.name)
-    title = f"{writer.title(holder)}: {priorities.question(decision)}"
-    said = (
-        Speaker().sentence(priorities.priority(writer.voice, plan, line))
-        for line in plan.lines
-        if writer.flow.can_apply(line)
-    )
-    steps = numbered([Line(text, style="step", made="sentence") for text in said])
+    opening = f"{writer.title(holder)}: "
+    title = opening + capitalised(priorities.question(decision).removeprefix(opening))
+    steps = numbered([priority(writer, plan, x) for x in plan.lines if writer.flow.can_apply(x)])
     prose = " ".join(line.text for line in _introduction(writer, plan))
     mark = writer.amendments.at("priorities", f"{strategy}.{plan.name}")
     return Line(prose, title, "bullet", house_rule=mark, lines=steps)
+
+
+def priority(writer: Writer, plan: typed.Priorities, line: typed.Priority) -> Line:
+    text = Speaker().sentence(priorities.priority(writer.voice, plan, line))
+    return Line(text, style="step", made="sentence")
 
 
 def seating(writer: Writer, name: str) -> list[Line]:

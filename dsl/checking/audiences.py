@@ -46,7 +46,8 @@ def check_flag(context: Context, member: tree.Member, flag: tree.Name) -> None:
     if flag.name not in FLAGS:
         raise context.unknown("property", flag, FLAGS, "It can be")
     if seen in ("owner", "team", "others") and not holder:
-        hint = "Declare it inside `kind Player:`, or make it `hidden`."
+        home = model.TEAM if seen == "team" else "Player"
+        hint = f"Declare it inside `kind {home}:`, or make it `hidden`."
         message = f"`{member.name}` belongs to the game, so it has no owner."
         raise fault("no-owner", message, flag.span, hint)
     if seen == "team" and not has_teams:

@@ -98,7 +98,8 @@ def _asking_in_turn(
     written: tree.Reaction, among: tree.Expression, nothing: tree.Name, of_pieces: bool
 ) -> tree.For:
     span, responder, answer = written.span, written.responder, written.answer
-    question = tree.Text(span, (f"{written.label or spoken(written.name)}: do you answer?",))
+    title = written.label or spoken(written.name).capitalize()
+    question = tree.Text(span, (f"{title}: do you answer?",))
     choose = tree.Choose(span, tree.Text(span, ()), responder, answer, written.source, may=True)
     choose = choose.replaced(asking=written.asking or question, declining=tree.Text(span, ("No",)))
     news = tree.Text(span, (responder, " answers with ", answer))

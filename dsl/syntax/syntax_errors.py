@@ -138,6 +138,9 @@ class _Mistake:
         is_stray = token.isidentifier() and not closest(token, self._keywords())
         if words == ["replace"] and token == "game":
             hint = "To change what the game is about, write `replace aim:` and `>` lines under it."
+        elif token == "[" and words[-2:] == ["seen", "by"]:
+            hint = "Make them a side, `team allies: p1, p3`. Then declare this inside `kind Team:`,"
+            hint += "\nand end it with `, seen by team`."
         elif token == ":" and words[-1:] == ["secretly"]:
             hint = "What an option does would give it away. Choose `from` some choices, `secretly`."
         elif token == "then" and "COLON" in self.accepted:

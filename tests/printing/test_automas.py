@@ -64,3 +64,13 @@ def test_the_changes_sheet_gives_the_lists_once_for_an_automa_with_its_own_strat
     edit = "strategy shy:\n  for turn.action: prefer hold\nautoma shy plays p1"
     text = sheet(edit, "changes", "pig")
     assert (text.count("takes the first seat"), text.count("Prefer “Hold”.")) == (1, 1)
+
+
+def test_lists_for_an_offer_and_a_reaction_say_what_is_asked():
+    edit = """reaction heckle to found by rival playing good from rival.goods: cancel
+strategy shy:
+  for turn.partner_reply: prefer refuse
+  for heckle.good: prefer nothing
+automa shy plays p1"""
+    text = sheet(edit, game="hex_trader")
+    assert "- A turn: Answering an offer." in text and "- Heckle: Do you answer?" in text

@@ -226,3 +226,8 @@ def test_rounds_teams_reactions_and_boards_are_on_the_aid():
     assert "Watchdog (in answer). Show a watchdog" in aid("deck_builder")
     assert "Everyone but you may look at your hand." in aid("hint_game")
     assert "Ashby" in aid("route_builder").partition("```")[2]
+
+
+def test_goods_say_who_starts_with_them():
+    edit = "replace state Player.goods: number for each Good = 2"
+    assert "Each player starts with 2 of each good." in sheet("hex_trader", edit)
