@@ -20,8 +20,8 @@ def offer(operands: Operands, block: Check, node: tree.Offer, frame: Frame) -> t
     span, names, inner, code = node.span, frame.names, frame.nested(), list[nodes.Node]()
     try:
         seller = operands.needing(PLAYER, node.seller, names)
-        cost = goods.good_of(operands, node.seller, names).listed
-        given, wanted = (operands.needing(cost, side, names) for side in (node.given, node.wanted))
+        good, sides = goods.good_of(operands, node.seller, names), (node.given, node.wanted)
+        given, wanted = (goods.cost_of(operands, good, side, names) for side in sides)
         among = operands.needing(PLAYER.listed, node.among, names)
         operands.text(node.asking, names.inside(seller.code, node.name.name))
     finally:

@@ -92,9 +92,19 @@ def repeated(context: Context, times: Expr, good: Expr) -> Expr:
     return Expr(Op.MAP, goods, span, (counted, good), context.temporary(NUMBER, span).value)
 
 
+def cost_of(
+    operands: Operands, good: Type, node: tree.Expression, names: Names
+) -> typed.Expression:
+    if node.span.text.isdigit():
+        example = f"{node.span.text} * {operands.context.program.choices[good.of][0].name}"
+        message = f"This does not say which {good.of}."
+        raise fault("wrong-type", message, node.span, f"Write, say, `{example}`.")
+    return operands.needing(good.listed, node, names)
+
+
 def can_pay(operands: Operands, node: tree.Binary, names: Names) -> typed.Binary:
     payer, store = _store(operands, node.left, names)
-    cost = operands.needing(store.good.listed, node.right, names)
+    cost = cost_of(operands, store.good, node.right, names)
     code = _covers(operands.context, store, without_dice(cost.code)).with_span(node.span)
     return typed.Binary(node, left=payer, right=cost, code=code)
 
@@ -107,7 +117,7 @@ def pay(operands: Operands, node: tree.Pay, frame: Frame) -> typed.Pay:
         message = f"`{target.span.text}` keeps {target.good.of}, not {source.good.of}."
         raise fault("wrong-type", message, target.span)
     good = next(store.good for store in (source, target) if store)
-    cost = operands.needing(good.listed, node.goods, names)
+    cost = cost_of(operands, good, node.goods, names)
     amounts = {
         at: frame.kept(amount, code)
         for at, amount in _amounts(context, without_dice(cost.code)).items()

@@ -21,6 +21,7 @@ _OPERATORS = {
     *("AND", "COMPARE", "DOT", "HAS", "IF", "IS", "KNOWS", "LPAR", "LSQB", "MINUS", "OR"),
     *("OR_ELSE", "PLUS", "SLASH", "SORTED", "STAR", "WHERE", "WITH", "EQUALS", "CAN_PAY"),
 }
+_TRADING = {"pay", "pays", "gains", "offers"}
 _TESTING = {"if", "elif", "when", "where", "until", "while", "expect"}
 _INSIDE_A_RULE = "Instructions go inside a phase, rule or trigger, indented under it."
 _AFTER_A_PLAYER = (
@@ -141,6 +142,8 @@ class _Mistake:
         elif token == "[" and words[-2:] == ["seen", "by"]:
             hint = "Make them a side, `team allies: p1, p3`. Then declare this inside `kind Team:`,"
             hint += "\nand end it with `, seen by team`."
+        elif is_stray and _TRADING.intersection(words) and words[-1].isdigit():
+            hint = f"For so many of a good, write `{words[-1]} * {token}`."
         elif token == ":" and words[-1:] == ["secretly"]:
             hint = "What an option does would give it away. Choose `from` some choices, `secretly`."
         elif token == "then" and "COLON" in self.accepted:

@@ -171,3 +171,18 @@ def test_being_asked_to_react_betrays_no_hand():
     for game in (able, unable):
         game.choose("nothing")
     assert told(able, 1) == told(unable, 1)
+
+
+@each_sampler
+def test_an_offer_betrays_no_secret_goods(sampler):
+    goods = "state Player.goods: number for each Suit = 1, seen by owner\n"
+    offer = "p1 offers red for black to partner in [p2]"
+    rich, poor = (after(line, offer, declaring=goods) for line in ("p2 gains red", "p2 pays black"))
+    assert [game.decision.options for game in (rich, poor)] == [("accept", "refuse"), ("refuse",)]
+    assert not poor.decision.forced
+    for game in (rich, poor):
+        game.choose("refuse")
+    assert told(rich, 1) == told(poor, 1)
+    held = "count(p2.goods)"
+    assert possible(rich, 1, sampler, held) == possible(poor, 1, sampler, held)
+    assert possible(rich, 2, sampler, held) == {3}
