@@ -4,8 +4,16 @@ import re
 from functools import cache
 from typing import Any
 
+from rulewright.dsl import verbs
+
 _ALTERNATIVES = re.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
 _ENDING = re.compile(r"(?<=[\w}])\((e?s)\)")
+# A spoken vowel: `an hour`, `an HMS Dover`, `an 8`, but `a unicorn`.
+_VOWEL_SOUND = re.compile(
+    r"\W*((?i:(?!uni|use|one\b|eu)[aeiou]|hour|hono)|[FHLMNRSX][A-Z]+\b|8|1[18]\b)"
+)
+_COUNTED = re.compile(r" (?:([a-z]+) )??([a-z]+[^\Ws]s|dice)\b")
+_NOT_PLURALS = verbs.AUXILIARIES | verbs.PREPOSITIONS | verbs.word_set("plus minus this its versus")
 
 
 def spoken(name: str) -> str:
@@ -39,9 +47,26 @@ def _pluralizer() -> Any:
     return Pluralizer()  # type: ignore[no-untyped-call]
 
 
-def agreeing(number: int, following: str) -> str:
-    """The text after a number, with its first `coin(s)` or `box(es)` made to agree."""
-    return _ENDING.sub("" if abs(number) == 1 else r"\1", following, count=1)
+def indefinite(noun: str) -> str:
+    if noun.split(" ")[0] == "other":
+        return f"an{noun}"
+    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
+
+
+def agreeing(before: str, number: int, following: str) -> str:
+    """The text after a number, with its first `coin(s)` or `box(es)` made to agree.
+
+    A plain `coins` agrees too, where the word `before` the number shows that it is an amount.
+    """
+    if abs(number) != 1 or _ENDING.search(following):
+        return _ENDING.sub("" if abs(number) == 1 else r"\1", following, count=1)
+    found = _COUNTED.match(following) if verbs.announces_an_amount(before) else None
+    if not found or not (found[1] in (None, "more", "fewer") or verbs.is_adjective(found[1])):
+        return following
+    word = found[2]
+    if word in _NOT_PLURALS or verbs.is_verb(verbs.base_of(word)):
+        return following
+    return following[: found.start(2)] + inflected(word, plural=False) + following[found.end(2) :]
 
 
 def has_plural_form(text: str) -> bool:

@@ -14,7 +14,12 @@ PREPOSITIONS = word_set(
     "at in on of to for from with by between near beside under over above below around against "
     "after before behind within aboard into through toward towards beyond without among alongside"
 )
+PARTICLES = word_set("up down out off away back home aside again ashore")
 DETERMINERS = word_set("the a an their your its this that another each every one any some")
+# A name that tells a reader its part in the game, wherever it stands.
+ROLES = word_set(
+    "destination victim opponent rival partner enemy winner loser attacker defender leader dealer"
+)
 
 _PARTICIPLES = dict(
     pair.split(":")
@@ -93,6 +98,12 @@ def is_noun(name: str) -> bool:
     last = name.split(" ")[-1]
     is_word = len(last) > 2 and last.isalpha() and last not in PREPOSITIONS | {"many", "much"}
     return is_word and not is_adjective(last) and (not last.endswith("s") or last.endswith("ss"))
+
+
+def announces_an_amount(word: str) -> bool:
+    """Whether a number after it counts something: `gains 1`, `with 1`, but not `island 1`."""
+    is_a_verb = word in AUXILIARIES or (word.endswith("s") and is_verb(base_of(word)))
+    return is_a_verb or word in (PREPOSITIONS | {"and", "or", "only", "pay", "take"}) - {"of"}
 
 
 def predicate(label: str) -> tuple[str, str]:

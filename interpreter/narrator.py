@@ -3,18 +3,18 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rulewright.dsl import verbs
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
-from rulewright.dsl.inflection import spoken
 from rulewright.dsl.source import Span
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.prompts import option_label, shown_text, wording_for
+from rulewright.interpreter.prompts import option_label, role_of, shown_text, topic, wording_for
 from rulewright.interpreter.tabletop import Zone, read_list
 from rulewright.interpreter.wording import Wording, capitalised
 
@@ -60,16 +60,17 @@ class Narrator(Listener[Machine]):
         own = self.seat in (None, offer.seat)
         if (compiled.sealed and not own) or not question.announced:
             return
-        wording, topic = self._wording(machine), spoken(question.name)
+        wording = self._wording(machine)
         who, minor = wording.player(offer.seat), False
         wording.pointing = not own
         if question.secret and not own:
             if compiled.most and compiled.picks(machine.memory):
                 return
-            text = f"{who} chooses the {topic} in secret."
+            text = f"{who} chooses {topic(machine, offer)} in secret."
         elif value == NOTHING:
             minor = bool(compiled.most) or question.declining != "always"
-            text = f"{who} is done choosing." if compiled.most else f"{who} chooses no {topic}."
+            none = topic(machine, offer, denied=True)
+            text = f"{who} is done choosing." if compiled.most else f"{who} chooses {none}."
         elif question.label and (
             label := option_label(machine, offer, index, wording, shared=not own)
         ):
@@ -78,7 +79,8 @@ class Narrator(Listener[Machine]):
             table, chosen = machine.table, wording.words(compiled.element, value)
             if compiled.of_pieces and not own and table.is_secret_pick(machine.memory, value):
                 chosen = f"one {table.kinds[value].label}"
-            text = f"{who} chooses {chosen} as the {topic}."
+            role = role_of(offer)
+            text = f"{who} chooses {chosen}" + f" as the {role}" * bool(role)
             minor = compiled.of_pieces and not compiled.sealed
         self._add(machine, "choice", text, question.span, player=offer.seat, minor=minor)
 
@@ -234,6 +236,18 @@ def _movement(wording: Wording, pieces: list[int], source: Zone, target: Zone) -
     return f"{wording.player(actor)} {verb} {what} from {start} to {end}"
 
 
+def _flag(label: str, holds: bool) -> str:
+    """`is now settled`, `has now used the spyglass`, `no longer has the crown`."""
+    verb, rest = verbs.predicate(label)
+    verb = verb if verb in verbs.MODALS else verbs.third_person(verb)
+    is_deed = verb == "has" and verbs.is_participle(rest.partition(" ")[0])
+    if is_deed and not holds:
+        return f"no longer counts as having {rest}"
+    since = "now" if holds else "no longer"
+    is_helper = is_deed or verb == "is" or verb in verbs.MODALS
+    return (f"{verb} {since} {rest}" if is_helper else f"{since} {verb} {rest}").strip()
+
+
 def _change(wording: Wording, variable: Variable, holder: int, old: Any, new: Any) -> str:
     name, type_ = wording.variable(variable, holder), variable.type
     if variable.label == "owner" and variable.name.startswith("$"):
@@ -242,8 +256,7 @@ def _change(wording: Wording, variable: Variable, holder: int, old: Any, new: An
         verb = _agreeing(variable, *(("rises", "rise") if new > old else ("falls", "fall")))
         return f"{name} {verb} by {abs(new - old)}, to {new}."
     if type_ == YES_NO and variable.holder:
-        since = "now" if new else "no longer"
-        return f"{wording.holder(variable, holder)} is {since} {variable.label}."
+        return f"{wording.holder(variable, holder)} {_flag(variable.label, new)}."
     items = [wording.words(type_.element, item) for item in new] if type_.many else []
     shown = (series(items) or "none") if type_.many else wording.words(type_, new)
     return f"{name} {_agreeing(variable, 'is', 'are')} now {shown}."

@@ -3,11 +3,12 @@
 from collections import Counter
 from copy import copy
 
+from rulewright.dsl import verbs
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph.control import reached
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING, NUMBER, TEXT
-from rulewright.dsl.inflection import spoken
+from rulewright.dsl.inflection import indefinite, plural_of, spoken
 from rulewright.interpreter.evaluator import Fragments
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.options import Offer
@@ -53,10 +54,35 @@ def _reads(machine: Machine, expr: Expr, states: set[str]) -> bool:
     return any(part.name in states for part in reached(expr, functions) if part.op is Op.READ)
 
 
+def role_of(offer: Offer) -> str:
+    """A decision's name, if it means something to a player: `victim`, or `bid` for a number."""
+    name = spoken(offer.compiled.question.name)
+    is_amount = offer.compiled.element == NUMBER and verbs.is_noun(name)
+    return name if is_amount or name in verbs.ROLES else ""
+
+
+def topic(machine: Machine, offer: Offer, *, denied: bool = False) -> str:
+    """What is chosen: `a card`, `cards` or `no card`."""
+    question, type_ = offer.compiled.question, offer.compiled.element
+    many = ""
+    if role := role_of(offer):
+        one = role
+    elif type_.base == "piece":
+        kind = machine.table.graph.kinds[type_.of]
+        one, many = kind.label, kind.plural
+    elif type_.base == "choice":
+        one = "option" if "." in type_.of else spoken(type_.of).lower()
+    else:
+        one = {"name": "type", "yes/no": "answer"}.get(type_.base, type_.base)
+    if denied:
+        return f"no {one}"
+    return many or plural_of(one) if question.most else indefinite(one)
+
+
 def prompt(machine: Machine, offer: Offer, wording: Wording) -> str:
     compiled, question = offer.compiled, offer.compiled.question
     machine.face(offer)
-    text = f"Choose the {spoken(question.name)}."
+    text = f"Choose {topic(machine, offer)}."
     if question.prompt:
         text = capitalised(shown_text(machine, question.prompt, wording))
     if question.most and question.least:

@@ -1,6 +1,5 @@
 """Values in the words that one seat reads."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import Any, cast
@@ -9,7 +8,7 @@ from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.boards import Spot
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, SPOT, TEXT, Type
-from rulewright.dsl.inflection import agreeing
+from rulewright.dsl.inflection import agreeing, indefinite
 from rulewright.interpreter.naming import UNSEEN, Naming
 from rulewright.interpreter.tabletop import Zone
 
@@ -70,7 +69,7 @@ class Wording(Naming):
             return label if numbered else f"{count} {plural}"
         if face != UNSEEN and self.graph.rows[face].copies == 1:
             return label if label[0].isupper() else f"the {label}"
-        return f"{'an' if _VOWEL_SOUND.match(label) else 'a'} {label}"
+        return indefinite(label)
 
     def phrases(self, pieces: Iterable[int], *, owned: bool = True) -> str:
         """Like pieces are counted together, in an order that does not follow the given one."""
@@ -148,10 +147,10 @@ class Wording(Naming):
 
     def text(self, fragments: list[tuple[Type, Any]], *, bare: bool = False) -> str:
         """A piece takes its own article or owner, unless the author wrote one before it."""
-        text, number = "", None
+        text, number, last_word = "", None, ""
         for type_, value in fragments:
             if type_ == TEXT and number is not None:
-                value = agreeing(number, value)
+                value = agreeing(last_word, number, value)
             number = value if type_ == NUMBER else None
             last_word = text.lower().rsplit(None, 1)[-1] if text.strip() else ""
             determined = bare or last_word in _DETERMINERS or last_word.endswith("'s")
@@ -159,6 +158,4 @@ class Wording(Naming):
         return text
 
 
-# A spoken vowel: `an hour`, `an HMS Dover`, but `a unicorn`.
-_VOWEL_SOUND = re.compile(r"(?i:(?!uni|use|one\b|eu)[aeiou]|hour|hono)|[FHLMNRSX][A-Z]+\b")
 _DETERMINERS = {"the", "a", "an", "their", "your", "its", "this", "that", "another", "each"}

@@ -75,16 +75,7 @@ def test_imports_point_down(part, imports):
     assert [(name, used) for name, used in pairs if part_of(used) not in allowed] == []
 
 
-NOT_YET = {"codegen"}
-
-
-@pytest.mark.parametrize(
-    "part",
-    [
-        pytest.param(part, marks=[pytest.mark.xfail(strict=False)] * (part in NOT_YET))
-        for part in sorted(HEIGHT)
-    ],
-)
+@pytest.mark.parametrize("part", sorted(HEIGHT))
 def test_no_modules_import_each_other_in_a_circle(part, imports):
     """The layers rule out a circle that passes through two parts."""
     TopologicalSorter({name: imports[name] for name in FILES if part_of(name) == part}).prepare()

@@ -1,6 +1,6 @@
 """Single instructions as orders: moving, gaining, paying, showing, ending."""
 
-from rulewright.codegen.english import callees, goods, lists, names, nouns
+from rulewright.codegen.english import callees, goods, lists, names, nouns, rewrites
 from rulewright.codegen.english.noun_phrases import form, wording
 from rulewright.codegen.english.occasions import skipping
 from rulewright.codegen.english.phrases import (
@@ -26,7 +26,7 @@ from rulewright.codegen.english.phrases import (
 from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.usage import built_in, operands, sides
 from rulewright.codegen.english.voice import Voice
-from rulewright.dsl import typed
+from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, YES_NO
 from rulewright.dsl.syntax import tree
 
@@ -76,7 +76,8 @@ def do(voice: Voice, node: typed.Do) -> Clause:
     if node.routine is None:
         return order(None, "do", "nothing")
     deed = callees.deed(voice, node.routine, callees.values_of(voice, node.routine, node.arguments))
-    return deed.but(rest=(*deed.rest, "as usual")) if node.routine is voice.replaced else deed
+    is_usual = rewrites.is_usual(node, voice.replaced)
+    return deed.but(rest=(*deed.rest, "as usual")) if is_usual else deed
 
 
 def _holder(voice: Voice, node: typed.Expression) -> Phrase | None:
@@ -110,7 +111,7 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
         settled, holds = voice.figures.fixed(value), voice.claim(written)
         if settled is None:
             return words("from now on,", holds, "if", voice.claim(value), ", and otherwise not")
-        return words("from now on,", holds if settled else denial(holds))
+        return _turned(holds, bool(settled))
     target = form(voice, written)
     if written.type == NUMBER:
         return _change(voice, node, target, value)
@@ -137,6 +138,18 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
     return clause(target, "become", lists.whole(voice, value))
 
 
+def _turned(holds: Phrase, is_raised: bool) -> Phrase:
+    """`the board is now settled`, `you count as having passed`."""
+    if isinstance(holds, Clause) and not (holds.modal or holds.denied):
+        if holds.verb == "be":
+            return holds.but(rest=("now" if is_raised else "no longer", *holds.rest))
+        first = holds.rest[0] if holds.rest else ""
+        if holds.verb == "have" and isinstance(first, str) and verbs.is_participle(first):
+            since = "as having" if is_raised else "once more as not having"
+            return holds.but(verb="count", rest=(since, *holds.rest))
+    return words("from now on,", holds if is_raised else denial(holds))
+
+
 def _appoint(voice: Voice, role: Phrase, player: Phrase) -> Clause:
     """`you become the leader`, `put your stone on it`."""
     if isinstance(role, Thing) and role.owner and role.one in names.MARKERS:
@@ -152,11 +165,8 @@ def _change(
     owned = target.things if isinstance(target, Count) and target.things.holder else None
     if node.operator == "=":
         return _new_number(voice, node, owned or target, value)
-    capped = [side for side in operands(value, "min") if side != node.target]
-    if node.operator == "-" and len(capped) == 1 and len(operands(value, "min")) == 2:
-        value, limit = capped[0], "(down to a minimum of 0)"
-        if owned:
-            limit = words("(or all that", clause(owned.holder, "have"), ", if that is less)")
+    if node.operator == "-" and not limit:
+        value, limit = _capped(voice, node.target, value)
     if owned:
         amount = quantity(voice.thing(value), unowned(owned).but(abstract=True))
         return order(owned.holder, "gain" if node.operator == "+" else "lose", amount, limit)
@@ -190,9 +200,21 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
         and voice.figures.fixed(value) == 0
     ):
         return order(target.holder, "lose", "all", target)
-    return clause(
-        target.things if isinstance(target, Count) else target, "become", voice.thing(value)
-    )
+    verb = "reset" if voice.figures.fixed(value) == 0 else "set"
+    target = target.things if isinstance(target, Count) else target
+    return order(_actor(voice, node.target), verb, target, "to", voice.thing(value))
+
+
+def swap(voice: Voice, one: typed.Expression, other: typed.Expression) -> Clause:
+    """`swap hands with the chosen player`."""
+    places = [_whole(voice, side) for side in (one, other)]
+    holders = [_holder(voice, side) for side in (one, other)]
+    if YOU in holders and all(holders) and [*typed.uses(one)] == [*typed.uses(other)]:
+        shared, partner = places[0], holders[holders[0] is YOU]
+        if isinstance(shared, Thing) and partner:
+            what = shared.but(owner=None, abstract=True).several("")
+            return order(YOU, "swap", what, "with", partner)
+    return order(None, "swap", places[0], "with", places[1])
 
 
 def _actor(voice: Voice, *places: typed.Expression) -> Phrase | None:
@@ -201,8 +223,13 @@ def _actor(voice: Voice, *places: typed.Expression) -> Phrase | None:
     return voice.actor if is_own else None
 
 
-def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> Phrase | None:
-    """Two changes that together move an amount: paying, or taking a whole pot."""
+def transfer(
+    voice: Voice, first: typed.Statement, second: typed.Statement, *, is_noted: bool
+) -> Phrase | None:
+    """Two changes that together move an amount: paying, or taking a whole pot.
+
+    An amount that `is_noted` was worked out before either change.
+    """
     if not (isinstance(first, typed.Set) and isinstance(second, typed.Set)):
         return None
     if first.target.type != NUMBER or isinstance(first.value, typed.Do) or first.value.code.rolls:
@@ -226,29 +253,45 @@ def transfer(voice: Voice, first: typed.Statement, second: typed.Statement) -> P
         return joined("and", order(taker, "take", everything), adding)
     taken, given = (first, second) if operators == "-+" else (second, first)
     reads_a_side = any(part in (taken.target, given.target) for part in tree.walk(first.value))
-    if operators not in ("-+", "+-") or first.value != second.value or reads_a_side:
+    if operators not in ("-+", "+-") or first.value != second.value:
         return None
+    if reads_a_side and not is_noted:
+        return None
+    value, limit = _capped(voice, taken.target, first.value)
     source, target = form(voice, taken.target), form(voice, given.target)
     payer, payee = _holder(voice, taken.target), _holder(voice, given.target)
     units = [_unit_of(voice, side.target) for side in (taken, given)]
     is_exchange = payer is payee or all(units)
     if is_exchange and units[0] != units[1]:
         return None
-    amount: Parts = (_amount(voice, taken.target, first.value), "from", _whole(voice, taken.target))
+    amount: Parts = (_amount(voice, taken.target, value), "from", _whole(voice, taken.target))
+    if any(part == taken.target for part in tree.walk(value)):
+        amount = amount[:1]
     is_alike = [*typed.uses(taken.target)] == [*typed.uses(given.target)]
     if isinstance(source, Count) and payer:
-        paid = voice.thing(first.value)
+        paid = voice.thing(value)
         is_plain = isinstance(paid, Figure | Count)
         amount = (quantity(paid, unowned(source.things)),) if is_plain else amount
-        if any(part == taken.target for part in tree.walk(*voice.usage.values_of(first.value))):
+        if any(part == taken.target for part in tree.walk(*voice.usage.values_of(value))):
             amount = (paid,)
         if payee is YOU and is_alike and is_plain:
-            return order(YOU, "take", *amount, "from", payer)
+            return order(YOU, "take", *amount, "from", payer, limit)
         target = payee if payee and is_alike else target
-    elif payee and not payer:
-        adding = order(payee, "add", "that", "to", _whole(voice, given.target))
-        return joined("and", order(payee, "take", *amount), adding)
-    return order(payer, "pay" if payer else "move", *amount, "to", target)
+    target = target.things if isinstance(target, Count) else target
+    verb = "pay" if payer and payer is not payee else "move"
+    return order(payer or payee, verb, *amount, "to", target, limit)
+
+
+def _capped(
+    voice: Voice, source: typed.Expression, value: typed.Expression
+) -> tuple[typed.Expression, Part]:
+    """`min(5, source)` as the amount that is due, and what is taken if there is less."""
+    pair = operands(value, "min")
+    if len(pair) != 2 or pair.count(source) != 1:
+        return value, ""
+    holder = _holder(voice, source) if isinstance(form(voice, source), Count) else None
+    rest = words("that", clause(holder, "have")) if holder else "there is"
+    return pair[pair[0] == source], words("(or all", rest, ", if that is less)")
 
 
 def _unit_of(voice: Voice, node: typed.Expression) -> str:
@@ -276,6 +319,9 @@ def _move(voice: Voice, node: typed.Move) -> Clause:
     if source and taker and label == "hand" and not node.position and not _holder(voice, source):
         amount = voice.thing(count[0]) if count else Figure("1", 1)
         sort = voice.noun(node.pieces.type)
+        if isinstance(amount, Count) and not amount.things.mass:
+            each = quantity(amount.rate or Figure("1", 1), sort)
+            return order(taker, "draw", each, "from", voice.thing(source), *per(amount), down)
         drawn = sort.single() if getattr(amount, "value", None) == 1 else quantity(amount, sort)
         return order(taker, "draw", drawn, "from", voice.thing(source), down)
     if label.startswith("discard") and not (node.position or taker):

@@ -68,7 +68,8 @@ def _rate(voice: Voice, rate: Figure, node: typed.Expression) -> Count | None:
 
 def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> Phrase:
     by = right.value if isinstance(right, Figure) else None
-    is_tally = isinstance(left, Count) and not left.things.abstract
+    is_many = left.plural and by is not None and by > 4  # "half of your coins" needs no sets
+    is_tally = isinstance(left, Count) and (is_many or not left.things.abstract)
     if is_tally and isinstance(right, Figure) and (rate := _rate(voice, Figure("1", 1), node)):
         return rate
     if by in _FRACTIONS and not isinstance(node.left, typed.Unary):

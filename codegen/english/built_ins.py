@@ -1,6 +1,6 @@
 """The wording of each built-in. Those that give a yes/no are in `conditions`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rulewright.codegen.english import lists, places
 from rulewright.codegen.english.phrases import (
@@ -12,6 +12,7 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Thing,
     bracketed,
+    held,
     joined,
     mentions,
     noun,
@@ -53,6 +54,8 @@ def _top(voice: Voice, node: typed.Call) -> Phrase:
 def _fold(adjective: str, of_two: str) -> Wording:
     def fold(voice: Voice, node: typed.Call) -> Phrase:
         first, *others = node.arguments
+        if len(others) == 1 and (counted := _limited_count(voice, adjective, node.arguments)):
+            return counted
         if others:
             given = [bracketed(voice.thing(number), PRODUCT) for number in node.arguments]
             if adjective == "total":
@@ -80,6 +83,24 @@ def _fold(adjective: str, of_two: str) -> Wording:
         return noun(adjective, after=("of", whole), loose=whole.loose, abstract=True)
 
     return fold
+
+
+def _limited_count(voice: Voice, adjective: str, pair: Sequence[typed.Expression]) -> Count | None:
+    """`min(chests, 3)` counts at most 3 of them, and `max(0, chests - 3)` those beyond 3."""
+    for amount, bound in (pair, pair[::-1]):
+        limit, aside = voice.thing(bound), "(counting at most"
+        if adjective == "highest" and voice.figures.fixed(bound) == 0 and sides(amount, "-"):
+            amount, bound = sides(amount, "-")
+            limit, aside = voice.thing(bound), "(not counting the first"
+        elif adjective != "lowest":
+            continue
+        tally = voice.thing(amount)
+        is_tally = isinstance(tally, Count) and not (tally.rate or tally.size or tally.things.mass)
+        if is_tally and isinstance(tally, Count) and isinstance(limit, Figure):
+            things = held(tally.things)
+            things = things.but(aside=(*things.aside, aside, limit, ")"), holder=None)
+            return Count(things.but(abstract=False), abstract=True)
+    return None
 
 
 def _absolute(voice: Voice, node: typed.Call) -> Phrase:

@@ -9,6 +9,7 @@ from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
     Count,
+    Entity,
     Figure,
     Phrase,
     Thing,
@@ -21,7 +22,7 @@ from rulewright.codegen.english.phrases import (
 )
 from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import operands
+from rulewright.codegen.english.usage import key_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
@@ -68,7 +69,9 @@ def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
     unsaid = [
         f"{spoken(x.name)} {{{x.name}}}"
         for x in define.inputs
-        if isinstance(values[x.name], Figure) and f"{{{x.name}}}" not in label
+        if x.code.type == NUMBER
+        and not _is_just_a_name(values[x.name])
+        and f"{{{x.name}}}" not in label
     ]
     label += f" (with {', '.join(unsaid)})" * bool(unsaid)
     if define.type == YES_NO:
@@ -83,6 +86,12 @@ def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
     if isinstance(said, Words) and nouns.is_plural(label.partition(",")[0].removeprefix("all ")):
         return said.but(plural=True)
     return said
+
+
+def _is_just_a_name(value: Phrase) -> bool:
+    return isinstance(
+        value.parts[0] if isinstance(value, Words) and not value.parts[1:] else value, Entity
+    )
 
 
 def _label(voice: Voice, define: typed.Define) -> str:
@@ -114,20 +123,29 @@ def _objects(inputs: Sequence[Local], joint: str) -> str:
 
 
 def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = False) -> Clause:
-    """An order to carry out a rule. If `brief`, it leaves out what follows a comma."""
+    """An order to carry out a rule.
+
+    If `brief`, it leaves out what follows a comma, unless that has a value which the voice needs.
+    """
     if routine.name in voice.program.declared["reaction"]:
         player, answer = values.values()
         return order(player, "answer", "with", answer, "(", quoted(title_of(voice, routine)), ")")
     label = voice.figures.prose(routine.label or "take a turn" * (routine.name == "turn"))
     has_values = "{" in label
     label = re.sub(r"^(\w+) an? \w+, which is (?:\{\w+\}'s )?", r"\1 ", label)
-    label = label.partition(", ")[0] if brief else label
+    if brief:
+        label, _, more = label.partition(", ")
+        needed = (x.name for x in routine.inputs if key_of(x.code) in voice.needs)
+        is_needed = any(f"{{{name}}}" in more and values[name] is not YOU for name in needed)
+        label += f" {more}" * (is_needed and more.split(" ")[0] in verbs.PREPOSITIONS)
     if routine.role == "event" and ("{" not in label or label.startswith("the ")):
         ability = noun(f"{event_name(routine)} ability", owner=values[routine.inputs[0].name])
         return order(voice.actor, "use", labels.as_noun(label, values) if "{" in label else ability)
     said = labels.tokens(label or spoken(routine.name))
-    if said[0] in ("have", "let") and said[2:] and said[1][1:-1] in values:
+    if said[0] in ("have", "let", "make") and said[2:] and _is_bidden(said, values):
         said = [said[1], *["may"] * (not brief and _can_be_declined(routine)), *said[2:]]
+    if said[0] == "give" and said[-2:-1] == ["to"] and values.get(said[-1][1:-1]) is YOU:
+        return order(YOU, "take", *labels.filled(said[1:-2], values))
     if said[0] in ("a", "an") and label:
         return order(None, "resolve", *labels.filled(said, values))
     if said[1:] and (subject := values.get(said[0][1:-1])):
@@ -146,6 +164,20 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
         )
     about = ("for", joined("and", *unnamed)) if unnamed else ()
     return order(None, "carry", "out", quoted(title_of(voice, routine)), *about)
+
+
+def called(routine: typed.Routine, local: Local) -> str:
+    """A value's name, or the phrase's own word for it: "use a cannon, which is {gun}"."""
+    found = re.search(rf"an? (\w+), which is (?:\S+ )?\{{{local.name}\}}", routine.label or "")
+    is_amount = re.search(rf"\{{{local.name}\}} [a-z]", routine.label or "")
+    return (
+        found[1] if found else "amount" if local.code.type == NUMBER and is_amount else local.name
+    )
+
+
+def _is_bidden(said: list[str], values: Values) -> bool:
+    """`make {player} pay`, but not `make {player} the leader`."""
+    return said[1][1:-1] in values and (said[0] != "make" or verbs.is_verb(said[2]))
 
 
 def _can_be_declined(routine: typed.Routine) -> bool:

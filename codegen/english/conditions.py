@@ -20,8 +20,10 @@ from rulewright.codegen.english.phrases import (
     denial,
     having,
     joined,
+    mentions,
     noun,
     unowned,
+    walk,
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
@@ -143,7 +145,7 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
             source = typed.Each(source, value=rest.learn(type=YES_NO))
         inner, item = voice.with_item(code, things.single("every"))
         holds = inner.claim(source.value)
-        if function == "all" and not deny and getattr(holds, "subject", None) is item:
+        if function == "all" and not deny and _reads_with_every(holds, item):
             return holds
         if function == "any":
             things = lists.narrowed(voice, things, code, typed.joined_by(source.value, "and"))
@@ -158,6 +160,14 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         return joined("or" if exists else "and", *(claim(voice, i, deny) for i in source.items))
     some = {"any": ("at least one", "none"), "all": ("each", "not every one")}[function][deny]
     return clause(words(some, "of", voice.thing(source)), "be", "yes")
+
+
+def _reads_with_every(holds: Phrase, item: Entity) -> bool:
+    """Not with a "no" or an "or", after which "every player" could mean two things."""
+    if not isinstance(holds, Clause) or holds.subject is item:
+        return isinstance(holds, Clause) and not holds.denied
+    is_negative = any(getattr(part, "determiner", "") in ("no", "no more") for part in walk(holds))
+    return mentions(holds, item) == 1 and not (holds.denied or is_negative)
 
 
 def _binary(voice: Voice, node: typed.Binary, deny: bool) -> Phrase:
@@ -207,7 +217,7 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         return clause(item, "be", "from", voice.thing(ends[0]), "to", voice.thing(ends[1]))
     is_best = isinstance(right, typed.Ranked) and right.best_only and not right.keys[1:]
     if is_best and isinstance(right, typed.Ranked) and built_in(right.subject) == "players":
-        best = lists.superlative(voice, right.item, right.keys[0])
+        best = lists.superlative(voice, right.item, right.keys[0], item)
         return clause(item, "have", best, "(alone or tied)")
     if isinstance(item, Thing) and isinstance(next(typed.uses(node.left), None), tree.Row):
         things = voice.items(right) if right.type.many else None
@@ -224,6 +234,10 @@ def _comparison(
         return _comparison(voice, right, _MIRRORED.get(operator, operator), left)
     if operator.startswith("is") and (told := _sort_of_number(voice, left, right)):
         return denial(told) if operator == "is not" else told
+    if operator == "is" and voice.figures.fixed(right) == 1 and (told := _sole_best(voice, left)):
+        return told
+    if operator in _MEASURES and (told := _lead(voice, left, operator, right)):
+        return told
     things = _tally(subject) or _in_a_purse(voice, left, subject)
     if things and isinstance(other, Figure):
         return _has(things, operator, other, is_report=bool(voice.seats))
@@ -234,6 +248,8 @@ def _comparison(
             if _is_alike(left, right)
             else _measured(subject, operator, other)
         )
+    if things and things.holder and _tally(subject) and not (others or other.loose):
+        return _as_many(things, operator, other)
     if (period := _period(voice, left)) and isinstance(other, Figure) and other.value is not None:
         number = other.value + {"<": -1, ">": 1}.get(operator, 0)
         reach = {"<": "or earlier", ">": "or later"}.get(operator[0], "") * (
@@ -241,6 +257,44 @@ def _comparison(
         )
         return clause(IT, "be", f"{period} {number}", reach).but(denied=operator == "is not")
     return _measured(subject, operator, other)
+
+
+def _sole_best(voice: Voice, count: typed.Expression) -> Phrase | None:
+    """`exactly one player has the most chests`."""
+    listed = next(iter(operands(count, "count")), None)
+    if isinstance(listed, typed.Name) and isinstance(listed.meaning, Local):
+        key = key_of(listed.meaning.code)
+        is_unsaid = getattr(voice.names.get(key), "first", None)
+        listed = getattr(voice.usage.makers.get(key), "value", None) if is_unsaid else None
+    if not (isinstance(listed, typed.Ranked) and listed.best_only and not listed.keys[1:]):
+        return None
+    best = lists.superlative(voice, listed.item, listed.keys[0])
+    return clause(voice.items(listed.subject).single("exactly one"), "have", best)
+
+
+def _lead(
+    voice: Voice, left: typed.Expression, operator: str, right: typed.Expression
+) -> Phrase | None:
+    """`you have at least 5 more chests than they`, for `a >= b + 5` and its rearrangements."""
+    if operator in ("<", "<="):
+        left, operator, right = right, _MIRRORED[operator], left
+    if sides(left, "-"):
+        (ahead, behind), gap = sides(left, "-"), right
+        if voice.figures.fixed(behind) is not None:
+            behind, gap = gap, behind
+    elif sides(right, "+"):
+        ahead, (behind, gap) = left, sides(right, "+")
+    else:
+        return None
+    size, leader, other = voice.figures.fixed(gap), voice.thing(ahead), voice.thing(behind)
+    if size is None or size < 1 or isinstance(leader, Figure) or isinstance(other, Figure):
+        return None
+    margin = f"at least {size + (operator == '>')} more"
+    things, others = _tally(leader), _tally(other)
+    is_alike = things and others and things.many == others.many and _is_alike(ahead, behind)
+    if is_alike and things and others and things.holder and others.holder:
+        return clause(things.holder, "have", unowned(things).several(margin), "than", others.holder)
+    return clause(leader, "be", margin, "than", other)
 
 
 def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase | None:
@@ -277,7 +331,7 @@ def _in_a_purse(voice: Voice, node: typed.Expression, purse: Phrase) -> Thing | 
     """`the doubloons in your purse`, if the rules say what it holds."""
     unit = next((voice.usage.units.get(member.name) for member in typed.uses(node)), None)
     if unit and isinstance(purse, Thing) and purse.one.split(" ")[-1] in _PURSES:
-        return noun(unit, after=("in", purse), holder=purse.owner)
+        return noun(unit, after=("in", purse), holder=purse.owner, abstract=True)
     return None
 
 
@@ -362,6 +416,8 @@ def _identity(voice: Voice, left: typed.Expression, right: typed.Expression) -> 
     subject, value, meaning = voice.thing(left), voice.thing(right), getattr(right, "meaning", None)
     if isinstance(meaning, Choice) and "." in left.type.of:
         return clause(noun("choice", abstract=True), "be", quoted(meaning.label))
+    if value is YOU:
+        subject, value = value, subject
     value = value.but(abstract=True) if isinstance(meaning, tree.Row) else value
     return clause(subject, "be", "the same as" * (left.type.many or left.type == YES_NO), value)
 
@@ -416,6 +472,8 @@ def _absence(voice: Voice, node: typed.Expression) -> Phrase:
         picked = voice.noun(node.type).single().but(abstract=True)
         return clause(voice.thing(maker.chooser), "have", "chosen", picked).but(denied=True)
     phrase = voice.thing(node)
+    if getattr(phrase, "one", "") == "result":
+        return clause(THERE, "be", voice.noun(node.type).but(determiner="no such", abstract=True))
     thing = phrase.later if isinstance(phrase, Entity) and not phrase.first else phrase
     if not isinstance(thing, Thing):
         sort = voice.noun(node.type).but(determiner="no", abstract=True)

@@ -9,6 +9,7 @@ from rulewright.codegen.english.phrases import (
     Parts,
     Phrase,
     Thing,
+    Words,
     clause,
     joined,
     noun,
@@ -69,7 +70,11 @@ def taking(voice: Voice, chooser: Phrase, option: typed.Option) -> Clause:
     """`you buy a round`, or `you choose “Cannon”` if the label is no order."""
     title = option_title(voice, option)
     verb, *rest = in_mid_sentence(title).split(" ")
-    if verbs.is_verb(verb) and (chooser is YOU or "your" not in rest):
+    is_order = verbs.is_verb(verb) and (rest[:1] != ["or"] or verbs.is_verb(rest[-1]))
+    if is_order and (chooser is YOU or "your" not in rest):
+        said = wording(voice, option.label) if option.label else None
+        if isinstance(said, Words) and capitalised(text_of(said)) == title:
+            return Clause(chooser, verb, said.parts[1:])
         return Clause(chooser, verb, tuple(rest))
     return Clause(chooser, "choose", (quoted(title),))
 
@@ -142,11 +147,26 @@ def _context(
 def _named_option(
     voice: Voice, menu: typed.Decision, item: Expr, tests: list[typed.Expression], chooser: Phrase
 ) -> Clause | None:
-    pair = sides(tests[0], "is") if len(tests) == 1 and isinstance(menu, typed.Menu) else ()
-    meaning = getattr(pair[1], "meaning", None) if pair and is_use(pair[0], item) else None
-    if not (isinstance(meaning, Choice) and isinstance(menu, typed.Menu)):
+    if len(tests) != 1 or not isinstance(menu, typed.Menu):
         return None
-    return taking(voice, chooser, next(o for o in menu.options if o.name == meaning.name))
+    meanings = [getattr(value, "meaning", None) for value in _listed(tests[0], item)]
+    named = [meaning.name for meaning in meanings if isinstance(meaning, Choice)]
+    if not named or len(named) != len(meanings):
+        return None
+    first, *others = (taking(voice, chooser, o) for o in menu.options if o.name in named)
+    more = (part for act in others for part in (", or", act.but(subject=None)))
+    return first.but(rest=(*first.rest, *more))
+
+
+def _listed(test: typed.Expression, item: Expr) -> list[typed.Expression]:
+    """The values that a test names, as in `it is 1 or it is 7` and `it is in [1, 7]`."""
+    found: list[typed.Expression] = []
+    for part in typed.joined_by(test, "or"):
+        left, right = sides(part, "is", "is in") or (None, None)
+        if not (right and is_use(left, item)):
+            return []
+        found += right.items if isinstance(right, typed.ListOf) else [right]
+    return found
 
 
 def _barred(
@@ -167,11 +187,11 @@ def _barred(
             return words(quoted(choice.label))
         if is_row or not isinstance(value, Thing) or item.type.base != "choice":
             return value
-    listed = sides(tests[0], "is in") if len(tests) == 1 else ()
-    if listed and is_use(listed[0], item) and isinstance(listed[1], typed.ListOf):
-        options = listed[1].items
-        if options and not any(option.type.many or any(locals_in(option)) for option in options):
-            return joined("or", *map(voice.thing, options))
+    options = _listed(tests[0], item) if len(tests) == 1 else []
+    if options and not any(option.type.many or any(locals_in(option)) for option in options):
+        name = spoken(decision.name.name)
+        is_numbered = item.type == NUMBER and verbs.is_noun(name)
+        return words(name * is_numbered, joined("or", *map(voice.thing, options)))
     sort = voice.noun(item.type)
     if isinstance(decision, typed.Menu):
         sort = noun("option", abstract=True)

@@ -11,7 +11,7 @@ from rulewright.dsl.diagnostics import RulesError, counts_in_words, series
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Cell, Graph, Noun
 from rulewright.dsl.graph.types import NOTHING, Type
-from rulewright.dsl.inflection import has_plural_form, settled
+from rulewright.dsl.inflection import has_plural_form, indefinite, settled
 from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
 from rulewright.dsl.pipeline import CompiledGame
@@ -65,7 +65,7 @@ class Figures:
         if type_.base == "name":
             return self.graph.rows[value].label
         if type_.base == "piece":
-            return nouns.indefinite(self.program.kinds[type_.of].label)
+            return indefinite(self.program.kinds[type_.of].label)
         return f"player {value}" if type_.base == "player" else str(value)
 
     def shown(self, value: Expr) -> str:

@@ -1,6 +1,6 @@
 """Recognising what several instructions mean together, so that it can be said as people say it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Thing,
     clause,
+    joined,
     mentions,
     noun,
     quantity,
@@ -43,6 +44,7 @@ from rulewright.dsl.syntax import tree
 Statements = Sequence[typed.Statement]
 Tests = list[typed.Expression]
 _LONGEST_INLINED = 16  # nodes
+_PRICES = {"lose": "spend", "subtract": "pay", "pay": "pay", "discard": "discard"}
 
 
 def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Statement]:
@@ -86,7 +88,13 @@ def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
         return isinstance(only, typed.Set) and only.operator == "+" and only.value == pair[0]
     listed = next(iter(operands(test, "any") or operands(negated(test), "empty")), None)
     worked_on = only.source if isinstance(only, typed.For) else getattr(only, "pieces", None)
-    picked = [side for end in ("top", "first", "last") for side in operands(worked_on, end)[:1]]
+    needed: Iterable[tree.Node | None] = [worked_on]
+    if isinstance(only, typed.Do | typed.Set):
+        needed = (
+            tree.walk(*only.arguments) if isinstance(only, typed.Do) else tree.walk(only.target)
+        )
+    ends = ("top", "first", "last")
+    picked = [side for node in needed for end in ends for side in operands(node, end)[:1]]
     return listed is not None and listed.type.base != "yes/no" and listed in (worked_on, *picked)
 
 
@@ -102,19 +110,25 @@ class Once(NamedTuple):
 
 
 def once_only(voice: Voice, tests: Tests, block: Statements) -> tuple[Voice, Tests, Once | None]:
-    """A flag that is tested here, raised in the block and used nowhere else."""
+    """A flag that is tested here, turned over in the block and used nowhere else."""
     for test in tests:
-        flag = negated(test)
-        member = next(typed.uses(flag), None) if flag else None
-        if not (flag and isinstance(member, typed.Member) and voice.usage.is_latch(member)):
+        flag = negated(test) or test
+        member, start = next(typed.uses(flag), None), "yes" if flag is test else "no"
+        if not (isinstance(member, typed.Member) and voice.usage.is_latch(member, start)):
             continue
         raising = voice.usage.writers[member.name][0]
         is_optional = _way_to(raising, block)
         if raising.target == flag and is_optional is not None:
             whose = "(for all players together)"
             if isinstance(flag, typed.Field):
-                is_yours = voice.thing(flag.subject) is YOU
-                whose = f"(for each {voice.noun(flag.subject.type).one})" * (not is_yours)
+                keeper = voice.thing(flag.subject)
+                is_role = isinstance(keeper, Thing) and keeper.owner  # "the ship's owner"
+                sort = (
+                    keeper
+                    if is_role and isinstance(keeper, Thing)
+                    else voice.noun(flag.subject.type)
+                )
+                whose = f"(counting each {sort.one} separately)" * (keeper is not YOU)
             voice = voice.but(implied=voice.implied | {raising.span})
             return voice, [other for other in tests if other is not test], Once(whose, is_optional)
     return voice, tests, None
@@ -179,8 +193,21 @@ def done_by(chooser: Phrase, item: Entity, told: list[Item]) -> list[Item]:
     return told
 
 
-def is_one_act(told: list[Item]) -> bool:
-    return len(told) in (1, 2) and all(isinstance(t, Told) and t.link == "act" for t in told)
+def is_done_to(item: Entity, told: list[Item]) -> bool:
+    """Whether it is an act or two, neither of which could be done without that item."""
+    acts = [act for act in told if isinstance(act, Told) and act.link == "act"]
+    return len(acts) == len(told) in (1, 2) and all(mentions(act.phrase, item) for act in acts)
+
+
+def singled_out(voice: Voice, tests: Tests, block: Statements) -> Voice:
+    """Under `count(leaders) is 1`, `first(leaders)` is `that player`."""
+    pairs = (pair for test in tests if (pair := sides(test, "is")))
+    lone = [x for a, b in pairs if voice.figures.fixed(b) == 1 for x in operands(a, "count")]
+    if len(lone) != 1 or len(block) > 2:
+        return voice
+    one = voice.noun(lone[0].type).single("that")
+    firsts = (node for node in tree.walk(*block) if operands(node, "first") == (lone[0],))
+    return voice.but(stand_ins={**voice.stand_ins, **{node.span: one for node in firsts}})
 
 
 def laps(voice: Voice, node: typed.TakeTurns) -> Phrase | None:
@@ -216,12 +243,38 @@ def fused(
     else:
         return None
     sources = (node, *(source for told in acts[:size] for source in told.sources))
+    return _offered(act.but(subject=chooser), sources, following[size:])
 
-    offer = Told(act.but(subject=chooser, modal="may"), sources, link="offer")
-    return [
-        offer,
-        *(under(if_so(chooser), (), following[size:], follows=True) if following[size:] else []),
-    ]
+
+def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item] | None:
+    """`you may spend 4 coins to draw a card`, for the one option that does anything.
+
+    With no price, its own label serves, unless that is no order and the option is one act.
+    """
+    chooser = offer.subject
+    theirs = takewhile(lambda told: _is_order_to(chooser, told), following)
+    taken = [told for told in theirs if isinstance(told, Told)]
+    acts = [told.phrase for told in taken if isinstance(told.phrase, Clause)]
+    if not acts:
+        return None
+    act, *gains = acts
+    is_whole = len(acts) == len(following) <= 3
+    if act.verb in _PRICES and following[1:]:
+        act = act.but(verb=_PRICES[act.verb])
+        if is_whole:
+            purpose = joined("and", *(gain.but(subject=None) for gain in gains))
+            act = act.but(rest=(*act.rest, "in order to" if "to" in act.rest else "to", purpose))
+    elif following[1:] or offer.verb != "choose":
+        return None
+    size = len(acts) if is_whole else 1
+    sources = (node, *(source for told in taken[:size] for source in told.sources))
+    return _offered(act.but(subject=chooser), sources, following[size:])
+
+
+def _offered(act: Clause, sources: tuple[tree.Node, ...], sequel: list[Item]) -> list[Item]:
+    assert act.subject
+    offer = Told(act.but(modal="may"), sources, link="offer")
+    return [offer, *(under(if_so(act.subject), (), sequel, follows=True) if sequel else [])]
 
 
 def _is_order_to(player: Phrase | None, item: Item) -> bool:

@@ -57,6 +57,12 @@ def filled(words: list[str], values: Values) -> Parts:
         elif _is_amount(value) and waiting and _is_unit(waiting[-1]):
             unit = waiting.pop()
             parts.append(quantity(value, noun(unit, mass=not nouns.is_plural(unit), abstract=True)))
+        elif (
+            isinstance(previous, Whose)
+            and _typified(value)
+            and not (waiting and _is_unit(waiting[-1]))
+        ):
+            parts += [_typified(value), "of", value]  # "your cards of that type"
         elif previous in ("a", "an") and isinstance(value, Thing):
             parts[-1] = value.single()
         elif (isinstance(previous, Whose) and isinstance(value, Entity) and not value.abstract) or (
@@ -68,6 +74,10 @@ def filled(words: list[str], values: Values) -> Parts:
         else:
             parts.append(bracketed(value, 1) if waiting else value)
     return _with_owner(parts)
+
+
+def _typified(value: Part) -> str:
+    return getattr(value.later, "typifies", "") if isinstance(value, Entity) else ""
 
 
 def _can_be_a_verb(word: str, subject: Phrase) -> bool:
@@ -104,7 +114,8 @@ def as_noun(label: str, values: Values) -> Phrase:
     if not (is_phrase and words and words[end - 1].isalpha()) or nouns.stands_alone(
         " ".join(words)
     ):
-        return Words(filled(tokens(label), values))
+        parts = filled(tokens(label), values)
+        return Words(parts, plural=bool(owner and len(words) == 1 and _typified(parts[-1])))
     after = list(filled(words[end:], values))
     if after[:1] == ["of"] and isinstance(whose := after[1], Phrase) and not owner:
         is_whole = not after[2:] or (whose.person and after[2] == "that")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
+    SUM,
     YOU,
     Count,
     Entity,
@@ -109,7 +110,8 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
     is_printed = isinstance(left, typed.Field) and getattr(left.meaning, "role", "") == "attribute"
     if is_printed and labels and len(labels) == len(options) and not things.before:
         one = " or ".join(map(nouns.singular, labels))
-        if is_plain and isinstance(left, typed.Field) and left.name.name == "suit":
+        is_noun = all(label.endswith(f" {things.one}") for label in labels)  # "treasure square"
+        if is_plain and isinstance(left, typed.Field) and (is_noun or left.name.name == "suit"):
             return things.but(one=one, many=" or ".join(map(nouns.plural, labels)))
         return things.but(before=(one,))
     return None
@@ -135,15 +137,18 @@ def ranked(voice: Voice, node: typed.Ranked, *, first_only: bool = False) -> Thi
     return things.but(aside=(*things.aside, ", in order from the one with", best, *tied, ","))
 
 
-def superlative(voice: Voice, code: Expr, key: typed.Key) -> Phrase:
+def superlative(voice: Voice, code: Expr, key: typed.Key, holder: Phrase | None = None) -> Phrase:
+    """`the most chests`, as said of a `holder` or else of each item of a list."""
     inner, item = voice.with_item(code)
     if key.value.type == YES_NO:
         test = Test(item, inner.claim(key.value, denied=not key.highest))
         return words("preference for", voice.noun(code.type).single("any").but(tests=(test,)))
+    if holder:
+        return _extreme(voice.knowing(code, holder), holder, key)
     return Own(item, _extreme(inner, item, key), person=item.person, abstract=True)
 
 
-def _extreme(inner: Voice, item: Entity, key: typed.Key) -> Phrase:
+def _extreme(inner: Voice, item: Phrase, key: typed.Key) -> Phrase:
     value, extreme = inner.thing(key.value), "highest" if key.highest else "lowest"
     if value is item:
         return words("the", extreme, "value")
@@ -256,7 +261,7 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     if node.operator == "-":
         return voice.items(node.left).followed_by("(apart from", right, ")")
     if isinstance(node.right, typed.ListOf):
-        return words(left, ", followed by", right, plural=True)
+        return words(left, ", followed by", right, plural=True, loose=SUM)
     return joined("and", left, right, plural=True)
 
 

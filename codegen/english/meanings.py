@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulewright.codegen.english import callees, idioms, lists, names, occasions, reactions
+from rulewright.codegen.english import callees, idioms, lists, names, occasions, reactions, rewrites
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -30,12 +30,13 @@ from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import is_use, key_of, negated, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
-from rulewright.dsl.graph.expressions import negation
+from rulewright.dsl.graph.expressions import Expr, negation
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 _SHORT_AMOUNT = 6  # words
+_LIMITS = (("min", "at most", "(up to a maximum of"), ("max", "at least", "(down to a minimum of"))
 
 
 def trigger(
@@ -52,11 +53,13 @@ def trigger(
         voice, node.timing, node.laid_on, tests, is_near=is_near
     )
     voice, tests, once = idioms.once_only(voice, tests, block)
+    skips = rewrites.with_skips(block, node.laid_on) if node.timing == "instead of" else None
+    block = skips or block
     rolled = [test for test in tests if test.code.rolls]
     at = tests.index(rolled[0]) if rolled else len(tests)
     claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
     told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
-    if node.timing == "instead of":
+    if node.timing == "instead of" and not skips:
         told = _instead(voice, node, told, event)
     if once and not once.is_optional and event:
         return under(idioms.first_time(once, joined("and", event, *claims)), (), told)
@@ -74,7 +77,7 @@ def _instead(
 ) -> list[Item]:
     """It says what is skipped, unless the opening has: "when you would ..."."""
     skipped, told = occasions.skipping(voice, node.laid_on), compact(told)
-    if any(isinstance(n, typed.Do) and n.routine is node.laid_on for n in tree.walk(node)):
+    if any(rewrites.is_usual(inner, node.laid_on) for inner in tree.walk(node)):
         return [Told(words("do this instead"), (), told, "list")]
     if not told:
         is_brief = event and event.subject is YOU and event.rest[:1] == ("the",)
@@ -127,7 +130,8 @@ def definition(voice: Voice, define: typed.Define) -> Phrase:
             "printed on",
             voice.thing(getattr(value, "subject", value)),
         )
-    return clause(term, "be", lists.whole(voice, value))
+    verb = "equal" if text_of(term).endswith((" is", " are")) else "be"
+    return clause(term, verb, lists.whole(voice, value))
 
 
 def _truth(voice: Voice, term: Phrase, value: typed.Expression, joint: str) -> Phrase:
@@ -155,6 +159,10 @@ def _scoring(voice: Voice, total: Phrase, value: typed.Expression) -> Phrase:
         rest = [part for _, x in others for part in ("; otherwise", _scoring(voice, total, x))]
         claim = voice.claim(value.condition, denied=no)
         return words("if", claim, ",", _scoring(voice, total, arm), *rest)
+    pair = operands(value, "min")
+    for amount_, most in (pair, pair[::-1]) if len(pair) == 2 else ():
+        if isinstance(limit := voice.thing(most), Figure):
+            return words(_scoring(voice, total, amount_), ", up to a maximum of", limit)
     is_loss = isinstance(value, typed.Unary)
     amount = _as_rate(voice.thing(value.operand if isinstance(value, typed.Unary) else value))
     tally = amount if isinstance(amount, Count) and amount.rate else None
@@ -180,15 +188,47 @@ def _as_rate(amount: Phrase) -> Phrase:
 
 def adjustment(voice: Voice, node: typed.Modifier) -> Phrase:
     tests = typed.joined_by(node.when, "and") if node.when else []
+    node = _only_when(voice, node, tests)
     voice, term = _about(voice, node.define, node.inputs, tests)
-    usual = (
-        "that would otherwise be so" if node.define.type == YES_NO else "what it would otherwise be"
-    )
-    voice = voice.knowing(node.so_far.code, words(usual, abstract=True))
+    so_far: Phrase = words("what it would otherwise be", abstract=True)
+    if node.define.type == YES_NO:
+        so_far = clause(noun("usual conditions", abstract=True), "be", "met")
+    voice = voice.knowing(node.so_far.code, so_far)
     effect = _adjusted(voice, node, term)
     if claims := [voice.claim(test) for test in tests if not voice.figures.truth(test)]:
         return words("if", joined("and", *claims), ",", effect)
     return effect
+
+
+def _only_when(voice: Voice, node: typed.Modifier, tests: list[typed.Expression]) -> typed.Modifier:
+    """`speed + 1 if calm else speed` is `speed + 1`, with one more of `tests`."""
+    value = node.value
+    if isinstance(value, typed.Conditional) and is_use(value.otherwise, node.so_far.code):
+        tests += typed.joined_by(value.condition, "and")
+        return typed.Modifier(node, value=value.value)
+    usual, more = sides(value, "+", "-") or (None, None)
+    is_bonus = isinstance(more, typed.Conditional) and voice.figures.fixed(more.otherwise) == 0
+    if is_bonus and isinstance(more, typed.Conditional) and is_use(usual, node.so_far.code):
+        tests += typed.joined_by(more.condition, "and")
+        return typed.Modifier(node, value=typed.Binary(value, right=more.value))
+    return node
+
+
+def _qualified(voice: Voice, term: Phrase, operator: str, test: typed.Expression) -> Phrase:
+    """A yes/no with one more way to hold, after `or`, or one more way to fail, after `and`."""
+    plain = term if isinstance(term, Clause) and term.verb and not term.denied else None
+    if operator == "or":
+        if plain and (plain.modal or plain.verb == "be"):
+            also = (
+                {"modal": f"{plain.modal} also"} if plain.modal else {"rest": ("also", *plain.rest)}
+            )
+            return words(plain.but(**also), "if", voice.claim(test))
+        return words(term, "also if", voice.claim(test))
+    if not plain:
+        return words(term, "only if, on top of the usual conditions,", voice.claim(test))
+    if negated(test) or sides(test, "is not", "is not in", "<", "<=", ">", ">="):
+        return words(denial(plain), "if", voice.claim(test, denied=True))
+    return words(denial(plain), "unless", voice.claim(test))
 
 
 def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
@@ -199,17 +239,15 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         pair[::-1] if pair and operator not in "-/" and is_use(pair[1], node.so_far.code) else pair
     )
     more = pair[1] if pair and is_use(pair[0], node.so_far.code) else None
+    if pair and not more and operator in ("and", "or"):
+        more = _without_first(value, operator, node.so_far.code)
     if type_ == YES_NO:
         settled = voice.figures.fixed(value)
         if settled is not None:
             return term if settled else denial(term)
-        if more and operator == "and":
-            return words(term, "only if, on top of the usual conditions,", voice.claim(more))
-        return (
-            words(term, "also if", voice.claim(more))
-            if more
-            else words(term, "if, and only if,", voice.claim(value))
-        )
+        if more:
+            return _qualified(voice, term, operator, more)
+        return words(term, "if, and only if,", voice.claim(value))
     if type_.many:
         return _adjusted_list(voice, node, term, operator, more)
     if more and operator in "+-":
@@ -222,11 +260,25 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         return clause(term, "go", "up by" if operator == "+" else "down by", amount)
     if more and voice.figures.fixed(more) == 2:
         return clause(term, "be", "doubled" if operator == "*" else "halved (rounded down)")
-    for function, limit in (("min", "at most"), ("max", "at least")):
+    for function, limit, bound in _LIMITS:
+        both = operands(value, function)
+        for change, end in (both, both[::-1]) if len(both) == 2 else ():
+            if is_use(next(iter(sides(change, "+", "-", "*", "/")), None), node.so_far.code):
+                changed = _adjusted(voice, typed.Modifier(node, value=change), term)
+                return words(changed, bound, voice.thing(end), ")")
         others = [side for side in operands(value, function) if not is_use(side, node.so_far.code)]
         if len(others) == 1 and len(operands(value, function)) == 2:
             return clause(term, "be", limit, voice.thing(others[0]))
     return clause(term, "be", voice.thing(value))
+
+
+def _without_first(chain: typed.Expression, operator: str, first: Expr) -> typed.Expression | None:
+    """`b and c` from `a and b and c`, if `a` is that name."""
+    left, right = sides(chain, operator) or (None, None)
+    if not left or is_use(left, first):
+        return right
+    rest = _without_first(left, operator, first)
+    return typed.Binary(chain, left=rest) if rest else None
 
 
 def _opposite(test: typed.Expression) -> typed.Expression | None:

@@ -30,10 +30,6 @@ _MEASURES = verbs.word_set(
     "strength speed rank value size limit count number position bonus penalty price cost range "
     "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot"
 )
-# A name that tells a reader its part in the game, whatever the sheet calls it.
-_ROLES = verbs.word_set(
-    "destination victim opponent rival partner enemy winner loser attacker defender leader dealer"
-)
 MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
 _VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
 _ASKING = re.compile(r"(?:Which(?: \w+)?|What|Whom) do you (?!do\b)(\w+(?: up| away| back)?)\b")
@@ -151,8 +147,10 @@ def named(voice: Voice, name: str, type_: Type) -> Thing:
     said, sort = spoken(name), voice.noun(type_).but(plural=type_.many)
     if len(said) == 1 or (len(said) == 2 and said[1].isdigit()):
         return sort.but(determiner="", after=(said.upper(),))
-    if said in _VAGUE and type_.base == "piece":
+    if (said in _VAGUE and type_.base == "piece") or (said == sort.one and not type_.many):
         return sort
+    if said in ("mine", "yours", "ours", "theirs", "temp", "tmp"):
+        return sort.but(before=("noted",))
     if said in ("here", "there"):
         return sort.but(determiner="this" if said == "here" else "that")
     if verbs.is_adjective(said) and type_.base == "number":
@@ -175,7 +173,7 @@ def local(voice: Voice, name: Local) -> Phrase:
     key = key_of(name.code)
     if key not in voice.names and key not in voice.unknown:
         voice.unknown[key] = entity(voice, name.name, name.code)
-        if spoken(name.name) not in _ROLES and (origin := _origin(voice, name)):
+        if spoken(name.name) not in verbs.ROLES and (origin := _origin(voice, name)):
             voice.unknown[key] = origin
     return voice.names.get(key) or voice.unknown[key]
 

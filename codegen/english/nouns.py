@@ -42,7 +42,9 @@ def is_plural(noun: str) -> bool:
 
 
 def plural(noun: str) -> str:
-    return noun if is_plural(noun) else _with_head(noun, plural=True)
+    head = head_of(noun)
+    is_a_group = head.endswith("ed") and is_participle(head)  # "the Cursed"
+    return noun if is_plural(noun) or is_a_group else _with_head(noun, plural=True)
 
 
 def singular(noun: str) -> str:
@@ -53,13 +55,6 @@ def _with_head(noun: str, *, plural: bool) -> str:
     words = noun.split(" ")
     words[head_at(words)] = inflected(head_of(noun), plural=plural)
     return " ".join(words)
-
-
-def indefinite(noun: str) -> str:
-    if noun.split(" ")[0] == "other":
-        return f"an{noun}"
-    vowel = re.match(r"\W*(?!uni|use|one\b|eu)([aeiou]|hour|hono|8|1[18]\b)", noun.lower())
-    return f"{'an' if vowel else 'a'} {noun}"
 
 
 def stands_alone(noun: str) -> bool:

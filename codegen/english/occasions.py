@@ -10,6 +10,7 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Thing,
     Whose,
+    Words,
     clause,
     mentions,
     noun,
@@ -17,6 +18,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import in_mid_sentence, quoted
+from rulewright.codegen.english.usage import key_of, locals_in
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.scopes import Local
@@ -48,19 +50,28 @@ def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
     if routine.output and isinstance(holder, typed.Trigger):
         values = {local.name: names.local(voice, local) for local in routine.inputs}
         voice = voice.knowing(routine.output, callees.outcome(voice, routine, values))
-    if isinstance(holder, typed.Trigger) and holder.timing == "instead of":
-        voice = voice.but(replaced=holder.laid_on)
+    if isinstance(holder, typed.Trigger):
+        voice = voice.but(
+            replaced=holder.laid_on if holder.timing == "instead of" else None,
+            needs=frozenset(key_of(local.code) for local in locals_in(holder)),
+        )
+        for local in routine.inputs:
+            if (name := callees.called(routine, local)) != local.name:
+                voice = voice.knowing(local.code, names.entity(voice, name, local.code))
     return voice.but(looks_back=isinstance(holder, typed.Trigger) and holder.timing == "after")
 
 
-def introduced(voice: Voice, local: Local, tests: list[typed.Expression]) -> Entity:
+def introduced(voice: Voice, local: Local, tests: list[typed.Expression], name: str = "") -> Entity:
     """It is first `a ship`, or `a galleon` if one of `tests` says so, which is taken away."""
-    entity = names.entity(voice, local.name, local.code, new=True)
+    entity = names.entity(voice, name or local.name, local.code, new=True)
     for test in list(tests) if not local.code.type.many else ():
         first = entity.first
         shorter = isinstance(first, Thing) and lists.in_fewer_words(voice, first, local.code, test)
         if shorter:
-            entity = entity.but(first=shorter)
+            later = entity.later
+            if isinstance(later, Thing) and shorter.one != later.one:
+                later = later.but(determiner="that")
+            entity = entity.but(first=shorter, later=later)
             tests.remove(test)
     return entity
 
@@ -78,7 +89,7 @@ def happening(
     trial = _event(voice, routine, values) if routine.role != "phase" else None
     for local in routine.inputs if trial else ():
         if values[local.name] is not YOU and mentions(trial, values[local.name]):
-            values[local.name] = introduced(voice, local, tests)
+            values[local.name] = introduced(voice, local, tests, callees.called(routine, local))
             voice = voice.knowing(local.code, values[local.name])
     return voice, trial and _event(voice, routine, values)
 
@@ -97,12 +108,16 @@ def _passive(deed: Clause) -> Clause | None:
     if isinstance(first, Whose) and first.owner is YOU:
         return deed.but(subject=YOU, order=False)
     if isinstance(first, Whose) or first in ("a", "an", "the"):
-        size = next((at for at, word in enumerate(parts) if word in verbs.PREPOSITIONS), len(parts))
+        ends = verbs.PREPOSITIONS - {"of"}
+        size = next((at for at, word in enumerate(parts) if word in ends), len(parts))
         plain = " ".join(word for word in parts[:size] if isinstance(word, str))
         is_plural = " and " in plain or nouns.is_plural(plain)
         first, rest = words(*parts[:size], plural=is_plural, abstract=True), parts[size:]
     elif isinstance(first, str) and not rest and verbs.is_noun(first):
         first = noun(first, abstract=True).single()  # "play trick 3"
+    elif isinstance(first, str) and rest and rest[0] in verbs.PREPOSITIONS and first.isalpha():
+        is_noun = first not in verbs.PREPOSITIONS | verbs.PARTICLES
+        first = noun(first, determiner="", abstract=True) if is_noun else first  # "credit gold to"
     if isinstance(first, str):
         return None
     if deed.verb in ("end", "start", "begin"):
@@ -201,6 +216,8 @@ def skipping(voice: Voice, target: Target) -> Clause:
         return order(YOU, "skip", "that turn")
     values = {local.name: names.local(voice, local) for local in target.inputs}
     event = _event(voice, target, values) if target.role == "rule" else None
+    if event and isinstance(some := event.subject, Words) and some.parts[0] in ("a", "an"):
+        return event.but(subject=some.but(parts=("no", *some.parts[1:])))
     return (
         event.but(denied=True)
         if event

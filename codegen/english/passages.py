@@ -13,6 +13,7 @@ from rulewright.codegen.english import (
     lists,
     names,
     nouns,
+    rewrites,
     rolls,
 )
 from rulewright.codegen.english.flow import Flow, callee
@@ -55,13 +56,15 @@ class Passages:
     def tell(self, voice: Voice, block: Statements) -> list[Item]:
         waiting, told = idioms.worth_telling(self.flow, voice, block), list[Item]()
         while waiting:
-            node, *waiting = waiting
+            if exchange := self._exchange(voice, waiting):
+                told.append(exchange)
+                waiting = waiting[len(exchange.sources) :]
+                continue
+            node, waiting = rewrites.branched(voice, waiting[0]), waiting[1:]
             if not isinstance(node, typed.If):
                 voice, rolled = rolls.told_first(voice, node, waiting)
                 told += rolled
-            if waiting and (payment := actions.transfer(voice, node, waiting[0])):
-                told.append(Told(payment, (node, waiting.pop(0))))
-            elif isinstance(node, typed.Let):
+            if isinstance(node, typed.Let):
                 voice, naming = self._let(voice, node, waiting)
                 told += naming
             elif isinstance(node, typed.Choose):
@@ -75,6 +78,16 @@ class Passages:
             else:
                 told += self._statement(voice, node)
         return told
+
+    def _exchange(self, voice: Voice, block: Statements) -> Told | None:
+        """A swap or a payment with which a block starts. Its sources are all its lines."""
+        if swapped := rewrites.swap(voice, block):
+            one, other, size = swapped
+            return Told(actions.swap(voice, one, other), tuple(block[:size]))
+        outright = rewrites.paid_outright(voice, block)
+        first, *others = outright or block
+        payment = others and actions.transfer(voice, first, others[0], is_noted=bool(outright))
+        return Told(payment, tuple(block[: 3 if outright else 2])) if payment else None
 
     def one(self, voice: Voice, node: typed.Statement) -> list[Item]:
         """A statement apart from its block, even one that a sheet would leave unsaid."""
@@ -92,6 +105,7 @@ class Passages:
         """A block under tests, which all must hold."""
         tests, block = idioms.merged(self.flow, voice, tests, block)
         voice, tests, once = idioms.once_only(voice, tests, block)
+        voice = idioms.singled_out(voice, tests, block)
         at = next((at for at, test in enumerate(tests) if test.code.rolls), len(tests))
         if tests[at:]:
             inner, told = rolls.told_first(voice, tests[at], ())
@@ -145,12 +159,14 @@ class Passages:
     def _if_and_rest(self, voice: Voice, node: typed.If, rest: list[typed.Statement]) -> list[Item]:
         """What comes after branches that all leave is their "otherwise"."""
         arms = self.flow.arms(node)
-        leaves = all(test and isinstance(arm.body[-1], typed.Leave) for test, arm in arms)
+        leaves = all(
+            test and arm.body and isinstance(arm.body[-1], typed.Leave) for test, arm in arms
+        )
         if not (arms and leaves and rest) or any(
             isinstance(n, tree.Step) for n in tree.walk(*rest)
         ):
             return self._if(voice, node) + self.tell(voice, rest)
-        last = typed.Arm(tree.Arm(rest[0].span, None, tuple(rest)))
+        last = rewrites.arm(rest[0], None, *rest)
         return self._if(voice, typed.If(node, body=(*node.body, last)))
 
     def _if(self, voice: Voice, node: typed.If) -> list[Item]:
@@ -177,12 +193,19 @@ class Passages:
         if arms and (first := arms[0][0]):
             voice, told = rolls.told_first(voice, first, ())
         is_sequel = bool(told) or any(test and test.span in voice.stand_ins for test, _ in arms)
-        is_table = all(
-            test and sides(test, "is") and rolls.outcome(voice, test) for test, _ in arms
-        )
+        tests = [test for test, _ in arms if test]
+        is_on_a_roll = all(rolls.outcome(voice, test) for test in tests)
+        is_table = is_on_a_roll and all(sides(test, "is") for test in tests)
         for at, (test, arm) in enumerate(arms):
-            body, word = self.body(voice, arm), "otherwise" * bool(at and not is_table)
-            if at or test:
+            inner = idioms.singled_out(voice, [test] if test else [], arm.body)
+            body, word = self.body(inner, arm), "otherwise" * bool(at and not is_table)
+            if at and not test and is_on_a_roll:
+                body = under(words("on any other roll"), (), body, follows=True)
+            elif at == 1 and not test and tests[0].span in voice.stand_ins:
+                body = under(
+                    words("if", voice.claim(tests[0], denied=True)), (), body, follows=True
+                )
+            elif at or test:
                 body = self._arm(voice, word, [test] if test else [], body, is_sequel=is_sequel)
             told += body
         return told
@@ -268,10 +291,8 @@ class Passages:
             sequel = idioms.done_by(chooser, item, self.tell(inner, rest))
             return [Told(choice, (node,), link=link), *rulings, *sequel]
         following = idioms.done_by(chooser, item, self.tell(inner, taken))
-        if node.if_able and not (node.may or rulings) and idioms.is_one_act(following):
-            plain = Told(choice.but(rest=choice.rest[:-1]), (node,))
-            possible = words("if possible") if chooser is not YOU else words("if you can")
-            return [*under(possible, (), [plain, *following]), *self.tell(inner, rest)]
+        if node.if_able and not (node.may or rulings) and idioms.is_done_to(item, following):
+            return [Told(choice, (node,)), *following, *self.tell(inner, rest)]
         told = idioms.fused(choice, item, following, node) if node.may else None
         if told is None:
             told = [
@@ -329,9 +350,10 @@ class Passages:
             tests = typed.joined_by(option.when, "and") if option.when else []
             voice, tests, once = idioms.once_only(voice, tests, option.body)
             act = decisions.taking(voice, chooser, option).but(modal="may")
-            told = [
+            following = self.tell(voice, option.body)
+            told = idioms.bargain(act, following, node) or [
                 Told(act, (node,), link="offer"),
-                *under(idioms.if_so(chooser), (), self.tell(voice, option.body), follows=True),
+                *under(idioms.if_so(chooser), (), following, follows=True),
             ]
             told = self._arm(voice, "", tests, told) if tests else told
             return under(once.opening, (), told, is_condition=False) if once else told

@@ -67,6 +67,7 @@ class Thing(Phrase):
     holder: Phrase | None = None
     mass: bool = False
     generic: str = ""
+    typifies: str = ""  # the pieces that it is a type of
 
     def single(self, determiner: Part = "a") -> "Thing":
         return self.but(determiner=determiner, plural=False)

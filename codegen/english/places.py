@@ -1,6 +1,6 @@
 """The wording of the built-ins for boards, and for layouts of tiles."""
 
-from rulewright.codegen.english import lists, nouns
+from rulewright.codegen.english import lists
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     Part,
@@ -14,6 +14,7 @@ from rulewright.codegen.english.phrases import (
 )
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
+from rulewright.dsl.inflection import indefinite
 
 _DIRECTIONS: dict[tuple[int | None, int | None], str] = {
     **{(-1, 0): "above", (1, 0): "below", (0, -1): "to the left of", (0, 1): "to the right of"},
@@ -126,5 +127,5 @@ def sides(voice: Voice, node: typed.Call) -> Phrase:
 def joined(voice: Voice, node: typed.Call) -> Phrase:
     tile, edge = map(voice.thing, node.arguments)
     is_named = isinstance(edge, Thing) and not edge.determiner
-    by = nouns.indefinite(edge.one) if is_named and isinstance(edge, Thing) else words(edge)
+    by = indefinite(edge.one) if is_named and isinstance(edge, Thing) else words(edge)
     return _places(voice, node, "joined to", tile, "by", by)

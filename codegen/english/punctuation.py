@@ -1,5 +1,9 @@
 """Capitals, quotes and full stops."""
 
+from rulewright.dsl import verbs
+
+_OPENERS = verbs.DETERMINERS | verbs.word_set("if you once in subtract")
+
 
 def capitalised(text: str) -> str:
     start = 1 + text.startswith(("“", "("))
@@ -11,6 +15,13 @@ def in_mid_sentence(text: str) -> str:
     first = text.partition(" ")[0]
     is_name = first[1:] != first[1:].lower() or text[len(first) + 1 :][:1].isupper()
     return text if is_name else text[:1].lower() + text[1:]
+
+
+def after_opening(opening: str, text: str) -> str:
+    """`On your turn:` and a sentence run on with a comma, unless that may start with a name."""
+    first = text.partition(" ")[0].lower()
+    is_common = verbs.is_verb(first) or first in _OPENERS
+    return f"{opening[:-1]}, {text[0].lower()}{text[1:]}" if is_common else f"{opening} {text}"
 
 
 def sentence(text: str, ending: str = ".") -> str:

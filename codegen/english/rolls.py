@@ -9,6 +9,7 @@ from rulewright.codegen.english.sentences import Item, Told
 from rulewright.codegen.english.usage import built_in, head_of, key_of, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
+from rulewright.dsl.inflection import indefinite
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
@@ -23,7 +24,7 @@ def told_first(
     rolls = list(_sure_rolls(voice, node))
     if not rolls:
         return voice, []
-    earlier = sum(isinstance(told, Thing) for told in voice.stand_ins.values())
+    earlier = sum(isinstance(told, Thing) and told.abstract for told in voice.stand_ins.values())
     is_alone = (
         len(rolls) == 1 and not earlier and not any(r for n in rest for r in _sure_rolls(voice, n))
     )
@@ -43,7 +44,7 @@ def told_first(
     elif rolls[1:]:
         dice = words(dice, ", one after the other,")
     elif earlier and not rolls[1:]:
-        dice = words(dice, "again")
+        dice = die(voice, rolls[0]).single("another")
     told = Told(order(voice.actor, "roll", dice), ())
     return voice.but(stand_ins={**voice.stand_ins, **named}), [told]
 
@@ -80,6 +81,6 @@ def outcome(voice: Voice, test: typed.Expression) -> Phrase | None:
     if rolled is not THE_ROLL or not isinstance(bound, Figure) or bound.value is None:
         return None
     if test.operator == "is":
-        return words("on", nouns.indefinite(bound.text))
+        return words("on", indefinite(bound.text))
     shift, reach = _REACHES[test.operator]
-    return words("on", nouns.indefinite(str(bound.value + shift)), reach)
+    return words("on", indefinite(str(bound.value + shift)), reach)

@@ -3,12 +3,25 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.codegen.english.phrases import Joined, Phrase, doer, joined, order, words
+from rulewright.codegen.english.phrases import (
+    YOU,
+    Clause,
+    Joined,
+    Part,
+    Phrase,
+    Words,
+    doer,
+    joined,
+    mentions,
+    order,
+    words,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl.syntax import tree
 
 Link = Literal["act", "aside", "offer", "case", "loop", "list"]
 _MOST_IN_A_SENTENCE = 3
+_CHORES = ("shuffle", "put", "move", "return")
 
 
 class Handed(NamedTuple):
@@ -52,13 +65,22 @@ def under(
     is_flat = isinstance(first, Told) and first.link != "aside"
     # An "otherwise" after two conditions could belong to either.
     is_ambiguous = is_condition and isinstance(first, Told) and first.link == "case"
-    if not (is_flat and is_one_thought and isinstance(first, Told)) or (
-        is_ambiguous and (rest or first.below)
+    if (
+        not (is_flat and is_one_thought and isinstance(first, Told))
+        or (is_ambiguous and (rest or first.below))
+        or (is_condition and any(_first_word(item) == "otherwise" for item in rest))
     ):
         return [Told(opening, sources, body, "list", follows)]
     link = "case" if is_condition and first.link in ("act", "loop") else first.link
     phrase = words(opening, ",", first.phrase)
     return [Told(phrase, (*sources, *first.sources), first.below, link, follows), *rest]
+
+
+def _first_word(item: Item) -> object:
+    part: Part = item.phrase if isinstance(item, Told) else ""
+    while isinstance(part, Words) and part.parts:
+        part = part.parts[0]
+    return part
 
 
 def looped(body: list[Item]) -> list[Item]:
@@ -106,4 +128,14 @@ def _is_act(item: Item | None) -> bool:
 
 def _as_one(acts: list[Told]) -> Told:
     sources = tuple(source for act in acts for source in act.sources)
-    return replace(acts[0], phrase=joined("and", *(act.phrase for act in acts)), sources=sources)
+    deeds = [acts[0].phrase]
+    for act in acts[1:]:
+        deeds.append(_carried_on(doer(deeds[-1]), act.phrase))
+    return replace(acts[0], phrase=joined("and", *deeds), sources=sources)
+
+
+def _carried_on(player: Phrase | None, act: Phrase) -> Phrase:
+    """Whoever has just acted also sees to a chore that is nobody's, such as shuffling."""
+    is_chore = isinstance(act, Clause) and act.verb in _CHORES and act.order and not act.subject
+    is_free = player is not None and player.person and not mentions(act, YOU)
+    return act.but(subject=player) if is_chore and is_free else act

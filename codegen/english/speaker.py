@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from rulewright.codegen.english import nouns, phrases
+from rulewright.codegen.english import phrases
 from rulewright.codegen.english.phrases import (
     THERE,
     YOU,
@@ -27,6 +27,7 @@ from rulewright.codegen.english.phrases import (
 from rulewright.codegen.english.punctuation import sentence
 from rulewright.dsl import verbs
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.inflection import indefinite
 
 _Case = Literal["subject", "object", "owner"]
 _PRONOUNS = {"subject": ("it", "they"), "object": ("it", "them"), "owner": ("its", "their")}
@@ -49,8 +50,11 @@ class Speaker:
     def sentence(self, phrase: Part, ending: str = ".", *, follows: bool = False) -> str:
         """Only if it `follows` the last one can a pronoun mean what that introduced."""
         kept = self._latest.items() if follows else ()
-        self._latest = {they: x for they, x in kept if isinstance(x, Entity) and (x.first or they)}
+        self._latest = {
+            they: x for they, x in kept if x.person or (isinstance(x, Entity) and (x.first or they))
+        }
         self._cast = self._cast if follows else set()
+        self._topic = self._topic if self._topic and self._topic.person else None
         return sentence(self.say(phrase), ending)
 
     def say(self, part: Part) -> str:
@@ -97,6 +101,7 @@ class Speaker:
                 self._latest.pop(False, None)
             if piece := self.say(part):
                 text = text.removesuffix(",") if piece[0] in ",;:.()" else text
+                text = text.removesuffix(" that") if piece.startswith("that ") else text
                 is_glued = not text or piece[0] in ",;:.)”" or text[-1] in "(“"
                 text += piece if is_glued else f" {piece}"
         return text
@@ -173,14 +178,17 @@ class Speaker:
         if determiner != "a":
             noun = self._run((determiner if is_part else whose or determiner, noun))
         else:
-            noun = f"any {noun}" if thing.mass or thing.plural else nouns.indefinite(noun)
+            noun = f"any {noun}" if thing.mass or thing.plural else indefinite(noun)
         of = ("of", thing.owner) if thing.owner and not whose else ()
         text = self._run((noun, *of, *thing.after))
         self._heads.pop()
         return self._run((text, self._tests(thing), *thing.aside))
 
     def _bare(self, phrase: Phrase) -> str:
-        inner = phrase.later if isinstance(phrase, Entity) else phrase
+        inner = phrase
+        if isinstance(phrase, Entity):
+            inner = phrase.later
+            self._met.add(phrase)
         return self.say(inner.but(determiner="") if isinstance(inner, Thing) else inner)
 
     def _count(self, count: Count) -> str:
@@ -220,6 +228,10 @@ class Speaker:
                 and claim.rest[-2:-1] in (("in",), ("on",), ("among",))
                 and mentions(claim, item) == 1
             ):
+                if claim.rest[-2] == "in" and not head.person and not last.plural:
+                    return self._run(
+                        ("where", claim.but(rest=(*claim.rest[:-1], last.but(owner=None))))
+                    )
                 place = (claim.rest[-2], "whose", last.but(owner=None, determiner=""))
                 return self._run((*place, claim.but(rest=claim.rest[:-2])))
             is_last = claim.rest[-1:] == (item,) and mentions(claim, item) == 1
@@ -276,7 +288,8 @@ class Speaker:
             f" {word} " in text for text in texts[:-1] for word in ("and", "or", "that", "whose")
         )
         if is_long and all(isinstance(part, Clause | Joined) for part in joined.parts):
-            return f", {joined.word} ".join(texts)
+            between = ", " if None in doers else f", {joined.word} "
+            return f"{between.join(texts[:-1])}, {joined.word} {texts[-1]}"
         return series(texts, joined.word)
 
     def _is_plural(self, subject: Phrase) -> bool:

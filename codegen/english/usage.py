@@ -73,12 +73,12 @@ class Usage:
         """The rule, phase, event, ability or trigger that a path leads into."""
         return self.holders.get(".".join(path.split(".")[:2])) or self.holders[path.split(".")[0]]
 
-    def is_latch(self, member: typed.Member) -> bool:
-        """Whether it is a yes/no that starts as no, is raised in one place and is read in one."""
-        writers, starts_as_no = self.writers[member.name], built_in(member.initial) in ("no", "")
-        is_raised = len(writers) == 1 and built_in(writers[0].value) == "yes"
-        is_plain = member.initial is None or built_in(member.initial)
-        return bool(is_raised and starts_as_no and is_plain and len(self.readers[member.name]) == 2)
+    def is_latch(self, member: typed.Member, start: str = "") -> bool:
+        """Whether it is a yes/no (with that `start`), turned over in one place and read in one."""
+        values = [built_in(member.initial) if member.initial else "no"]
+        values += [built_in(writer.value) for writer in self.writers[member.name]]
+        is_turned = start in ("", values[0]) and sorted(values) == ["no", "yes"]
+        return is_turned and len(self.readers[member.name]) == 2
 
     def values_of(self, node: typed.Expression) -> list[tree.Node]:
         """An expression, and what the names in it were given."""

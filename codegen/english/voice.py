@@ -36,6 +36,7 @@ class Voice(ABC):
     implied: frozenset[Span] = frozenset()
     stand_ins: Mapping[Span, Phrase] = field(default_factory=dict)  # for what was just told
     replaced: typed.Step | typed.Routine | None = None  # by the `instead of` that it speaks for
+    needs: frozenset[Key] = frozenset()  # the names that its trigger reads
     looks_back: bool = False  # the names that it has not been told of were made earlier in play
     unknown: dict[Key, Phrase] = field(default_factory=dict)  # what those were called
     people: dict[tuple[Phrase | None, str], Phrase] = field(default_factory=dict)
@@ -105,7 +106,7 @@ class Voice(ABC):
         """What a value of a type is called."""
         kind = self.program.kinds.get(type_.of)
         if kind and type_.base == "name":
-            return Thing("type", "types", abstract=True)
+            return Thing("type", "types", abstract=True, typifies=kind.plural)
         if kind:
             return Thing(kind.label, kind.plural)
         if type_.element == SPOT:

@@ -14,6 +14,7 @@ from rulewright.codegen.printing.corrections import Passage
 from rulewright.codegen.printing.document import Line, Picture, headed
 from rulewright.codegen.printing.writer import Writer
 from rulewright.dsl import typed
+from rulewright.dsl.inflection import indefinite
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.source import Span
 from rulewright.interpreter.machine import Executable
@@ -85,7 +86,7 @@ class Boards:
             if board.shape == "links":
                 return words(f"each {kind.label} joins two {places.plural}, both ways")
             where = "at each corner" if board.shape == "corners" else "along each side"
-            return words(f"there is {nouns.indefinite(kind.label)} {where} of each {places.label}")
+            return words(f"there is {indefinite(kind.label)} {where} of each {places.label}")
         if not board.size:
             return clause(it, "be", "as in the picture")
         amounts = [self.writer.voice.thing(number) for number in board.size]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rulewright.codegen.english.figures import placeholders, player_counts
 from rulewright.codegen.english.prose import notes_of, paragraphs
+from rulewright.codegen.english.punctuation import after_opening
 from rulewright.codegen.english.usage import logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line
@@ -89,7 +90,13 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
 def _positioned(position: str, lines: list[Line]) -> list[Line]:
     """An opening such as "On your turn:" starts the first line, if that is a paragraph."""
     if position.endswith(":") and lines and lines[0].style == "paragraph" and lines[0].text:
-        return [replace(lines[0], text=f"{position} {lines[0].text}"), *lines[1:]]
+        first = lines[0]
+        text = (
+            f"{position} {first.text}"
+            if first.made == "prose"
+            else after_opening(position, first.text)
+        )
+        return [replace(first, text=text), *lines[1:]]
     return [Line(position), *lines]
 
 

@@ -14,7 +14,7 @@ from rulewright.codegen.printing.document import Line, numbered
 from rulewright.codegen.printing.rounds import between_rounds
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
-from rulewright.dsl.inflection import spoken
+from rulewright.dsl.inflection import indefinite, spoken
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of, named_parts
 
@@ -156,7 +156,7 @@ def _in_the_box(book: Book, node: tree.Node, path: str) -> Entry | None:
             return Entry(line.title, _body(line))
         case tree.Kind():
             noun = writer.program.kinds.get(node.name, PLAYERS)
-            told = Line(sentence(f"{nouns.indefinite(noun.label)} is a kind of piece"))
+            told = Line(sentence(f"{indefinite(noun.label)} is a kind of piece"))
             return Entry(
                 capitalised(noun.plural),
                 writer.prose(node.notes) or [told],

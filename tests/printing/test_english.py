@@ -25,7 +25,7 @@ def without_prose():
         "Skip any player who cannot play, and stop once all are skipped.",
         "The leaders are the holders with the most chest cards in their treasure.",
         "Only you may look at your hand.",
-        "From now on, the board is settled.",
+        "The board is now settled.",
     ],
 )
 def test_logic_reads_as_english(without_prose, sentence):
