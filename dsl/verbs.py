@@ -97,7 +97,8 @@ def is_noun(name: str) -> bool:
     """Whether a name that an author made up could follow "a": `column`, but not `x` or `sold`."""
     last = name.split(" ")[-1]
     is_word = len(last) > 2 and last.isalpha() and last not in PREPOSITIONS | {"many", "much"}
-    return is_word and not is_adjective(last) and (not last.endswith("s") or last.endswith("ss"))
+    is_a_thing = last in _DEEDS or not is_adjective(last)  # a `bid` is its own participle
+    return is_word and is_a_thing and (not last.endswith("s") or last.endswith("ss"))
 
 
 def announces_an_amount(word: str) -> bool:

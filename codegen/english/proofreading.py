@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.nouns import NUMBER_WORDS, ORDINAL_WORDS
-from rulewright.codegen.english.usage import key_of, logic_of
+from rulewright.codegen.english.usage import key_of, logic_of, sides
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, series
 from rulewright.dsl.graph.types import NUMBER
@@ -115,6 +115,8 @@ def _contradicted(
 ) -> Iterator[Diagnostic]:
     """The prose has a number that the logic lacks, and the logic has one that the prose lacks."""
     said = [(n, note, match) for note in notes for n, match in _numbers_in(note.text)]
+    if isinstance(host, tree.Setting) and said[1:]:
+        return  # advice on other values to try
     filled = {name for note in notes for name in placeholders(note.text)}
     stated, within_reach = set[int](), set[int]()
     for node in logic:
@@ -126,7 +128,7 @@ def _contradicted(
             }
             within_reach |= values
             stated |= values if getattr(node, "name", "") not in filled else set()
-        elif isinstance(node, typed.Binary) and node.operator in ("<", "<=", ">", ">="):
+        elif isinstance(node, typed.Binary) and _may_be_one_out(node):
             bounds = (figures.fixed(side) for side in (node.left, node.right))
             within_reach |= {b + shift for b in bounds if b is not None for shift in (-1, 1)}
     rolls = {
@@ -146,6 +148,12 @@ def _contradicted(
             message = f"This text says `{match[0]}`, but the logic under it has {has}."
             hint = "Correct one of them. `print --literal` shows what the logic says."
             yield _warning("contradicted-number", message, _span(note, match), hint)
+
+
+def _may_be_one_out(test: typed.Binary) -> bool:
+    """`> 9` is "10 or more", and a sum that `is 2` may leave out a third that prose counts."""
+    has_sum = any(sides(node, "+", "-") for node in tree.walk(test.left, test.right))
+    return test.operator in ("<", "<=", ">", ">=") or (test.operator.startswith("is") and has_sum)
 
 
 def _deeper(figures: Figures, logic: list[tree.Node]) -> set[int]:

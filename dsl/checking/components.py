@@ -27,6 +27,7 @@ from rulewright.dsl.scopes import Names
 from rulewright.dsl.source import NOWHERE
 from rulewright.dsl.syntax import tables, tree
 from rulewright.dsl.syntax.parser import parse_value
+from rulewright.dsl.syntax.tables import identifier
 from rulewright.dsl.variants.ruleset import GLOBALS
 
 _STANDARD_COLUMNS = ("label", "plural", "copies", "code")
@@ -208,7 +209,7 @@ class Components:
             if name in self.program.printed and not row.cell(column):
                 values[name] = self.defaults.get(name) or self._blank_cell(row, name)
         label, plural, copies, code = map(row.cell, _STANDARD_COLUMNS)
-        shown = label.text if label else spoken(row.name)
+        shown = label.text if label else _as_a_link(row) or spoken(row.name)
         usual = constant(int(not self.context.is_square(kind)), row.span)
         self.program.rows[row.name] = row.learn(
             noun=model.Noun(name=row.name, label=shown, stated_plural=plural and plural.text),
@@ -327,3 +328,10 @@ class Components:
                 return square.replaced(code=code)
         lost = name if name in self.context.ruleset.removed else square.code
         raise self.context.unknown("code", tree.Name(square.span, lost), codes, "Use")
+
+
+def _as_a_link(row: tree.Row) -> str:
+    """`Ashby to Birch`, for a row that has no name but its two ends."""
+    ends = [cell.span.text for column in ("from", "to") if (cell := row.cell(column))]
+    written = " to ".join(ends)
+    return written.replace("_", " ") if ends[1:] and identifier(written) == row.name else ""

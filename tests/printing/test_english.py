@@ -4,8 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from printed import markdown
-from support import rules_from
+from printed import GAMES, markdown
+from support import load, rules_from
+
+from rulewright.codegen.english.built_ins import WORDINGS
+from rulewright.codegen.english.conditions import QUANTIFIERS
+from rulewright.dsl.builtins import FUNCTIONS
 
 SKETCH = (Path(__file__).parent.parent / "sketch" / "brethren.rules").read_text(encoding="utf-8")
 
@@ -20,7 +24,7 @@ def without_prose():
     [
         "Each player draws 4 cards from the deck.",
         "Pay 1 from your purse to the loot.",
-        "Otherwise, if the board has exactly one fleet, put its cards in the treasure of",
+        "Otherwise, if the board has exactly one fleet, put its cards in that player's treasure.",
         "The board's fleets take turns, until the board has no cards.",
         "Skip any player who cannot play, and stop once all are skipped.",
         "The leaders are the holders with the most chest cards in their treasure.",
@@ -74,7 +78,7 @@ def test_an_authors_phrases_and_plurals_are_used():
         "changes",
     )
     assert "you are well off" in text and "more than 2 geese" in text
-    assert "make a player pay their dues" in text.lower()
+    assert "in the pond, pay your dues." in text
 
 
 @pytest.mark.parametrize(
@@ -93,3 +97,32 @@ def test_changed_logic_does_not_keep_the_old_prose(edit, now):
     marked = [line for line in markdown(rules, "summary").splitlines() if "◆" in line]
     assert any(now in line for line in marked)
     assert not any("Draw the top card" in line or "Only the chests" in line for line in marked)
+
+
+def test_every_built_in_function_has_a_wording():
+    assert {function.name for function in FUNCTIONS.values()} == {*WORDINGS, *QUANTIFIERS}
+
+
+FORBIDDEN = {
+    "a doubled word": r"\b([a-z]+) \1\b",
+    "a plural after 1": r"(?<![\d.,/])(?<!land |yage )(?<! a )\b1 (?!plus|minus|has)\w+[^\Ws]s\b",
+    "stray punctuation": r"[,;:][,.;:)]|(?<!\.)\.\.(?!\.)|\w [,;.](\s|$)|\(\s|\s\)|\(\)",
+    "a quoted result": r"[“\"`]result[”\"`]",
+    "a name from the file": r"\b[a-z]+_[a-z]+\b(?![^(]*\))",
+    "a known blunder": r"if anything goes|that them\b|has sitting",
+}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_literal_rules_of_a_bundled_game_hold_no_blunder(game):
+    text = re.sub(r"(?s)```.*?```|<a id=.*?</a>", "", markdown(load(game), literal=True))
+    found = [
+        f"{fault}: {text[max(match.start() - 40, 0) : match.end() + 20]}"
+        for fault, pattern in FORBIDDEN.items()
+        for match in re.finditer(pattern, text)
+    ]
+    assert found == []
+
+
+def test_a_link_is_named_by_both_of_its_ends():
+    assert "| Ashby to Birch |" in markdown(load("route_builder"))

@@ -1,0 +1,35 @@
+"""House rules with no prose are printed as an editor might word them.
+
+In `idioms/`, each `#>` line is a passage that the file's changes sheet must hold.
+"""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+from printed import markdown
+from support import rules_from
+
+HERE = Path(__file__).parent
+
+
+def _missing(path, passages):
+    text = path.read_text(encoding="utf-8")
+    game = re.search(r"(?m)^variant .* of (\w+)$", text)[1]
+    sheet = markdown(rules_from(game, text), "changes").replace("**", "")
+    assert passages
+    return [passage for passage in passages if passage not in sheet]
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("idioms/*.rules")), ids=lambda path: path.stem)
+def test_an_idiom_is_worded(path):
+    assert _missing(path, re.findall(r"(?m)^#> (.*)", path.read_text(encoding="utf-8"))) == []
+
+
+@pytest.mark.parametrize(
+    "path", sorted(HERE.glob("house_rules/*.rules")), ids=lambda path: path.stem
+)
+def test_a_house_rule_is_worded(path):
+    case = tomllib.loads(path.with_suffix(".toml").read_text(encoding="utf-8"))
+    assert _missing(path, case["printed"]) == []
