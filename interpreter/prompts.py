@@ -75,7 +75,7 @@ def topic(machine: Machine, offer: Offer, *, denied: bool = False) -> str:
     else:
         one = {"name": "type", "yes/no": "answer"}.get(type_.base, type_.base)
     if denied:
-        return f"no {one}"
+        return "nothing" if one == "option" else f"no {one}"
     return many or plural_of(one) if question.most else indefinite(one)
 
 

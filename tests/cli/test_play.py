@@ -66,7 +66,7 @@ def test_only_a_publicly_forced_decision_is_answered_for_you(cli, house_rule):
         "forbid turn.card as high if possible when card.rank < 6"
     )
     out = cli("play", file).out
-    assert "Choose the manner" not in out and "Choose the card.\n  1  Fathom\nRed>" in out
+    assert out.count("Choose ") == 1 and "Choose a card.\n  1  Fathom\nRed>" in out
     assert answers() == ["save"]
 
 

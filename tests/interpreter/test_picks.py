@@ -66,7 +66,7 @@ def test_a_pick_from_a_numbered_zone_is_public(start):
     body = "move deck to spread\nreveal spread[3] to p2\np1 chooses card from spread\n"
     game = start(f"{body}move card to p1.hand\n{WAIT}", SPREAD)
     game.choose("card_5")
-    assert "Red chooses card 5 as the card." in map(str, game.log(3))
+    assert "Red chooses card 5." in map(str, game.log(3))
     assert game.view(2).zones["spread"].pieces[2].row == "three"
 
 

@@ -202,7 +202,7 @@ def test_a_label_with_a_secret_stays_out_of_other_logs(start):
     game.choose("two")
     assert [game.log(seat)[-1].text for seat in (1, 2)] == [
         "Red chooses: Rank 2.",
-        "Red chooses one card as the card.",
+        "Red chooses one card.",
     ]
 
 
