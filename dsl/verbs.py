@@ -48,7 +48,7 @@ _VERBS = {*_PARTICIPLES, *_DEEDS} | word_set(
     "exchange fill flip follow gain hire join keep land launch load look mark name need offer open "
     "pick place press protect push raise reckon recruit refuse remove replace rescue retrieve "
     "return reveal rob sacrifice save scuttle search share shuffle skip start stay stop summon "
-    "surrender touch tow turn unload wait"
+    "surrender touch tow turn unload wait kill dump borrow repay retreat"
 )
 _ADJECTIVES = word_set(
     "next previous present best worst first last other own new old current active near far free "

@@ -46,7 +46,8 @@ def _value(voice: Voice, parameter: Local, node: typed.Expression) -> Phrase:
     """A `hand` is given `your hand`, but `cards` are given `the cards in your hand`."""
     value = voice.thing(node)
     if node.type.many:
-        is_whole = value.plural or not nouns.is_plural(spoken(parameter.name))
+        is_listed = isinstance(node, typed.ListOf) or value.plural
+        is_whole = is_listed or not nouns.is_plural(spoken(parameter.name))
         return value if is_whole else voice.items(node)
     is_amount = node.type == NUMBER and not isinstance(value, Figure | Count)
     return words(value, abstract=True, loose=value.loose) if is_amount else value

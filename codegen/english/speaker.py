@@ -152,7 +152,8 @@ class Speaker:
         """Empty if the owner is too long to stand in front."""
         if owner is not YOU and self._pronoun(owner, "owner") is None:
             text = Speaker(self._met).say(owner)
-            if len(text.split()) > _SHORT_OWNER or not text[-1:].isalnum():
+            is_amount = isinstance(owner, Thing) and owner.abstract and owner.plural
+            if len(text.split()) > _SHORT_OWNER or not text[-1:].isalnum() or is_amount:
                 return ""
         return self._noun(owner, "owner")[0]
 
@@ -239,7 +240,10 @@ class Speaker:
                 return self._run(
                     ("whom" if head.person else "that", claim.but(rest=claim.rest[:-1]))
                 )
-        return self._run(("for whom" if head.person else "for which", claim))
+        text = self.say(claim)
+        if text.endswith(" there") and mentions(claim, item) == 1:
+            return f"where {text.removesuffix(' there')}"
+        return f"for {'whom' if head.person else 'which'} {text}"
 
     def _clause(self, clause: Clause) -> str:
         if not clause.verb:
