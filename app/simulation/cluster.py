@@ -82,7 +82,8 @@ class _Task:
         self._cluster, self._future = cluster, future
 
     def result(self, timeout: float) -> Batch:
-        with self._cluster.worded(), suppress(TimeoutError):
+        # Dask loses its own `result` if the wait is cancelled, as when a worker dies just then.
+        with self._cluster.worded(), suppress(TimeoutError, UnboundLocalError):
             batch: Batch = self._future.result(timeout)
             return batch
         raise TimeoutError
