@@ -14,6 +14,7 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
 from rulewright.dsl.variants.bodies import body_of
+from rulewright.dsl.variants.ruleset import Change
 
 _SPELLED = {word: n for names in (NUMBER_WORDS, ORDINAL_WORDS) for n, word in enumerate(names)}
 _TOKEN = re.compile(
@@ -168,28 +169,23 @@ def _deeper(figures: Figures, logic: list[tree.Node]) -> set[int]:
 
 
 def _unread_cells(figures: Figures) -> Iterator[Diagnostic]:
-    """A variant changes a cell that only other rows' abilities read, or that nothing does."""
-    program = figures.program
-    for change in program.ruleset.changes:
-        was, now = change.was, change.now
-        if isinstance(was, tree.Row) and isinstance(now, tree.Row) and now.name in program.rows:
-            for cell in now.cells:
-                names = (
-                    name
-                    for name in program.printed
-                    if name.lower() == f"{now.kind.name.lower()}.{cell.column}"
-                )
-                member = next(names, None)
-                if (
-                    member
-                    and cell != was.cell(cell.column)
-                    and not _is_read(figures, now.name, member)
-                ):
-                    message = (
-                        f"No rule reads the `{cell.column}` of `{now.name}`, so play is the same."
-                    )
-                    hint = f"Change a rule or an ability too, so that it uses `.{cell.column}`."
-                    yield _warning("unread-cell", message, cell.span, hint)
+    for change in figures.program.ruleset.changes:
+        for cell, _ in unread_cells(figures, change):
+            row = change.edit.path
+            message = f"No rule reads the `{cell.column}` of `{row}`, so play is the same."
+            hint = f"Change a rule or an ability too, so that it uses `.{cell.column}`."
+            yield _warning("unread-cell", message, cell.span, hint)
+
+
+def unread_cells(figures: Figures, change: Change) -> Iterator[tuple[tree.Cell, str]]:
+    """Changed cells that only other rows' abilities read, or nothing does, with their members."""
+    program, was, now = figures.program, change.was, change.now
+    if isinstance(was, tree.Row) and isinstance(now, tree.Row) and now.name in program.rows:
+        members = {name.lower(): name for name in program.printed}
+        for cell in now.cells:
+            member = members.get(f"{now.kind.name.lower()}.{cell.column}")
+            if member and cell != was.cell(cell.column) and not _is_read(figures, now.name, member):
+                yield cell, member
 
 
 def _is_read(figures: Figures, row: str, member: str) -> bool:

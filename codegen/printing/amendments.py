@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.prose import notes_of, paragraphs
+from rulewright.codegen.printing.document import Mark
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.source import Span
@@ -24,7 +25,10 @@ class Amendments:
         self.changes = ruleset.changes
         self.figures: defaultdict[str, list[Change]] = defaultdict(list)
         self._order = {id(change): at for at, change in enumerate(self.changes)}
-        self._titles = {unit.name: unit.title for unit in ruleset.variants}
+        titles = [*((unit.name, unit.title) for unit in ruleset.variants), ("", OWN_SETTINGS)]
+        self._titles = {name: Mark(title) for name, title in titles}
+        for height, title in enumerate(self._titles.values()):
+            title.height = height
         self._by_path: defaultdict[tuple[str, str], list[Change]] = defaultdict(list)
         for change in ruleset.changes:
             self._note(change)
@@ -85,12 +89,21 @@ class Amendments:
     def edits(self, category: str, path: str) -> list[Change]:
         return self._by_path.get((category, path), [])
 
+    def places(self, category: str, path: str) -> list[Span]:
+        """Where each earlier version of a thing was written, from the first."""
+        return [change.was.span for change in self.edits(category, path) if change.was]
+
+    def stood_in(self, host: tree.Node, change: Change) -> bool:
+        """Whether what it edits was written in this block, before any variant replaced that."""
+        places = self.places(change.edit.category, change.edit.path)
+        return any(encloses(host.span, place) for place in places)
+
     def unknown_to(self, author: str | None, changes: Iterable[Change]) -> list[Change]:
         """Those that were not there for an author to read. `None` is the game's own author."""
         return [c for c in changes if not (c.variant and self.ruleset.knows(author, c.variant))]
 
     def title(self, variant: str | None) -> str:
-        return self._titles.get(variant or "", OWN_SETTINGS)
+        return self._titles.get(variant or "", self._titles[""])
 
     def mark(self, changes: Iterable[Change]) -> str:
         """The title of the variant behind the latest of them, if there are any."""

@@ -11,10 +11,9 @@ from rulewright.codegen.english.phrases import Phrase, clause, noun, quantity, w
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.printing.corrections import Passage
-from rulewright.codegen.printing.document import Line, Picture, headed
+from rulewright.codegen.printing.document import Line, Picture, headed, latest
 from rulewright.codegen.printing.writer import Writer
 from rulewright.dsl import typed
-from rulewright.dsl.inflection import indefinite
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.source import Span
 from rulewright.interpreter.machine import Executable
@@ -70,7 +69,7 @@ class Boards:
         found = writer.corrections.of(Passage("", None, board, None, writer.grounds(size)))
         prose = " ".join(line.text for line in writer.described(board, size) or ())
         shape.text = f"{shape.text} {prose}".rstrip()
-        mark = writer.amendments.of(board) or writer.mark_of(found)
+        mark = latest(writer.amendments.of(board), writer.mark_of(found))
         return headed(capitalised(names.label_of(board)), [shape], mark)
 
     def _shape(self, board: typed.Grid | typed.Layout) -> Phrase:
@@ -85,8 +84,8 @@ class Boards:
             places = self.writer.program.kinds[base.kind.name]
             if board.shape == "links":
                 return words(f"each {kind.label} joins two {places.plural}, both ways")
-            where = "at each corner" if board.shape == "corners" else "along each side"
-            return words(f"there is {indefinite(kind.label)} {where} of each {places.label}")
+            where = "at the points" if board.shape == "corners" else "along the sides"
+            return words(f"they lie {where} of the {places.plural}, and neighbours share them")
         if not board.size:
             return clause(it, "be", "as in the picture")
         amounts = [self.writer.voice.thing(number) for number in board.size]

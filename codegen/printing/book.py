@@ -8,7 +8,7 @@ from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.amendments import OWN_SETTINGS
 from rulewright.codegen.printing.boards import Boards
 from rulewright.codegen.printing.components import Components
-from rulewright.codegen.printing.document import Game, HouseRule, Line, Section, headed
+from rulewright.codegen.printing.document import Game, HouseRule, Line, Section, headed, latest
 from rulewright.codegen.printing.members import Members
 from rulewright.codegen.printing.procedures import Procedures
 from rulewright.codegen.printing.rounds import between_rounds
@@ -78,7 +78,7 @@ class Book:
         notes = writer.ruleset.aim
         lines, author = writer.prose(notes), notes[0].span.variant if notes else None
         for line in lines:
-            line.house_rule = line.house_rule or writer.amendments.at("aim", "aim")
+            line.house_rule = latest(line.house_rule, writer.amendments.at("aim", "aim"))
         scoring = (defines[name] for name in reversed(SCORING))
         found = [c for define in scoring for c in writer.corrections.of_define(define, author)]
         found += writer.corrections.of_endings(author)
@@ -154,6 +154,8 @@ class Book:
             self.abilities[row.name],
             self.components.facts(row, beyond_abilities=True),
         )
+        if set(self.components.copies(row).values()) != {1}:
+            facts.append(self.components.amount(row, " in all"))
         title = self.components.label(row) + (f" ({'; '.join(facts).lower()})" if facts else "")
         if any(x.made != "assumption" for line in abilities for x in line.lines) or not all(
             line.title for line in abilities
@@ -161,7 +163,7 @@ class Book:
             return headed(title, abilities)
         line = Line(" ".join(f"{a.title}: {a.text}" for a in abilities), title, "bullet")
         for ability in abilities:
-            line.house_rule = line.house_rule or ability.house_rule
+            line.house_rule = latest(line.house_rule, ability.house_rule)
             line.see, line.terms = line.see + ability.see, line.terms + ability.terms
             line.lines, line.key_terms = (
                 line.lines + ability.lines,

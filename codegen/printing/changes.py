@@ -37,13 +37,22 @@ def context(book: Book) -> dict[str, object]:
 
     # Defines go last, once it is known which of them the other entries speak of.
     for key, change in sorted(last.items(), key=lambda item: item[0][0] == "define"):
-        if difference := _difference(book.beneath(position(first[key])), book, change):
+        before = book.beneath(position(first[key]))
+        if first[key].variant != change.variant and _is_undone(before, book, change):
+            before = book.beneath(position(change))
+        if difference := _difference(before, book, change):
             house_rules[position(change)].differences.append(difference)
     for unit, house_rule in zip(ruleset.variants, house_rules, strict=False):
         _add_player_counts(book, unit.header.players, house_rule)
     for house_rule in house_rules:
         _unmark(house_rule)
     return {"house_rules": house_rules}
+
+
+def _is_undone(before: Book, after: Book, change: Change) -> bool:
+    """Whether it puts back what an earlier variant changed, which is then the thing to tell."""
+    was, now = (entry(b.literally, change.edit.category, change.edit.path) for b in (before, after))
+    return _is_reworded_only(was, now) if was and now else was is now
 
 
 def _add_player_counts(book: Book, counts: Sequence[int], house_rule: HouseRule) -> None:
@@ -72,7 +81,7 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
         new = _positioned(now.position, new)
         old[:0] = [Line(was.position)] if was and was.position else []
     if isinstance(change.was, tree.Setting | tree.Row) and now:
-        new += _uses(before, after, change)
+        new += [*_uses(before, after, change), *after.components.idle_cells(change)]
     is_newly_seated = edit.category == "automa" and was is None
     if is_newly_seated and not after.writer.amendments.at("strategy", edit.path):
         new += getattr(entry(after, "strategy", edit.path), "lines", ())

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.figures import by_count, player_counts
+from rulewright.codegen.english.proofreading import unread_cells
 from rulewright.codegen.english.prose import paragraphs
-from rulewright.codegen.english.punctuation import capitalised, sentence
+from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
 from rulewright.codegen.printing.boards import Boards
-from rulewright.codegen.printing.document import Line, Row, Section, Table, headed
+from rulewright.codegen.printing.document import Line, Row, Section, Table, headed, latest
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
@@ -18,6 +19,7 @@ from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.variants.ruleset import Change
 
 _BLANKS = ("", "0", "no", "none")
 _MOST_COLUMNS = 9
@@ -52,14 +54,14 @@ class Components:
         """By player count: how many there are, or for a row that each player has, how many each."""
         return {n: c[row.name] // (n if row.each_player else 1) for n, c in self._copies.items()}
 
-    def amount(self, row: typed.Row) -> str:
+    def amount(self, row: typed.Row, ending: str = "") -> str:
         amounts = {count: str(copies) for count, copies in self.copies(row).items()}
-        return by_count(amounts, " for each player" if row.each_player else "")
+        return by_count(amounts, " for each player" if row.each_player else ending)
 
     def mark(self, row: typed.Row) -> str:
         figures = self.amendments.figures
         changes = [c for name in figures if name.startswith(f"{row.name}.") for c in figures[name]]
-        return self.amendments.at("pieces", row.name) or self.amendments.mark(changes)
+        return self.amendments.mark([*self.amendments.edits("pieces", row.name), *changes])
 
     def is_square(self, kind: str) -> bool:
         return bool(self.boards.of_kind(kind))
@@ -106,15 +108,25 @@ class Components:
             member for r in rules for row, member in self.writer.grounds(r.body).cells if not row
         }
 
+    @cached_property
+    def _moved(self) -> set[str]:
+        return {n.pieces.type.of for n in self.program.places if isinstance(n, typed.Move)}
+
+    def _is_printed_on(self, kind: str) -> bool:
+        """Whether its pieces are only places on a board, and so nothing to count out of the box."""
+        if self.is_square(kind):
+            return True
+        zones = (self.program.variables[row.starts_in] for row in self.rows_of(kind))
+        return kind not in self._moved and all(zone.quiet for zone in zones)
+
     def worth_telling(self) -> Iterator[tree.Kind]:
         """A kind that has no words, no figures and never moves only keeps count for the rules."""
-        moved = {n.pieces.type.of for n in self.program.places if isinstance(n, typed.Move)}
         for kind in self.program.each(tree.Kind):
             if kind.name not in ("Player", TEAM) and (rows := self.rows_of(kind.name)):
                 has_words = paragraphs([*kind.notes, *rows[0].notes]) or any(map(self.mark, rows))
                 if (
                     has_words
-                    or kind.name in moved
+                    or kind.name in self._moved
                     or rows[1:]
                     or self.columns(kind.name)
                     or self.is_square(kind.name)
@@ -145,7 +157,7 @@ class Components:
 
     def inventory(self) -> list[Line]:
         """How many there are of each kind, in one sentence."""
-        kinds = [kind.name for kind in self.worth_telling() if not self.is_square(kind.name)]
+        kinds = [kind.name for kind in self.worth_telling() if not self._is_printed_on(kind.name)]
         amounts = [
             self._amount_of(kind) + " for each player" * self._is_each(kind) for kind in kinds
         ]
@@ -154,7 +166,7 @@ class Components:
 
     def in_brief(self, kind: tree.Kind) -> list[Line]:
         prose = self._prose(kind)
-        mark = self.amendments.of(kind) or next((x.house_rule for x in prose if x.house_rule), "")
+        mark = latest(self.amendments.of(kind), *(line.house_rule for line in prose))
         title = capitalised(self.program.kinds[kind.name].plural)
         if prose[_FEW_REMARKS:]:
             return [headed(title, [replace(line, style="bullet") for line in prose], mark)]
@@ -213,11 +225,21 @@ class Components:
         if lines[_FEW_PIECES:]:
             text = "House rules add or change many pieces. They are marked in the tables."
             lines = [Line(text, style="bullet", house_rule=lines[0].house_rule)]
+        for change in self.amendments.changes:
+            lines += self.idle_cells(change)
         for change in self.amendments.removals("pieces"):
             label = change.was.cell("label") if isinstance(change.was, tree.Row) else None
             text = sentence(f"leave out every {label.text if label else spoken(change.edit.path)}")
             lines.append(Line(text, style="bullet", house_rule=self.amendments.mark([change])))
         return lines
+
+    def idle_cells(self, change: Change) -> Iterator[Line]:
+        """A new figure on a piece looks like a new rule, even where nothing reads it."""
+        for _, member in unread_cells(self.figures, change):
+            piece = nouns.definite(self.program.rows[change.edit.path].noun.label)
+            figure = quoted(self.program.printed[member].label)
+            text = f"No rule uses {figure} on {piece}, so that figure changes nothing in play."
+            yield Line(text, style="bullet", house_rule=self.amendments.mark([change]))
 
     def _is_each(self, kind: str) -> bool:
         return all(row.each_player for row in self.rows_of(kind))

@@ -13,7 +13,6 @@ from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
 from rulewright.codegen.english.usage import Holder
-from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.grounds import Grounds
 from rulewright.codegen.printing.plain import Plain
 from rulewright.dsl import typed, verbs
@@ -240,7 +239,7 @@ class Corrections:
             part, edit = change.now or change.was, change.edit
             if not passage.holder or not isinstance(part, tree.Step | tree.Option):
                 continue
-            holder = self._holder_of(edit.path)
+            holder = self.holder_of(edit.path)
             if holder is not passage.holder and not self._calls(holder, passage.holder):
                 continue
             is_itself = passage.host.span is part.span
@@ -258,7 +257,7 @@ class Corrections:
                 if is_near or (is_outer and _OF_ORDER.search(passage.text)):
                     yield Correction(self.position(edit.path), [change])
 
-    def _holder_of(self, path: str) -> Holder | None:
+    def holder_of(self, path: str) -> Holder | None:
         """`None` once it has been removed."""
         known = (self.usage.holders.get(".".join(path.split(".")[:n])) for n in (2, 1))
         return next(filter(None, known), None)
@@ -272,7 +271,7 @@ class Corrections:
         steps, at = self._siblings(path)
         for place, other in enumerate(steps):
             moved = steps[at]
-            if (other.span.line < moved.span.line) == (place < at) or other is moved:
+            if other is moved or self._came_before(other, moved) == (place < at):
                 continue
             for one, two in ((moved, other), (other, moved)):
                 is_own = any(node is passage.host for node in tree.walk(one))
@@ -284,15 +283,20 @@ class Corrections:
                     return True
         return False
 
+    def _came_before(self, one: typed.Step, other: typed.Step) -> bool | None:
+        """As they were first written. `None` if that was not in one file."""
+        a, b = ([*self.amendments.places("step", s.path), s.span][0] for s in (one, other))
+        return a.line < b.line if a.source is b.source else None
+
     def _holds(self, host: tree.Node, change: Change) -> bool:
         """Whether the edited part lies, or lay, in this block with no other prose in between."""
         part = change.was or change.now
         inside = any(node.span is part.span for node in tree.walk(host)) if part else False
-        return inside or bool(change.was and encloses(host.span, change.was.span))
+        return inside or self.amendments.stood_in(host, change)
 
     def _siblings(self, path: str) -> tuple[list[typed.Step], int]:
         """The steps of the block that holds this one, if any does, and its place among them."""
-        for block in map(body_of, tree.walk(*filter(None, [self._holder_of(path)]))):
+        for block in map(body_of, tree.walk(*filter(None, [self.holder_of(path)]))):
             steps = [node for node in block if isinstance(node, typed.Step)]
             for at, step in enumerate(steps):
                 if step.path == path:

@@ -13,6 +13,7 @@ from rulewright.codegen.printing.document import (
     Section,
     every_line,
     headed,
+    latest,
 )
 from rulewright.codegen.printing.writer import anchor_of
 from rulewright.dsl.graph.types import PLAYER
@@ -125,7 +126,7 @@ class Course:
                     below += self._inlined(rule, written, home, waiting, depth)
                 elif rule:
                     line.see += self._pointer(to, written, home, waiting)
-                line.house_rule = line.house_rule or to.house_rule
+                line.house_rule = latest(line.house_rule, to.house_rule)
             own = self._lines(written.lines, home, waiting, depth + 1)
             is_stepped = any(inner.style == "step" for inner in own)
             for inner in [*own, *below] if is_stepped else [*below, *own]:

@@ -14,6 +14,17 @@ _NUMBER = r"(?<![\w.,-])\d+(?![\w-])"
 _CARD_AREA = 44_000  # letters on a card, times the square of their size in points
 
 
+class Mark(str):
+    """The title of a variant, which knows how high in the stack that lies."""
+
+    height = 0
+
+
+def latest(*marks: str) -> str:
+    """A line names one variant. Of several behind it, that is the one laid over the others."""
+    return max(filter(None, marks), key=lambda mark: getattr(mark, "height", 0), default="")
+
+
 @dataclass(frozen=True)
 class Reference:
     anchor: str
@@ -203,7 +214,7 @@ def headed(title: str, lines: list[Line], house_rule: str = "") -> Line:
         ):
             line.made, line.terms = first.made, first.terms
             line.text, line.see, line.lines = first.text, first.see, first.lines + rest
-            line.house_rule = first.house_rule or house_rule
+            line.house_rule = latest(first.house_rule, house_rule)
     return line
 
 

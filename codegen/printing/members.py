@@ -10,7 +10,7 @@ from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.english.usage import built_in, operands
 from rulewright.codegen.printing.boards import Boards
 from rulewright.codegen.printing.corrections import Passage
-from rulewright.codegen.printing.document import Line, headed
+from rulewright.codegen.printing.document import Line, headed, latest
 from rulewright.codegen.printing.writer import Writer
 from rulewright.dsl import typed
 from rulewright.dsl.graph.model import TEAM
@@ -89,7 +89,7 @@ class Members:
         if not (lines or told):
             return None
         text = " ".join([*(line.text for line in lines), *told])
-        mark = mark or writer.mark_of(found) or next((line.house_rule for line in lines), "")
+        mark = latest(mark, writer.mark_of(found), *(line.house_rule for line in lines))
         body = [Line(text), *writer.assumptions(member, logic)]
         return headed(capitalised(names.label_of(member)), body, mark)
 

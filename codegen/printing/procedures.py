@@ -19,13 +19,20 @@ from rulewright.codegen.english.sentences import Handed, Item, Told, bridge, com
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.english.usage import Holder, logic_of
 from rulewright.codegen.english.voice import Voice
-from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.corrections import Passage
-from rulewright.codegen.printing.document import Line, Reference, every_line, headed, numbered
+from rulewright.codegen.printing.document import (
+    Line,
+    Reference,
+    every_line,
+    headed,
+    latest,
+    numbered,
+)
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
+from rulewright.dsl.variants.ruleset import Change
 
 _OWN_CONDITION = re.compile(r"(If|When|Whenever|Unless|Otherwise|With)\b")
 _TIMINGS = {"before": "beforehand", "after": "afterwards", "instead of": "instead"}
@@ -98,7 +105,9 @@ class Procedures:
             told = meanings.trigger(self.passages, place.voice, trigger, is_near=is_near)
             lines = self._generated(host, told, place)
         elif is_near:
-            title = f"{title} ({'in answer' if trigger.reaction else _TIMINGS[trigger.timing]})"
+            cancels = any(isinstance(node, tree.Cancel) for node in trigger.body)
+            timing = "exception" if cancels else _TIMINGS[trigger.timing]
+            title = f"{title} ({'in answer' if trigger.reaction else timing})"
         if trigger.reaction:
             lines += self._answers(trigger.reaction, place)
         return replace(headed(title, lines, self.amendments.of(trigger)), timing=trigger.timing)
@@ -252,15 +261,20 @@ class Procedures:
             return lines
         parts = [n for n in tree.walk(*body_of(host)) if isinstance(n, tree.Step | tree.Option)]
         for change in self.amendments.removals("step", "option"):
-            gone = change.was
+            is_its_rule = host is self.writer.corrections.holder_of(change.edit.path)
             if (
-                gone
-                and encloses(host.span, gone.span)
-                and not any(encloses(p.span, gone.span) for p in parts)
+                change.was
+                and (is_its_rule or self.amendments.stood_in(host, change))
+                and not any(self._holds_now(part, change) for part in parts)
             ):
-                text = self.writer.plain.left_out(gone, change.edit.category)
+                text = self.writer.plain.left_out(change.was, change.edit.category)
                 lines.append(Line(text, style="bullet", house_rule=self.amendments.mark([change])))
         return lines
+
+    def _holds_now(self, part: tree.Node, removal: Change) -> bool:
+        """Whether it is a nearer place to tell of a removal, or the removed thing come back."""
+        is_back = getattr(part, "path", "") == removal.edit.path
+        return is_back or self.amendments.stood_in(part, removal)
 
     def _parts(self, node: tree.Node, place: Place) -> list[Line]:
         """What has words of its own inside a statement that prose has spoken for."""
@@ -354,7 +368,7 @@ class Procedures:
         own = [line for line in lines if line.made != "prose" and line.style == "paragraph"]
         writer.annotate(own, found, grounds, host.span.variant)
         for line in own:
-            line.house_rule = line.house_rule or mark
+            line.house_rule = latest(line.house_rule, mark)
         return lines + self._closing(host, place)
 
     def _spoken(self, items: list[Item], place: Place, speaker: Speaker) -> list[Line]:

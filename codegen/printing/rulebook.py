@@ -70,7 +70,7 @@ def _components(book: Book) -> Section:
         section.tables = [book.components.beyond_abilities(t, kind) for t in section.tables]
         if section.lines[1:] or section.tables or section.pictures:
             chapter.sections.append(section)
-        else:
+        elif section.house_rule or not book.components.is_square(kind):
             chapter.lines.append(replace(section.lines[0], style="bullet"))
     places = [
         Section("each-player", "What each player has", book.members.places("Player")),

@@ -4,7 +4,7 @@ from rulewright.codegen.english import names
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.corrections import Passage
-from rulewright.codegen.printing.document import Line, headed
+from rulewright.codegen.printing.document import Line, headed, latest
 from rulewright.codegen.printing.writer import SCORING, Writer
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import TEXT
@@ -78,7 +78,7 @@ class Terms:
         if not lines and self.writer.is_silent(define) and define.name in SCORING:
             lines = [Line(self.writer.plain.generated(define, define), made="sentence")]
         for line in lines[:1]:
-            line.house_rule = line.house_rule or self.amendments.of(define)
+            line.house_rule = latest(line.house_rule, self.amendments.of(define))
         parts = [self.part(define, part) for part in define.parts]
         is_sum = bool(lines and lines[0].text.endswith(":"))
         if is_sum and define.name == "score" and not parts[1:] and not lines[0].house_rule:

@@ -9,7 +9,7 @@ from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.codegen.english.usage import Holder, Key
 from rulewright.codegen.printing.amendments import Amendments
 from rulewright.codegen.printing.corrections import Correction, Corrections, Passage
-from rulewright.codegen.printing.document import Line, Reference
+from rulewright.codegen.printing.document import Line, Reference, latest
 from rulewright.codegen.printing.grounds import Grounds, grounds_of
 from rulewright.codegen.printing.plain import Plain
 from rulewright.dsl import typed
@@ -81,7 +81,7 @@ class Writer:
     ) -> None:
         """Marks a passage, and ends it with its corrections and with where to look next."""
         for line in lines:
-            line.house_rule = line.house_rule or self.mark_of(found)
+            line.house_rule = latest(line.house_rule, self.mark_of(found))
         for last in lines[-1:]:
             last.corrected(*(correction.text for correction in found))
             last.see = [*last.see, *self.references(grounds, author)]
@@ -107,7 +107,7 @@ class Writer:
             found = self.corrections.of(
                 Passage(note.text, note.span.variant, host, holder, grounds)
             )
-            line.house_rule = self.mark_of(found) or self.amendments.of(note)
+            line.house_rule = latest(self.mark_of(found), self.amendments.of(note))
             line.corrected(*(correction.text for correction in found))
             lines.append(line)
         return lines
@@ -124,7 +124,7 @@ class Writer:
         """It is marked if a variant that the `author` did not know has rewritten the rule."""
         rewrites = (routine, *self.flow.triggers(routine, "instead of"))
         others = [n for n in rewrites if not self.ruleset.knows(author, n.span.variant)]
-        mark = self.amendments.of(others[0]) if others else ""
+        mark = latest(*map(self.amendments.of, others))
         return Reference(anchor_of(routine), self.title(routine), mark)
 
     def is_printed(self, routine: typed.Routine) -> bool:

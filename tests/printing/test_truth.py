@@ -231,3 +231,44 @@ def test_rounds_teams_reactions_and_boards_are_on_the_aid():
 def test_goods_say_who_starts_with_them():
     edit = "replace state Player.goods: number for each Good = 2"
     assert "Each player starts with 2 of each good." in sheet("hex_trader", edit)
+
+
+LAID_OVER_AN_EXPANSION = {
+    "commodore: remove modifier fleet_crew": "does not apply",
+    "commodore: remove step turn.resolve_encounter": "The step “Encounter” is left out.",
+    "sealed_deck: remove step setup.place_homes": "The step “Place homes” is left out.",
+    "sealed_deck: move step setup.place_islands after first_player": "Place islands.",
+}
+
+
+@pytest.mark.parametrize("case", LAID_OVER_AN_EXPANSION)
+def test_an_edit_of_what_an_expansion_wrote_is_marked_and_told(case):
+    game, _, edit = case.partition(": ")
+    rules = rules_from(game, f'variant mine "Mine" of {game}\n{edit}\n')
+    aid, changes = (markdown(rules, name, players=3) for name in ("summary", "changes"))
+    marked = [line for line in aid.splitlines() if "(house rule: Mine)" in line]
+    assert any(LAID_OVER_AN_EXPANSION[case] in line for line in marked)
+    assert "Was:" in changes.partition("## Mine")[2] or "move" in edit
+    assert "Now:" in changes.partition("## Mine")[2]
+
+
+def test_a_house_rule_that_puts_a_figure_back_says_so():
+    rules = rules_from("rich_port", 'variant mine "Mine" of rich_port\nset booty = 4\n')
+    told = markdown(rules, "changes").replace("**", "").partition("## Mine")[2]
+    assert re.search(r"Was:\s+8\s+Now:\s+4", told)
+
+
+def test_a_cell_that_nothing_reads_is_said_to_change_nothing():
+    table = "change pieces Loot:\n  | name | {} |\n  | relic | 5 |"
+    told = "No rule uses “doubloons gained” on the relic"
+    for name in ("summary", "changes"):
+        assert told in sheet("libertalia", table.format("gain"), name)
+    assert "No rule uses" not in sheet("libertalia", table.format("cost"), "changes")
+
+
+def test_the_aid_counts_what_is_in_the_box_and_nothing_else():
+    text = markdown(load("libertalia"), "summary", players=4).replace("**", "")
+    assert "Map (10 in all)." in text and "Scout (rank 1)." in text
+    assert "spaces" not in line_with(text, "You need") and "Midshipman" not in text
+    assert "The Cabin Boy (exception)." in text
+    assert "40 corners" not in markdown(load("hex_trader")).replace("**", "")
