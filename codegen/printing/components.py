@@ -14,6 +14,7 @@ from rulewright.codegen.printing.document import Line, Row, Section, Table, head
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.inflection import spoken
@@ -345,12 +346,13 @@ class Components:
                 or self.amendments.of(s),
             )
             for s in self.writer.program.each(tree.Setting)
+            if s.name not in self._abandoned
         ]
         for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
             every = {n: self._graph(n).kinds[kind].count for n in self._every_count}
             rows = self.rows_of(kind)
             if len(set(every.values())) > 1 and not all(row.each_player for row in rows):
-                mark = next(filter(None, map(self.mark, rows)), "")
+                mark = latest(*map(self.mark, rows))
                 found.append(
                     (
                         f"{capitalised(many)} in use",
@@ -359,6 +361,21 @@ class Components:
                     )
                 )
         return found
+
+    @cached_property
+    def _abandoned(self) -> set[str]:
+        """The names that only logic which variants have replaced or removed ever read."""
+
+        def read_by(*logic: tree.Node) -> set[str]:
+            inside = tree.walk(*(node for node in logic if not isinstance(node, tree.Example)))
+            return {node.name for node in inside if isinstance(node, tree.Name)}
+
+        gone = read_by(*(change.was for change in self.amendments.changes if change.was))
+        cells = (
+            part for r in self.program.rows.values() for part in (r.copies, *r.values.values())
+        )
+        in_tables = {part.name for cell in cells for part in cell.walk() if part.op is Op.SETTING}
+        return gone and gone - in_tables - read_by(*self.writer.ruleset.each(tree.Declaration))
 
     def figure_tables(self) -> list[Table]:
         """What depends on the number of players, then what does not."""

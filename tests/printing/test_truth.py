@@ -272,3 +272,9 @@ def test_the_aid_counts_what_is_in_the_box_and_nothing_else():
     assert "spaces" not in line_with(text, "You need") and "Midshipman" not in text
     assert "The Cabin Boy (exception)." in text
     assert "40 corners" not in markdown(load("hex_trader")).replace("**", "")
+
+
+def test_a_setting_that_a_variant_stops_reading_is_not_among_the_numbers():
+    assert "| Doubloons at the start | 4 |" in markdown(load("brethren"), players=4)
+    text = sheet("brethren", "replace state Player.purse: number = 8", "rulebook")
+    assert "Doubloons at the start" not in text and "| Cards in a hand | 4 |" in text
