@@ -48,7 +48,8 @@ _VERBS = {*_PARTICIPLES, *_DEEDS} | word_set(
     "exchange fill flip follow gain hire join keep land launch load look mark name need offer open "
     "pick place press protect push raise reckon recruit refuse remove replace rescue retrieve "
     "return reveal rob sacrifice save scuttle search share shuffle skip start stay stop summon "
-    "surrender touch tow turn unload wait kill dump borrow repay retreat"
+    "surrender touch tow turn unload wait kill dump borrow repay retreat "
+    "tidy recover whisper hire mend finish post"
 )
 _ADJECTIVES = word_set(
     "next previous present best worst first last other own new old current active near far free "
@@ -83,6 +84,11 @@ def participle(verb: str) -> str:
         return f"{participle(head)} {particle}"
     stem = verb + verb[-1] if _DOUBLES_ITS_END.search(verb) else verb.removesuffix("e")
     return _PARTICIPLES.get(verb) or re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
+
+
+def gerund(verb: str) -> str:
+    stem = verb + verb[-1] if _DOUBLES_ITS_END.search(verb) else re.sub(r"(?<=.[^e])e$", "", verb)
+    return f"{stem}ing"
 
 
 def is_participle(word: str) -> bool:

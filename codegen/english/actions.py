@@ -1,10 +1,13 @@
-"""Single instructions as orders: moving, gaining, paying, showing, ending."""
+"""Single instructions as orders: gaining, paying, showing, ending."""
 
-from rulewright.codegen.english import callees, goods, lists, names, nouns, rewrites
+import re
+
+from rulewright.codegen.english import amounts, callees, goods, lists, moves, names, rewrites
 from rulewright.codegen.english.noun_phrases import form, wording
 from rulewright.codegen.english.occasions import skipping
 from rulewright.codegen.english.phrases import (
     PRODUCT,
+    THERE,
     YOU,
     Clause,
     Count,
@@ -16,6 +19,7 @@ from rulewright.codegen.english.phrases import (
     clause,
     denial,
     joined,
+    mentions,
     noun,
     order,
     per,
@@ -24,10 +28,11 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
+from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import built_in, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
-from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, YES_NO
+from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
 from rulewright.dsl.syntax import tree
 
 Action = (
@@ -50,7 +55,7 @@ def action(voice: Voice, node: Action) -> Phrase:
         case typed.Set():
             return _set(voice, node)
         case typed.Move():
-            return _move(voice, node)
+            return moves.move(voice, node)
         case typed.Shuffle():
             return order(None, "shuffle", voice.thing(node.zone))
         case typed.Reveal():
@@ -75,15 +80,18 @@ def action(voice: Voice, node: Action) -> Phrase:
 def do(voice: Voice, node: typed.Do) -> Clause:
     if node.routine is None:
         return order(None, "do", "nothing")
-    deed = callees.deed(voice, node.routine, callees.values_of(voice, node.routine, node.arguments))
+    values = dict(callees.values_of(voice, node.routine, node.arguments))
+    for local, given in zip(node.routine.inputs, node.arguments, strict=True):
+        is_counted = re.search(rf"\{{{local.name}\}} [a-z]{{4}}", node.routine.label or "")
+        if (
+            is_counted
+            and node.routine is voice.replaced
+            and (amount := amounts.relative(voice, given, local))
+        ):
+            values[local.name] = amount
+    deed = callees.deed(voice, node.routine, values)
     is_usual = rewrites.is_usual(node, voice.replaced)
     return deed.but(rest=(*deed.rest, "as usual")) if is_usual else deed
-
-
-def _holder(voice: Voice, node: typed.Expression) -> Phrase | None:
-    """The player whose zone or state it is."""
-    is_held = isinstance(node, typed.Field) and node.subject.type == PLAYER
-    return voice.thing(node.subject) if is_held and isinstance(node, typed.Field) else None
 
 
 def _amount(voice: Voice, target: typed.Expression, value: typed.Expression) -> Phrase:
@@ -93,7 +101,8 @@ def _amount(voice: Voice, target: typed.Expression, value: typed.Expression) -> 
 def _in_units(voice: Voice, target: typed.Expression, amount: Phrase) -> Phrase:
     member = next(typed.uses(target), None)
     unit = voice.usage.units.get(member.name) if member else None
-    if unit and isinstance(amount, Figure | Count):
+    is_stored = isinstance(amount, Count) and amount.things.abstract and not amount.rate
+    if unit and isinstance(amount, Figure | Count) and not is_stored:
         return quantity(amount, noun(unit, abstract=True))
     return amount
 
@@ -131,11 +140,32 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
         and not value.best_only
     ):
         return order(None, "put", lists.ranked(voice, value))
+    if _is_restored(written, value):
+        return order(None, "restore", *(("all",) * written.type.many), target)
+    if who := names.placed(target):
+        return order(who, "move", "to", voice.thing(value))
+    if _is_a_note(written) and not written.type.many:
+        return clause(voice.thing(value), "become", target)
     if built_in(written) == "turn_order":
         return order(None, "take", "turns from now on in this order:", lists.whole(voice, value))
     if getattr(next(typed.uses(written), None), "role", "") == "zone":
         return order(None, "rearrange", target, "into this order:", lists.whole(voice, value))
     return clause(target, "become", lists.whole(voice, value))
+
+
+def _is_restored(written: typed.Expression, value: typed.Expression) -> bool:
+    """Whether a piece's state is given the attribute that it started as."""
+    if not (isinstance(written, typed.Field) and isinstance(value, typed.Field)):
+        return False
+    initial = getattr(written.meaning, "initial", None)
+    is_own = isinstance(initial, typed.Field) and isinstance(initial.subject, typed.Name)
+    is_same = is_own and getattr(initial, "meaning", None) is value.meaning
+    return is_same and written.subject == value.subject
+
+
+def _is_a_note(written: typed.Expression) -> bool:
+    """Whether it is a state such as `the last market`, which names whatever it is given."""
+    return any(names.is_a_note(member) for member in typed.uses(written))
 
 
 def _turned(holds: Phrase, is_raised: bool) -> Phrase:
@@ -167,12 +197,19 @@ def _change(
         return _new_number(voice, node, owned or target, value)
     if node.operator == "-" and not limit:
         value, limit = _capped(voice, node.target, value)
-    if owned:
+    if owned and not verbs.is_participle(text_of(owned).rpartition(" ")[2]):  # not "ships lost"
         amount = quantity(voice.thing(value), unowned(owned).but(abstract=True))
         return order(owned.holder, "gain" if node.operator == "+" else "lose", amount, limit)
     amount = _amount(voice, node.target, value)
+    if (
+        isinstance(target, Count)
+        and isinstance(amount, Figure)
+        and not (owned or target.things.after)
+    ):
+        some = quantity(amount, target.things.but(abstract=True))  # "remove 1 slip"
+        return order(None, "add" if node.operator == "+" else "remove", some, limit)
     verb, joint = ("add", "to") if node.operator == "+" else ("subtract", "from")
-    actor, tally = _actor(voice, node.target), voice.thing(value)
+    actor, tally = moves.actor_of(voice, node.target), voice.thing(value)
     if isinstance(tally, Count) and not (tally.things.mass or tally.things.abstract):
         rate = _in_units(voice, node.target, tally.rate or Figure("1", 1))
         return order(actor, verb, rate, joint, target, *per(tally), limit)
@@ -200,27 +237,33 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
         and voice.figures.fixed(value) == 0
     ):
         return order(target.holder, "lose", "all", target)
-    verb = "reset" if voice.figures.fixed(value) == 0 else "set"
+    actor, things = moves.actor_of(voice, node.target), form(voice, node.target)
     target = target.things if isinstance(target, Count) else target
-    return order(_actor(voice, node.target), verb, target, "to", voice.thing(value))
+    for function, verb in (("max", "top"), ("min", "cut")):
+        if len(pair := operands(value, function)) == 2 and pair.count(node.target) == 1:
+            way = "up to" if verb == "top" else "down to"
+            return order(actor, verb, target, way, voice.thing(pair[pair[0] == node.target]))
+    if voice.figures.fixed(value) == 0:
+        return clause(target, "go", "back to 0")
+    if _is_a_note(node.target):
+        return clause(voice.thing(value), "become", target)
+    if isinstance(things, Count) and isinstance(amount := voice.thing(value), Figure):
+        some = quantity(amount, unowned(things.things))
+        if not things.things.holder:
+            return clause(THERE, "be", words("now", some, plural=some.plural))
+    return order(actor, "set", target, "to", voice.thing(value))
 
 
 def swap(voice: Voice, one: typed.Expression, other: typed.Expression) -> Clause:
     """`swap hands with the chosen player`."""
     places = [_whole(voice, side) for side in (one, other)]
-    holders = [_holder(voice, side) for side in (one, other)]
+    holders = [moves.holder_of(voice, side) for side in (one, other)]
     if YOU in holders and all(holders) and [*typed.uses(one)] == [*typed.uses(other)]:
         shared, partner = places[0], holders[holders[0] is YOU]
         if isinstance(shared, Thing) and partner:
             what = shared.but(owner=None, abstract=True).several("")
             return order(YOU, "swap", what, "with", partner)
     return order(None, "swap", places[0], "with", places[1])
-
-
-def _actor(voice: Voice, *places: typed.Expression) -> Phrase | None:
-    """In a loop over the players, each sees to their own things."""
-    is_own = any(_holder(voice, place) is voice.actor for place in places)
-    return voice.actor if is_own else None
 
 
 def transfer(
@@ -243,7 +286,7 @@ def transfer(
         if voice.figures.fixed(second.value) != 0:
             return None
         source, target = _whole(voice, second.target), _whole(voice, first.target)
-        taker = _holder(voice, first.target)
+        taker = moves.holder_of(voice, first.target)
         everything = (
             source.but(before=("whole",))
             if isinstance(source, Thing) and not (source.plural or source.owner)
@@ -259,7 +302,7 @@ def transfer(
         return None
     value, limit = _capped(voice, taken.target, first.value)
     source, target = form(voice, taken.target), form(voice, given.target)
-    payer, payee = _holder(voice, taken.target), _holder(voice, given.target)
+    payer, payee = moves.holder_of(voice, taken.target), moves.holder_of(voice, given.target)
     units = [_unit_of(voice, side.target) for side in (taken, given)]
     is_exchange = payer is payee or all(units)
     if is_exchange and units[0] != units[1]:
@@ -274,6 +317,8 @@ def transfer(
         amount = (quantity(paid, unowned(source.things)),) if is_plain else amount
         if any(part == taken.target for part in tree.walk(*voice.usage.values_of(value))):
             amount = (paid,)
+            if payee is YOU and is_alike and mentions(paid, payer):
+                return order(YOU, "take", paid, limit)
         if payee is YOU and is_alike and is_plain:
             return order(YOU, "take", *amount, "from", payer, limit)
         target = payee if payee and is_alike else target
@@ -289,7 +334,7 @@ def _capped(
     pair = operands(value, "min")
     if len(pair) != 2 or pair.count(source) != 1:
         return value, ""
-    holder = _holder(voice, source) if isinstance(form(voice, source), Count) else None
+    holder = moves.holder_of(voice, source) if isinstance(form(voice, source), Count) else None
     rest = words("that", clause(holder, "have")) if holder else "there is"
     return pair[pair[0] == source], words("(or all", rest, ", if that is less)")
 
@@ -305,42 +350,6 @@ def _unit_of(voice: Voice, node: typed.Expression) -> str:
 def _whole(voice: Voice, node: typed.Expression) -> Phrase:
     phrase = form(voice, node)
     return phrase.things if isinstance(phrase, Count) else phrase
-
-
-def _move(voice: Voice, node: typed.Move) -> Clause:
-    pieces, place = lists.whole(voice, node.pieces), voice.thing(node.zone)
-    zone, taker = next(typed.uses(node.zone), None), _holder(voice, node.zone)
-    label = names.label_of(zone) if zone else "box"
-    down = ", face down" * node.face_down
-    source, *count = operands(node.pieces, "top") or (None,)
-    actor = _actor(voice, node.zone, source or node.pieces)
-    if node.position and node.position.type.element == SPOT:
-        return order(voice.actor, "lay", pieces, "at", voice.thing(node.position))
-    if source and taker and label == "hand" and not node.position and not _holder(voice, source):
-        amount = voice.thing(count[0]) if count else Figure("1", 1)
-        sort = voice.noun(node.pieces.type)
-        if isinstance(amount, Count) and not amount.things.mass:
-            each = quantity(amount.rate or Figure("1", 1), sort)
-            return order(taker, "draw", each, "from", voice.thing(source), *per(amount), down)
-        drawn = sort.single() if getattr(amount, "value", None) == 1 else quantity(amount, sort)
-        return order(taker, "draw", drawn, "from", voice.thing(source), down)
-    if label.startswith("discard") and not (node.position or taker):
-        return order(actor, "discard", pieces, down)
-    if zone is None:
-        return order(actor, "return", pieces, "to", place, down)
-    where: list[Part] = [nouns.inside(label), place]
-    lies_in = isinstance(pieces, Thing) and pieces.after[:1] in (("in",), ("on",), ("at",))
-    if node.position and voice.figures.fixed(node.position) == 1:
-        where = ["at the front of" if place.plural else "on the bottom of", place]
-    elif node.position:
-        where += [", in position", voice.thing(node.position), "counting from the bottom"]
-    elif isinstance(node.zone, typed.Field) and label == voice.noun(node.zone.type).many:
-        if taker:
-            return order(actor, "add", pieces, "to", place, down)
-        where = ["at", voice.thing(node.zone.subject)]
-    elif lies_in or place.plural or (taker and label[:1].isupper()):
-        return order(actor, "move", pieces, "to", place, down)
-    return order(actor, "put", pieces, *where, down)
 
 
 def _turn_change(voice: Voice, node: typed.TurnChange) -> Clause:

@@ -11,9 +11,11 @@ from rulewright.codegen.english.phrases import (
     bracketed,
     words,
 )
+from rulewright.codegen.english.usage import is_use, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NOTHING, NUMBER
+from rulewright.dsl.scopes import Local
 
 _FRACTIONS = {2: "half of", 3: "a third of", 4: "a quarter of", 5: "a fifth of", 10: "a tenth of"}
 
@@ -77,3 +79,17 @@ def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> 
     else:
         parts = (bracketed(left, PRODUCT), "divided by", bracketed(right))
     return words(*parts, "(rounded down)", loose=PRODUCT, abstract=True)
+
+
+def relative(voice: Voice, node: typed.Expression, usual: Local) -> Figure | None:
+    """`1 more` or `twice as many`, beside an amount that the sentence has just spoken of."""
+    pair, operator = sides(node, "+", "-", "*", "/"), getattr(node, "operator", "")
+    pair = pair[::-1] if pair and operator in "+*" and is_use(pair[1], usual.code) else pair
+    by = voice.figures.fixed(pair[1]) if pair and is_use(pair[0], usual.code) else None
+    if by is None or by < 1:
+        return None
+    if operator in "+-":
+        return Figure(f"{by} {'more' if operator == '+' else 'fewer'}", by)
+    if operator == "*":
+        return Figure("twice as many" if by == 2 else f"{by} times as many")
+    return Figure("half as many", aside="(rounded down)") if by == 2 else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rulewright.codegen.english import lists, places
+from rulewright.codegen.english import lists, names, places
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     PRODUCT,
@@ -17,6 +17,7 @@ from rulewright.codegen.english.phrases import (
     mentions,
     noun,
     quantity,
+    unowned,
     words,
 )
 from rulewright.codegen.english.usage import sides
@@ -38,6 +39,11 @@ def phrase(template: str, loose: int = 0) -> Wording:
     return wording
 
 
+def _count(voice: Voice, node: typed.Call) -> Phrase:
+    things = lists.markers(voice, node.arguments[0]) or voice.items(node.arguments[0])
+    return Count(things.but(abstract=False), abstract=True)
+
+
 def _top(voice: Voice, node: typed.Call) -> Phrase:
     source, *count = node.arguments
     if not count or voice.figures.fixed(count[0]) == 1:
@@ -57,9 +63,14 @@ def _fold(adjective: str, of_two: str) -> Wording:
         if len(others) == 1 and (counted := _limited_count(voice, adjective, node.arguments)):
             return counted
         if others:
-            given = [bracketed(voice.thing(number), PRODUCT) for number in node.arguments]
+            given = [bracketed(_number(voice, number), PRODUCT) for number in node.arguments]
             if adjective == "total":
                 return words("the total of", joined("and", *given), loose=OPEN_ENDED, abstract=True)
+            open_ = [phrase for phrase in given if not isinstance(phrase, Figure)]
+            if len(given) == 2 and len(open_) == 1:
+                limit = "(but at least" if adjective == "highest" else "(but no more than"
+                bound = given[given[0] is open_[0]]
+                return words(open_[0], limit, bound, ")", loose=PRODUCT, abstract=True)
             which = f"the {adjective if others[1:] else of_two} of"
             return words(which, joined("and", *given), loose=SUM, abstract=True)
         if isinstance(first, typed.Each):
@@ -83,6 +94,12 @@ def _fold(adjective: str, of_two: str) -> Wording:
         return noun(adjective, after=("of", whole), loose=whole.loose, abstract=True)
 
     return fold
+
+
+def _number(voice: Voice, node: typed.Expression) -> Phrase:
+    amount = voice.thing(node)
+    inside = names.in_a_purse(voice, node, amount)
+    return Count(inside.but(abstract=False), abstract=True) if inside else amount
 
 
 def _limited_count(voice: Voice, adjective: str, pair: Sequence[typed.Expression]) -> Count | None:
@@ -125,6 +142,11 @@ def _position(voice: Voice, node: typed.Call) -> Phrase:
 
 def _unique(voice: Voice, node: typed.Call) -> Phrase:
     things = voice.items(node.arguments[0])
+    is_of = things.after[-2:-1] == ("of",) and isinstance(things.after[-1], Thing)
+    if is_of and isinstance(pieces := things.after[-1], Thing) and pieces.holder:
+        whose = unowned(pieces)  # "you have 3 different types of loot token in your loot"
+        kinds = (*things.after[:-1], whose.single(""))
+        things = things.but(after=kinds, holder=pieces.holder) if whose.after else things
     return things.but(before=("different", *things.before))
 
 
@@ -139,9 +161,7 @@ def _reach(voice: Voice, node: typed.Call) -> Phrase:
 
 
 WORDINGS: dict[str, Wording] = {
-    "count": lambda voice, node: Count(
-        voice.items(node.arguments[0]).but(abstract=False), abstract=True
-    ),
+    "count": _count,
     "first": lambda voice, node: lists.picked(voice, node.arguments[0], "first"),
     "last": lambda voice, node: lists.picked(voice, node.arguments[0], "last"),
     "top": _top,

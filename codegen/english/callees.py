@@ -22,7 +22,7 @@ from rulewright.codegen.english.phrases import (
 )
 from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import key_of, operands
+from rulewright.codegen.english.usage import built_in, is_use, key_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
@@ -55,13 +55,24 @@ def _value(voice: Voice, parameter: Local, node: typed.Expression) -> Phrase:
 
 def inlined(voice: Voice, define: typed.Define, values: Values) -> Voice | None:
     """The voice for its formula, if that is short and the define has no words of its own."""
-    if define.label or define.notes or define.modifiers or define.value is None:
+    if define.modifiers or define.value is None:
+        return None
+    is_yours = owner_meant(define) and voice.people.get((values[define.inputs[0].name], "owner"))
+    if (define.label or define.notes) and is_yours is not YOU:
         return None
     if define.name == "score" or len(list(tree.walk(define.value))) > _LONGEST_INLINED:
         return None
     for local in define.inputs:
         voice = voice.knowing(local.code, values[local.name])
     return voice
+
+
+def owner_meant(define: typed.Define) -> bool:
+    """Whether it is just another word for the owner of a piece."""
+    value = define.value
+    if not (isinstance(value, typed.Field) and len(define.inputs) == 1) or define.modifiers:
+        return False
+    return built_in(value) == "owner" and is_use(value.subject, define.inputs[0].code)
 
 
 def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
@@ -154,15 +165,18 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
             return Clause(None, "", labels.filled(said, values))
         return labels.predicated(subject, said[1:], values).but(order=True)
     unnamed = [value for name, value in values.items() if f"{{{name}}}" not in label]
-    doer = next((value for value in unnamed if value.person and not value.plural), None)
-    doer = YOU if YOU in unnamed else doer
+    doer = next((x for x in unnamed if x is YOU or (x.person and not x.plural)), None)
+    doer = YOU if YOU in unnamed and label else doer
     rest = [] if has_values else [value for value in unnamed if value is not doer]
     if verbs.is_verb(said[0]) or (said[0].islower() and label):
         parts = labels.filled(said[1:], values)
-        joint = "for" * bool(rest and parts)
-        return order(
-            doer, said[0].lower(), *parts, joint, *([joined("and", *rest)] if rest else [])
-        )
+        figures = {x.name: values[x.name] for x in routine.inputs if x.code.type == NUMBER}
+        figures = {name: n for name, n in figures.items() if n in rest and rest[1:]}
+        rest = [value for value in rest if value not in figures.values()]
+        parts += ("for" * bool(parts), joined("and", *rest)) if rest else ()
+        given = [words(n, "as the", spoken(x)) for x, n in figures.items() if n is not labels.SOME]
+        parts += (", with", joined("and", *given)) if given else ()
+        return order(doer, said[0].lower(), *parts)
     about = ("for", joined("and", *unnamed)) if unnamed else ()
     return order(None, "carry", "out", quoted(title_of(voice, routine)), *about)
 

@@ -1,8 +1,6 @@
 """Tests as clauses. A negation is worked into the verb rather than put in front."""
 
-import re
-
-from rulewright.codegen.english import callees, goods, lists, names
+from rulewright.codegen.english import callees, comparisons, goods, lists, names, nouns
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.noun_phrases import form, given
 from rulewright.codegen.english.phrases import (
@@ -10,24 +8,23 @@ from rulewright.codegen.english.phrases import (
     THERE,
     YOU,
     Clause,
-    Count,
     Entity,
-    Figure,
     Phrase,
     Test,
     Thing,
+    Timely,
     clause,
     denial,
     having,
     joined,
     mentions,
     noun,
-    unowned,
     walk,
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
-from rulewright.codegen.english.usage import built_in, key_of, operands, sides
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import built_in, key_of, locals_in, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.builtins import FUNCTIONS
@@ -39,12 +36,7 @@ from rulewright.dsl.syntax import tree
 
 _OPPOSITES = {"is": "is not", "is in": "is not in", "<": ">=", ">": "<=", "and": "or"}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
-_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
-_LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
 _CLASSES = verbs.word_set("sort kind type suit class category")
-_PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot")
-_PERIODS = verbs.word_set("round turn day voyage trick lap deal year season age")
 
 
 def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
@@ -82,7 +74,7 @@ def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
         if define.value and (inner := callees.inlined(voice, define, values)):
             return claim(inner, define.value, deny)
         voice.terms[define.name] = define
-        holds = callees.term(voice, define, values)
+        holds = _located(callees.term(voice, define, values))
     else:
         holds = _named(voice, node)
     return denial(holds) if deny else holds
@@ -133,9 +125,12 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
     if function == "empty" or source.type.element != YES_NO:
         things, is_empty = voice.items(source), (function == "empty") != deny
         whole = voice.thing(source)
-        if isinstance(whole, Thing) and things.after and lists.is_pile(source):
+        is_place = isinstance(whole, Thing) and whole.one != things.one
+        if is_place and things.after and lists.is_pile(source):
             return clause(whole, "be", "empty").but(denied=not is_empty)
-        return having(things.but(determiner="no") if is_empty else things.single())
+        things = lists.markers(voice, source) or things
+        one = things.several("any") if things.one == things.many else things.single()
+        return having(things.but(determiner="no") if is_empty else one)
     exists = (function == "any") != deny
     if isinstance(source, typed.Each):
         things, code = voice.items(source.source), source.name.code
@@ -147,6 +142,11 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         holds = inner.claim(source.value)
         if function == "all" and not deny and _reads_with_every(holds, item):
             return holds
+        if function == "any" and built_in(source.source) == "players":
+            inner, item = voice.with_item(code, things.single("no" if deny else "any"))
+            holds = inner.but(actor=item).claim(source.value)
+            if _is_said_of(holds, item):
+                return holds
         if function == "any":
             things = lists.narrowed(voice, things, code, typed.joined_by(source.value, "and"))
         else:
@@ -160,6 +160,13 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         return joined("or" if exists else "and", *(claim(voice, i, deny) for i in source.items))
     some = {"any": ("at least one", "none"), "all": ("each", "not every one")}[function][deny]
     return clause(words(some, "of", voice.thing(source)), "be", "yes")
+
+
+def _is_said_of(holds: Phrase, item: Entity) -> bool:
+    """Whether it is the subject, or owns the subject, of a clause with no "not" in it."""
+    if not isinstance(holds, Clause) or holds.denied:
+        return False
+    return item in (holds.subject, getattr(holds.subject, "owner", None))
 
 
 def _reads_with_every(holds: Phrase, item: Entity) -> bool:
@@ -193,10 +200,29 @@ def _binary(voice: Voice, node: typed.Binary, deny: bool) -> Phrase:
     elif operator.endswith("in"):
         holds = _membership(voice, node)
     elif NUMBER in (node.left.type, node.right.type) and built_in(node.right) != "nothing":
-        return _comparison(voice, node.left, operator, node.right)
+        return comparisons.comparison(voice, node.left, operator, node.right)
     else:
         holds = _identity(voice, node.left, node.right)
-    return denial(holds) if "not" in operator else holds
+    return denial(_located(holds)) if "not" in operator else _located(holds)
+
+
+def _located(holds: Phrase) -> Phrase:
+    """`you are at a port` for `your position is a port`, and the like for the current day."""
+    first, _, period = getattr(getattr(holds, "subject", None), "one", "").partition(" ")
+    if (
+        isinstance(holds, Clause)
+        and first == "current"
+        and period in nouns.PERIODS
+        and holds.verb == "be"
+    ):
+        opening = text_of(words("on" if period == "day" else "in", *holds.rest))
+        return Timely(IT, "be", holds.rest, denied=holds.denied, opening=opening)
+    if isinstance(holds, Clause) and holds.verb == "be" and (who := names.placed(holds.subject)):
+        is_place = isinstance(holds.rest[-1], Thing | Entity) and holds.rest[:-1] in ((), ("",))
+        if is_place or holds.rest[0] in ("a", "an"):
+            past = bool(holds.subject and holds.subject.past)
+            return holds.but(subject=who, rest=("at", *holds.rest), past=past)
+    return holds
 
 
 def _membership(voice: Voice, node: typed.Binary) -> Phrase:
@@ -223,180 +249,9 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         things = voice.items(right) if right.type.many else None
         if things and things.holder and things.after:
             return having(things.but(one=item.one, many=item.many).single(item.determiner))
+        if item.determiner == "the" and voice.figures.copies(lists.pile_of(node.left).name) > 1:
+            item = item.single()  # each player has one
     return clause(item, "be", *lists.within(voice.thing(right)))
-
-
-def _comparison(
-    voice: Voice, left: typed.Expression, operator: str, right: typed.Expression
-) -> Phrase:
-    subject, other = voice.thing(left), voice.thing(right)
-    if isinstance(subject, Figure) and not isinstance(other, Figure):
-        return _comparison(voice, right, _MIRRORED.get(operator, operator), left)
-    if operator.startswith("is") and (told := _sort_of_number(voice, left, right)):
-        return denial(told) if operator == "is not" else told
-    if operator == "is" and voice.figures.fixed(right) == 1 and (told := _sole_best(voice, left)):
-        return told
-    if operator in _MEASURES and (told := _lead(voice, left, operator, right)):
-        return told
-    things = _tally(subject) or _in_a_purse(voice, left, subject)
-    if things and isinstance(other, Figure):
-        return _has(things, operator, other, is_report=bool(voice.seats))
-    others = _tally(other)
-    if things and others and things.holder and others.holder and things.many == others.many:
-        return (
-            _as_many(things, operator, others.holder)
-            if _is_alike(left, right)
-            else _measured(subject, operator, other)
-        )
-    if things and things.holder and _tally(subject) and not (others or other.loose):
-        return _as_many(things, operator, other)
-    if (period := _period(voice, left)) and isinstance(other, Figure) and other.value is not None:
-        number = other.value + {"<": -1, ">": 1}.get(operator, 0)
-        reach = {"<": "or earlier", ">": "or later"}.get(operator[0], "") * (
-            number > 1 or ">" in operator
-        )
-        return clause(IT, "be", f"{period} {number}", reach).but(denied=operator == "is not")
-    return _measured(subject, operator, other)
-
-
-def _sole_best(voice: Voice, count: typed.Expression) -> Phrase | None:
-    """`exactly one player has the most chests`."""
-    listed = next(iter(operands(count, "count")), None)
-    if isinstance(listed, typed.Name) and isinstance(listed.meaning, Local):
-        key = key_of(listed.meaning.code)
-        is_unsaid = getattr(voice.names.get(key), "first", None)
-        listed = getattr(voice.usage.makers.get(key), "value", None) if is_unsaid else None
-    if not (isinstance(listed, typed.Ranked) and listed.best_only and not listed.keys[1:]):
-        return None
-    best = lists.superlative(voice, listed.item, listed.keys[0])
-    return clause(voice.items(listed.subject).single("exactly one"), "have", best)
-
-
-def _lead(
-    voice: Voice, left: typed.Expression, operator: str, right: typed.Expression
-) -> Phrase | None:
-    """`you have at least 5 more chests than they`, for `a >= b + 5` and its rearrangements."""
-    if operator in ("<", "<="):
-        left, operator, right = right, _MIRRORED[operator], left
-    if sides(left, "-"):
-        (ahead, behind), gap = sides(left, "-"), right
-        if voice.figures.fixed(behind) is not None:
-            behind, gap = gap, behind
-    elif sides(right, "+"):
-        ahead, (behind, gap) = left, sides(right, "+")
-    else:
-        return None
-    size, leader, other = voice.figures.fixed(gap), voice.thing(ahead), voice.thing(behind)
-    if size is None or size < 1 or isinstance(leader, Figure) or isinstance(other, Figure):
-        return None
-    margin = f"at least {size + (operator == '>')} more"
-    things, others = _tally(leader), _tally(other)
-    is_alike = things and others and things.many == others.many and _is_alike(ahead, behind)
-    if is_alike and things and others and things.holder and others.holder:
-        return clause(things.holder, "have", unowned(things).several(margin), "than", others.holder)
-    return clause(leader, "be", margin, "than", other)
-
-
-def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase | None:
-    """`it is an eight`, `it has the same rank as yours`, `the round is even`."""
-    if isinstance(left, typed.Field) and (rank := names.rank_noun(voice, left, right)):
-        return clause(voice.thing(left.subject), "be", rank)
-    if (division := operands(left, "mod")) and (rest := voice.figures.fixed(right)) is not None:
-        number = voice.thing(division[0])
-        if voice.figures.fixed(division[1]) == 2 and rest in (0, 1):
-            return clause(_as_number(number), "be", "odd" if rest else "even")
-        if rest == 0:
-            return clause(_as_number(number), "be", "a multiple of", voice.thing(division[1]))
-    return _likeness(voice, left, right) if not _tally(voice.thing(left)) else None
-
-
-def _as_number(amount: Phrase) -> Phrase:
-    things = _tally(amount)
-    return words(Count(things.but(abstract=False))) if things and things.plural else amount
-
-
-def _likeness(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase | None:
-    if not (isinstance(left, typed.Field) and isinstance(right, typed.Field)):
-        return None
-    own, other = voice.thing(left), voice.thing(right)
-    if left.meaning is not right.meaning or not (
-        isinstance(own, Thing) and isinstance(other, Thing)
-    ):
-        return None
-    same = own.but(owner=None, before=("same",), abstract=True, person=False)
-    return clause(own.owner, "have", same, "as", other.owner) if own.owner and other.owner else None
-
-
-def _in_a_purse(voice: Voice, node: typed.Expression, purse: Phrase) -> Thing | None:
-    """`the doubloons in your purse`, if the rules say what it holds."""
-    unit = next((voice.usage.units.get(member.name) for member in typed.uses(node)), None)
-    if unit and isinstance(purse, Thing) and purse.one.split(" ")[-1] in _PURSES:
-        return noun(unit, after=("in", purse), holder=purse.owner, abstract=True)
-    return None
-
-
-def _measured(subject: Phrase, operator: str, other: Phrase) -> Clause:
-    if operator in _MEASURES:
-        return clause(subject, "be", _MEASURES[operator], other)
-    return clause(subject, "be" if isinstance(other, Figure) else "equal", other).but(
-        denied=operator != "is"
-    )
-
-
-def _tally(phrase: Phrase) -> Thing | None:
-    return phrase.things if isinstance(phrase, Count) and not (phrase.rate or phrase.size) else None
-
-
-def _is_alike(left: typed.Expression, right: typed.Expression) -> bool:
-    """Whether they are one formula of two holders: `count(it.hand)` and `count(player.hand)`."""
-    shapes = [
-        [
-            getattr(getattr(n, "meaning", None), "name", type(n))
-            for n in tree.walk(side)
-            if not isinstance(n, tree.Name)
-        ]
-        for side in (left, right)
-    ]
-    return shapes[0] == shapes[1] and not any(
-        isinstance(n, tree.Where) or getattr(n, "arguments", ())[1:] for n in tree.walk(left)
-    )
-
-
-def _as_many(things: Thing, operator: str, other: Phrase) -> Clause:
-    amount = _LIKENESS.get(operator, "exactly as many")
-    amount = amount.replace("many", "much").replace("fewer", "less") if things.mass else amount
-    joint = "as" if " as " in amount else "than"
-    return clause(things.holder, "have", unowned(things).several(amount), joint, other).but(
-        denied=operator == "is not"
-    )
-
-
-def _has(things: Thing, operator: str, bound: Figure, *, is_report: bool) -> Clause:
-    """`there are no cards at the board`, or `you have at least 2 chests`."""
-    if (operator, bound.value) in (("is", 0), ("<=", 0), ("<", 1)):
-        return having(things.several("no"))
-    if (operator, bound.value) in ((">", 0), (">=", 1), ("is not", 0)):
-        return having(things.several("any") if things.mass else things.single("at least one"))
-    limit = (
-        "fewer than"
-        if operator == "<" and not things.mass
-        else _MEASURES.get(operator, "exactly" * (not is_report))
-    )
-    amount = words(limit, "one" if bound.value == 1 and not things.mass else bound.text)
-    things = things.single(amount) if bound.value == 1 else things.several(amount)
-    return having(things.but(aside=(*things.aside, bound.aside))).but(denied=operator == "is not")
-
-
-def _period(voice: Voice, node: typed.Expression) -> str:
-    """What a number counts the passing of: `round`, or `trick` in "play trick {round}"."""
-    meaning = node.meaning if isinstance(node, typed.Name) else None
-    if isinstance(meaning, Local):
-        routine = voice.program.routines.get(meaning.code.name.partition(":")[0])
-        found = re.search(rf"(\w+) \{{{meaning.name}\}}$", (routine and routine.label) or "")
-        name = found[1] if found and found[1] in _PERIODS else meaning.name
-    else:
-        name = names.label_of(meaning) if isinstance(meaning, tree.Member) else ""
-    return name if name in _PERIODS else ""
 
 
 def _identity(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase:
@@ -409,13 +264,21 @@ def _identity(voice: Voice, left: typed.Expression, right: typed.Expression) -> 
         return _consists_of(voice, left, right)
     if told := _at_an_end(voice, left, right) or _at_an_end(voice, right, left):
         return told
-    if told := _likeness(voice, left, right):
+    if told := comparisons.likeness(voice, left, right):
         return told
     if isinstance(left, typed.Field) and (told := _property(voice, left, right)):
         return told
     subject, value, meaning = voice.thing(left), voice.thing(right), getattr(right, "meaning", None)
     if isinstance(meaning, Choice) and "." in left.type.of:
         return clause(noun("choice", abstract=True), "be", quoted(meaning.label))
+    maker = voice.usage.makers.get(next((key_of(x.code) for x in locals_in(left)), ""))
+    if (
+        isinstance(meaning, Choice)
+        and isinstance(left, typed.Name)
+        and isinstance(maker, typed.Choose)
+        and voice.looks_back
+    ):
+        return clause(voice.thing(maker.chooser), "have", "chosen", quoted(meaning.label))
     if value is YOU:
         subject, value = value, subject
     value = value.but(abstract=True) if isinstance(meaning, tree.Row) else value

@@ -1,12 +1,12 @@
 """Decisions by what the player does, and the `forbid`s and `allow`s on them."""
 
-from rulewright.codegen.english import lists, names, occasions
+from rulewright.codegen.english import lists, names, nouns, occasions
 from rulewright.codegen.english.noun_phrases import wording
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
     Figure,
-    Parts,
+    Part,
     Phrase,
     Thing,
     Words,
@@ -14,13 +14,24 @@ from rulewright.codegen.english.phrases import (
     joined,
     noun,
     quantity,
+    supposing,
+    timed,
     words,
 )
 from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import is_use, key_of, locals_in, sides
+from rulewright.codegen.english.usage import (
+    built_in,
+    is_use,
+    key_of,
+    locals_in,
+    negated,
+    operands,
+    sides,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import NUMBER
@@ -28,12 +39,15 @@ from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
+_MOST_WORDS = 9
+
 
 def offer(voice: Voice, node: typed.Choose) -> Phrase:
     """`a card from your hand`, `up to 3 coins`."""
     things = voice.items(node.source)
-    if things.after[:1] == ("in",) and isinstance(things.after[1], Phrase):
-        things = things.but(after=("from", *things.after[1:]))
+    at = next((at for at, part in enumerate(things.after[:2]) if part == "in"), None)
+    if at is not None and isinstance(things.after[at + 1], Phrase):
+        things = things.but(after=(*things.after[:at], "from", *things.after[at + 1 :]))
     if (
         not (node.least and node.most)
         or voice.figures.fixed(node.least) == voice.figures.fixed(node.most) == 1
@@ -69,12 +83,16 @@ def option_title(voice: Voice, option: typed.Option) -> str:
 def taking(voice: Voice, chooser: Phrase, option: typed.Option) -> Clause:
     """`you buy a round`, or `you choose “Cannon”` if the label is no order."""
     title = option_title(voice, option)
-    verb, *rest = in_mid_sentence(title).split(" ")
+    verb, *rest = in_mid_sentence(title).replace(", for ", " for ").split(" ")
     is_order = verbs.is_verb(verb) and (rest[:1] != ["or"] or verbs.is_verb(rest[-1]))
     if is_order and (chooser is YOU or "your" not in rest):
         said = wording(voice, option.label) if option.label else None
         if isinstance(said, Words) and capitalised(text_of(said)) == title:
-            return Clause(chooser, verb, said.parts[1:])
+            parts = (
+                p.rstrip(",") if isinstance(p, str) and ", for " in title else p
+                for p in said.parts[1:]
+            )
+            return Clause(chooser, verb, tuple(parts))
         return Clause(chooser, verb, tuple(rest))
     return Clause(chooser, "choose", (quoted(title),))
 
@@ -93,55 +111,127 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
             if isinstance(decision.chooser.meaning, Local)
             else voice
         )
-    if not is_near:
-        voice, context = _context(voice, decision, verb)
-        opening = [context, ","] if context else []
     item = Expr(
         Op.TEMPORARY, decision.name.type.element, node.span, value=decision.question.label_item
     )
     tests = typed.joined_by(node.when, "and") if node.when else []
-    tests = [test for test in tests if not voice.figures.truth(test)]
+    tests = [t for t in tests if not (voice.figures.truth(t) or _tests_for_none(t, item, "is not"))]
     about = [t for t in tests if any(key_of(x.code) == key_of(item) for x in locals_in(t))]
-    if apart := [test for test in tests if not any(test is other for other in about)]:
-        opening += ["if", joined("and", *map(voice.claim, apart)), ","]
+    apart = [test for test in tests if not any(test is other for other in about)]
+    if not is_near:
+        voice = voice.but(owned=occasions.owned_in(decision.chooser))
+        voice, context = _context(voice, decision, verb, apart)
+        opening = [context, ","] if context else []
     chooser = voice.thing(decision.chooser)
-    act = _named_option(voice, decision, item, about, chooser) or Clause(
-        chooser, verb or "choose", (_barred(voice, decision, item, about),)
-    )
-    closing: Parts = (
-        (", unless", clause(chooser, "have", "no other choice")) if node.if_possible else ()
-    )
+    act, closing = _named_option(voice, decision, item, about, chooser), list[Part]()
+    if act and opening and text_of(opening[0]) == text_of(words("when", act)):
+        opening = []
+    if len(about) == 1 and _tests_for_none(about[0], item, "is") and node.role == "forbid":
+        act = Clause(chooser, verb or "choose", (voice.noun(item.type).single(),), "must")
+    if act is None:
+        most = _at_most(voice, decision, item, about, apart) if node.role == "forbid" else None
+        if most is None and not node.if_possible and node.role == "forbid":
+            most, closing = _with_proviso(voice, decision, item, about)
+        act = Clause(chooser, verb or "choose", (most or _barred(voice, decision, item, about),))
+    time, claims = timed(map(as_it_stands(voice, decision).claim, apart))
+    opening = [*((time, ",") if time else ()), *opening]
+    opening += [supposing(*claims), ","] if claims else []
     if node.role == "allow":
         return words(*opening, act.but(modal="may also"), ", even where that is usually ruled out")
+    if act.modal:
+        return words(*opening, act, "if possible" * node.if_possible)
+    if closing:
+        return words(*opening, act.but(modal="may"), *closing)
+    if node.if_possible:
+        closing = [", unless", clause(chooser, "have", "no other choice")]
     return words(*opening, act.but(modal="may", denied=True), *closing)
 
 
+def as_it_stands(voice: Voice, decision: typed.Decision) -> Voice:
+    """For a test on a decision, in which a name made just before it gives way to its value."""
+    block = voice.usage.home_of[decision.span].body
+    at = next((at for at, line in enumerate(block) if line is decision), 0)
+    before = block[at - 1] if at else None
+    if isinstance(before, typed.Let) and isinstance(before.value, typed.Field):
+        is_told = key_of(before.name.code) in voice.names
+        return voice if is_told else voice.knowing(before.name.code, voice.thing(before.value))
+    return voice
+
+
+def _tests_for_none(test: typed.Expression, item: Expr, operator: str) -> bool:
+    pair = sides(test, operator)
+    return bool(pair) and is_use(pair[0], item) and built_in(pair[1]) == "nothing"
+
+
+def _at_most(
+    voice: Voice,
+    decision: typed.Choose | typed.Menu,
+    item: Expr,
+    about: list[typed.Expression],
+    apart: list[typed.Expression],
+) -> Phrase | None:
+    """`more than one heart`, if one of `apart` counts the like picks so far. It is taken away."""
+    sort = voice.noun(item.type)
+    barred = lists.narrowed(voice, sort.several(), item, about)
+    for test in apart:
+        left, right = sides(test, ">=", ">") or (None, None)
+        picks = next(iter(operands(test, "any") or operands(left, "count")), None)
+        most = (voice.figures.fixed(right) or 0) + bool(sides(test, ">")) if left else 1
+        if isinstance(picks, typed.Where) and is_use(picks.subject, decision.name.code) and most:
+            tests = typed.joined_by(picks.condition, "and")
+            if text_of(lists.narrowed(voice, sort.several(), picks.item, tests)) == text_of(barred):
+                apart.remove(test)
+                return (
+                    barred.several(f"more than {most}")
+                    if most > 1
+                    else barred.single("more than one")
+                )
+    return None
+
+
+def _with_proviso(
+    voice: Voice, decision: typed.Choose | typed.Menu, item: Expr, tests: list[typed.Expression]
+) -> tuple[Phrase | None, list[Part]]:
+    """`a suit only if you have a card of that suit`, where the last test is a denial."""
+    if not (tests and isinstance(decision, typed.Choose) and negated(tests[-1])):
+        return None, []
+    first = lists.narrowed(voice, voice.noun(item.type).single(), item, tests[:-1])
+    inner, one = voice.with_item(item, first)
+    return one, ["only if", inner.claim(tests[-1], denied=True)]
+
+
 def _context(
-    voice: Voice, decision: typed.Choose | typed.Menu, verb: str
+    voice: Voice, decision: typed.Choose | typed.Menu, verb: str, tests: list[typed.Expression]
 ) -> tuple[Voice, Phrase | None]:
-    """When the choice is made, unless the verb for it says enough."""
+    """When the choice is made, unless the verb for it says enough. It may take away `tests`."""
     home = voice.usage.home_of[decision.span]
     routine = occasions.routine_of(voice, voice.usage.holder_of(decision.question.path))
-    if isinstance(home, typed.Step) and (deed := occasions.step_deed(voice, home)):
-        return voice, words("when", deed) if deed.verb != verb else None
-    inner, context, event = occasions.during(voice, routine)
+    deed = occasions.step_deed(voice, home) if isinstance(home, typed.Step) else None
+    if deed and deed.subject is YOU and deed.rest:
+        return voice, words("when", deed) if verb not in map(
+            nouns.singular, text_of(deed).split()
+        ) else None
     if verb:
-        return (
-            (inner, context)
-            if event and event.subject is YOU and event.verb != verb
-            else (voice, None)
-        )
-    if (
-        isinstance(home, typed.Routine)
-        or sum(isinstance(n, typed.Decision) for n in tree.walk(routine)) == 1
-    ):
-        return inner, context
-    title = (
-        names.step_title(voice, home)
-        if isinstance(home, typed.Step)
-        else capitalised(names.label_of(home))
-    )
-    return voice, words("on your turn," * (routine.name == "turn"), "in the step", quoted(title))
+        inner, context, event = occasions.during(voice, routine)
+        is_needed = event and event.subject is YOU and event.verb != verb
+        return (inner, context) if is_needed else (voice, None)
+    is_only = sum(isinstance(n, typed.Decision) for n in tree.walk(routine)) == 1
+    if isinstance(home, typed.Routine) or is_only:
+        return occasions.during(voice, routine, tests)[:2]
+    if isinstance(home, typed.Step):
+        voice, context, _ = occasions.during(voice, routine, tests)
+        return voice, words(context, ", in", occasions.step_name(voice, home))
+    return voice, words("in", quoted(capitalised(names.label_of(home))))
+
+
+def alternatives(voice: Voice, menu: typed.Menu, option: typed.Option) -> Phrase | None:
+    """`instead of rolling or holding`, if the menu's other options are a few short orders."""
+    others = [taking(voice, YOU, other) for other in menu.options if other is not option]
+    if not 0 < len(others) <= 3 or any(act.verb == "choose" for act in others):
+        return None
+    said = (text_of(words(verbs.gerund(act.verb), *act.rest)).partition(",")[0] for act in others)
+    listed = series(list(said), "or")
+    return words("instead of", listed) if len(listed.split()) <= _MOST_WORDS else None
 
 
 def _named_option(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from rulewright.codegen.english import bookkeeping
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.usage import built_in, key_of
 from rulewright.dsl import typed
@@ -26,6 +27,9 @@ class Flow:
             and (member.initial is None or built_in(member.initial) in ("no", "nothing"))
             and (member.variable.type.base != "number" and not member.variable.type.many)
         }
+        added = (member for member in program.each(typed.Member) if member.span.variant)
+        rations = (bookkeeping.ration_of(figures.usage, member) for member in added)
+        self._refills = {ration.refill.span for ration in rations if ration and ration.refill}
         self.routines: dict[str, typed.Routine] = {}
         self._written: set[str | int] = set()
         # What only a rule that cannot apply would change stays blank, and may rule out another.
@@ -39,7 +43,9 @@ class Flow:
             figures.blank_states |= found
 
     def can_apply(self, node: tree.Node) -> bool:
-        return self.figures.truth(getattr(node, "when", None)) is not False
+        """A trigger that "once a turn" tells in passing has nothing left to say."""
+        is_told = node.span in self._refills
+        return not is_told and self.figures.truth(getattr(node, "when", None)) is not False
 
     def triggers(self, target: tree.Node, timing: str = "") -> list[typed.Trigger]:
         laid = target.hooks.triggers if isinstance(target, typed.Hookable) else []

@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from rulewright.codegen.english import lists
-from rulewright.codegen.english.flow import Flow
+from rulewright.codegen.english import actions, bookkeeping, lists, nouns, rewrites
+from rulewright.codegen.english.flow import Flow, callee
 from rulewright.codegen.english.phrases import (
     PRODUCT,
     YOU,
     Clause,
+    Count,
     Entity,
     Figure,
     Phrase,
@@ -20,9 +21,12 @@ from rulewright.codegen.english.phrases import (
     mentions,
     noun,
     quantity,
+    unowned,
     words,
 )
+from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.sentences import Item, Told, compact, under
+from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import (
     built_in,
     head_of,
@@ -44,7 +48,13 @@ from rulewright.dsl.syntax import tree
 Statements = Sequence[typed.Statement]
 Tests = list[typed.Expression]
 _LONGEST_INLINED = 16  # nodes
-_PRICES = {"lose": "spend", "subtract": "pay", "pay": "pay", "discard": "discard"}
+_PRICES = {
+    "lose": "spend",
+    "remove": "spend",
+    "subtract": "pay",
+    "pay": "pay",
+    "discard": "discard",
+}
 
 
 def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Statement]:
@@ -76,17 +86,19 @@ def merged(flow: Flow, voice: Voice, tests: Tests, block: Statements) -> tuple[T
             break
         tests = tests + (typed.joined_by(test, "and") if test else [])
         block = worth_telling(flow, voice, arm.body)
-    return [t for t in tests if not (voice.figures.truth(t) or _is_guard(voice, t, block))], block
+    return unguarded(voice, tests, block), block
 
 
 def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
     """Whether the block would do nothing anyway when the test fails."""
+    if _is_affording(voice, test, block):
+        return True
     if len(block) != 1:
         return False
     only, pair = block[0], sides(test, ">")
     if pair and voice.figures.fixed(pair[1]) == 0 and pair[0].type == NUMBER:
         return isinstance(only, typed.Set) and only.operator == "+" and only.value == pair[0]
-    listed = next(iter(operands(test, "any") or operands(negated(test), "empty")), None)
+    listed = _needed(test)
     worked_on = only.source if isinstance(only, typed.For) else getattr(only, "pieces", None)
     needed: Iterable[tree.Node | None] = [worked_on]
     if isinstance(only, typed.Do | typed.Set):
@@ -98,70 +110,155 @@ def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
     return listed is not None and listed.type.base != "yes/no" and listed in (worked_on, *picked)
 
 
-class Once(NamedTuple):
-    """`whose` is empty if each player has their own. It `is_optional` if a choice uses it up."""
+def _is_affording(voice: Voice, test: typed.Expression, block: Statements) -> bool:
+    """Whether it only asks for what an offer, which is the whole block, would take."""
+    if paragraphs(tree.walk(*block)):
+        return False
+    match block:
+        case [typed.Choose(may=True) as choice, typed.If(body=(arm,))]:
+            if not bookkeeping.tests_choice(arm.condition, choice, "is not"):
+                return False
+            return _needed(test) == choice.source or is_price(voice, test, choice, arm.body)
+        case [typed.Menu(rulings=[]) as menu]:
+            acting = [option for option in menu.options if any(map(_is_an_act, option.body))]
+            if len(acting) != 1 or not (menu.may or menu.options[1:]):
+                return False
+            if dip := rewrites.lucky_dip(acting[0].body):
+                return operands(dip[0], "top") == (_needed(test),)
+            return is_price(voice, test, menu, acting[0].body)
+    return False
 
-    whose: str
-    is_optional: bool
+
+def _is_an_act(node: tree.Node) -> bool:
+    return bool(callee(node)) or not isinstance(node, typed.Do | typed.Say)
+
+
+def unguarded(voice: Voice, tests: Tests, block: Statements) -> Tests:
+    return [t for t in tests if not (voice.figures.truth(t) or _is_guard(voice, t, block))]
+
+
+def _needed(test: typed.Expression) -> typed.Expression | None:
+    """The list that it wants something in."""
+    return next(iter(operands(test, "any") or operands(negated(test), "empty")), None)
+
+
+def is_price(
+    voice: Voice, test: typed.Expression, offer: typed.Decision, block: Statements
+) -> bool:
+    """Whether it asks for just what the chooser starts the block by spending."""
+    lines = [line for line in block if line.span not in voice.implied and _is_an_act(line)]
+    if not lines[1:]:
+        return False
+    first = lines[0]
+    if isinstance(first, typed.Pay):
+        return first.payer == offer.chooser and sides(test, "can pay") == (first.payer, first.goods)
+    purse, least = sides(test, ">=", ">") or (None, None)
+    if (price := voice.figures.fixed(least)) is None or not purse:
+        return False
+    price += bool(sides(test, ">"))
+    held = voice.thing(purse)
+    things = held.things if isinstance(held, Count) else held
+    if getattr(things, "holder", None) not in (None, voice.thing(offer.chooser)):
+        return False
+    if isinstance(first, typed.Set) and not isinstance(first.value, typed.Do):
+        is_same = text_of(voice.thing(first.target)) == text_of(held) and first.operator == "-"
+        return is_same and voice.figures.fixed(first.value) == price
+    if not (isinstance(held, Count) and isinstance(first, typed.Do)):
+        return False
+    spent, due = actions.do(voice, first), quantity(Figure(str(price), price), unowned(held.things))
+    is_theirs = spent.verb == "lose" and spent.subject is held.things.holder
+    return is_theirs and text_of(words(*spent.rest)) == text_of(due)
+
+
+def priced(chooser: Phrase, told: list[Item]) -> list[Item]:
+    """What is lost by choice, for the sake of what comes next, is spent."""
+    first = told[0] if told[1:] and _is_order_to(chooser, told[0]) else None
+    if isinstance(first, Told) and isinstance(act := first.phrase, Clause) and act.verb in _PRICES:
+        return [replace(first, phrase=act.but(verb=_PRICES[act.verb])), *told[1:]]
+    return told
+
+
+def affordable(voice: Voice, node: typed.For | typed.AtOnce) -> typed.Expression:
+    """What it goes through, without a test that only asks who could take up its offer."""
+    source = node.source
+    if not isinstance(source, typed.Where):
+        return source
+    inner, item = voice.with_item(node.name.code)
+    is_guard = _is_affording(inner.knowing(source.item, item), source.condition, node.body)
+    return source.subject if is_guard else source
+
+
+class Once(NamedTuple):
+    """`whose` is empty if each player has their own, and `None` if all share one count."""
+
+    ration: bookkeeping.Ration
+    whose: str | None
+
+    @property
+    def is_optional(self) -> bool:
+        return self.ration.is_optional
+
+    @property
+    def is_a_race(self) -> bool:
+        """Whether only the first player to come to it has it."""
+        return (self.whose, self.ration.period, self.ration.times) == (
+            None,
+            "game",
+            1,
+        ) and not self.is_optional
+
+    @property
+    def aside(self) -> str:
+        is_shared = self.whose is None and self.ration.period != "turn"
+        return "(for all players together)" if is_shared else self.whose or ""
 
     @property
     def opening(self) -> Phrase:
-        return words("once a game", self.whose)
+        times = self.ration.times
+        often = {1: "once", 2: "up to twice"}.get(times, f"up to {nouns.spelled(times)} times")
+        return words(often, "a", self.ration.period, self.aside)
 
 
 def once_only(voice: Voice, tests: Tests, block: Statements) -> tuple[Voice, Tests, Once | None]:
-    """A flag that is tested here, turned over in the block and used nowhere else."""
+    """Takes out a test and a line that together let the block run only once, or a few times."""
     for test in tests:
-        flag = negated(test) or test
-        member, start = next(typed.uses(flag), None), "yes" if flag is test else "no"
-        if not (isinstance(member, typed.Member) and voice.usage.is_latch(member, start)):
-            continue
-        raising = voice.usage.writers[member.name][0]
-        is_optional = _way_to(raising, block)
-        if raising.target == flag and is_optional is not None:
-            whose = "(for all players together)"
+        if ration := bookkeeping.ration(voice.usage, test, block):
+            whose, flag = None, ration.use.target
             if isinstance(flag, typed.Field):
                 keeper = voice.thing(flag.subject)
                 is_role = isinstance(keeper, Thing) and keeper.owner  # "the ship's owner"
-                sort = (
-                    keeper
-                    if is_role and isinstance(keeper, Thing)
-                    else voice.noun(flag.subject.type)
-                )
-                whose = f"(counting each {sort.one} separately)" * (keeper is not YOU)
-            voice = voice.but(implied=voice.implied | {raising.span})
-            return voice, [other for other in tests if other is not test], Once(whose, is_optional)
+                one = getattr(keeper if is_role else voice.noun(flag.subject.type), "one", "")
+                whose = f"(counting each {one} separately)" * (keeper is not YOU)
+            voice = voice.but(implied=voice.implied | {ration.use.span})
+            return voice, [other for other in tests if other is not test], Once(ration, whose)
     return voice, tests, None
 
 
-def _way_to(wanted: typed.Set, block: Sequence[tree.Node]) -> bool | None:
-    """Whether only a choice lies between the block and that line, or `None` if more does."""
-    for at, node in enumerate(block):
-        if node is wanted:
-            return False
-        inner: Sequence[tree.Node] = ()
-        if isinstance(node, typed.Menu):
-            inner = [line for option in node.options for line in option.body]
-        elif (
-            isinstance(node, typed.If) and at and isinstance(choice := block[at - 1], typed.Choose)
-        ):
-            inner = (
-                node.body[0].body if _tests_choice(node.body[0].condition, choice, "is not") else ()
-            )
-        if inner and _way_to(wanted, inner) is not None:
-            return True
-    return None
-
-
 def first_time(once: Once, holding: Phrase | None) -> Phrase:
+    times, period = once.ration.times, once.ration.period
+    first = "the first time" if times == 1 else f"the first {nouns.spelled(times)} times"
+    span = "in the game" if period == "game" else f"in each {period}"
+    if (
+        once.is_a_race
+        and isinstance(holding, Clause)
+        and holding.subject is YOU
+        and not (holding.denied or holding.modal)
+    ):
+        return words("if you are the first player to", holding.but(subject=None))
     if holding:
-        return words("the first time in the game", once.whose, "that", holding)
-    return words("only the first time in the game", once.whose)
+        return words(first, span, once.aside, "that", holding)
+    return words("only", first, span, once.aside)
 
 
-def _tests_choice(test: typed.Expression | None, choice: typed.Choose, operator: str) -> bool:
-    pair = sides(test, operator)
-    return bool(pair) and is_use(pair[0], choice.name.code) and built_in(pair[1]) == "nothing"
+def in_a_row(voice: Voice, streak: bookkeeping.Streak) -> Phrase:
+    """`if the dice show doubles for your third turn in a row`."""
+    nth, whose = nouns.ordinal(streak.length), getattr(streak.counter, "subject", None)
+    rise = next(n for n in tree.walk(*streak.lines) if isinstance(n, typed.Set))
+    home = voice.usage.home_of[rise.span]
+    path = (home.laid_on if isinstance(home, typed.Trigger) else home).path
+    unit = "turn" if path.partition(".")[0] == "turn" else "time"
+    count = noun(unit, before=(nth,), owner=whose and voice.thing(whose), abstract=True)
+    return words("if", voice.claim(streak.test), "for", count, "in a row")
 
 
 def if_chosen(
@@ -169,7 +266,7 @@ def if_chosen(
 ) -> tuple[Statements | None, list[typed.Statement]]:
     """What is done only if something was chosen, and what comes after that."""
     arms = flow.arms(rest[0]) if rest and isinstance(rest[0], typed.If) else []
-    if len(arms) == 1 and _tests_choice(arms[0][0], choice, "is not"):
+    if len(arms) == 1 and bookkeeping.tests_choice(arms[0][0], choice, "is not"):
         return arms[0][1].body, rest[1:]
     return None, rest
 
@@ -178,7 +275,7 @@ def answering(voice: Voice, choice: typed.Choose, chooser: Phrase, rest: Stateme
     """A test of whether anything was chosen, straight after the choice, is "if you do"."""
     test = rest[0].body[0].condition if rest and isinstance(rest[0], typed.If) else None
     for operator in ("is", "is not") if choice.may else ():
-        if test and _tests_choice(test, choice, operator):
+        if test and bookkeeping.tests_choice(test, choice, operator):
             did = clause(chooser, "do").but(denied=operator == "is")
             return voice.but(stand_ins={**voice.stand_ins, test.span: did})
     return voice
@@ -205,7 +302,9 @@ def singled_out(voice: Voice, tests: Tests, block: Statements) -> Voice:
     lone = [x for a, b in pairs if voice.figures.fixed(b) == 1 for x in operands(a, "count")]
     if len(lone) != 1 or len(block) > 2:
         return voice
+    listed = voice.items(lone[0])
     one = voice.noun(lone[0].type).single("that")
+    one = one.but(one=listed.one) if listed.sorted_by else one
     firsts = (node for node in tree.walk(*block) if operands(node, "first") == (lone[0],))
     return voice.but(stand_ins={**voice.stand_ins, **{node.span: one for node in firsts}})
 
@@ -238,7 +337,7 @@ def fused(
         return None
     if mentions(orders[0], item) and item in orders[0].rest:
         act, size = orders[0], 1
-    elif orders[0].verb == "pay" and orders[1:] and mentions(orders[1], item):
+    elif orders[0].verb in ("pay", "spend") and orders[1:] and mentions(orders[1], item):
         act, size = orders[0].but(rest=(*orders[0].rest, "to", orders[1].but(subject=None))), 2
     else:
         return None
@@ -249,7 +348,7 @@ def fused(
 def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item] | None:
     """`you may spend 4 coins to draw a card`, for the one option that does anything.
 
-    With no price, its own label serves, unless that is no order and the option is one act.
+    With no price, a few acts speak for themselves, and otherwise its own label serves.
     """
     chooser = offer.subject
     theirs = takewhile(lambda told: _is_order_to(chooser, told), following)
@@ -264,8 +363,17 @@ def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item
         if is_whole:
             purpose = joined("and", *(gain.but(subject=None) for gain in gains))
             act = act.but(rest=(*act.rest, "in order to" if "to" in act.rest else "to", purpose))
-    elif following[1:] or offer.verb != "choose":
+    elif (
+        act.verb == "roll"
+        and following[1:]
+        and all(getattr(x, "follows", 0) for x in following[1:])
+    ):
+        return [Told(act.but(subject=chooser, modal="may"), (node,), link="offer"), *following[1:]]
+    elif not is_whole or (act.verb in _PRICES and offer.verb != "choose"):
         return None
+    elif gains:
+        more = [part for gain in gains for part in (",", gain.but(subject=None))]
+        act = act.but(rest=(*act.rest, *more[:-2], "and", more[-1]))
     size = len(acts) if is_whole else 1
     sources = (node, *(source for told in taken[:size] for source in told.sources))
     return _offered(act.but(subject=chooser), sources, following[size:])

@@ -7,6 +7,8 @@ from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     SUM,
     YOU,
+    Agreeing,
+    Clause,
     Count,
     Entity,
     Own,
@@ -22,6 +24,7 @@ from rulewright.codegen.english.phrases import (
     unowned,
     words,
 )
+from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import built_in, is_use, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
@@ -29,6 +32,8 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import PLAYER, YES_NO, Type
 from rulewright.dsl.syntax import tree
+
+_GRADES = verbs.word_set("rank height length cost value level size strength")
 
 
 def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
@@ -54,9 +59,9 @@ def within(whole: Phrase) -> tuple[str, Phrase]:
 
 def others_than(voice: Voice, player: Phrase) -> Thing:
     others = voice.noun(PLAYER).several()
-    return (
-        others.but(before=("other",)) if player is YOU else others.but(after=("other than", player))
-    )
+    if player is YOU or player is voice.actor:
+        return others.but(before=("other",))
+    return others.but(after=("other than", player))
 
 
 def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expression]) -> Thing:
@@ -66,55 +71,144 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
     for test in (test for test in tests if not voice.figures.truth(test)):
         if shorter := in_fewer_words(inner, things, code, test):
             things = shorter
-        elif mentions(claim := inner.claim(test), item):
+        elif renamed := _called(voice, things, code, item, claim := inner.claim(test)):
+            things = renamed
+        elif mentions(claim, item):
             things = things.but(tests=(*things.tests, Test(item, claim)))
         else:
             apart.append(claim)
     return things.followed_by("(but only if", joined("and", *apart), ")") if apart else things
 
 
+def _called(voice: Voice, things: Thing, code: Expr, item: Entity, claim: Phrase) -> Thing | None:
+    """`the bowers in your hand`, for the cards there of which the claim is "it is a bower"."""
+    if not isinstance(claim, Clause) or claim.subject is not item or claim.verb != "be":
+        return None
+    article, _, name = text_of(words(*claim.rest)).partition(" ")
+    if claim.denied or claim.modal or article not in ("a", "an") or not name.isalpha():
+        return None
+    if things.one != voice.noun(code.type).one:
+        if things.sorted_by or things.tests or things.before or not things.plural:
+            return None
+        things = things.but(owner=None, holder=None, after=("among", things))
+    return things.but(one=name, many=nouns.plural(name), sorted_by="name")
+
+
 def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expression) -> Thing | None:
     """`galleon`, `Spanish ship`, `face-down card`, `your ships`, `other player`."""
-    is_plain = things.one == voice.noun(code.type).one or not things.plural
+    is_plain = things.one == voice.noun(code.type).one or not (things.plural or things.sorted_by)
     if isinstance(test, typed.Unary) and test.operator != "not" and is_use(test.operand, code):
         return things.but(before=(test.operator[3:].replace(" ", "-"), *things.before))
-    left, right = sides(test, "is", "is not", "is in") or (None, None)
+    left, right = sides(test, "is", "is not", "is in", "<", "<=", ">", ">=") or (None, None)
     if not (left and right and isinstance(test, typed.Binary)):
         return None
-    subject = left.subject if isinstance(left, typed.Field) else None
     if test.operator == "is not":
         is_other = is_use(left, code) and code.type.base == "player" and voice.thing(right) is YOU
         return things.but(before=("other", *things.before)) if is_other and is_plain else None
-    options = right.items if isinstance(right, typed.ListOf) else (right,)
-    meanings = [option.meaning if isinstance(option, typed.Name) else None for option in options]
-    is_itself = is_use(left, code) or (built_in(left) == "name" and is_use(subject, code))
+    if isinstance(left, typed.Field) and is_use(left.subject, code) and built_in(left) != "name":
+        return _by_attribute(voice, things, test, is_plain=is_plain)
+    place = operands(left, "position")
+    if place and is_use(place[0], code) and (nth := placing(voice, test.operator, right)):
+        is_same = things.after and text_of(things) == text_of(voice.items(place[1]))
+        verb = ("who" if things.person else "that", Agreeing("be"))
+        return things.but(after=(*verb, nth, *things.after)) if is_same else None
+    is_itself = is_use(left, code) or is_use(getattr(left, "subject", None), code)
+    meanings = _meanings(right)
     rows = [names.sort_noun(voice, m) for m in meanings if isinstance(m, tree.Row | tree.Subkind)]
-    if is_itself and is_plain and rows and len(rows) == len(options):
-        one, many = (" or ".join(getattr(row, form) for row in rows) for form in ("one", "many"))
-        is_unique = not (things.plural or rows[1:]) and rows[0].determiner != "a"
-        return things.but(
-            one=one, many=many, **{"determiner": rows[0].determiner} if is_unique else {}
-        )
-    if not is_use(subject, code):
+    if not (is_itself and rows and len(rows) == len(meanings)):
         return None
-    if is_plain and test.operator == "is" and (rank := names.rank_noun(voice, left, right)):
-        return things.but(one=rank.one, many=rank.many)
+    if not is_plain and (things.sorted_by or things.tests or things.before):
+        return None
+    if not is_plain:  # "the aces among the bids"
+        things = things.but(owner=None, holder=None, after=("among", things))
+    one, many = (" or ".join(getattr(row, form) for row in rows) for form in ("one", "many"))
+    is_unique = not (things.plural or rows[1:]) and rows[0].determiner != "a"
+    determiner = rows[0].determiner if is_unique else things.determiner
+    return things.but(one=one, many=many, determiner=determiner, sorted_by="name")
+
+
+def _meanings(node: typed.Expression) -> list[typed.Meaning | None]:
+    options = node.items if isinstance(node, typed.ListOf) else (node,)
+    return [option.meaning if isinstance(option, typed.Name) else None for option in options]
+
+
+def _by_attribute(
+    voice: Voice, things: Thing, test: typed.Binary, *, is_plain: bool
+) -> Thing | None:
+    left, right = test.left, test.right
+    assert isinstance(left, typed.Field)
+    if rank := names.rank_noun(voice, left, right, test.operator):
+        if things.sorted_by == "suit":
+            return _of_a_suit(things, rank, things.many)
+        return things.but(one=rank.one, many=rank.many, sorted_by="rank") if is_plain else None
+    label, bound = (
+        names.label_of(left.meaning) if isinstance(left.meaning, tree.Member) else "",
+        voice.figures.fixed(right),
+    )
     if (
-        built_in(left) == "owner"
-        and test.operator == "is"
-        and not (things.owner or built_in(right))
+        label in _GRADES
+        and bound is not None
+        and left.meaning.name in voice.program.printed
+        and not things.generic
     ):
-        owner = voice.thing(right)
-        return things.but(owner=owner, holder=owner)
+        bound += {"<": -1, ">": 1}.get(test.operator, 0)
+        reach = {"<": " or less", ">": " or more"}.get(test.operator[0], "")
+        return things.but(after=(f"of {label} {bound}{reach}", *things.after))
+    if not test.operator.startswith("is"):
+        return None
+    if built_in(left) == "owner":
+        if test.operator != "is" or things.owner or built_in(right):
+            return None
+        return things.but(owner=(owner := voice.thing(right)), holder=owner)
+    if getattr(left.meaning, "role", "") != "attribute" or things.before:
+        return None
+    meanings = _meanings(right)
     labels = [_as_adjective(meaning) for meaning in meanings if isinstance(meaning, Choice)]
-    is_printed = isinstance(left, typed.Field) and getattr(left.meaning, "role", "") == "attribute"
-    if is_printed and labels and len(labels) == len(options) and not things.before:
-        one = " or ".join(map(nouns.singular, labels))
-        is_noun = all(label.endswith(f" {things.one}") for label in labels)  # "treasure square"
-        if is_plain and isinstance(left, typed.Field) and (is_noun or left.name.name == "suit"):
-            return things.but(one=one, many=" or ".join(map(nouns.plural, labels)))
-        return things.but(before=(one,))
-    return None
+    if not labels or len(labels) != len(meanings):
+        value = voice.thing(right)
+        is_alike = isinstance(value, Entity) and getattr(value.later, "one", "") == left.name.name
+        is_alike &= test.operator == "is"
+        return things.but(after=("of", value, *things.after)) if is_alike else None
+    one, many = (" or ".join(map(form, labels)) for form in (nouns.singular, nouns.plural))
+    if left.name.name == "suit" and things.sorted_by == "rank":
+        return _of_a_suit(things, things, many)
+    is_noun = all(label.endswith(f" {things.one}") for label in labels)  # "treasure square"
+    if is_plain and (is_noun or left.name.name == "suit"):
+        return things.but(one=one, many=many, sorted_by=left.name.name)
+    return things.but(before=(one,))
+
+
+def _of_a_suit(things: Thing, rank: Thing, suit: str) -> Thing:
+    one, many = (f"{ranks} of {suit}" for ranks in (rank.one, rank.many))
+    determiner = "the" if things.determiner == "a" else things.determiner
+    return things.but(one=one, many=many, determiner=determiner, sorted_by="name")
+
+
+def placing(voice: Voice, operator: str, bound: typed.Expression) -> str:
+    """`third or later`, for a position that is `> 2`."""
+    number = voice.figures.fixed(bound)
+    if number is None or operator not in ("is", "<", "<=", ">", ">="):
+        return ""
+    number += {"<": -1, ">": 1}.get(operator, 0)
+    reach = " or later" if ">" in operator else " or earlier" * ("<" in operator and number > 1)
+    return nouns.ordinal(number) + reach if number > 0 else ""
+
+
+def markers(voice: Voice, node: typed.Expression) -> Thing | None:
+    """`your discs on the board`, which are as many as the squares that have one."""
+    if not isinstance(node, typed.Where):
+        return None
+    left, right = sides(node.condition, "is", "is not") or (None, None)
+    if not (isinstance(left, typed.Field) and right and is_use(left.subject, node.item)):
+        return None
+    label, places = left.name.name, voice.items(node.subject)
+    is_anyone = built_in(right) == "nothing"
+    if left.type != PLAYER or label not in names.MARKERS or places.tests or places.before:
+        return None
+    if is_anyone != bool(sides(node.condition, "is not")) or places.after[:1] != ("on",):
+        return None
+    owner = None if is_anyone else voice.thing(right)
+    return noun(label, owner=owner, holder=owner, after=places.after).several()
 
 
 def _as_adjective(choice: Choice) -> str:
@@ -144,21 +238,25 @@ def superlative(voice: Voice, code: Expr, key: typed.Key, holder: Phrase | None 
         test = Test(item, inner.claim(key.value, denied=not key.highest))
         return words("preference for", voice.noun(code.type).single("any").but(tests=(test,)))
     if holder:
-        return _extreme(voice.knowing(code, holder), holder, key)
-    return Own(item, _extreme(inner, item, key), person=item.person, abstract=True)
+        return extreme(voice.knowing(code, holder), holder, key.value, is_highest=key.highest)
+    best = extreme(inner, item, key.value, is_highest=key.highest)
+    return Own(item, best, person=item.person, abstract=True)
 
 
-def _extreme(inner: Voice, item: Phrase, key: typed.Key) -> Phrase:
-    value, extreme = inner.thing(key.value), "highest" if key.highest else "lowest"
+def extreme(inner: Voice, item: Phrase, key: typed.Expression, *, is_highest: bool) -> Phrase:
+    """`inner` knows the `item` that `key` is said of."""
+    value, end = inner.thing(key), "highest" if is_highest else "lowest"
     if value is item:
-        return words("the", extreme, "value")
-    if isinstance(value, Count) and not (value.rate or value.size) and value.things.holder is item:
-        most = "the most" if key.highest else "the least" if value.things.mass else "the fewest"
-        return unowned(value.things).several(most)
+        return words("the", end, "value")
+    is_tally = isinstance(value, Count) and not (value.rate or value.size)
+    things = getattr(value, "things", None) if is_tally else names.in_a_purse(inner, key, value)
+    if things and things.holder is item:
+        most = "the most" if is_highest else "the least" if things.mass else "the fewest"
+        return unowned(things).several(most)
     if isinstance(value, Thing):
         bare = value.but(owner=None) if value.owner is item else value
-        return bare.but(before=(extreme, *bare.before), determiner="the")
-    return words("the", extreme, "result of", bracketed(value))
+        return bare.but(before=(end, *bare.before), determiner="the")
+    return words("the", end, "result of", bracketed(value))
 
 
 def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
@@ -179,9 +277,13 @@ def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
             if which == "first" and names.label_of(pile_of(node)).endswith(("deck", "pile"))
             else which
         )
+        if end == "top" and is_bag(node):
+            return voice.noun(node.type).single().but(after=("from", voice.thing(node)))
         if end in ("top", "bottom"):
             return voice.noun(node.type).but(before=(end,), after=("of", voice.thing(node)))
-    return things.single("the").but(before=("last" if which == "top" else which, *things.before))
+    is_zone = getattr(next(typed.uses(node), None), "role", "") == "zone"
+    which = which if which != "top" else "most recent" if is_zone else "last"
+    return things.single("the").but(before=(which, *things.before))
 
 
 _SIDES = {"first": "left", "last": "right"}
@@ -189,6 +291,10 @@ _SIDES = {"first": "left", "last": "right"}
 
 def pile_of(node: typed.Expression) -> tree.Declaration:
     return next(typed.uses(node))
+
+
+def is_bag(node: typed.Expression) -> bool:
+    return is_pile(node) and names.label_of(pile_of(node)).endswith("bag")
 
 
 def is_pile(node: typed.Expression) -> bool:

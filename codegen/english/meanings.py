@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rulewright.codegen.english import callees, idioms, lists, names, occasions, reactions, rewrites
+from rulewright.codegen.english import (
+    callees,
+    decisions,
+    idioms,
+    lists,
+    names,
+    occasions,
+    reactions,
+    rewrites,
+)
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -12,19 +21,24 @@ from rulewright.codegen.english.phrases import (
     Clause,
     Count,
     Figure,
+    Joined,
     Phrase,
     Subject,
     Thing,
     clause,
     denial,
+    doer,
     having,
     joined,
     noun,
     order,
     per,
     quantity,
+    supposing,
+    timed,
     words,
 )
+from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.sentences import Item, Told, compact, under
 from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import is_use, key_of, negated, operands, sides
@@ -53,20 +67,33 @@ def trigger(
         voice, node.timing, node.laid_on, tests, is_near=is_near
     )
     voice, tests, once = idioms.once_only(voice, tests, block)
+    voice = idioms.singled_out(voice, tests, block)
     skips = rewrites.with_skips(block, node.laid_on) if node.timing == "instead of" else None
-    block = skips or block
+    if skips:
+        tests, block = idioms.unguarded(voice, tests, skips), skips
     rolled = [test for test in tests if test.code.rolls]
     at = tests.index(rolled[0]) if rolled else len(tests)
     claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
     told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
     if node.timing == "instead of" and not skips:
         told = _instead(voice, node, told, event)
-    if once and not once.is_optional and event:
-        return under(idioms.first_time(once, joined("and", event, *claims)), (), told)
-    if once and not once.is_optional:
+    is_race = once and once.is_a_race and voice.actor is YOU and node.timing == "after"
+    if once and not once.is_optional and event and not is_race:
+        return under(
+            idioms.first_time(
+                once, words(event, "while", joined("and", *claims)) if claims else event
+            ),
+            (),
+            told,
+        )
+    if is_race and event and event.subject is YOU and not claims:
+        told = under(words("if you are the first player to do so"), (), told)
+    elif once and not once.is_optional:
         told = under(idioms.first_time(once, joined("and", *claims) if claims else None), (), told)
-    elif claims:
-        told = under(words("if", joined("and", *claims)), (), told)
+    else:
+        time, claims = timed(claims) if not is_near else (None, claims)
+        opening = words(time, ",", opening) if time else opening
+        told = under(supposing(*claims), (), told) if claims else told
     if not (is_near and node.timing == "instead of" and isinstance(node.laid_on, typed.Step)):
         told = under(opening, (), told, is_condition=False)
     return under(once.opening, (), told, is_condition=False) if once and once.is_optional else told
@@ -76,7 +103,7 @@ def _instead(
     voice: Voice, node: typed.Trigger, told: list[Item], event: Clause | None
 ) -> list[Item]:
     """It says what is skipped, unless the opening has: "when you would ..."."""
-    skipped, told = occasions.skipping(voice, node.laid_on), compact(told)
+    skipped, told = occasions.skipping(voice, node.laid_on), compact(told, is_tight=True)
     if any(rewrites.is_usual(inner, node.laid_on) for inner in tree.walk(node)):
         return [Told(words("do this instead"), (), told, "list")]
     if not told:
@@ -88,9 +115,74 @@ def _instead(
             )
         ]
     only = told[0] if len(told) == 1 and isinstance(told[0], Told) else None
-    if only and only.link == "act" and event:
+    if only and only.link == "act" and event and not only.below:
+        first, *more = only.phrase.parts if isinstance(only.phrase, Joined) else (only.phrase,)
+        if more and isinstance(first, Clause) and doer(first):
+            acts = joined("and", first.but(rest=(*first.rest, "instead")), *more)
+            return [replace(only, phrase=acts)]
         return [replace(only, phrase=words(only.phrase, "instead"))]
     return [Told(skipped, ()), *under(words("instead"), (), told, is_condition=False, follows=True)]
+
+
+def occasion_of(
+    voice: Voice, menu: typed.Menu, option: typed.Option
+) -> tuple[Voice, Phrase, list[typed.Expression]]:
+    """When an option can be taken, as told apart from its menu, and what else it needs."""
+    holder = voice.usage.holder_of(option.path)
+    routine = occasions.routine_of(voice, holder)
+    tests = typed.joined_by(option.when, "and") if option.when else []
+    if (
+        isinstance(menu.chooser, typed.Name)
+        and isinstance(menu.chooser.meaning, Local)
+        and not voice.actor
+    ):
+        voice = voice.knowing(menu.chooser.code, YOU).but(actor=YOU)
+    voice = voice.but(owned=occasions.owned_in(menu.chooser))
+    voice, context, _ = occasions.during(voice, routine, tests)
+    home = voice.usage.home_of[menu.span]
+    if others := decisions.alternatives(voice, menu, option):
+        is_plain = routine.name == "turn" and home is routine
+        return voice, others if is_plain else words(context, ",", others), tests
+    loops = (n for n in tree.walk(home) if isinstance(n, typed.Repeat))
+    is_repeated = any(n is menu for loop in loops for n in tree.walk(loop))
+    if isinstance(home, typed.Step) and routine.name == "turn":
+        context = words(context, ", in", occasions.step_name(voice, home))
+    return (
+        voice,
+        context if is_repeated else words(context, ", instead of the usual choices"),
+        tests,
+    )
+
+
+def added_option(
+    passages: Passages, voice: Voice, menu: typed.Menu, option: typed.Option
+) -> list[Item]:
+    voice, opening, tests = occasion_of(voice, menu, option)
+    voice, tests, once = idioms.once_only(voice, tests, option.body)
+    tests = [
+        t
+        for t in tests
+        if not (voice.figures.truth(t) or idioms.is_price(voice, t, menu, option.body))
+    ]
+    act = decisions.taking(voice, voice.thing(menu.chooser), option).but(modal="may")
+    following = passages.tell(voice, option.body)
+    if not act.rest and following:  # "you may share" would lack an object
+        act = act.but(verb="choose", rest=(quoted(decisions.option_title(voice, option)),))
+    told = idioms.bargain(act, following, menu) or [
+        Told(act, (), following, "list" if following else "offer")
+    ]
+    told = (
+        under(
+            supposing(*map(decisions.as_it_stands(voice, menu).claim, tests)),
+            (),
+            told,
+            is_condition=False,
+        )
+        if tests
+        else told
+    )
+    told = under(opening, (), told, is_condition=False)
+    return under(once.opening, (), told, is_condition=False) if once else told
 
 
 def _about(
@@ -102,7 +194,8 @@ def _about(
         if local.code.type == NUMBER:
             voice = voice.lettered(local.code)
         elif key_of(local.code) not in voice.names:
-            voice = voice.knowing(local.code, occasions.introduced(voice, local, tests))
+            entity = occasions.introduced(voice.but(actor=None), local, tests)
+            voice = voice.knowing(local.code, entity)
     values = {own.name: names.local(voice, x) for own, x in zip(define.inputs, inputs, strict=True)}
     if define.name == "score" and not define.label:
         return voice, noun("score", owner=values[define.inputs[0].name], abstract=True)
@@ -162,7 +255,11 @@ def _scoring(voice: Voice, total: Phrase, value: typed.Expression) -> Phrase:
     pair = operands(value, "min")
     for amount_, most in (pair, pair[::-1]) if len(pair) == 2 else ():
         if isinstance(limit := voice.thing(most), Figure):
-            return words(_scoring(voice, total, amount_), ", up to a maximum of", limit)
+            return words(
+                _scoring(voice, total, amount_),
+                ", up to a maximum of",
+                _scored(voice, total, limit),
+            )
     is_loss = isinstance(value, typed.Unary)
     amount = _as_rate(voice.thing(value.operand if isinstance(value, typed.Unary) else value))
     tally = amount if isinstance(amount, Count) and amount.rate else None
@@ -171,14 +268,22 @@ def _scoring(voice: Voice, total: Phrase, value: typed.Expression) -> Phrase:
         rate, is_loss = Figure(str(-rate.value), -rate.value), not is_loss
     assert rate
     each = per(tally) if tally else ()
-    if isinstance(rate, Figure) and getattr(total, "one", "") == "score":
-        rate = quantity(rate, noun("points", abstract=True))
-        if not is_loss:
+    if isinstance(rate, Figure):
+        rate = _scored(voice, total, rate)
+        if getattr(total, "one", "") == "score" and not is_loss:
             return order(None, "score", rate, *each)
     verb, joint = ("subtract", "from") if is_loss else ("add", "to")
     if rate.loose > PRODUCT or len(text_of(rate).split()) > _SHORT_AMOUNT:
         return order(None, verb, joint, total, rate, *each)
     return order(None, verb, rate, joint, total, *each)
+
+
+def _scored(voice: Voice, total: Phrase, amount: Figure) -> Phrase:
+    """`3 points`, or `3 doubloons` if a part of the score is a state that counts those."""
+    parts = getattr(voice.program.declared["define"].get("score"), "parts", ())
+    units = (voice.usage.units.get(used.name) for one in parts for used in typed.uses(one.value))
+    unit = "points" if getattr(total, "one", "") == "score" else next(filter(None, units), None)
+    return quantity(amount, noun(unit, abstract=True)) if unit else amount
 
 
 def _as_rate(amount: Phrase) -> Phrase:
@@ -196,7 +301,7 @@ def adjustment(voice: Voice, node: typed.Modifier) -> Phrase:
     voice = voice.knowing(node.so_far.code, so_far)
     effect = _adjusted(voice, node, term)
     if claims := [voice.claim(test) for test in tests if not voice.figures.truth(test)]:
-        return words("if", joined("and", *claims), ",", effect)
+        return words(supposing(*claims), ",", effect)
     return effect
 
 
@@ -253,8 +358,11 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
     if more and operator in "+-":
         verb, joint = ("add", "to") if operator == "+" else ("subtract", "from")
         amount = _as_rate(voice.thing(more))
+        term = _bonus_to(term)
         if isinstance(amount, Figure):
-            return order(None, verb, amount, joint, term)
+            further = amount.but(text=f"{amount.text} {'more' if operator == '+' else 'fewer'}")
+            amount = _scored(voice, term, amount) if node.define.name == "score" else amount
+            return _entitled(term, further) or order(None, verb, amount, joint, term)
         if isinstance(amount, Count) and amount.rate:
             return order(None, verb, amount.rate, joint, term, *per(amount))
         return clause(term, "go", "up by" if operator == "+" else "down by", amount)
@@ -269,7 +377,38 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         others = [side for side in operands(value, function) if not is_use(side, node.so_far.code)]
         if len(others) == 1 and len(operands(value, function)) == 2:
             return clause(term, "be", limit, voice.thing(others[0]))
-    return clause(term, "be", voice.thing(value))
+    if isinstance(term, Thing) and term.owner and term.many == "points" and not term.after:
+        points = quantity(voice.thing(value), noun("points", abstract=True))
+        return clause(term.owner, "be", "worth", points)
+    amount = voice.thing(value)
+    if isinstance(amount, Figure) and (told := _entitled(term, amount)):
+        return words(told, "instead")
+    return clause(term, "be", amount)
+
+
+def _bonus_to(term: Phrase) -> Phrase:
+    """What is added to `the bonus to its rolls` is added to `its rolls`."""
+    is_bonus = isinstance(term, Thing) and term.one == "bonus" and term.after[:1] == ("to",)
+    return words(*getattr(term, "after", ())[1:]) if is_bonus else term
+
+
+def _entitled(term: Phrase, amount: Figure) -> Phrase | None:
+    """`it earns 4` from "what it earns", or `you may have 2 ships` from "the most ships that"."""
+    if isinstance(term, Count):
+        term = term.things
+    match getattr(term, "parts", None) or getattr(term, "after", ()):
+        case ("what", Subject(verb=verb) as who, *rest) if verb:
+            return clause(
+                who.phrase, verb, amount.but(text=amount.text.replace("fewer", "less")), *rest
+            )
+        case ("that", Subject() as who, "may" | "can" as modal, str(verb)) if isinstance(
+            term, Thing
+        ):
+            unit = noun(term.many if term.plural else term.one, mass=not term.plural)
+            unit = unit.but(before=tuple(word for word in term.before if word != "most"))
+            limit = "up to" * amount.text.isdigit()
+            return Clause(who.phrase, verb, (limit, quantity(amount, unit)), modal)
+    return None
 
 
 def _without_first(chain: typed.Expression, operator: str, first: Expr) -> typed.Expression | None:

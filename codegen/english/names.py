@@ -1,9 +1,11 @@
 """What the things that the rules declare are called: rows, zones, states, and a rule's names."""
 
 import re
+from operator import eq, ge, gt, le, lt
 
 from rulewright.codegen.english import labels, nouns
 from rulewright.codegen.english.phrases import (
+    YOU,
     Clause,
     Count,
     Entity,
@@ -17,6 +19,7 @@ from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.usage import is_short, key_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import NUMBER, Type
@@ -30,7 +33,12 @@ _MEASURES = verbs.word_set(
     "strength speed rank value size limit count number position bonus penalty price cost range "
     "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot"
 )
+_PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot")
+_WHEREABOUTS = verbs.word_set("position place location")
 MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
+_TESTS = {"is": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
+_MOST_RANKS = 4
+_NOTED = verbs.word_set("last latest previous first current")
 _VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
 _ASKING = re.compile(r"(?:Which(?: \w+)?|What|Whom) do you (?!do\b)(\w+(?: up| away| back)?)\b")
 # Any piece can be one of these.
@@ -61,21 +69,30 @@ def row_noun(voice: Voice, name: str) -> Thing:
     return Thing(one, many, "" if is_proper else "the" if is_unique else "a")
 
 
-def rank_noun(voice: Voice, field: typed.Expression, value: typed.Expression) -> Thing | None:
-    """`an eight` for `card.rank is 8`, if those are the `eight of clubs` and so on."""
-    number = voice.figures.fixed(value)
-    if not (isinstance(field, typed.Field) and field.type == NUMBER and number is not None):
+def rank_noun(
+    voice: Voice, field: typed.Expression, value: typed.Expression, operator: str = "is"
+) -> Thing | None:
+    """`an eight` for `card.rank is 8`, if those are the `eight of clubs` and so on.
+
+    A few ranks at one end are listed: `a queen, king or ace`.
+    """
+    number, test = voice.figures.fixed(value), _TESTS.get(operator)
+    if not (isinstance(field, typed.Field) and field.type == NUMBER and test) or number is None:
         return None
     kind, _, column = field.meaning.name.partition(".")
-    found: dict[bool, set[str]] = {True: set(), False: set()}
+    found: dict[bool, dict[str, int]] = {True: {}, False: {}}
     for row in voice.program.rows.values() if field.meaning.name in voice.program.printed else ():
         if row.kind.name == kind:
             rank, of, _ = row.noun.label.partition(" of ")
-            has_it = set(voice.figures.cell(row.name, column).values()) == {str(number)}
-            found[has_it].add(rank if of else "")
-    rank, *others = found[True] or {""}
-    is_exact = rank and not others and rank not in found[False]
-    return Thing(rank, nouns.plural(rank), "a", abstract=True) if is_exact else None
+            cell, *others = set(voice.figures.cell(row.name, column).values()) or {""}
+            if others or not cell.isdigit():
+                return None
+            found[test(int(cell), number)][rank if of else ""] = int(cell)
+    ranks = sorted(found[True], key=found[True].__getitem__)
+    if not (0 < len(ranks) <= _MOST_RANKS and all(ranks) and found[False].keys().isdisjoint(ranks)):
+        return None
+    many = series([nouns.plural(rank) for rank in ranks], "or")
+    return Thing(series(ranks, "or"), many, "a", abstract=True)
 
 
 def sort_noun(voice: Voice, declared: tree.Row | tree.Subkind) -> Thing:
@@ -89,11 +106,14 @@ def sort_noun(voice: Voice, declared: tree.Row | tree.Subkind) -> Thing:
 def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase | None) -> Phrase:
     """A zone, state or attribute. A number that is an amount of something is a `Count`."""
     label = label_of(declared)
+    label += " total" * (
+        type_ == NUMBER and label.isalpha() and label.endswith("ed") and verbs.is_participle(label)
+    )
     thing = noun(
         label, owner=holder, holder=holder, person=type_.base == "player" and not type_.many
     )
     thing = thing.but(abstract=type_.base not in ("piece", "player", "name"))
-    if type_ != NUMBER or nouns.head_of(label).lower() in _MEASURES:
+    if type_ != NUMBER or nouns.head_of(label).lower() in _MEASURES or is_a_note(declared):
         return thing
     unit = voice.usage.units.get(declared.name, label)
     is_state = isinstance(declared, tree.Member) and declared.role == "state"
@@ -187,18 +207,34 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         value = maker.value
         if isinstance(value, typed.Do) or value.code.rolls or not is_short(value):
             return None
+        if value.type.many and usage.values_of(value)[1:]:
+            return None  # one list inside another is too much to say in passing
         return (voice.items(value) if value.type.many else voice.thing(value)).but(past=True)
+    if isinstance(either := usage.loops.get(key), typed.ListOf) and len(either.items) == 2:
+        one = voice.noun(name.code.type)
+        return Entity(one.single("that"), one.single("either"), person=one.person)
     if not isinstance(maker, typed.Choose):
         return None
     sort = voice.noun(name.code.type).but(plural=name.code.type.many)
     if verb := choosing_verb(maker):
         later = sort.but(after=(verbs.participle(verb),))
     elif isinstance(home := usage.home_of[maker.span], typed.Step) and _has_rival(voice, maker):
-        later = sort.but(after=("chosen in", quoted(step_title(voice, home))))
+        later = sort.but(after=_chosen_in(voice, maker, home))
     else:
         is_named = name.code.type == NUMBER and verbs.is_noun(spoken(name.name))
         later = (named(voice, name.name, NUMBER) if is_named else sort).but(before=("chosen",))
     return Entity(later, plural=later.plural, person=later.person, abstract=later.abstract)
+
+
+def _chosen_in(voice: Voice, choice: typed.Choose, step: typed.Step) -> tuple[str, ...]:
+    """`where you played the card`, if it asks "Where" in a step called "Play a card"."""
+    title, asking = step_title(voice, step), getattr(choice.asking, "parts", ("",))[0]
+    deed = re.fullmatch(r"(\w+) an? (\w+)", title)
+    is_where = isinstance(asking, str) and asking.startswith("Where ")
+    if deed and is_where and voice.thing(choice.chooser) is YOU:
+        done = verbs.participle(deed[1].lower())
+        return ("where you" if done.endswith("ed") else "where you have", done, "the", deed[2])
+    return "chosen in", quoted(title)
 
 
 def _has_rival(voice: Voice, choice: typed.Choose) -> bool:
@@ -215,3 +251,23 @@ def choosing_verb(decision: typed.Decision) -> str:
     rest = found.string[found.end() :].rstrip() if found else ""
     is_dangling = rest.endswith("?") and rest[:-1].rpartition(" ")[2] in verbs.PREPOSITIONS
     return found[1] if found and not is_dangling else ""
+
+
+def in_a_purse(voice: Voice, node: typed.Expression, purse: Phrase) -> Thing | None:
+    """`the doubloons in your purse`, if the rules say what it holds."""
+    unit = next((voice.usage.units.get(member.name) for member in typed.uses(node)), None)
+    if unit and isinstance(purse, Thing) and purse.one.split(" ")[-1] in _PURSES:
+        return noun(unit, after=("in", purse), holder=purse.owner, abstract=True)
+    return None
+
+
+def placed(phrase: Phrase | None) -> Phrase | None:
+    """Whose whereabouts it is, if it is the piece at which somebody stands."""
+    is_place = isinstance(phrase, Thing) and phrase.one in _WHEREABOUTS and not phrase.abstract
+    return getattr(phrase, "owner", None) if is_place else None
+
+
+def is_a_note(declared: tree.Declaration) -> bool:
+    """Whether a state remembers which one something was, as `last column` does."""
+    label = label_of(declared)
+    return label.partition(" ")[0] in _NOTED and " " in label and not nouns.is_plural(label)

@@ -14,6 +14,7 @@ ORDINAL_WORDS = (
     *("zeroth", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"),
     *("ninth", "tenth", "eleventh", "twelfth"),
 )
+PERIODS = word_set("round turn day voyage trick lap deal year season age tide")
 QUESTION_WORDS = word_set("what how where whether")
 
 _AFTER_HEAD = PREPOSITIONS | word_set("that who whom which whose left still not next directly")
@@ -72,6 +73,10 @@ def definite(noun: str) -> str:
 def inside(place: str) -> str:
     """The preposition for something that lies there."""
     return "among" if is_plural(place) else "on" if head_of(place).lower() in _SURFACES else "in"
+
+
+def spelled(number: int) -> str:
+    return NUMBER_WORDS[number] if 0 <= number <= 10 else str(number)
 
 
 def ordinal(number: int) -> str:

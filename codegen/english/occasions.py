@@ -1,12 +1,16 @@
 """When something happens, said by what is going on in the game: "when you would pay the fee"."""
 
+import re
 from typing import NamedTuple
 
 from rulewright.codegen.english import callees, labels, lists, names, nouns
+from rulewright.codegen.english.flow import callee
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
     Entity,
+    Figure,
+    Parts,
     Phrase,
     Thing,
     Whose,
@@ -17,12 +21,24 @@ from rulewright.codegen.english.phrases import (
     order,
     words,
 )
-from rulewright.codegen.english.punctuation import in_mid_sentence, quoted
-from rulewright.codegen.english.usage import key_of, locals_in
+from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import (
+    Key,
+    built_in,
+    is_use,
+    key_of,
+    locals_in,
+    logic_of,
+    sides,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.graph.types import NUMBER, PLAYER
 from rulewright.dsl.scopes import Local
+from rulewright.dsl.syntax import tree
 
+_LIMITS = {">=": "at least", ">": "more than", "<=": "at most", "is": "exactly"}
 Target = typed.Step | typed.Routine
 
 
@@ -45,6 +61,8 @@ def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
     """For the body of a rule, or of a trigger on it."""
     routine = routine_of(voice, holder)
     voice = voice.but(names={}, unknown={}, actor=None, replaced=None).addressing(routine.inputs)
+    if isinstance(holder, typed.Trigger) and voice.actor is None and _has_a_doer(voice, routine):
+        voice = voice.addressing(routine.inputs[:1])
     if routine.role == "ability":
         voice = voice.but(bearer=(routine.inputs[0].code.name, routine.name.partition(".")[0]))
     if routine.output and isinstance(holder, typed.Trigger):
@@ -54,18 +72,62 @@ def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
         voice = voice.but(
             replaced=holder.laid_on if holder.timing == "instead of" else None,
             needs=frozenset(key_of(local.code) for local in locals_in(holder)),
+            owned=owned_in(holder),
         )
         for local in routine.inputs:
             if (name := callees.called(routine, local)) != local.name:
                 voice = voice.knowing(local.code, names.entity(voice, name, local.code))
+        if holder.timing == "after":
+            voice = voice.but(people={**voice.people, **_appointed(holder.laid_on)})
     return voice.but(looks_back=isinstance(holder, typed.Trigger) and holder.timing == "after")
+
+
+def _has_a_doer(voice: Voice, routine: typed.Routine) -> bool:
+    """Whether its first value is the player who does it, as in "{winner} loots {loser}"."""
+    first = next(iter(routine.inputs), None)
+    if not (first and first.code.type == PLAYER) or voice.usage.may_be_nothing(routine, first):
+        return False
+    return bool(
+        re.match(rf"\{{{first.name}\}} \w+s |give .* to \{{{first.name}\}}$", routine.label or "")
+    )
+
+
+def _appointed(target: Target) -> dict[tuple[Phrase | None, str], Phrase]:
+    """`the player who takes the trick`, for a role that it fills and then logs in those words."""
+    lines = [
+        line
+        for part in target.body
+        for line in (part.body if isinstance(part, typed.Step) else [part])
+    ]
+    found: dict[tuple[Phrase | None, str], Phrase] = {}
+    filled: list[typed.Expression] = []
+    for line in lines:
+        filled += [line.target] if isinstance(line, typed.Set) else []
+        match getattr(getattr(line, "saying", None), "parts", ()):
+            case (typed.Name(meaning=typed.Member() as role) as who, str(deed)) | (
+                "",
+                typed.Name(meaning=typed.Member() as role) as who,
+                str(deed),
+            ) if who in filled and who.type == PLAYER and len(deed.split()) > 1:
+                deed = deed.strip(" .")
+                player = noun("player", person=True)
+                first = player.but(after=("who", deed))
+                found[None, role.name] = Entity(player.single("that"), first, person=True)
+    return found
 
 
 def introduced(voice: Voice, local: Local, tests: list[typed.Expression], name: str = "") -> Entity:
     """It is first `a ship`, or `a galleon` if one of `tests` says so, which is taken away."""
     entity = names.entity(voice, name or local.name, local.code, new=True)
+    if local.code.type == PLAYER and voice.actor is YOU:
+        player = voice.noun(PLAYER)
+        entity = entity.but(first=player.single("another"), later=player.single("that"))
     for test in list(tests) if not local.code.type.many else ():
-        first = entity.first
+        first, (left, right) = entity.first, sides(test, "is") or (None, None)
+        is_noted = right and any(isinstance(used, typed.Member) for used in typed.uses(right))
+        if is_noted and isinstance(right, typed.Name) and is_use(left, local.code):
+            tests.remove(test)
+            return entity.but(first=voice.thing(right), later=voice.thing(right))
         shorter = isinstance(first, Thing) and lists.in_fewer_words(voice, first, local.code, test)
         if shorter:
             later = entity.later
@@ -74,6 +136,33 @@ def introduced(voice: Voice, local: Local, tests: list[typed.Expression], name: 
             entity = entity.but(first=shorter, later=later)
             tests.remove(test)
     return entity
+
+
+def as_yours(voice: Voice, local: Local, entity: Entity) -> tuple[Voice, Entity]:
+    """`one of your ships`, where the rule speaks of its owner and nobody else is "you"."""
+    first = entity.first
+    if key_of(local.code) not in voice.owned or YOU in (
+        *voice.names.values(),
+        *voice.people.values(),
+    ):
+        return voice, entity
+    if not isinstance(first, Thing) or first.determiner != "a" or first.owner:
+        return voice, entity
+    entity = entity.but(first=first.but(owner=YOU))
+    return voice.but(people={**voice.people, (entity, "owner"): YOU}), entity
+
+
+def owned_in(*nodes: tree.Node) -> frozenset[Key]:
+    """The names of the pieces whose owners are spoken of."""
+    pieces: list[tree.Node] = []
+    for node in logic_of(*nodes):
+        if isinstance(node, typed.Field) and built_in(node) == "owner":
+            pieces.append(node.subject)
+        elif isinstance(node, typed.Call) and isinstance(node.meaning, typed.Define):
+            pieces += node.arguments * callees.owner_meant(node.meaning)
+    return frozenset(
+        key_of(x.code) for x in locals_in(*(p for p in pieces if isinstance(p, typed.Name)))
+    )
 
 
 def happening(
@@ -87,17 +176,49 @@ def happening(
         return voice, clause(voice.actor or words("a player"), "use", used)
     values = {local.name: names.local(voice, local) for local in routine.inputs}
     trial = _event(voice, routine, values) if routine.role != "phase" else None
+    amounts: dict[str, Phrase] = {}
     for local in routine.inputs if trial else ():
-        if values[local.name] is not YOU and mentions(trial, values[local.name]):
-            values[local.name] = introduced(voice, local, tests, callees.called(routine, local))
+        if local.code.type == NUMBER:
+            amounts |= _how_much(voice, routine, local, tests)
+        elif values[local.name] is not YOU and mentions(trial, values[local.name]):
+            entity = introduced(voice, local, tests, callees.called(routine, local))
+            is_owner_named = "owner" in (routine.label or "")
+            voice, values[local.name] = (
+                (voice, entity) if is_owner_named else as_yours(voice, local, entity)
+            )
             voice = voice.knowing(local.code, values[local.name])
-    return voice, trial and _event(voice, routine, values)
+    return voice, trial and _event(voice, routine, values, amounts)
 
 
-def _event(voice: Voice, routine: typed.Routine, values: dict[str, Phrase]) -> Clause | None:
-    """Amounts are left out: `you gain doubloons`."""
+def _how_much(
+    voice: Voice, routine: typed.Routine, local: Local, tests: list[typed.Expression]
+) -> dict[str, Phrase]:
+    """`at least 8` for "gain {amount} doubloons", if one of `tests` says so. It is taken away."""
+    said = (routine.label or "").partition(",")[0]
+    is_amount = re.search(rf"\{{{local.name}\}} [a-z]{{4}}", said)
+    is_numbering = said.removesuffix(f" {{{local.name}}}").rpartition(" ")[2] in nouns.PERIODS
+    for test in tests:
+        left, right = sides(test, *_LIMITS) or (None, None)
+        bound = voice.figures.fixed(right) if is_use(left, local.code) else None
+        limit = _LIMITS.get(getattr(test, "operator", ""))
+        if bound and (
+            (is_amount and bound > 1) or (is_numbering and sides(test, "is") and said.endswith("}"))
+        ):
+            tests.remove(test)
+            return {local.name: Figure(f"{limit} {bound}" if is_amount else str(bound))}
+    return {}
+
+
+def _event(
+    voice: Voice,
+    routine: typed.Routine,
+    values: dict[str, Phrase],
+    amounts: dict[str, Phrase] | None = None,
+) -> Clause | None:
+    """Numbers are left out, but for those `amounts`: `you gain doubloons`."""
     numbers = (local.name for local in routine.inputs if local.code.type.is_plain)
-    deed = callees.deed(voice, routine, values | dict.fromkeys(numbers, labels.SOME), brief=True)
+    values = values | dict.fromkeys(numbers, labels.SOME) | (amounts or {})
+    deed = callees.deed(voice, routine, values, brief=True)
     if deed.verb in ("carry", "") or deed.modal:
         return None
     return deed.but(order=False) if deed.subject else _passive(deed)
@@ -113,6 +234,8 @@ def _passive(deed: Clause) -> Clause | None:
         plain = " ".join(word for word in parts[:size] if isinstance(word, str))
         is_plural = " and " in plain or nouns.is_plural(plain)
         first, rest = words(*parts[:size], plural=is_plural, abstract=True), parts[size:]
+    elif first in nouns.PERIODS and len(rest) == 1 and isinstance(rest[0], Figure):
+        first, rest = words(first, rest[0], abstract=True), []
     elif isinstance(first, str) and not rest and verbs.is_noun(first):
         first = noun(first, abstract=True).single()  # "play trick 3"
     elif isinstance(first, str) and rest and rest[0] in verbs.PREPOSITIONS and first.isalpha():
@@ -121,31 +244,70 @@ def _passive(deed: Clause) -> Clause | None:
     if isinstance(first, str):
         return None
     if deed.verb in ("end", "start", "begin"):
+        if (
+            isinstance(first, Words)
+            and first.parts[0] == "the"
+            and first.parts[-1] in nouns.PERIODS
+        ):
+            first = first.but(parts=("each", *first.parts[1:]))
         return clause(first, deed.verb, *rest)
     return clause(first, "be", verbs.participle(deed.verb), *rest)
 
 
 def step_deed(voice: Voice, step: typed.Step) -> Clause | None:
-    """`you play a ship`, if the step's label is such an order and the step always obeys it."""
+    """`you play a ship`, or `the cards are shown`, if the step's title is such an order."""
     verb, *rest = in_mid_sentence(names.step_title(voice, step)).split(" ")
-    if voice.actor is YOU and verbs.is_verb(verb) and rest[:1] and rest[0] in verbs.DETERMINERS:
-        return clause(YOU, verb, *rest)
-    return None
+    if not (verbs.is_verb(verb) and verb.islower()) or not (rest or _is_sure(step)):
+        return None
+    if voice.actor is YOU:
+        return clause(YOU, verb, *rest) if verb not in ("start", "begin", "end") else None
+    return _passive(order(None, verb, *rest)) if rest[1:] else None
+
+
+def _is_sure(step: typed.Step) -> bool:
+    """Whether the first thing that it does is done whatever the position."""
+    acts = (
+        n
+        for n in step.body
+        if not isinstance(n, tree.Note | typed.Say) and (callee(n) or not isinstance(n, typed.Let))
+    )
+    first = next(acts, None)
+    return not (isinstance(first, typed.If) or getattr(first, "may", False))
+
+
+def step_name(voice: Voice, step: typed.Step) -> Phrase:
+    return words("the", _set_off(names.step_title(voice, step)), "step", abstract=True)
+
+
+def _set_off(title: str) -> str:
+    """One word with a capital is plainly a name."""
+    title = capitalised(title.removeprefix("The "))
+    return quoted(title) if " " in title else title
 
 
 def _title(voice: Voice, routine: typed.Routine) -> str:
-    title = quoted(callees.title_of(voice, routine))
+    title = callees.title_of(voice, routine)
     if routine.role != "phase":
-        return title
-    return "set-up" if routine.name == "setup" else f"the {title} phase"
+        return quoted(title)
+    return "set-up" if routine.name == "setup" else f"the {_set_off(title)} phase"
 
 
-def during(voice: Voice, routine: typed.Routine) -> Occasion:
+def during(
+    voice: Voice, routine: typed.Routine, tests: list[typed.Expression] | None = None
+) -> Occasion:
     if routine.name == "turn":
         return Occasion(voice, words("on your turn" if voice.actor is YOU else "in each turn"))
-    voice, event = happening(voice, routine, [])
-    title = _title(voice, routine)
-    return Occasion(voice, words("when", event) if event else words("during", title), event)
+    voice, event = happening(voice, routine, tests if tests is not None else [])
+    if not event:
+        return Occasion(voice, words("during", _title(voice, routine)))
+    period = text_of(event.subject or "").removeprefix("a ").removeprefix("each ")
+    if period in nouns.PERIODS and event.verb == "end":
+        return Occasion(voice, words("at the end of each", period), event)
+    if period.partition(" ")[0] in nouns.PERIODS and " " in period and event.rest == ("played",):
+        return Occasion(voice, words("in", period), event)
+    if period in nouns.PERIODS and event.rest == ("played",):
+        return Occasion(voice, words("in" * (period != "day"), "each", period), event)
+    return Occasion(voice, words("when", event), event)
 
 
 def around(
@@ -163,20 +325,44 @@ def around(
     if isinstance(target, typed.Routine):
         return _around_routine(voice, timing, target, tests)
     if is_near:
-        opening = {"before": "just before this", "after": "right after this"}.get(timing, "")
-        return Occasion(voice, words(opening))
-    voice, context, _ = during(voice, routine_of(voice, voice.usage.holder_of(target.path)))
-    title, deed = (
-        words("the step", quoted(names.step_title(voice, target))),
-        step_deed(voice, target),
-    )
-    is_sure = not any(isinstance(node, typed.If | typed.Leave) for node in target.body)
+        near = {"before": "just before this", "after": "right after this"}.get(timing, "")
+        return Occasion(voice, words(near))
+    routine = routine_of(voice, voice.usage.holder_of(target.path))
+    voice, context, event = during(voice, routine, tests)
+    deed = step_deed(voice, target)
+    if deed is None:
+        when = (",", timing, step_name(voice, target)) if timing != "instead of" else ()
+        return Occasion(voice, words(context, *when))
+    if timing == "after" and deed.subject is YOU and _is_sure(target):
+        voice, deed = _with_its_choice(voice, target, deed, tests)
+    opening: Parts = (context, ",")
+    if event and event.subject and deed.subject and _is_same_sort(event.subject, deed.subject):
+        opening, deed = (), deed.but(subject=event.subject)  # "just before a board is cleared"
     if timing == "instead of":
-        return Occasion(voice, context)
-    return Occasion(
-        voice,
-        words(context, ",", timing, deed if deed and (is_sure or timing == "before") else title),
-    )
+        deed = deed.but(modal="would")
+        return Occasion(voice, words(*opening, "when", deed), deed)
+    if timing == "before":
+        return Occasion(voice, words(*opening, "just before", deed))
+    if deed.subject is YOU and not _is_sure(target):
+        return Occasion(voice, words(*opening, "after your chance to", deed.but(subject=None)))
+    return Occasion(voice, words(*opening, "after", deed, "(or not)" * (not _is_sure(target))))
+
+
+def _with_its_choice(
+    voice: Voice, step: typed.Step, deed: Clause, tests: list[typed.Expression]
+) -> tuple[Voice, Clause]:
+    """`you play a musket`, if `tests` say so of the card chosen in "Play a card"."""
+    for choice in (line for line in step.body if isinstance(line, typed.Choose)):
+        local, sort = choice.name.meaning, voice.noun(choice.name.type).one
+        is_object = deed.rest[1:] == (sort,) and names.choosing_verb(choice) == deed.verb
+        if is_object and isinstance(local, Local) and not choice.name.type.many:
+            entity = introduced(voice, local, tests, sort)
+            return voice.knowing(local.code, entity), deed.but(rest=(entity,))
+    return voice, deed
+
+
+def _is_same_sort(one: Phrase, other: Phrase) -> bool:
+    return not one.person and text_of(other).removeprefix("the ") in text_of(one).split()
 
 
 def before_it_happens(voice: Voice, target: Target, tests: list[typed.Expression]) -> Occasion:
@@ -209,7 +395,8 @@ def _around_routine(
 def skipping(voice: Voice, target: Target) -> Clause:
     """That a rule or step does not happen."""
     if isinstance(target, typed.Step):
-        return order(None, "skip", "the step", quoted(names.step_title(voice, target)))
+        deed = step_deed(voice, target)
+        return deed.but(denied=True) if deed else order(None, "skip", step_name(voice, target))
     if target.name in voice.program.declared["reaction"]:
         return clause(words("the earlier answer"), "be", "cancelled")
     if target.name == "turn" and voice.actor is YOU:

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rulewright.codegen.english import (
     actions,
+    bookkeeping,
     callees,
     decisions,
     goods,
@@ -60,6 +61,12 @@ class Passages:
                 told.append(exchange)
                 waiting = waiting[len(exchange.sources) :]
                 continue
+            if run := bookkeeping.streak(voice.usage, waiting):
+                again = [Told(order(None, "start", "counting again"), ())] * run.is_reset
+                reward = [*self.tell(voice, run.body), *again]
+                told += under(idioms.in_a_row(voice, run), tuple(run.lines), reward)
+                waiting = waiting[len(run.lines) :]
+                continue
             node, waiting = rewrites.branched(voice, waiting[0]), waiting[1:]
             if not isinstance(node, typed.If):
                 voice, rolled = rolls.told_first(voice, node, waiting)
@@ -80,10 +87,15 @@ class Passages:
         return told
 
     def _exchange(self, voice: Voice, block: Statements) -> Told | None:
-        """A swap or a payment with which a block starts. Its sources are all its lines."""
+        """A swap, a draw or a payment with which a block starts. Its sources are all its lines."""
         if swapped := rewrites.swap(voice, block):
             one, other, size = swapped
             return Told(actions.swap(voice, one, other), tuple(block[:size]))
+        if drawn := rewrites.lucky_dip(block):
+            pick, move = drawn
+            some = voice.thing(pick).but(before=("random",))
+            inner = voice.but(stand_ins={**voice.stand_ins, pick.span: some})
+            return Told(actions.action(inner, move), tuple(block[:2]))
         outright = rewrites.paid_outright(voice, block)
         first, *others = outright or block
         payment = others and actions.transfer(voice, first, others[0], is_noted=bool(outright))
@@ -291,6 +303,7 @@ class Passages:
             sequel = idioms.done_by(chooser, item, self.tell(inner, rest))
             return [Told(choice, (node,), link=link), *rulings, *sequel]
         following = idioms.done_by(chooser, item, self.tell(inner, taken))
+        following = idioms.priced(chooser, following) if node.may else following
         if node.if_able and not (node.may or rulings) and idioms.is_done_to(item, following):
             return [Told(choice, (node,)), *following, *self.tell(inner, rest)]
         told = idioms.fused(choice, item, following, node) if node.may else None
@@ -349,6 +362,7 @@ class Passages:
             option = active[0]
             tests = typed.joined_by(option.when, "and") if option.when else []
             voice, tests, once = idioms.once_only(voice, tests, option.body)
+            tests = [test for test in tests if not idioms.is_price(voice, test, node, option.body)]
             act = decisions.taking(voice, chooser, option).but(modal="may")
             following = self.tell(voice, option.body)
             told = idioms.bargain(act, following, node) or [
@@ -364,7 +378,7 @@ class Passages:
         ]
 
     def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
-        each = voice.items(node.source).single("each")
+        each = voice.items(idioms.affordable(voice, node)).single("each")
         if node.name.type == NUMBER:
             inner = voice.lettered(node.name.code)
             opening = words("for", each.but(one=f"{each.one} {text_of(inner.thing(node.name))}"))

@@ -3,7 +3,7 @@
 Two phrases mean the same thing if they are the same object, which is what pronouns go by.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
@@ -67,6 +67,7 @@ class Thing(Phrase):
     holder: Phrase | None = None
     mass: bool = False
     generic: str = ""
+    sorted_by: str = ""  # the attribute that gave it its noun, as the suit does in "a spade"
     typifies: str = ""  # the pieces that it is a type of
 
     def single(self, determiner: Part = "a") -> "Thing":
@@ -101,7 +102,10 @@ class Entity(Phrase):
 
 @dataclass(frozen=True, eq=False)
 class Whose(Phrase):
+    """It is `alone` with no noun after it: "yours"."""
+
     owner: Phrase
+    alone: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +148,13 @@ class Clause(Phrase):
     modal: str = ""
     denied: bool = False
     order: bool = field(default=False, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Timely(Clause):
+    """How far the game has come, which as an `opening` is "from round 3 on"."""
+
+    opening: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,6 +207,24 @@ def joined(word: str, *parts: Phrase, **features: Any) -> Phrase:
     return flat[0] if len(flat) == 1 else Joined(word, tuple(flat), **features)
 
 
+def timed(claims: Iterable[Phrase]) -> tuple[Phrase | None, list[Phrase]]:
+    """`in round 1`, if one of the claims can open a sentence in that way, and the others."""
+    claims = list(claims)
+    time = next((c for c in claims if isinstance(c, Timely) and not c.denied), None)
+    return time and words(time.opening), [claim for claim in claims if claim is not time]
+
+
+def supposing(*claims: Phrase) -> Phrase:
+    """`in round 1, if you have no chests`, or `unless you are the dealer`."""
+    time, rest = timed(claims)
+    if time:
+        return words(time, ",", supposing(*rest)) if rest else time
+    only = rest[0] if len(rest) == 1 and isinstance(rest[0], Clause) else None
+    if only and only.denied and only.verb == "be" and only.subject is YOU:
+        return words("unless", only.but(denied=False))
+    return words("if", joined("and", *rest))
+
+
 def bracketed(phrase: Phrase, allowed: int = 0) -> Phrase:
     return words("(", phrase, ")") if phrase.loose > allowed else phrase
 
@@ -209,8 +238,9 @@ def having(things: Thing) -> Clause:
 
 def unowned(things: Thing) -> Thing:
     """As it reads after "you have" or "the board has"."""
-    if things.after[:2] == ("at", things.holder):
-        return things.but(after=things.after[2:])
+    for at in (0, 1):
+        if things.after[at : at + 2] == ("at", things.holder):
+            return things.but(after=things.after[:at] + things.after[at + 2 :])
     return things.but(owner=None) if things.owner is things.holder else things
 
 
@@ -246,7 +276,12 @@ def mentions(phrase: object, wanted: Phrase) -> int:
 def quantity(amount: Phrase, unit: Thing) -> Phrase:
     """`3 doubloons`, `1 doubloon for each chest`, or `doubloons equal to your rank`."""
     if isinstance(amount, Figure):
-        counted = unit.single(amount.text) if amount.value == 1 else unit.several(amount.text)
+        text = (
+            amount.text.replace("many", "much").replace("fewer", "less")
+            if unit.mass
+            else amount.text
+        )
+        counted = unit.single(text) if amount.value == 1 else unit.several(text)
         return counted.but(aside=(*unit.aside, amount.aside))
     if isinstance(amount, Count) and not amount.things.mass:
         return words(quantity(amount.rate or Figure("1", 1), unit), *per(amount), abstract=True)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rulewright.codegen.english.usage import is_use, key_of
+from rulewright.codegen.english import lists
+from rulewright.codegen.english.usage import is_use, key_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
@@ -120,4 +121,12 @@ def paid_outright(voice: Voice, block: Statements) -> list[typed.Statement] | No
             and all(is_use(side.value, let.name.code) for side in (one, other))
         ):
             return [typed.Set(one, value=let.value), typed.Set(other, value=let.value), *rest]
+    return None
+
+
+def lucky_dip(block: Statements) -> tuple[typed.Expression, typed.Move] | None:
+    """The piece and its move, if the block starts by shaking a bag and taking one from it."""
+    match block:
+        case [typed.Shuffle(zone=bag), typed.Move() as move, *_] if lists.is_bag(bag):
+            return (move.pieces, move) if operands(move.pieces, "top") == (bag,) else None
     return None

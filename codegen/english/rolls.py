@@ -34,7 +34,7 @@ def told_first(
     }
     dice: Phrase = joined("and", *(die(voice, roll) for roll in rolls))
     if rolls[1:] and all(roll == rolls[0] for roll in rolls):
-        count = nouns.NUMBER_WORDS[len(rolls)] if len(rolls) < 10 else str(len(rolls))
+        count = nouns.spelled(len(rolls))
         dice = die(voice, rolls[0]).several(count)
     whole = next((n for n in tree.walk(node) if _is_made_of(n, rolls)), None) if rolls[1:] else None
     if isinstance(whole, typed.ListOf):

@@ -72,7 +72,8 @@ class Speaker:
             case Count():
                 return self._count(part)
             case Whose():
-                return self._whose(part.owner) or f"{self.say(part.owner)}'s"
+                whose = self._whose(part.owner) or f"{self.say(part.owner)}'s"
+                return f"{whose}s" if part.alone and whose in ("your", "their") else whose
             case Bare():
                 return self._bare(part.phrase)
             case Subject():
@@ -101,6 +102,8 @@ class Speaker:
                 self._latest.pop(False, None)
             if piece := self.say(part):
                 text = text.removesuffix(",") if piece[0] in ",;:.()" else text
+                if text.endswith("(rounded down)") and piece.startswith("(but "):
+                    text, piece = f"{text[:-1]},", piece[1:]
                 text = text.removesuffix(" that") if piece.startswith("that ") else text
                 is_glued = not text or piece[0] in ",;:.)”" or text[-1] in "(“"
                 text += piece if is_glued else f" {piece}"
@@ -281,9 +284,9 @@ class Speaker:
             else:
                 plural = subject is not None and self._is_plural(subject)
                 texts.append(self.say(part))
-            previous = (
-                subject if isinstance(part, Clause) and not (part.denied or part.modal) else None
-            )
+            is_plain = isinstance(part, Clause) and not part.modal
+            is_plain &= not getattr(part, "denied", False) or getattr(part, "verb", "") == "be"
+            previous = subject if is_plain else None
         texts = [text.removesuffix(",") for text in texts]
         doers = [phrases.doer(part) for part in joined.parts]
         if None in doers and any(doers):

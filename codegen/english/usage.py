@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from rulewright.codegen.english import nouns
 from rulewright.dsl import typed, verbs
@@ -36,6 +37,7 @@ class Usage:
         self.writers: defaultdict[Key, list[typed.Set]] = defaultdict(list)
         self.givers: defaultdict[Key, list[typed.Statement]] = defaultdict(list)
         self.home_of: dict[Span, typed.Step | Holder] = {}  # of each giver
+        self.loops: dict[Key, typed.Expression] = {}  # what the name of each `for` goes through
         self.callers = Counter[str]()
         self.readers: defaultdict[Key, list[Span]] = defaultdict(list)
         self.holders_by_exit: dict[str, typed.Step | typed.Routine] = {}
@@ -61,6 +63,8 @@ class Usage:
         for inner in getattr(node, "body", ()):
             if isinstance(inner, typed.Let | typed.Choose | typed.Menu):
                 self.makers.setdefault(key_of(inner.name.code), inner)
+            elif isinstance(inner, typed.For):
+                self.loops[key_of(inner.name.code)] = inner.source
             elif isinstance(inner, typed.Set):
                 self.writers[key_of(inner.target.code)].append(inner)
             if isinstance(inner, typed.Let | typed.Choose | typed.Menu | typed.Set):
@@ -73,12 +77,17 @@ class Usage:
         """The rule, phase, event, ability or trigger that a path leads into."""
         return self.holders.get(".".join(path.split(".")[:2])) or self.holders[path.split(".")[0]]
 
-    def is_latch(self, member: typed.Member, start: str = "") -> bool:
-        """Whether it is a yes/no (with that `start`), turned over in one place and read in one."""
+    def is_latch(self, member: typed.Member) -> bool:
+        """Whether it is a yes/no, turned over in one place and read in one."""
         values = [built_in(member.initial) if member.initial else "no"]
         values += [built_in(writer.value) for writer in self.writers[member.name]]
-        is_turned = start in ("", values[0]) and sorted(values) == ["no", "yes"]
-        return is_turned and len(self.readers[member.name]) == 2
+        return sorted(values) == ["no", "yes"] and len(self.readers[member.name]) == 2
+
+    def may_be_nothing(self, routine: typed.Routine, local: Local) -> bool:
+        """Whether any caller gives it `nothing` for that value."""
+        at = routine.inputs.index(local)
+        calls = (n for n in tree.walk(*self.holders.values()) if isinstance(n, typed.Do))
+        return any(built_in(n.arguments[at]) == "nothing" for n in calls if n.routine is routine)
 
     def values_of(self, node: typed.Expression) -> list[tree.Node]:
         """An expression, and what the names in it were given."""
@@ -105,13 +114,29 @@ class Usage:
             for name, word in _UNIT.findall(prose)
             if word not in verbs.PREPOSITIONS | verbs.AUXILIARIES | {"or", "and", "more"}
         }
-        found = {}
+        found: dict[str, str] = {}
+        texts = (n for n in tree.walk(*self.holders.values()) if isinstance(n, typed.Text))
+        for shown, after in (pair for text in texts for pair in pairwise(text.parts)):
+            unit = re.match(r" ([a-z]+)\(s\)", after) if isinstance(after, str) else None
+            if unit and not isinstance(shown, str) and unit[1] not in _label(shown):
+                found |= {
+                    m.name: f"{unit[1]}s" for m in typed.uses(shown) if isinstance(m, typed.Member)
+                }
         for member in self.program.each(typed.Member):
             given = [member.initial, *(writer.value for writer in self.writers[member.name])]
             settings = (g.name for g in given if isinstance(g, typed.Name) and g.name in counted)
             if (setting := next(settings, None)) and nouns.is_plural(counted[setting]):
                 found[member.name] = counted[setting]
+            added = (w.value for w in self.writers[member.name] if w.operator == "+")
+            for printed in typed.uses(*tree.walk(*added)) if member.name.endswith("purse") else ():
+                name = printed.name.rpartition(".")[2]
+                if printed.name in self.program.printed and nouns.is_plural(name):
+                    found.setdefault(member.name, name)  # what the cards that fill it show
         return found
+
+
+def _label(node: tree.Node) -> str:
+    return " ".join(used.label or used.name for used in typed.uses(node))
 
 
 def logic_of(*roots: tree.Node, through_steps: bool = False) -> Iterator[tree.Node]:

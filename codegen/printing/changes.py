@@ -1,15 +1,17 @@
 """What is different tonight: each thing that a variant changed, as it was and as it is now."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rulewright.codegen.english import nouns
 from rulewright.codegen.english.figures import placeholders, player_counts
 from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.codegen.english.punctuation import after_opening
-from rulewright.codegen.english.usage import logic_of
+from rulewright.codegen.english.usage import built_in, logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line
-from rulewright.codegen.printing.entries import Entry, entry
+from rulewright.codegen.printing.entries import Entry, entry, find
 from rulewright.codegen.printing.writer import SCORING
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
@@ -36,12 +38,15 @@ def context(book: Book) -> dict[str, object]:
         return owners.index(change.variant) if change.variant else len(owners)
 
     # Defines go last, once it is known which of them the other entries speak of.
+    found: defaultdict[int, list[tuple[Change, Difference]]] = defaultdict(list)
     for key, change in sorted(last.items(), key=lambda item: item[0][0] == "define"):
         before = book.beneath(position(first[key]))
         if first[key].variant != change.variant and _is_undone(before, book, change):
             before = book.beneath(position(change))
         if difference := _difference(before, book, change):
-            house_rules[position(change)].differences.append(difference)
+            found[position(change)].append((change, difference))
+    for at, differences in found.items():
+        house_rules[at].differences += _gathered(book, differences)
     for unit, house_rule in zip(ruleset.variants, house_rules, strict=False):
         _add_player_counts(book, unit.header.players, house_rule)
     for house_rule in house_rules:
@@ -53,6 +58,65 @@ def _is_undone(before: Book, after: Book, change: Change) -> bool:
     """Whether it puts back what an earlier variant changed, which is then the thing to tell."""
     was, now = (entry(b.literally, change.edit.category, change.edit.path) for b in (before, after))
     return _is_reworded_only(was, now) if was and now else was is now
+
+
+def _gathered(book: Book, found: list[tuple[Change, Difference]]) -> list[Difference]:
+    """A new state that starts blank has no entry. The new rules that name it share its title."""
+    kept = [difference for _, difference in found]
+    titled = [
+        difference
+        for change, difference in found
+        if getattr(change.now, "label", None) and change.edit.category != "part"
+    ]
+    for change, state in found:
+        member = find(book, change.edit.category, change.edit.path)
+        if change.was is not None or not _starts_blank(book, member):
+            continue
+        name = nouns.singular(state.title.lower()).split(" ")
+        users = [
+            d
+            for d in kept
+            if d is not state and any(_has_all(x.text, name) for x in every_line(d.now))
+        ]
+        if not users:
+            continue
+        kept = [d for d in kept if d is not state]
+        told = [d for d in users if not d.was and all(x.made != "prose" for x in d.now)]
+        told = [d for d in told if not any(d is other for other in titled)]
+        if told[1:]:
+            told[0].title, told[0].now = state.title, [line for d in told for line in d.now]
+            kept = [d for d in kept if not any(d is other for other in told[1:])]
+    return kept
+
+
+def _has_all(text: str, name: list[str]) -> bool:
+    return all(word in text.lower() for word in name)
+
+
+def _starts_blank(book: Book, member: tree.Node | None) -> bool:
+    """Whether it is a state with nothing to be said of it, until some rule changes it."""
+    if not isinstance(member, typed.Member) or member.role != "state" or member.notes:
+        return False
+    initial = member.initial
+    is_blank = (
+        not initial or built_in(initial) == "nothing" or book.writer.figures.fixed(initial) == 0
+    )
+    return (
+        is_blank or getattr(initial, "items", None) == ()
+    ) and member.variable.visibility == "public"
+
+
+def _run_on(line: Line) -> Line:
+    """A list of one paragraph needs no bullet."""
+    if len(line.lines) != 1 or line.made == "prose" or not line.text.endswith(":"):
+        return line
+    only = _run_on(line.lines[0])
+    if only.title or not only.text:
+        return line
+    text = after_opening(line.text, only.text).replace(f"{line.text[:-1]},", line.text, 1)
+    return replace(
+        only, text=text, style=line.style, title=line.title, terms=line.terms + only.terms
+    )
 
 
 def _add_player_counts(book: Book, counts: Sequence[int], house_rule: HouseRule) -> None:
@@ -93,7 +157,7 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
             new.append(Line("Otherwise, it is as it was."))
     if others := _other_authors(after, change):
         new.append(Line(f"This includes the change made by {series(others)}."))
-    return Difference(shown.title, old, new)
+    return Difference(shown.title, old, [_run_on(line) for line in new])
 
 
 def _positioned(position: str, lines: list[Line]) -> list[Line]:

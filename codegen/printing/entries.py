@@ -80,9 +80,16 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
                 for n in tree.walk(holder)
                 if isinstance(n, typed.Menu) and any(o is node for o in n.options)
             )
+            title = f"{writer.title(holder)}: {line.title}"
+            if node.span.variant and not any(
+                c.was for c in writer.amendments.edits("option", path)
+            ):
+                return Entry(
+                    title, numbered(procedures.added_option(menu, node, procedures.place(holder)))
+                )
             rank = next(at for at, other in enumerate(menu.options, 1) if other is node)
             position = f"The {nouns.ordinal(rank)} thing that may be chosen."
-            return Entry(f"{writer.title(holder)}: {line.title}", _body(line), position)
+            return Entry(title, _body(line), position)
         case typed.Routine():
             position = _among(book, writer.flow.phases, node) if node.role == "phase" else ""
             return Entry(

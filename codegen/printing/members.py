@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from rulewright.codegen.english import names
+from rulewright.codegen.english import bookkeeping, names
 from rulewright.codegen.english.figures import placeholders
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted
@@ -69,7 +69,7 @@ class Members:
             Passage("", member.span.variant, member, None, writer.grounds(logic))
         )
         is_news = bool(mark or found or always)
-        if writer.usage.is_latch(member) and not lines:
+        if bookkeeping.is_folded(writer.usage, member) and not lines:
             return None
         told = []
         if member.role == "state" and (is_news or self._starts_unsaid(member)):

@@ -97,6 +97,14 @@ class Procedures:
             lines = self._generated(option, told + self.passages.tell(voice, option.body), place)
         return headed(decisions.option_title(voice, option), lines, mark)
 
+    def added_option(self, menu: typed.Menu, option: typed.Option, place: Place) -> list[Line]:
+        """Apart from its menu, so with when it can be taken."""
+        if (lines := self._described(option, place)) is None:
+            told = meanings.added_option(self.passages, place.voice, menu, option)
+            return self._generated(option, told, place)
+        opening = meanings.occasion_of(place.voice, menu, option)[1]
+        return [Line(Speaker().sentence(opening, ":"), lines=lines, made="condition")]
+
     def trigger(self, trigger: typed.Trigger, *, is_near: bool = True) -> Line:
         place, title = self.place(trigger), self.writer.title(trigger)
         host = trigger.reaction or trigger

@@ -21,7 +21,7 @@ def marked(text):
 def test_an_automa_has_its_seat_and_its_lists(name):
     text = markdown(load("postmaster"), name)
     assert "takes the second seat" in text and INTRODUCTION in text
-    assert "1. Prefer the routes whose length is at least 2." in text
+    assert "1. Prefer the routes of length 2 or more." in text
     assert "3. Prefer the routes with the highest length." in text
     assert text.count("Prefer “Take two horses”.") == 1
 

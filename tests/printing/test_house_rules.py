@@ -14,10 +14,14 @@ from support import rules_from
 HERE = Path(__file__).parent
 
 
-def _missing(path, passages):
+def _rules(path):
     text = path.read_text(encoding="utf-8")
     game = re.search(r"(?m)^variant .* of (\w+)$", text)[1]
-    sheet = markdown(rules_from(game, text), "changes").replace("**", "")
+    return rules_from(game, text)
+
+
+def _missing(path, passages):
+    sheet = markdown(_rules(path), "changes").replace("**", "")
     assert passages
     return [passage for passage in passages if passage not in sheet]
 
@@ -33,3 +37,16 @@ def test_an_idiom_is_worded(path):
 def test_a_house_rule_is_worded(path):
     case = tomllib.loads(path.with_suffix(".toml").read_text(encoding="utf-8"))
     assert _missing(path, case["printed"]) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "bookkeeping"),
+    [
+        ("house_rules/three_doubles", "streak"),
+        ("idioms/libertalia_flags", "bribed"),
+        ("idioms/brethren_rations", "free used"),
+    ],
+)
+def test_a_count_that_a_sentence_tells_in_passing_is_not_named(name, bookkeeping):
+    rules = _rules(HERE / f"{name}.rules")
+    assert not [s for s in ("changes", "summary") if bookkeeping in markdown(rules, s).lower()]

@@ -1,0 +1,224 @@
+"""States that only keep count for one rule, which a sentence can do without naming them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rulewright.codegen.english import nouns
+from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.english.usage import Usage, built_in, is_use, negated, sides
+from rulewright.dsl import typed
+from rulewright.dsl.syntax import tree
+
+
+class Ration(NamedTuple):
+    """Something that may happen only so many `times` in each `period`.
+
+    `use` counts one of them, and `refill` starts the count again. It `is_optional` if a choice
+    lies between the `test` and the use.
+    """
+
+    test: typed.Expression
+    use: typed.Set
+    is_optional: bool
+    times: int
+    period: str
+    refill: typed.Trigger | None
+
+
+class Streak(NamedTuple):
+    """`body` runs when `test` has held `length` times in a row. `lines` are all that do this."""
+
+    test: typed.Expression
+    length: int
+    body: list[typed.Statement]
+    lines: Sequence[typed.Statement]
+    counter: typed.Expression
+    is_reset: bool
+
+
+def is_folded(usage: Usage, member: typed.Member) -> bool:
+    """Whether sentences tell what it does without it."""
+    if usage.is_latch(member):
+        return True
+    return bool(member.span.variant) and bool(
+        ration_of(usage, member) or _has_streak(usage, member)
+    )
+
+
+def ration_of(usage: Usage, member: typed.Member) -> Ration | None:
+    """Only if the logic that has it is sure to be told in generated English."""
+    for host in _around(usage, member):
+        test = getattr(host, "when", None)
+        if isinstance(host, typed.If) and len(host.body) == 1:
+            arm = host.body[0]
+            host, test = arm, None if isinstance(arm.body[-1], typed.Leave) else arm.condition
+        if test and isinstance(host, typed.Trigger | typed.Option | typed.Arm):
+            for part in typed.joined_by(test, "and"):
+                if (found := _ration(usage, part, host.body)) and _named(found.use) is member:
+                    return found
+    return None
+
+
+def ration(usage: Usage, test: typed.Expression, block: Sequence[tree.Node]) -> Ration | None:
+    """A count that is tested here, used up in the block, and read nowhere else."""
+    found = _ration(usage, test, block)
+    member = found and _named(found.use)
+    return found if member and is_folded(usage, member) else None
+
+
+def _around(usage: Usage, member: typed.Member) -> Iterator[tree.Node]:
+    """All that lies in the triggers, steps and options that change it, if they have no prose."""
+    for writer in usage.writers[member.name]:
+        home: tree.Node = usage.home_of[writer.span]
+        if not home.span.variant:
+            options = (n for n in tree.walk(home) if isinstance(n, typed.Option) and n.span.variant)
+            home = next((o for o in options if any(n is writer for n in tree.walk(o))), writer)
+        if not paragraphs(inside := list(tree.walk(home))):
+            yield from inside
+
+
+def _named(node: tree.Node) -> typed.Member | None:
+    member = next(typed.uses(node.target if isinstance(node, typed.Set) else node), None)
+    return member if isinstance(member, typed.Member) and member.role == "state" else None
+
+
+def _plain(node: tree.Node | None) -> int | str | None:
+    return node.value if isinstance(node, typed.Number) else built_in(node) or None
+
+
+def _start(member: typed.Member) -> int | str | None:
+    return (
+        _plain(member.initial)
+        if member.initial
+        else 0
+        if member.variable.type.base == "number"
+        else "no"
+    )
+
+
+def _ration(usage: Usage, test: typed.Expression, block: Sequence[tree.Node]) -> Ration | None:
+    counter, most = sides(test, "<") or (negated(test) or test, None)
+    member = _named(counter)
+    if not member or len(usage.readers[member.name]) != len(usage.writers[member.name]) + 1:
+        return None
+    start, writers = _start(member), usage.writers[member.name]
+    resets = [w for w in writers if w.operator == "=" and _plain(w.value) == start]
+    uses = [w for w in writers if not any(w is reset for reset in resets)]
+    if len(uses) != 1 or resets[1:] or uses[0].target != counter:
+        return None
+    times = _plain(most) if most else 1
+    expected = (0, "+", 1) if most else ("no", "=", "yes") if negated(test) else ("yes", "=", "no")
+    is_optional = _way_to(uses[0], block)
+    if (start, uses[0].operator, _plain(uses[0].value)) != expected or is_optional is None:
+        return None
+    refill = usage.home_of[resets[0].span] if resets else None
+    period = _period(usage, refill, resets[0], uses[0]) if refill else "game"
+    if not (period and isinstance(times, int) and isinstance(refill, typed.Trigger | None)):
+        return None
+    return Ration(test, uses[0], is_optional, times, period, refill)
+
+
+def _period(usage: Usage, refill: tree.Node, reset: typed.Set, use: typed.Set) -> str:
+    """`turn` or `voyage`, if a trigger does nothing but start every count again with each one."""
+    if not isinstance(refill, typed.Trigger) or refill.when or refill.timing == "instead of":
+        return ""
+    routine, (only, *more) = refill.laid_on, refill.body
+    if more or not isinstance(routine, typed.Routine) or paragraphs(tree.walk(refill)):
+        return ""
+    whose = getattr(reset.target, "subject", None)
+    if isinstance(only, typed.For):
+        is_all = built_in(only.source) == "players" and is_use(whose, only.name.code)
+        is_all &= len(only.body) == 1 and only.body[0] is reset
+    else:
+        is_all = only is reset and whose is None
+    if routine.name == "turn":
+        # A player's own count lasts a turn only if it is used up in their own turn.
+        user, player = getattr(use.target, "subject", None), routine.inputs[0].code
+        return "turn" * (
+            is_all or (only is reset and is_use(whose, player) and is_use(user, player))
+        )
+    said = (routine.label or "").split()
+    return next((word for word in said if word in nouns.PERIODS), "") * (is_all and len(said) == 3)
+
+
+def _way_to(wanted: typed.Set, block: Sequence[tree.Node]) -> bool | None:
+    """Whether only a choice lies between the block and that line, or `None` if more does."""
+    for at, node in enumerate(block):
+        if node is wanted:
+            return False
+        inner: Sequence[tree.Node] = ()
+        if isinstance(node, typed.Menu):
+            inner = [line for option in node.options for line in option.body]
+        elif (
+            isinstance(node, typed.If) and at and isinstance(choice := block[at - 1], typed.Choose)
+        ):
+            inner = node.body[0].body * tests_choice(node.body[0].condition, choice, "is not")
+        if inner and _way_to(wanted, inner) is not None:
+            return True
+    return None
+
+
+def tests_choice(test: typed.Expression | None, choice: typed.Choose, operator: str) -> bool:
+    pair = sides(test, operator)
+    return bool(pair) and is_use(pair[0], choice.name.code) and built_in(pair[1]) == "nothing"
+
+
+def _has_streak(usage: Usage, member: typed.Member) -> bool:
+    hosts = (n for n in _around(usage, member) if isinstance(n, typed.Trigger | typed.Step))
+    found = (streak(usage, host.body[at:]) for host in hosts for at in range(len(host.body)))
+    return any(one and _named(one.counter) is member for one in found)
+
+
+def streak(usage: Usage, block: Sequence[typed.Statement]) -> Streak | None:
+    """A count that goes up while a test holds and back to 0 when it fails, with its one reward."""
+    match block:
+        case [typed.Set(operator="=", value=typed.Conditional() as either) as rise, reward, *_]:
+            test, size = either.condition, 2
+            is_kept = _plain(either.otherwise) == 0 and _is_one_more(either.value, rise.target)
+        case [
+            typed.If(
+                body=(
+                    typed.Arm(condition=test, body=(typed.Set() as rise, *inner)),
+                    typed.Arm(condition=None, body=(typed.Set() as fall,)),
+                )
+            ),
+            *rest,
+        ] if test and len(inner) < 2 and (inner or rest):
+            reward, size = (*inner, *rest)[0], 1 if inner else 2
+            is_kept = _is_reset(fall, rise.target) and (
+                (rise.operator, _plain(rise.value)) == ("+", 1)
+                or (rise.operator == "=" and _is_one_more(rise.value, rise.target))
+            )
+        case _:
+            return None
+    member = _named(rise)
+    if not (is_kept and member and _start(member) == 0 and isinstance(reward, typed.If)):
+        return None
+    counter, length = sides(reward.body[0].condition, ">=", "is") or (None, None)
+    if reward.body[1:] or counter != rise.target or not isinstance(length, typed.Number):
+        return None
+    body = [line for line in reward.body[0].body if not _is_reset(line, rise.target)]
+    is_reset = len(body) < len(reward.body[0].body)
+    inside = sum(
+        _named(n) is member for n in tree.walk(*block[:size]) if not isinstance(n, typed.Set)
+    )
+    is_private = inside == len(usage.readers[member.name]) and not any(
+        _named(n) is member for n in tree.walk(test, *body)
+    )
+    if (
+        not is_private
+        or length.value < 2
+        or not (is_reset or sides(reward.body[0].condition, "is"))
+    ):
+        return None
+    return Streak(test, length.value, body, block[:size], rise.target, is_reset)
+
+
+def _is_one_more(value: tree.Node, counter: typed.Expression) -> bool:
+    pair = sides(value, "+")
+    return bool(pair) and pair[0] == counter and _plain(pair[1]) == 1
+
+
+def _is_reset(line: tree.Node, counter: typed.Expression) -> bool:
+    is_set = isinstance(line, typed.Set) and line.operator == "=" and line.target == counter
+    return is_set and _plain(getattr(line, "value", None)) == 0
