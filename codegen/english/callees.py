@@ -60,11 +60,25 @@ def inlined(voice: Voice, define: typed.Define, values: Values) -> Voice | None:
     is_yours = owner_meant(define) and voice.people.get((values[define.inputs[0].name], "owner"))
     if (define.label or define.notes) and is_yours is not YOU:
         return None
-    if define.name == "score" or len(list(tree.walk(define.value))) > _LONGEST_INLINED:
+    if define.name == "score" or not _is_brief(define.value):
         return None
     for local in define.inputs:
         voice = voice.knowing(local.code, values[local.name])
     return voice
+
+
+def _is_brief(formula: typed.Expression) -> bool:
+    """With the formulas inside it that have no words either, which would be said there too."""
+    parts = list(tree.walk(formula))
+    if len(parts) > _LONGEST_INLINED:
+        return False
+    for part in parts:
+        for used in typed.uses(part):
+            if isinstance(used, typed.Define) and used.value and not (used.label or used.notes):
+                parts += tree.walk(used.value)
+        if len(parts) > 2 * _LONGEST_INLINED:
+            return False
+    return True
 
 
 def owner_meant(define: typed.Define) -> bool:
