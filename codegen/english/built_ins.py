@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rulewright.codegen.english import lists, names, places
 from rulewright.codegen.english.phrases import (
+    DISTINCT,
     OPEN_ENDED,
     PRODUCT,
     SUM,
@@ -147,7 +148,7 @@ def _unique(voice: Voice, node: typed.Call) -> Phrase:
         whose = unowned(pieces)  # "you have 3 different types of loot token in your loot"
         kinds = (*things.after[:-1], whose.single(""))
         things = things.but(after=kinds, holder=pieces.holder) if whose.after else things
-    return things.but(before=("different", *things.before))
+    return things.but(before=(DISTINCT, *things.before))
 
 
 def _reach(voice: Voice, node: typed.Call) -> Phrase:

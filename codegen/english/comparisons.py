@@ -29,6 +29,7 @@ from rulewright.dsl.syntax import tree
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
+_IS_TIE: dict[tuple[str, int | None], bool] = {("is", 1): False, (">", 1): True, (">=", 2): True}
 _LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
 
 
@@ -40,7 +41,8 @@ def comparison(
         return comparison(voice, right, _MIRRORED.get(operator, operator), left)
     if operator.startswith("is") and (told := _sort_of_number(voice, left, right)):
         return denial(told) if operator == "is not" else told
-    if operator == "is" and voice.figures.fixed(right) == 1 and (told := _sole_best(voice, left)):
+    is_tie = _IS_TIE.get((operator, voice.figures.fixed(right)))
+    if is_tie is not None and (told := _at_the_top(voice, left, is_tie=is_tie)):
         return told
     if told := _standing(voice, left, operator, right):
         return told
@@ -79,8 +81,8 @@ def _in_time(period: str, operator: str, bound: int) -> Clause:
     return Timely(IT, "be", rest, denied=operator == "is not", opening=opening)
 
 
-def _sole_best(voice: Voice, count: typed.Expression) -> Phrase | None:
-    """`exactly one player has the most chests`."""
+def _at_the_top(voice: Voice, count: typed.Expression, *, is_tie: bool) -> Phrase | None:
+    """`exactly one player has the most chests`, or `two or more players tie for` them."""
     listed = next(iter(operands(count, "count")), None)
     if isinstance(listed, typed.Name) and isinstance(listed.meaning, Local):
         key = key_of(listed.meaning.code)
@@ -89,6 +91,8 @@ def _sole_best(voice: Voice, count: typed.Expression) -> Phrase | None:
     if not (isinstance(listed, typed.Ranked) and listed.best_only and not listed.keys[1:]):
         return None
     best = lists.superlative(voice, listed.item, listed.keys[0])
+    if is_tie:
+        return clause(voice.items(listed.subject).several("two or more"), "tie", "for", best)
     return clause(voice.items(listed.subject).single("exactly one"), "have", best)
 
 

@@ -334,6 +334,10 @@ def _absence(voice: Voice, node: typed.Expression) -> Phrase:
     if isinstance(maker, typed.Choose) and not voice.usage.writers[key_of(maker.name.code)]:
         picked = voice.noun(node.type).single().but(abstract=True)
         return clause(voice.thing(maker.chooser), "have", "chosen", picked).but(denied=True)
+    if isinstance(node, typed.Field) and built_in(node) == "owner":
+        return clause(
+            voice.thing(node.subject), "have", noun("owner", determiner="no", abstract=True)
+        )
     phrase = voice.thing(node)
     if getattr(phrase, "one", "") == "result":
         return clause(THERE, "be", voice.noun(node.type).but(determiner="no such", abstract=True))
@@ -341,10 +345,10 @@ def _absence(voice: Voice, node: typed.Expression) -> Phrase:
     if not isinstance(thing, Thing):
         sort = voice.noun(node.type).but(determiner="no", abstract=True)
         return clause(
-            THERE, "be", sort, *(("on this side",) if phrase is YOU else ("that is", phrase))
+            THERE, "be", sort, *(("in your role",) if phrase is YOU else ("that is", phrase))
         )
     label = names.label_of(next(typed.uses(node))) if any(typed.uses(node)) else ""
     if thing.owner and label.split(" ")[-1] in verbs.PREPOSITIONS:
         nobody = "anybody" if node.type.base == "player" else "anything"
         return clause(thing.owner, "be", label, nobody).but(denied=True)
-    return having(thing.but(determiner="no", holder=thing.owner, abstract=True))
+    return having(thing.but(determiner="no", holder=thing.owner))

@@ -1,5 +1,7 @@
 """Decisions by what the player does, and the `forbid`s and `allow`s on them."""
 
+from itertools import takewhile
+
 from rulewright.codegen.english import lists, names, nouns, occasions
 from rulewright.codegen.english.noun_phrases import wording
 from rulewright.codegen.english.phrases import (
@@ -100,6 +102,9 @@ def taking(voice: Voice, chooser: Phrase, option: typed.Option) -> Clause:
 def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> Phrase:
     """The conditions come first. If `is_near`, the reader has just read of the decision."""
     decision, opening = node.decision, list[Phrase | str]()
+    run = takewhile(lambda line: isinstance(line, typed.Choose), _lines_before(voice, decision))
+    if pending := frozenset(line.span for line in run):
+        voice = voice.but(pending=pending, unknown={})
     verb = names.choosing_verb(decision) if isinstance(decision, typed.Choose) else ""
     if (
         isinstance(decision.chooser, typed.Name)
@@ -147,11 +152,16 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     return words(*opening, act.but(modal="may", denied=True), *closing)
 
 
-def as_it_stands(voice: Voice, decision: typed.Decision) -> Voice:
-    """For a test on a decision, in which a name made just before it gives way to its value."""
+def _lines_before(voice: Voice, decision: typed.Decision) -> list[tree.Node]:
+    """The nearest comes first."""
     block = voice.usage.home_of[decision.span].body
     at = next((at for at, line in enumerate(block) if line is decision), 0)
-    before = block[at - 1] if at else None
+    return list(reversed(block[:at]))
+
+
+def as_it_stands(voice: Voice, decision: typed.Decision) -> Voice:
+    """For a test on a decision, in which a name made just before it gives way to its value."""
+    before = next(iter(_lines_before(voice, decision)), None)
     if isinstance(before, typed.Let) and isinstance(before.value, typed.Field):
         is_told = key_of(before.name.code) in voice.names
         return voice if is_told else voice.knowing(before.name.code, voice.thing(before.value))

@@ -250,9 +250,9 @@ def extreme(inner: Voice, item: Phrase, key: typed.Expression, *, is_highest: bo
         return words("the", end, "value")
     is_tally = isinstance(value, Count) and not (value.rate or value.size)
     things = getattr(value, "things", None) if is_tally else names.in_a_purse(inner, key, value)
-    if things and things.holder is item:
+    if things and (things.holder is item or (is_tally and things.after and not things.owner)):
         most = "the most" if is_highest else "the least" if things.mass else "the fewest"
-        return unowned(things).several(most)
+        return (unowned(things) if things.holder is item else things).several(most)
     if isinstance(value, Thing):
         bare = value.but(owner=None) if value.owner is item else value
         return bare.but(before=(end, *bare.before), determiner="the")

@@ -217,7 +217,9 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         return None
     sort = voice.noun(name.code.type).but(plural=name.code.type.many)
     if verb := choosing_verb(maker):
-        later = sort.but(after=(verbs.participle(verb),))
+        later = sort.but(
+            after=(*("being",) * (maker.span in voice.pending), verbs.participle(verb))
+        )
     elif isinstance(home := usage.home_of[maker.span], typed.Step) and _has_rival(voice, maker):
         later = sort.but(after=_chosen_in(voice, maker, home))
     else:
@@ -232,6 +234,8 @@ def _chosen_in(voice: Voice, choice: typed.Choose, step: typed.Step) -> tuple[st
     deed = re.fullmatch(r"(\w+) an? (\w+)", title)
     is_where = isinstance(asking, str) and asking.startswith("Where ")
     if deed and is_where and voice.thing(choice.chooser) is YOU:
+        if choice.span in voice.pending:
+            return "where you are", verbs.gerund(deed[1].lower()), "the", deed[2]
         done = verbs.participle(deed[1].lower())
         return ("where you" if done.endswith("ed") else "where you have", done, "the", deed[2])
     return "chosen in", quoted(title)

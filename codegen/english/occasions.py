@@ -138,8 +138,13 @@ def introduced(voice: Voice, local: Local, tests: list[typed.Expression], name: 
     return entity
 
 
-def as_yours(voice: Voice, local: Local, entity: Entity) -> tuple[Voice, Entity]:
-    """`one of your ships`, where the rule speaks of its owner and nobody else is "you"."""
+def as_yours(
+    voice: Voice, local: Local, entity: Entity, tests: list[typed.Expression]
+) -> tuple[Voice, Entity]:
+    """`one of your ships`, where the rule speaks of its owner and nobody else is "you".
+
+    That says that it has an owner, so any of `tests` that asks for one is taken away.
+    """
     first = entity.first
     if key_of(local.code) not in voice.owned or YOU in (
         *voice.names.values(),
@@ -148,21 +153,36 @@ def as_yours(voice: Voice, local: Local, entity: Entity) -> tuple[Voice, Entity]
         return voice, entity
     if not isinstance(first, Thing) or first.determiner != "a" or first.owner:
         return voice, entity
+    tests[:] = [test for test in tests if not is_use(_asked_of(test, "is not"), local.code)]
     entity = entity.but(first=first.but(owner=YOU))
     return voice.but(people={**voice.people, (entity, "owner"): YOU}), entity
 
 
 def owned_in(*nodes: tree.Node) -> frozenset[Key]:
-    """The names of the pieces whose owners are spoken of."""
-    pieces: list[tree.Node] = []
-    for node in logic_of(*nodes):
-        if isinstance(node, typed.Field) and built_in(node) == "owner":
-            pieces.append(node.subject)
-        elif isinstance(node, typed.Call) and isinstance(node.meaning, typed.Define):
-            pieces += node.arguments * callees.owner_meant(node.meaning)
-    return frozenset(
-        key_of(x.code) for x in locals_in(*(p for p in pieces if isinstance(p, typed.Name)))
-    )
+    """The names of the pieces whose owners are spoken of, unless the rule allows for none."""
+    whens = (node.when for node in nodes if isinstance(node, typed.Trigger) and node.when)
+    required = {t.span for w in whens for t in typed.joined_by(w, "and") if sides(t, "is not")}
+    logic = [node for node in logic_of(*nodes) if isinstance(node, typed.Expression)]
+    doubted = [_asked_of(node, "is", "is not") for node in logic if node.span not in required]
+    return _keys(list(map(_owned, logic))) - _keys(doubted)
+
+
+def _keys(pieces: list[typed.Expression | None]) -> frozenset[Key]:
+    named = (piece for piece in pieces if isinstance(piece, typed.Name))
+    return frozenset(key_of(local.code) for local in locals_in(*named))
+
+
+def _owned(node: typed.Expression) -> typed.Expression | None:
+    """The piece that it is the owner of."""
+    if isinstance(node, typed.Call) and isinstance(node.meaning, typed.Define):
+        return node.arguments[0] if callees.owner_meant(node.meaning) else None
+    return node.subject if isinstance(node, typed.Field) and built_in(node) == "owner" else None
+
+
+def _asked_of(test: typed.Expression, *operators: str) -> typed.Expression | None:
+    """The piece whose owner it compares with `nothing`."""
+    pair = sides(test, *operators)
+    return _owned(pair[0]) if pair and built_in(pair[1]) == "nothing" else None
 
 
 def happening(
@@ -184,7 +204,7 @@ def happening(
             entity = introduced(voice, local, tests, callees.called(routine, local))
             is_owner_named = "owner" in (routine.label or "")
             voice, values[local.name] = (
-                (voice, entity) if is_owner_named else as_yours(voice, local, entity)
+                (voice, entity) if is_owner_named else as_yours(voice, local, entity, tests)
             )
             voice = voice.knowing(local.code, values[local.name])
     return voice, trial and _event(voice, routine, values, amounts)

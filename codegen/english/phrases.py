@@ -190,6 +190,7 @@ def noun(label: str, **features: Any) -> Thing:
 YOU = Entity(words("you"), person=True, plural=True)
 THERE = words("there", abstract=True)
 IT = words("it", abstract=True)
+DISTINCT = words("different")  # from one another, so it is not said of just any one of them
 
 
 def clause(subject: Phrase | None, verb: str, *rest: Part) -> Clause:

@@ -1,5 +1,7 @@
 """Capitals, quotes and full stops."""
 
+import re
+
 from rulewright.dsl import verbs
 
 _OPENERS = verbs.DETERMINERS | verbs.word_set("if you once in subtract")
@@ -22,6 +24,12 @@ def after_opening(opening: str, text: str) -> str:
     first = text.partition(" ")[0].lower()
     is_common = verbs.is_verb(first) or first in _OPENERS
     return f"{opening[:-1]}, {text[0].lower()}{text[1:]}" if is_common else f"{opening} {text}"
+
+
+def needs_indenting(opening: str, text: str) -> bool:
+    """Whether `text` has later sentences that, run on, would seem free of `opening`'s condition."""
+    condition = re.search(r"(?i)\b(if|unless|otherwise|on any other roll)\b[^.]*:$", opening)
+    return bool(condition and re.search(r"\.[”)]? \S", text))
 
 
 def sentence(text: str, ending: str = ".") -> str:

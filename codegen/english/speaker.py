@@ -32,6 +32,7 @@ from rulewright.dsl.inflection import indefinite
 _Case = Literal["subject", "object", "owner"]
 _PRONOUNS = {"subject": ("it", "they"), "object": ("it", "them"), "owner": ("its", "their")}
 _ONE_OF = {"a": "one", "no": "none", "every": "each"}
+_ANY_ONE = ("a", "any", "no", "at least one")
 _SHORT_OWNER = 3  # words; a longer one follows, after "of"
 
 
@@ -134,6 +135,8 @@ class Speaker:
             self._cast |= {phrase} if phrase.person or isinstance(phrase, Entity) else set()
             if case == "owner" and not phrase.person:
                 del self._latest[phrase.plural]  # "the board's order ... it" would be the order
+        elif isinstance(phrase, Entity) and not phrase.later.abstract:
+            self._latest.pop(phrase.person or phrase.plural, None)
         return text, plural
 
     def _pronoun(self, phrase: Phrase, case: _Case) -> bool | None:
@@ -144,7 +147,11 @@ class Speaker:
         if items and items[-1][0] is phrase:
             return phrase.person or items[-1][1].plural
         they = phrase.person or phrase.plural
-        if case == "owner" and phrase is self._subject:
+        nearest = self._latest.get(they, phrase)
+        is_hidden = (
+            isinstance(phrase, Entity) and nearest is not phrase and _is_like(phrase, nearest)
+        )
+        if case == "owner" and phrase is self._subject and not is_hidden:
             return they
         rivals = any((head.person or head.plural) == they for _, head in items)
         if phrase is not self._topic:
@@ -161,6 +168,8 @@ class Speaker:
         return self._noun(owner, "owner")[0]
 
     def _thing(self, thing: Thing) -> str:
+        if thing.determiner in _ANY_ONE or thing.before[:1] == ("first",):
+            thing = thing.but(before=tuple(x for x in thing.before if x is not phrases.DISTINCT))
         if thing.generic == thing.many and not (thing.tests or thing.after[2:] or thing.owner):
             if not thing.before and thing.determiner in ("the", "") and thing.plural:
                 return self._run((thing.after[1], *thing.aside))
@@ -259,7 +268,10 @@ class Speaker:
             plural = isinstance(clause.rest[0], Phrase) and clause.rest[0].plural
         if clause.subject.loose == phrases.OPEN_ENDED:
             subject = f"({subject})"
-        return self._run((subject, self._predicate(clause, plural)))
+        text = self._run((subject, self._predicate(clause, plural)))
+        if clause.subject is THERE and isinstance(new := clause.rest[0], Thing) and new.abstract:
+            self._latest.pop(new.person or new.plural, None)  # "there is a bid and it" is the bid
+        return text
 
     def _predicate(self, clause: Clause, plural: bool) -> str:
         outer, self._subject = self._subject, clause.subject

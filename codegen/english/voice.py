@@ -38,6 +38,7 @@ class Voice(ABC):
     replaced: typed.Step | typed.Routine | None = None  # by the `instead of` that it speaks for
     needs: frozenset[Key] = frozenset()  # the names that its trigger reads
     owned: frozenset[Key] = frozenset()  # those of them whose owners it speaks of
+    pending: frozenset[Span] = frozenset()  # choices that are made but not yet carried out
     looks_back: bool = False  # the names that it has not been told of were made earlier in play
     unknown: dict[Key, Phrase] = field(default_factory=dict)  # what those were called
     people: dict[tuple[Phrase | None, str], Phrase] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rulewright.codegen.english import nouns
 from rulewright.codegen.english.figures import placeholders, player_counts
 from rulewright.codegen.english.prose import notes_of, paragraphs
-from rulewright.codegen.english.punctuation import after_opening
+from rulewright.codegen.english.punctuation import after_opening, needs_indenting
 from rulewright.codegen.english.usage import built_in, logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line
@@ -111,7 +111,7 @@ def _run_on(line: Line) -> Line:
     if len(line.lines) != 1 or line.made == "prose" or not line.text.endswith(":"):
         return line
     only = _run_on(line.lines[0])
-    if only.title or not only.text:
+    if only.title or not only.text or needs_indenting(line.text, only.text):
         return line
     text = after_opening(line.text, only.text).replace(f"{line.text[:-1]},", line.text, 1)
     return replace(
