@@ -5,10 +5,13 @@ from collections.abc import Iterable, Mapping
 
 from rulewright.dsl.diagnostics import counts_in_words
 from rulewright.errors import UsageError
-from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.interpreter.game import QUICK_RETRACERS, Rules, compiled_game
 from rulewright.library import DiskLibrary
 from rulewright.storage import PathLike
+from rulewright.thinking import fast_retracer
 from rulewright.titles import title_of
+
+QUICK_RETRACERS.append(fast_retracer)
 
 
 def load(

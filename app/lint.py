@@ -6,6 +6,8 @@ from dataclasses import replace
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.proofreading import proofread
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words, in_reading_order
+from rulewright.dsl.graph.model import Graph
+from rulewright.dsl.graph.quiet_answers import unshown_answers
 from rulewright.interpreter.examples import ExampleResult, run_examples
 from rulewright.interpreter.game import Rules, compiled_game
 
@@ -18,7 +20,8 @@ def lint(rules: Rules, counts: Sequence[int]) -> tuple[Diagnostic, ...]:
         if faults
         else proofread(Figures(compiled_game(rules), None if counts[1:] else counts[0]))
     )
-    return in_reading_order([*faults, *_example_faults(rules), *rules.warnings, *advice])
+    quiet = () if faults else _quiet_secrets(compiled_game(rules).graph(counts[-1]))
+    return in_reading_order([*faults, *_example_faults(rules), *rules.warnings, *advice, *quiet])
 
 
 def how_to_mend(result: ExampleResult) -> str:
@@ -27,6 +30,14 @@ def how_to_mend(result: ExampleResult) -> str:
         f"without it.\nIf that is on purpose, write `remove example {result.name}` in "
         f"`{result.broken_by}`,\nor `replace example {result.name}:` with what now happens."
     )
+
+
+def _quiet_secrets(graph: Graph) -> Iterator[Diagnostic]:
+    kept = (graph.nodes[at] for at, is_kept in unshown_answers(graph).items() if is_kept)
+    for name, span in {q.name: q.span for node in kept for q in node.footprint().questions}.items():
+        message = f"Another player is asked before anything shows the answer to `{name}`."
+        hint = "`quietly` only leaves out a line of the log. For a secret, write `secretly`."
+        yield Diagnostic("quiet-secret", message, span, hint, severity="warning")
 
 
 def _lowering_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:

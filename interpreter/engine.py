@@ -9,7 +9,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, RecordLayout, Tally
+from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, RecordLayout
 
 Poll = Callable[[], None]
 """It is called often, and stops play by raising."""
@@ -57,26 +57,6 @@ class Engine(ABC):
 
     @abstractmethod
     def outcome(self) -> Outcome: ...
-
-    @abstractmethod
-    def sample(self, seat: int, seed: int) -> "array[int]":
-        """A position that the seat cannot tell from this one."""
-
-    @abstractmethod
-    def playouts(
-        self,
-        seat: int,
-        options: Sequence[int],
-        worlds: range,
-        seed: int,
-        horizon: int | None = None,
-        lowest_wins: bool = False,
-    ) -> list[Tally]:
-        """Try each of these options in each sampled world, and play on at random.
-
-        World n depends only on `seed`, n and what the seat knows, so rounds can be added up. Play
-        stops `horizon` decisions after this one, and then the best score wins.
-        """
 
     def random_game(self, seed: int, poll: Poll = lambda: None) -> Outcome:
         """The game that `random` bots play with that seed."""

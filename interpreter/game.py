@@ -5,17 +5,17 @@ what lies behind them through `compiled_game` and `game_state`.
 """
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, series
 from rulewright.dsl.graph.expressions import Op
-from rulewright.dsl.graph.model import STATUS, Status
+from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.variants.loading import Library
-from rulewright.interpreter import prompts, sampling
+from rulewright.interpreter import prompts
 from rulewright.interpreter.chance import ChanceSource
 from rulewright.interpreter.game_state import GameState, Start
 from rulewright.interpreter.machine import Executable, Machine
@@ -23,9 +23,14 @@ from rulewright.interpreter.naming import Naming
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tabletop import WORK
+from rulewright.interpreter.worlds.retracing import ReferenceRetracer, Retracer
 
 if TYPE_CHECKING:
     from rulewright.interpreter.views import View
+
+QUICK_RETRACERS: list[Callable[["Rules", int], Retracer | None]] = []
+"""A layer above puts the fast engine's here. It gives the same samples, only sooner."""
+_SMALL_HISTORY = 100  # pieces times decisions; up to this, compiling would cost more than it saves
 
 
 class Rules:
@@ -271,8 +276,14 @@ class Game:
         """A game that `player` cannot tell from this one, with all else dealt afresh."""
         if not self._viewer(player):
             raise ValueError("A sample is for one seat, numbered from 1.")
-        machine = sampling.sample(self._state.machine, player, random.Random(seed))
-        return Game(self._rules, self._state.as_sample(machine, player))
+        state, retracer = self._state, None
+        if (
+            max(len(state.machine.table.kinds), 5) * (state.machine.memory[DECISIONS] + 1)
+            > _SMALL_HISTORY
+        ):
+            retracer = next((make(self._rules, self.players) for make in QUICK_RETRACERS), None)
+        retracer = retracer or ReferenceRetracer(state.start.executable)
+        return Game(self._rules, state.sample(player, random.Random(seed), retracer))
 
     def copy(self) -> "Game":
         return Game(self._rules, self._state.copy())

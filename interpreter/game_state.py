@@ -1,18 +1,25 @@
 """A position with the history that led to it. `Game` is the public face of this."""
 
-from collections.abc import Callable, Mapping
+import random
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from threading import Lock
 
 from rulewright.dsl.graph.model import POSITION
 from rulewright.interpreter import prompts
-from rulewright.interpreter.chance import ChanceSource
+from rulewright.interpreter.chance import ChanceSource, seed_generator
 from rulewright.interpreter.history import HistoryEntry, Replayer, since
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.narrator import LogEntry, Narrator
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tracing import Secrets, Tracer
+from rulewright.interpreter.worlds.chronicle import Chronicle
+from rulewright.interpreter.worlds.retracing import Retracer
+from rulewright.interpreter.worlds.sampling import NoOtherWorld, Sampler
+from rulewright.interpreter.worlds.script import Events
+from rulewright.interpreter.worlds.sight import has_secrets
 
 _TRACING = Lock()  # copies of a game share a tracer, and may be used on different threads
 
@@ -31,6 +38,7 @@ class Start:
     seed: int | None
     logs: Mapping[int | None, tuple[LogEntry, ...]] = field(default_factory=dict)
     secrets: Callable[[], Secrets] = dict
+    past: Sequence[Events] | None = None
 
     def begin(self, chance: ChanceSource | None) -> "GameState":
         """Set up, and run to the first decision."""
@@ -65,6 +73,8 @@ class GameState:
         self.offers = machine.offers()
         self._tracing = tracing
         self._narrations: dict[int | None, tuple[Replayer, Narrator]] = {}
+        self._chronicle: Chronicle | None = None
+        self._samplers: dict[tuple[int, type], Sampler] = {}
 
     @property
     def history(self) -> list[HistoryEntry]:
@@ -118,12 +128,32 @@ class GameState:
         machine = Machine(self.start.executable, self.machine.words(), self.machine.source)
         return GameState(self.start, machine, self.latest, self._tracing)
 
-    def as_sample(self, machine: Machine, seat: int) -> "GameState":
-        """The state at a position that either engine has sampled from this one for a seat."""
+    def sampler(self, seat: int, retracer: Retracer) -> Sampler:
+        """It is kept while play goes forward, so that it need only take in what is new."""
+        start, key = self.start, (seat, type(retracer))
+        if not (self._chronicle and self._chronicle.catch_up(self.latest)):
+            self._chronicle, self._samplers = (
+                Chronicle(start.executable, start.words, start.past),
+                {},
+            )
+            self._chronicle.catch_up(self.latest)
+        if key not in self._samplers:
+            self._samplers[key] = Sampler(self._chronicle, seat, retracer)
+        return self._samplers[key]
+
+    def sample(self, seat: int, rng: random.Random, retracer: Retracer) -> "GameState":
+        executable, words, past = self.start.executable, self.machine.words(), None
+        if has_secrets(executable.graph):
+            course, is_fair = self.sampler(seat, retracer).sample(rng)
+            words, past = course.position.tolist(), course.steps
+            if not is_fair:
+                message = f"No other history was found that shows seat {seat} the same game."
+                warnings.warn(f"{message} This sample starts from the real one.", NoOtherWorld, 3)
+        seed_generator(words, rng.getrandbits(64))
         logs: dict[int | None, tuple[LogEntry, ...]] = {s: tuple(self.log(s)) for s in (0, seat)}
         secrets = cache(partial(self.start.secrets_at, self.latest))
-        start = Start(machine.executable, machine.words(), self.start.names, None, logs, secrets)
-        return GameState(start, machine, HistoryEntry(None, 0, "", "", ()))
+        start = Start(executable, words, self.start.names, None, logs, secrets, past)
+        return GameState(start, Machine(executable, words), HistoryEntry(None, 0, "", "", ()))
 
     def machine_at(self, entry: HistoryEntry) -> Machine:
         return self.machine if entry is self.latest else self._replayed(entry)

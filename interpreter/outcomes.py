@@ -1,7 +1,7 @@
-"""What either engine reports of games and playouts."""
+"""What either engine reports of games."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
@@ -34,24 +34,6 @@ class Outcome:
     measures: dict[str, int | None]
     reached: dict[tuple[str, str], int]
     turns: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Tally:
-    """Sums over the playouts of one option.
-
-    A shared win counts in part. `margin` is the seat's score less the best of any other side's.
-    Those that were `cut` short were judged on score. `faults` bring no win and no margin.
-    """
-
-    played: int = 0
-    wins: float = 0
-    margin: int = 0
-    cut: int = 0
-    faults: int = 0
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
 
 def share_of_win(winners: int, seat: int, sides: Sequence[int]) -> float:

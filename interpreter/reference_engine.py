@@ -1,21 +1,17 @@
 """The interpreter as an `Engine`."""
 
-import random
 from array import array
 from collections import Counter
 from collections.abc import Sequence
 
-from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter import sampling
-from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.engine import Engine, Pending
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.outcomes import STANDINGS, Outcome, Tally, share_of_win
+from rulewright.interpreter.outcomes import STANDINGS, Outcome
 
 
 class ReferenceEngine(Engine):
@@ -64,31 +60,6 @@ class ReferenceEngine(Engine):
             turns=tuple(counts.turns),
         )
 
-    def sample(self, seat: int, seed: int) -> "array[int]":
-        return sampling.sample(self._machine, seat, random.Random(seed)).image()
-
-    def playouts(
-        self,
-        seat: int,
-        options: Sequence[int],
-        worlds: range,
-        seed: int,
-        horizon: int | None = None,
-        lowest_wins: bool = False,
-    ) -> list[Tally]:
-        tallies = [Tally() for _ in options]
-        for number in worlds:
-            own_seed = random.Random(f"{seed} {number}").getrandbits(64)
-            world = self.sample(seat, own_seed).tolist()
-            for at, option in enumerate(options):
-                machine, stream = Machine(self.executable, world), RandomStream(own_seed)
-                try:
-                    _play_on(machine, seat, option, stream, horizon)
-                    tallies[at] += _judged(machine, seat, lowest_wins)
-                except RulesError:
-                    tallies[at] += Tally(played=1, faults=1)
-        return tallies
-
     def _look(self) -> None:
         staged = isinstance(self._machine.node, nodes.Stage)
         self._offers = [] if staged else self._machine.offers()
@@ -124,23 +95,3 @@ class _Counts(Listener[Machine]):
         if not self._turn_taker and offer.seat != self._last_seat:
             self.turns[offer.seat - 1] += 1
         self._last_seat = offer.seat
-
-
-def _play_on(
-    machine: Machine, seat: int, option: int, stream: RandomStream, horizon: int | None
-) -> None:
-    machine.answer(next(offer for offer in machine.offers() if offer.seat == seat), option)
-    made = 0
-    while made != horizon and (offers := machine.offers()):
-        machine.answer(offers[0], stream.pick(len(offers[0].names)))
-        made += 1
-
-
-def _judged(machine: Machine, seat: int, lowest_wins: bool) -> Tally:
-    graph, cut = machine.executable.graph, machine.memory[STATUS] != Status.FINISHED
-    scores = [-score if lowest_wins else score for score in machine.by_seat("$score")]
-    rivals = [score for at, score in enumerate(scores, 1) if not graph.sides[seat] >> at & 1]
-    leaders = [at for at, score in enumerate(scores, 1) if score == max(scores)]
-    winners = ([] if graph.together else leaders) if cut else machine.winners()
-    wins = share_of_win(sum(1 << winner for winner in winners), seat, graph.sides)
-    return Tally(1, wins, scores[seat - 1] - max(rivals, default=0), int(cut))

@@ -4,16 +4,11 @@ Sets of seats are bit masks, as in `model.SEEN`: bit n is seat n, and bit 0 mean
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
-from rulewright.dsl import limits
 from rulewright.dsl.graph import model
-from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import FACE_UP, Graph, Variable
-from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.dsl.lowering.simplify import constant_items
 
 Memory = list[Any]
 """The state's words, the temporaries of expressions, the `WORK` count, and the owning `Machine`."""
@@ -77,12 +72,6 @@ class Tabletop:
         """The states or zones of a kind, of `Player`, or of the game itself (`""`)."""
         return self._members.get((holder, role), [])
 
-    def on_face(self, kind: str) -> list[Variable]:
-        """What a sample swaps with a piece's face: its states, and who has been shown each."""
-        states, variables = self.members(kind, "state"), self.graph.variables
-        shown = (variables.get(model.SHOWN + state.name) for state in states)
-        return [*states, *filter(None, shown)]
-
     def address(self, variable: Variable, holder: int = 0) -> int:
         slot = self.slots[variable.name]
         return slot.origin + holder * slot.stride
@@ -131,17 +120,6 @@ class Tabletop:
             for each in read_list(m, zone) if moving and zone not in self.numbered else [piece]:
                 at = slot.origin + each * slot.stride
                 m[at : at + slot.stride] = [0] * slot.stride
-
-    @cached_property
-    def draws(self) -> dict[str, Sequence[int]]:
-        """The values of the secret number states that a plain roll or a secret answer sets."""
-        found: dict[str, Sequence[int]] = {}
-        for node in self.graph.nodes:
-            for write in node.footprint().writes:
-                if self.graph.variables[write.name].is_secret_state:
-                    values = _on_offer(write.value) if write.picked else _faces(write.value)
-                    found |= {write.name: values} if values else {}
-        return found
 
     def followers(self, m: Memory, piece: int) -> int:
         """The seats that can tell a piece's face when a rule points at it.
@@ -224,17 +202,3 @@ class Tabletop:
                 lost = surprised & marks if twins else 0
                 m[seen + other] = marks & ~(blind | lost)
                 surprised &= ~lost
-
-
-def _faces(die: Expr) -> Sequence[int]:
-    is_plain = die.op is Op.ROLL and die.args[0].op is Op.CONST
-    fits = is_plain and die.args[0].value <= limits.LIST_LENGTH
-    return range(1, die.args[0].value + 1) if fits else ()
-
-
-def _on_offer(options: Expr) -> Sequence[int]:
-    """As far as that is known before play: of `1 to purse`, only the 1."""
-    while options.op.origin is Origin.SUBLIST:
-        options = options.args[0]
-    lowest = (arg.value for arg in options.args[:1] if arg.op is Op.CONST)
-    return constant_items(options) or list(lowest if options.op is Op.RANGE else ())

@@ -11,6 +11,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import POSITION, SHOWN, STATUS
+from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.tabletop import WORK
@@ -52,7 +53,7 @@ class Tracer(Machine):
             position = following
 
     def note_pause(self) -> None:
-        """An open decision tells its chooser what the options are, and the end tells who won."""
+        """An open decision tells its chooser its options and labels, and the end tells who won."""
         if self.memory[STATUS]:
             self._tell(self._audience(self.executable.graph.functions["$winners"].body))
         for offer in self.offers():
@@ -61,6 +62,12 @@ class Tracer(Machine):
             self._tell(self._audience(question.chooser))
             for shown in filter(None, (question.options, question.prompt, question.most)):
                 self._tell(self._audience(shown), 1 << offer.seat)
+            for group in offer.groups:
+                if label := question.declined_label if group[0] == NOTHING else question.label:
+                    if question.label:
+                        item = self.executable.evaluator.temporary(question.label_item)
+                        self.memory[item] = group[0]
+                    self._tell(self._audience(label), 1 << offer.seat)
 
     def _passed(self, node: nodes.Node) -> Mapping[int, int | None]:
         """What a call or a return is about to put in a frame.

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import tempfile
 from contextlib import suppress
 
 # Tests start many processes, and each would otherwise compile the whole package again.
@@ -21,6 +22,11 @@ with suppress(ImportError, AttributeError):
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 gc.disable()
+
+# Bots in play use whatever network is in the cache, so tests keep their own, which workers inherit.
+if "RULEWRIGHT_TEST_CACHE" not in os.environ:
+    _cache = tempfile.TemporaryDirectory(prefix="rulewright-cache-")
+    os.environ["RULEWRIGHT_TEST_CACHE"] = os.environ["XDG_CACHE_HOME"] = _cache.name
 
 
 def pytest_runtest_logfinish():

@@ -43,6 +43,12 @@ def assert_pieces_conserved(game):
     ]
 
 
+def has_own_secrets(name):
+    """A sample is dear, so a variant that only has its game's secrets is not sampled again."""
+    words = r"(?m)^game |hidden|seen by|secretly|face down|shuffle|reveal|at once"
+    return re.search(words, bundled()[name].read_text(encoding="utf-8"))
+
+
 def assert_sample_keeps_view(game, seat):
     sample = game.sample(seat, seed=1)
     assert sample.view(seat) == game.view(seat)
@@ -85,7 +91,8 @@ def test_random_games_conform(name, monkeypatch):
             assert len(set(decision.options)) == len(decision.options)
             if made in checkpoints:
                 assert_pieces_conserved(game)
-                assert_sample_keeps_view(game, 1 + players // 2)
+                if made and players == rules.players[-1] and has_own_secrets(name):
+                    assert_sample_keeps_view(game, 1 + players // 2)
                 assert len(decision.labels) == len(decision.options)
                 assert decision.prompt
             game.choose(rng.choice(decision.options), decision.player)

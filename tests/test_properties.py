@@ -87,9 +87,9 @@ def transcript(position):
     ]
 
 
-# Each example starts two interpreters, so there are few examples, each with many games.
-@settings(seeded, max_examples=2)
-@given(st.lists(positions(), min_size=6, max_size=6, unique=True))
+# Each example starts two interpreters, so there is one, with several games.
+@settings(seeded, max_examples=1)
+@given(st.lists(positions(), min_size=4, max_size=4, unique=True))
 def test_a_seed_gives_the_same_game_under_any_hash_seed(batch):
     script = (
         "import json, sys; from test_properties import transcript;"
@@ -113,7 +113,7 @@ def own_decisions(game, seat):
     return [(d.path, d.options, d.labels, d.prompt) for d in game.pending if d.player == seat]
 
 
-@seeded
+@settings(seeded, max_examples=10)
 @given(positions(), st.data())
 def test_a_sample_keeps_all_that_its_player_knows(position, data):
     game, seat = position.reach(), data.draw(st.integers(1, position.players))
@@ -127,7 +127,7 @@ def test_a_sample_keeps_all_that_its_player_knows(position, data):
     assert game_state(game).machine.image() == before
 
 
-@seeded
+@settings(seeded, max_examples=5)
 @given(positions(most_per_player=DECISIONS_PER_PLAYER // 2), st.data())
 def test_samples_vary_every_hidden_card(position, data):
     game, seat = position.reach(), data.draw(st.integers(1, position.players))

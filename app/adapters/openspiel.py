@@ -1,12 +1,13 @@
 """Any ruleset as an OpenSpiel game. Importing this registers the game `rulewright`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote
 
 from rulewright.adapters.extras import needing
 from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.worlds.sight import has_secrets
 
 with needing("openspiel"):
     import numpy as np
@@ -17,6 +18,7 @@ from rulewright.adapters.actions import NUMBERS, SPARES, Actions
 from rulewright.adapters.episode import payoff_named
 from rulewright.adapters.game_tree import Chance, Position, Settled, opening
 from rulewright.adapters.observations import Observations
+from rulewright.adapters.resampling import resampled
 from rulewright.api import load
 from rulewright.dsl import limits
 from rulewright.dsl.graph.model import Graph
@@ -86,7 +88,7 @@ class RulewrightGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0 if zero_sum else None,
             max_game_length=graph.decision_limit,
         )
-        chance, secrets = survey.has_chance(graph), survey.has_secrets(graph)
+        chance, secrets = survey.has_chance(graph), has_secrets(graph)
         super().__init__(_game_type(chance, secrets, zero_sum), info, given)
 
     @cached_property
@@ -118,6 +120,7 @@ class _Held:
 
     def __init__(self, position: Position | None = None) -> None:
         self.position = position
+        self.next: Position | None = None
 
     def __deepcopy__(self, _memo: object) -> "_Held":
         return _Held(self.position)
@@ -165,12 +168,31 @@ class _State(pyspiel.State):  # type: ignore[misc]
             return list(self.get_game().payoff(position.episode.game))
         return [0.0] * int(self.num_players())
 
+    def resample_from_infostate(self, player: int, probability: Callable[[], float]) -> "_State":
+        """For the player to act: a state with the same information, and all else drawn afresh."""
+        owner, real = self.get_game(), self.position
+        if not isinstance(real, Settled) or real.episode.seat != player + 1:
+            raise ValueError(f"Only the player to act can be resampled for, and {player} is not.")
+        if not has_secrets(compiled_game(owner.rules).graph(owner.num_players())):
+            clone: _State = self.clone()
+            return clone
+        state = _State(owner)
+        for action, position in resampled(owner.root, real, player + 1, int(probability() * 2**53)):
+            state.follow(action, position)
+        return state
+
+    def follow(self, action: int, position: Position) -> None:
+        """Apply an action whose result is known."""
+        self._held.next = position
+        self.apply_action(action)
+
     def _legal_actions(self, _player: int) -> list[int]:
         position = self.position
         return position.actions if isinstance(position, Chance) else list(position.episode.menu)
 
     def _apply_action(self, action: int) -> None:
-        self._held.position = self.position.after(action)
+        held = self._held
+        held.position, held.next = held.next or self.position.after(action), None
 
     def _action_to_string(self, player: int, action: int) -> str:
         position = self.position

@@ -7,6 +7,7 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.operations import Origin
 from rulewright.dsl.graph.types import NOTHING, Type
+from rulewright.interpreter.worlds.sight import has_secrets
 
 _WIDEST_RANGE = 10_000
 
@@ -15,11 +16,6 @@ def dice(graph: Graph) -> list[Expr]:
     """The number of sides of each `roll`."""
     parts = (part for node in graph.nodes for expr in node.expressions() for part in expr.walk())
     return [part.args[0] for part in parts if part.op.rolls]
-
-
-def has_secrets(graph: Graph) -> bool:
-    hides = any(variable.is_secret for variable in graph.variables.values())
-    return hides or any(node.footprint().conceals for node in graph.nodes)
 
 
 def has_chance(graph: Graph) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rulewright.bots import random_bot, search
+from rulewright.bots import random_bot, search, trained_bot
 from rulewright.bots.imported import imported, is_import_path
 from rulewright.bots.situation import BotError, BotMaker
 from rulewright.bots.strategy_bot import Follower
@@ -13,6 +13,7 @@ from rulewright.interpreter.game import Rules, compiled_game
 BOTS: dict[str, Callable[[str], BotMaker]] = {
     "random": random_bot.configured,
     "search": search.configured,
+    "trained": trained_bot.configured,
 }
 """Each takes the text after the colon, and raises `ValueError` if that makes no sense to it."""
 

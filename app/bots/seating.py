@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from rulewright.bots.engines import FAST
+from rulewright.bots.insight import Insight
+from rulewright.bots.mind import Mind, Progress, mind_in_play
 from rulewright.bots.random_bot import RandomBot
-from rulewright.bots.search_worlds import TrialEngine, Worlds
+from rulewright.bots.search import Searcher
 from rulewright.bots.situation import Bot, BotMaker, Situation
+from rulewright.bots.trained_bot import Trained
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.game import Decision, Game, Rules, compiled_game, game_state
 
@@ -44,10 +47,10 @@ def seated(makers: Sequence[BotMaker], seed: int) -> list[Bot]:
     return bots
 
 
-def ask(bot: Bot, game: Game, decision: Decision, trials: TrialEngine | None = None) -> str:
-    """`trials` is where the search bot plays its trials: by default, in a new fast engine."""
+def ask(bot: Bot, game: Game, decision: Decision, mind: Mind | None = None) -> str:
+    """With no `mind`, the bots that think use what training there is, and wait for none."""
     seat, state = decision.player, game_state(game)
-    trials = trials or TrialEngine(state.start.executable, FAST)
+    mind = mind or mind_in_play(game.rules, game.players)
     offer = next(offer for offer in state.offers if offer.seat == seat)
     return bot.choose(
         Situation(
@@ -56,16 +59,33 @@ def ask(bot: Bot, game: Game, decision: Decision, trials: TrialEngine | None = N
             decision.options,
             lambda: game.view(seat),
             lambda seed: game.sample(seat, seed),
-            lambda: Worlds(trials, state.machine.image(), seat),
+            Insight(mind, state, seat),
             lambda strategy: state.machine.advised(offer, strategy).names,
         )
     )
 
 
-def play_out(game: Game, makers: Sequence[BotMaker], engine: str = FAST) -> None:
-    """Play to the end, with one maker for each seat. The game's seed decides every answer."""
+def prepare(mind: Mind, makers: Sequence[BotMaker], progress: Progress) -> None:
+    """Train whatever these bots need, unless that is done."""
+    thinking = (Trained, Searcher) if mind.engine_name == FAST else (Trained,)
+    for stage in sorted({make.stage for make in makers if isinstance(make, thinking)})[::-1]:
+        mind.engine(stage, progress)
+
+
+def play_out(
+    game: Game,
+    makers: Sequence[BotMaker],
+    engine: str = FAST,
+    training: Progress = lambda _done: None,
+) -> int:
+    """Play to the end, with one maker for each seat. The game's seed decides every answer.
+
+    Gives how many decisions `search` made blind.
+    """
     bots = seated(makers, game.seed or 0)
-    trials = TrialEngine(game_state(game).start.executable, engine)
+    mind = Mind(game.rules, game.players, engine)
+    prepare(mind, makers, training)
     while not game.over:
         decision = game.decision
-        game.choose(ask(bots[decision.player - 1], game, decision, trials))
+        game.choose(ask(bots[decision.player - 1], game, decision, mind))
+    return mind.blind_decisions

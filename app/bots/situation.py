@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from rulewright.bots.search_worlds import Worlds
+from rulewright.bots.insight import Insight
 from rulewright.interpreter.game import Game
 from rulewright.interpreter.views import View
 
@@ -23,13 +23,13 @@ class Situation:
     options: tuple[str, ...]
     view: Callable[[], View]
     sample: Callable[[int], Game]
-    _worlds: Callable[[], Worlds] = field(repr=False)
+    _insight: Insight = field(repr=False)
     _preferred: Callable[[str], tuple[str, ...]] = field(repr=False)
 
 
-def worlds_of(situation: Situation) -> Worlds:
-    """For the search bot. It is no part of what users' bots are promised."""
-    return situation._worlds()  # noqa: SLF001
+def insight_of(situation: Situation) -> Insight:
+    """For the built-in bots. It is no part of what users' bots are promised."""
+    return situation._insight  # noqa: SLF001
 
 
 def preferred_by(situation: Situation, strategy: str) -> tuple[str, ...]:

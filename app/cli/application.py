@@ -19,6 +19,7 @@ COMMANDS = {
     "replay": "replay:replay",
     "simulate": "simulate:simulate",
     "compare": "simulate:compare",
+    "train": "train:train",
     "print": "printing:print_sheet",
     "graph": "printing:graph",
     "fmt": "fmt:fmt",

@@ -7,14 +7,17 @@ import typer
 
 from rulewright.bots import maker_of, play_out, seating_of
 from rulewright.bots.engines import FAST
+from rulewright.bots.search import blind_decisions
 from rulewright.cli.loading import load_rules
 from rulewright.cli.options import GameName, Json, Players, Set, With
 from rulewright.cli.outcome import Seat, Trace, reproducible, require_seat, say_log, say_outcome
 from rulewright.cli.saves import require_writable
 from rulewright.cli.seats import Bots, Engine, Names, Seed, listed, seats_wanted
+from rulewright.cli.train import training_bar
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.play.seats import seat_names
 from rulewright.storage import save
+from rulewright.terminal.streams import complain
 from rulewright.titles import command_line
 
 
@@ -48,11 +51,14 @@ def run(
     try:
         played = rules.new_game(players, seed, names=named)
         try:
-            play_out(played, makers, engine)
+            with training_bar() as training:
+                blind = play_out(played, makers, engine, training)
         finally:
             if save_to is not None:
                 save(played, save_to, bots=seating)
         say_outcome(played, seating, seat, as_json=as_json, trace=trace)
+        if blind:
+            complain(blind_decisions(blind))
     except RulesError as error:
         if played and not played.over and not as_json:
             say_log(played, seat, trace=trace)

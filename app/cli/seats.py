@@ -23,7 +23,7 @@ Bots = Annotated[
     typer.Option(
         "--bots",
         metavar="BOT,...",
-        help="Each seat's bot: random, search, search:200, a strategy of the rules, or "
+        help="Each seat's bot: random, trained, search, search:200, a strategy of the rules, or "
         "module:Name. The last fills the rest.",
     ),
 ]

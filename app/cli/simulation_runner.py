@@ -40,8 +40,8 @@ def run_and_report(base: Rules | None, rules: Rules, asked: Mapping[str, Any]) -
     files = list(dict.fromkeys(map(Path, asked["outputs"] or ())))
     sheet = _checked(files)
     with _streamed(sheet) if sheet else nullcontext() as rows:
-        with _interruptible() as cancel, _progress_bar() as progress:
-            hooks = Options(csv=rows, cancel=cancel, progress=progress)
+        with _interruptible() as cancel, _progress_bar() as (progress, training):
+            hooks = Options(csv=rows, cancel=cancel, progress=progress, training=training)
             report, failure = _played(base, rules, asked, hooks)
         if not report.trial.games:
             complain("Play was stopped before any game had ended.")
@@ -176,12 +176,18 @@ def _interruptible() -> Iterator[Callable[[], bool]]:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+def _progress_bar() -> Iterator[tuple[Callable[[int, int], None], Callable[[float], None]]]:
     console = Console(stderr=True)
-    counts = TextColumn("{task.completed:,} of {task.total:,} games")
-    columns = (BarColumn(), counts, TimeRemainingColumn(), TextColumn("Ctrl-C stops and reports"))
+    doing, keys = TextColumn("{task.description}"), TextColumn("Ctrl-C stops and reports")
+    columns = (BarColumn(), doing, TimeRemainingColumn(), keys)
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("", total=0, visible=False)
-        yield lambda played, games: bar.update(task, completed=played, total=games, visible=True)
+        playing = bar.add_task("", total=0, visible=False)
+        learning = bar.add_task("The bots are learning the game", total=1, visible=False)
+
+        def played(games: int, wanted: int) -> None:
+            words = f"{games:,} of {wanted:,} games"
+            bar.update(playing, completed=games, total=wanted, description=words, visible=True)
+
+        yield played, lambda done: bar.update(learning, completed=done, visible=done < 1)

@@ -35,6 +35,7 @@ def simulation(trial: Trial, arm: Arm, tally: Tally, faults: Mapping[int, str]) 
         variants=rules.variants,
         settings=rules.settings(trial.players),
         notices=tuple(notices),
+        blind_decisions=tally.blind_decisions,
         finished=tally.finished,
         failed=tally.failed.count,
         unfinished=tally.unfinished.count,

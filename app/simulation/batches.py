@@ -79,10 +79,14 @@ class Batch:
 
 def play_batch(job: Job, seeds: range, poll: Callable[[], None] = lambda: None) -> Batch:
     prepared = arenas(job)
+    for arena, _ in prepared:
+        arena.prepare(lambda _done: poll())
     start, played = time.monotonic(), []
     for arena, figures in prepared:
+        arena.mind.blind_decisions = 0
         records = arena.play(seeds, poll)
-        played.append(Played(seeds, records, columns_of(figures, records, arena.sides)))
+        columns = columns_of(figures, records, arena.sides)
+        played.append(Played(seeds, records, columns, arena.mind.blind_decisions))
     tallies = [games.tally(played[0] if at else None) for at, games in enumerate(played)]
     rows = ""
     if job.columns:

@@ -82,6 +82,7 @@ class SimulationData(ReportData):
     """Games under one ruleset. `figures` is by key, such as `wins.1`, `margin` or `step.turn.draw`.
 
     `setbacks` has the first thousand games that failed, and the first thousand left unfinished.
+    `blind_decisions` counts those for which `search` found no world to look ahead in.
     """
 
     trial: Trial
@@ -97,6 +98,7 @@ class SimulationData(ReportData):
     figures: dict[str, Estimate]
     histograms: dict[str, Counter[int]]
     setbacks: tuple[Setback, ...]
+    blind_decisions: int = 0
 
     @property
     def win_rates(self) -> list[float]:

@@ -44,6 +44,8 @@ class Options(TypedDict, total=False):
     """Gets a row for each game as it is played. Open it with `newline=""`."""
     progress: Callable[[int, int], object] | None
     """Called with the games played and the games wanted, at the start and after each batch."""
+    training: Callable[[float], object] | None
+    """Called with the part that is done, from 0 to 1, while bots learn each ruleset."""
     cancel: Callable[[], object] | None
     """Asked often. Once it gives true, play stops and the games so far are reported."""
 
@@ -61,9 +63,10 @@ def run(
     cluster: str | None = None,
     csv: TextIO | None = None,
     progress: Callable[[int, int], object] | None = None,
+    training: Callable[[float], object] | None = None,
     cancel: Callable[[], object] | None = None,
 ) -> _Report:
-    """Both callbacks are called in the caller's thread."""
+    """The callbacks are called in the caller's thread."""
     _require_between("The number of games", games, MOST_GAMES)
     _require_between("The number of jobs", 1 if jobs is None else jobs, MOST_JOBS)
     job = _job(rulesets, _seating(rulesets, bots, players), engine, with_rows=csv is not None)
@@ -78,11 +81,19 @@ def run(
         if cancel and cancel():
             raise Cancelled
 
+    def trained(done: float) -> None:
+        poll()
+        if training:
+            training(done)
+
     if csv:
         csv.write(spreadsheet.header(job.columns))
     if progress:
         progress(0, games)
     try:
+        # Workers on this machine then find the networks in the cache.
+        for arena, _ in arenas(job) if cluster is None else ():
+            arena.prepare(trained)
         with closing(schedule.batches(job, seeds_of(seed, games), jobs, cluster, poll)) as batches:
             for batch in batches:
                 for tally, more in zip(tallies, batch.tallies, strict=True):

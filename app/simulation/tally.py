@@ -36,6 +36,7 @@ class Tally:
     """The games of one ruleset. `pairs` sets them against the base's, where both finished."""
 
     games: int = 0
+    blind_decisions: int = 0
     failed: Setbacks = field(default_factory=Setbacks)
     unfinished: Setbacks = field(default_factory=Setbacks)
     moments: dict[str, Moments] = field(default_factory=dict)
@@ -48,6 +49,7 @@ class Tally:
 
     def absorb(self, later: "Tally") -> None:
         self.games += later.games
+        self.blind_decisions += later.blind_decisions
         self.failed.absorb(later.failed)
         self.unfinished.absorb(later.unfinished)
         for key, moments in later.moments.items():
@@ -65,12 +67,14 @@ class Played:
     seeds: range
     records: OutcomeColumns
     columns: Columns
+    blind_decisions: int = 0
 
     def tally(self, base: "Played | None") -> Tally:
         finished = self.finished_games()
         kept = {key: _only(self.having(key, finished), c) for key, c in self.columns.items()}
         tally = Tally(
             len(self.seeds),
+            self.blind_decisions,
             Setbacks.of(FAULT, self.seeds, self.records),
             Setbacks.of(UNFINISHED, self.seeds, self.records),
             {key: Moments.of(column) for key, column in kept.items()},

@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
-from rulewright.codegen.wasm import counters, lists, scalars, streams
+from rulewright.codegen.wasm import counters, hearing, lists, scalars, streams
 from rulewright.codegen.wasm.context import Items
 from rulewright.codegen.wasm.ranged_values import Word, is_present, less, select, word
-from rulewright.codegen.wasm.runtime import chance, clues, zones
+from rulewright.codegen.wasm.runtime import clues, scripts, zones
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -96,7 +96,7 @@ def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:
         order = scope.items(node.order)
         scope.run(zones.reorder, zone, order.at, order.count)
     else:
-        scope.run(chance.shuffle, zone)
+        scope.run(scripts.shuffle_zone, zone)
     traceable = isinstance(node, nodes.Reorder) and node.traceable
     if not traceable and node.zone.type.of in scope.facts.hiding:
         scope.run(zones.lose_track, zone)
@@ -129,9 +129,11 @@ def _clue(scope: Scope, node: nodes.Clue) -> None:
 def write(scope: Scope, node: nodes.Effect) -> None:
     match node:
         case nodes.Assign():
-            assign(scope, node.target, node.value)
+            with hearing.rolls_into(scope, node):
+                assign(scope, node.target, node.value)
         case nodes.Move():
-            _move(scope, node)
+            with hearing.watched(scope, node):
+                _move(scope, node)
         case nodes.Shuffle() | nodes.Reorder():
             _reorder(scope, node)
         case nodes.Reveal():
@@ -144,6 +146,6 @@ def write(scope: Scope, node: nodes.Effect) -> None:
         case nodes.Mark():
             counters.count_mark(scope, node)
         case nodes.Say():
-            pass
+            hearing.hear(scope, node, seats_of)
         case _:
             assert_never(node)

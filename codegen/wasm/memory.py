@@ -13,7 +13,7 @@ from rulewright.codegen.wasm.translation import REGISTERS
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.model import CLUES, EVERY, POSITION, SHOWN, Variable
+from rulewright.dsl.graph.model import CLUES, POSITION, SHOWN, Variable
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Zone, read_list
@@ -65,7 +65,7 @@ class Memory:
     def counter(self, column: int) -> int:
         return self.graph.layout.size + column - self.record.counters
 
-    def _list(self, values: Iterable[int]) -> int:
+    def listed(self, values: Iterable[int]) -> int:
         items = list(values)
         return self.constant([len(items), *items])
 
@@ -74,8 +74,8 @@ class Memory:
         k.players, k.everyone = graph.players, table.everyone
         k.decision_limit = graph.decision_limit
         k.sides, k.together = self.constant(graph.sides), graph.together
+        k.thinks = False
         k.has_clues = bool(table.clued)
-        k.has_uncounted = any(variable.uncounted for variable in graph.variables.values())
         k.has_shown = any(name.startswith(SHOWN) for name in graph.variables)
         k.rows, k.owners, k.places = table.rows, table.owners, table.places
         k.seen, k.pickers = table.seen, table.pickers
@@ -84,50 +84,34 @@ class Memory:
         k.opening = self.constant(opening)
         zone_facts, positions = [0] * (max(table.zones, default=0) + 1), [0] * len(table.kinds)
         audiences = [0] * len(zone_facts)
-        zones: dict[str, list[int]] = {name: [] for name in graph.kinds}
         for address, zone in table.zones.items():
             zone_facts[address] = _zone_facts(zone)
             audiences[address] = self.constant(zone.audiences) + max(zone.seat, 0)
-            zones[zone.variable.type.of].append(address)
             if zone.variable.type.of not in self.facts.moving:
                 for position, piece in enumerate(read_list(opening, address), 1):
                     positions[piece] = position
         k.zone_facts, k.fixed_positions = self.constant(zone_facts), self.constant(positions)
         k.audiences = self.constant(audiences)
         k.numbers_secrets = bool(self.facts.numbered & self.facts.hiding)
-        k.kinds, k.kind_count = self.room(base.Kind.SIZE * len(graph.kinds)), len(graph.kinds)
-        self.kinds = {name: k.kinds + n * base.Kind.SIZE for n, name in enumerate(graph.kinds)}
-        for name, address in self.kinds.items():
-            self.tables[address] = array("i", self._kind(name, zones[name]))
-        states = [*table.members("", "state"), *table.members("Player", "state")]
-        k.secret_states = self._list(self._state(s) for s in states if s.is_secret_state)
+        self.kinds = {name: self.constant(self._kind(name)) for name in graph.kinds}
 
-    def _kind(self, name: str, zones: list[int]) -> tuple[int, ...]:
-        states, every = self.table.on_face(name), self.table.slots.get(EVERY + name)
-        clues = self.table.slots.get(CLUES + name)
+    def _kind(self, name: str) -> tuple[int, ...]:
+        states, clues = self.table.members(name, "state"), self.table.slots.get(CLUES + name)
         return (
             bool(self.table.members(name, "zone")),
-            self._list(map(self._state, states)),
-            self._list(zones),
-            name in self.facts.hiding,
+            self.listed(map(self.state, states)),
             any(state.is_secret_state for state in states),
-            every.origin if every else self._list(()),
             *((clues.origin, clues.stride, self.table.clued[name]) if clues else (0, 0, 0)),
         )
 
-    def _state(self, state: Variable) -> int:
+    def state(self, state: Variable) -> int:
+        """The address of its `base.State`."""
         slot, type_ = self.table.slots[state.name], state.type
-        seats, values, pieces = self.graph.players * (state.holder == "Player"), 0, 0
-        if type_.base == "piece" and not type_.many:
-            pieces = self.kinds[type_.of]
-        elif type_.base != "number" and not type_.many:
-            values = self._list(self.graph.values(type_))
-        elif not type_.many and state.name in self.table.draws:
-            values = self._list(self.table.draws[state.name])
+        seats = self.graph.players * (state.holder == "Player")
         audiences = self.constant(slot.audiences) if state.is_secret else 0
         shown = self.table.slots.get(SHOWN + state.name)
-        secrecy = (audiences, values, pieces, shown.origin if shown else 0)
-        return self.constant((slot.origin, slot.stride, type_.many, seats, *secrecy))
+        shape = (slot.origin, slot.stride, type_.many, type_.base == "piece", seats)
+        return self.constant((*shape, audiences, shown.origin if shown else 0))
 
     def _describe_questions(self) -> None:
         k, slots, count = self.constants, self.table.slots, 0
@@ -156,16 +140,12 @@ class Memory:
 
     def _make_room(self) -> None:
         k, pieces = self.constants, len(self.table.kinds) + 1
-        k.real, k.blank, k.world = (self.room(k.size) for _ in range(3))
-        k.unseen, k.pinned, k.listings = (self.room(pieces) for _ in range(3))
-        k.taken, k.decks = self.room(2 * pieces), self.room(4 * pieces + 8)
-        k.scores, k.seeds = self.room(k.players), self.room(2 * self.batch_size)
+        k.taken, k.seeds = self.room(2 * pieces), self.room(2 * self.batch_size)
         k.record_size = self.record.size
         k.records = self.room(self.batch_size * k.record_size)
         k.keys, k.groups = self.room(2 * LONGEST), self.room(2 * LONGEST)
-        k.members, k.picks, k.candidates = (self.room(LONGEST) for _ in range(3))
+        k.members, k.picks = self.room(LONGEST), self.room(LONGEST)
         k.offers = self.room(base.OFFER_SIZE * LONGEST)
-        k.tallies = self.room(base.Tally.SIZE * LONGEST)
         k.hashes = self.room(lists.HASH_SIZE << lists.HASH_BITS)
 
 

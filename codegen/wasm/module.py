@@ -1,17 +1,20 @@
 """Putting the module together."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.context import Context
 from rulewright.codegen.wasm.expressions import ExpressionWriter
+from rulewright.codegen.wasm.kernels import kernels
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.questions import Asker, end_stretch
 from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, word
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
-from rulewright.codegen.wasm.runtime import base, batches
+from rulewright.codegen.wasm.runtime import base, batches, thinking
 from rulewright.codegen.wasm.runtime import lists as runtime_lists
 from rulewright.codegen.wasm.scope import Scope
+from rulewright.codegen.wasm.senses import Senses, Sights
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
@@ -20,6 +23,7 @@ from rulewright.interpreter.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Tabletop
 
 _WORDS_IN_A_PAGE = 2**14
+Exports = Sequence[Callable[[], int]]
 
 
 class Module(NamedTuple):
@@ -27,29 +31,38 @@ class Module(NamedTuple):
 
     text: str
     memory: Memory
+    exports: Exports
 
 
-def write_module(table: Tabletop, *, counting: bool = False) -> Module:
+def write_module(
+    table: Tabletop, *, counting: bool = False, sights: Sights | None = None
+) -> Module:
+    """With `sights`, it also thinks."""
     context = Context(table, counting)
+    exports: Exports = batches.EXPORTS if sights is None else thinking.EXPORTS
+    if sights is not None:
+        Senses(context.memory, sights)
     try:
-        return Module(_text(context), context.memory)
+        return Module(_text(context, exports), context.memory, exports)
     except RecursionError:
         message = "The rules nest too deeply for the fast engine."
         raise fault("too-deep", message, hint="Split the longest formula.") from None
 
 
-def _text(context: Context) -> str:
+def _text(context: Context, exports: Exports) -> str:
     _write_routines(context)
     _write_questions(context)
     _write_figures(context)
-    for export in batches.EXPORTS:
+    for export in exports:
         out = context.function(f"export_{export.__name__}", 0, gives=False)
         ExpressionWriter(context, out).set_register("finished", context.runtime.call(out, export))
         out.give()
     functions = [*context.functions, *context.runtime.functions.values()]
     pages = context.memory.size // _WORDS_IN_A_PAGE + 1
     parts = [f'(memory (export "memory") {pages} {pages})', *(f.text() for f in functions)]
-    parts += [f'(export "{e.__name__}" (func $export_{e.__name__}))' for e in batches.EXPORTS]
+    parts += [f'(export "{e.__name__}" (func $export_{e.__name__}))' for e in exports]
+    if (k := context.memory.constants).thinks:
+        parts += kernels(k.weights)
     return "\n".join(["(module", *parts, ")"])
 
 
@@ -81,7 +94,7 @@ def _write_questions(context: Context) -> None:
         for question in node.footprint().questions:
             out = context.function(f"question{len(askers)}", 1)
             scope = ExpressionWriter(context, out)
-            Asker(scope, question, type(node) is nodes.AskAll).write(out.parameters[0])
+            Asker(scope, question, len(askers), type(node) is nodes.AskAll).write(out.parameters[0])
             askers[len(askers)] = out.name
         if isinstance(node, nodes.AskAll):
             scope = ExpressionWriter(context, context.function(f"seats{index}", 0, gives=False))

@@ -6,7 +6,7 @@ from rulewright.codegen.wasm import counters, effects, lists, ranged_values, sca
 from rulewright.codegen.wasm.context import Items
 from rulewright.codegen.wasm.facts import Shape
 from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, negation, select, word
-from rulewright.codegen.wasm.runtime import base, chance, options
+from rulewright.codegen.wasm.runtime import base, chance, decisions, options
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS
@@ -26,7 +26,8 @@ def end_stretch(scope: Scope) -> None:
 class Asker:
     """The answer to a `sealed` question is only noted. Its piece is taken once all answer."""
 
-    def __init__(self, scope: Scope, question: nodes.Question, sealed: bool) -> None:
+    def __init__(self, scope: Scope, question: nodes.Question, number: int, sealed: bool) -> None:
+        self.number = number
         self.scope = scope
         self.out = scope.out
         self.question = question
@@ -67,6 +68,7 @@ class Asker:
         counters.count_answer(scope, seat)
         offered = word(1) if declines.known == 0 else less(index, count)
         value = out.pin(out.either(offered, lambda: take(index), lambda: word(NOTHING)))
+        scope.run(decisions.note_answer, self.number, seat, value)
         place = scalars.place(scope, question.target)
         if most is None:
             out.store(*place, value)

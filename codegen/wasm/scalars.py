@@ -19,7 +19,7 @@ from rulewright.codegen.wasm.ranged_values import (
     widened,
     word,
 )
-from rulewright.codegen.wasm.runtime import base, chance, lists, zones
+from rulewright.codegen.wasm.runtime import base, lists, scripts, zones
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -178,7 +178,7 @@ def _knows(scope: Scope, expr: Expr) -> Word:
 def _roll(scope: Scope, expr: Expr) -> Word:
     sides = scope.pinned(expr.args[0])
     scope.out.fault(less(sides, 1))
-    return (scope.run(chance.request, sides) + 1).within(Bounds(1, max(sides.bounds.high, 1)))
+    return (scope.run(scripts.roll, sides) + 1).within(Bounds(1, max(sides.bounds.high, 1)))
 
 
 BUILDERS: dict[Op, Builder] = {

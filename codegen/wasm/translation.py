@@ -283,7 +283,9 @@ class _Translator:
 
     def _arithmetic(self, op: ast.operator, left: Word, right: Word) -> Word:
         if isinstance(op, ast.FloorDiv):
-            return self.out.variable(Word(f"(i32.div_u {left.code} {right.code})"))
+            wide = left.wide or right.wide
+            a, b = word(left, wide), word(right, wide)
+            return self.out.variable(Word(f"({a.type}.div_u {a.code} {b.code})", wide=wide))
         return ranged_values.binary(_INSTRUCTIONS[type(op)], left, right)
 
     def _call(self, name: str, arguments: list[Word]) -> Word:

@@ -1,4 +1,4 @@
-"""Warnings about decisions whose options give a secret away.
+"""Warnings about decisions whose options, or whose being asked at all, give a secret away.
 
 The rules are read in the order of play, into each call, keeping a rough idea of what each name
 holds. A warning needs the chooser and a hand's owner to be surely two players, so some leaks pass.
@@ -50,6 +50,15 @@ def warn_of_leaks(context: Context) -> None:
         reader.read([context.program.routines[phase]], 0)
 
 
+def _tests_of(part: _Part) -> list[Expr]:
+    match part:
+        case typed.Arm(condition=typed.Value(code=code)):
+            return [code]
+        case typed.Trigger(when=typed.Value(code=code), reaction=None):
+            return [code]
+    return []
+
+
 class _Reader:
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -57,6 +66,7 @@ class _Reader:
         self.names: dict[str, _Value] = {}
         self.revealed: set[str] = set()
         self.same: list[set[_Who]] = []  # what the enclosing `if`s have compared
+        self.tests: list[Expr] = []  # those that play went through to get here
         self.warned: set[str] = set()
         self.visits = Counter[str]()
         self._numbers: dict[Hashable, int] = {}
@@ -64,9 +74,10 @@ class _Reader:
 
     def read(self, body: Iterable[_Part], depth: int) -> None:
         for part in body if depth < _DEPTH else ():
-            compared = len(self.same)
+            compared, tested = len(self.same), len(self.tests)
+            self.tests += _tests_of(part)
             self.read(self._run(part), depth + 1)
-            del self.same[compared:]
+            del self.same[compared:], self.tests[tested:]
 
     def _run(self, part: _Part) -> Iterable[_Part]:
         """Note what a part of the rules does, and give the parts inside it."""
@@ -93,6 +104,8 @@ class _Reader:
                 self.names[ask.player.name] = _Value(self._who(ask.player.name, sure=True))
             case typed.Decision():
                 self._ask(part.question)
+                if part.question.declining == "always":
+                    self._offer(part.question)
             case nodes.Assign(target=target) if target.name.startswith(model.SHOWN):
                 self.revealed.add(target.name.removeprefix(model.SHOWN))
             case nodes.Call():
@@ -157,6 +170,18 @@ class _Reader:
             hint = "That gives it away. Offer every option, and test it after the choice."
         message = f"The options of `{question.path}` depend on {unseen}."
         self.context.warn("peeking", message, span, hint)
+
+    def _offer(self, question: nodes.Question) -> None:
+        """To decline hides nothing, if only a player with the right hand is asked."""
+        chooser = self._value(question.chooser, {}).who
+        for test in self.tests:
+            for place, span in sorted(self._value(test, {}).secrets, key=str):
+                is_own = self.program.variables[place.name].is_secret and place.holder == chooser
+                if is_own and not {place.name} & self.revealed and question.path not in self.warned:
+                    self.warned.add(question.path)
+                    message = f"Whether `{question.path}` is asked depends on the chooser's secret."
+                    hint = "Being asked gives it away. Always ask, and narrow the options instead."
+                    self.context.warn("peeking", message, span, hint)
 
     def _open_window(self, window: typed.Trigger, asked: Expr) -> None:
         """Everyone sees who is asked to react."""

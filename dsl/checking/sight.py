@@ -122,6 +122,9 @@ class Sight:
             related = [("it is read here", secret.read)] * (secret.read is not secret.span)
             raise fault("unseen", message, secret.span, secret.hint, related)
 
+    def sees(self, name: Expr) -> bool:
+        return not self._known(name, {}).secret
+
     def _known(self, expr: Expr, bound: _Bound) -> _Known:
         found = self._worked_out(expr, bound)
         if isinstance(key := found.key, tuple):  # a short name keeps deep formulas quick to compare
@@ -257,6 +260,17 @@ class Sight:
             is_copy = len(keys) == 1 and not any(_changes(s.value, self.program) for s in sources)
             self._names[name] = found._replace(key=keys.pop() if is_copy else name)
         return self._names[name]
+
+
+def names_in_sight(program: Program) -> dict[str, list[str]]:
+    """By each decision's path, the variables of the names in force there that tell no secret."""
+    origins, found = Origins(program), {}
+    for decision in (place for place in program.places if isinstance(place, typed.Decision)):
+        sight = Sight(origins, decision.question)
+        values = (local.code for local in decision.scope.locals().values())
+        stored = [value for value in values if value.op is Op.READ and not value.args]
+        found[decision.question.path] = [value.name for value in stored if sight.sees(value)]
+    return found
 
 
 def _changes(value: Expr, program: Program) -> bool:

@@ -34,18 +34,14 @@ LEAVING = "$leaving"  # which scope an `end`, `give` or `cancel` is on its way o
 ENDED = "$ended"  # whether `end game` has run
 
 EVERY = "$every."
-"""With a kind's name, the list of its pieces in table order, if any of them can be hidden.
-
-A sample swaps faces between pieces, and their places in this list with them. Listing them by number
-instead would give away the faces that they really had.
-"""
+"""With a kind's name, the list of its pieces in table order, if any of them can be hidden."""
 
 SHOWN = "$shown."
 """With a secret state's name, the players to whom its present value has been revealed."""
 CLUES = "$clues."
 """With a kind's name: for each piece and each row of the kind, the seats that know it is not that.
 
-It is laid out as an empty list whose room holds those masks. Clues stay put when faces are swapped.
+It is laid out as an empty list whose room holds those masks.
 """
 TEAM, TEAMS = "Team", "teams"
 """In a game with teams, each is a piece of this kind in this zone, owned by its first member."""

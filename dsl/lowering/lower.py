@@ -14,7 +14,6 @@ from rulewright.dsl.lowering.flow import GAME_ROUTINE, Flow
 from rulewright.dsl.lowering.inventory import Inventory
 from rulewright.dsl.lowering.layout import Capacities, Planner
 from rulewright.dsl.lowering.opening import Opening
-from rulewright.dsl.lowering.recompute_secrets import recompute_secrets
 from rulewright.dsl.lowering.simplify import Simplifier, is_constant
 from rulewright.dsl.lowering.structure import Body, Scope
 from rulewright.dsl.program import Program
@@ -51,7 +50,6 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
     planner = Planner(Capacities(inventory, variables, flow.nodes))
     layout = planner.plan(names, filter(flow.is_reentrant, program.routines))
     functions = {name: simplify.function(name) for name in program.functions}
-    temporaries = recompute_secrets(flow, entries, functions)
     limit, automas = program.decision_limit, automa_seats(simplify)
     return model.Graph(
         players=players,
@@ -77,7 +75,7 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
             for name, routine in program.routines.items()
         },
         functions=functions,
-        temporaries=temporaries,
+        temporaries=program.temporaries,
         variables=variables,
         layout=layout,
         kinds=inventory.kinds,

@@ -1,6 +1,5 @@
 """From text to syntax tree."""
 
-import os
 import re
 import sys
 import threading
@@ -14,6 +13,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from rulewright.dsl import limits
+from rulewright.dsl.cache import cache_folder
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault
 from rulewright.dsl.source import Source, Span
 from rulewright.dsl.syntax import tree
@@ -179,10 +179,6 @@ def _lexer() -> Lexer:
 
 
 def _table_cache(text: str) -> str | bool:
-    """Where Lark keeps this grammar's tables. They are a pickle, so never in a shared folder."""
-    try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rulewright"
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    except (OSError, RuntimeError):
-        return False
-    return str(folder / f"grammar-{crc32(text.encode()):x}-{sys.implementation.cache_tag}")
+    """Where Lark keeps this grammar's tables."""
+    name = f"grammar-{crc32(text.encode()):x}-{sys.implementation.cache_tag}"
+    return str(folder / name) if (folder := cache_folder()) else False

@@ -5,7 +5,7 @@ import numpy as np
 import pyspiel
 import pytest
 from adapters.shared import AWKWARD, RULESETS
-from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, mcts
+from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, ismcts, mcts
 from open_spiel.python.algorithms.get_all_states import get_all_states
 from support import load, rules_from
 
@@ -160,3 +160,29 @@ def test_an_illegal_action_changes_nothing():
     with pytest.raises(rulewright.IllegalAnswer, match="Seat 1 can take"):
         state.apply_action(99)
     assert state.history() == [2, 0]
+
+
+@pytest.mark.parametrize(("name", "moves"), [("hearts", 20), ("goofspiel", 5), ("pig", 4)])
+def test_a_resampled_state_has_the_same_information(name, moves):
+    state, rng = openspiel.game(load(name)).new_initial_state(), random.Random(1)
+    while moves or state.is_chance_node():
+        moves -= not state.is_chance_node()
+        state.apply_action(rng.choice(state.legal_actions()))
+    player = state.current_player()
+    others = [state.resample_from_infostate(player, rng.random) for _ in range(4)]
+    for other in others:
+        assert other.information_state_string(player) == state.information_state_string(player)
+        assert other.legal_actions() == state.legal_actions()
+    assert (len({other.history_str() for other in others}) > 1) == (name != "pig")
+
+
+def test_their_ismcts_plays_kuhn_poker():
+    game, rng = openspiel.game(load("kuhn_poker")), np.random.RandomState(1)
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 4, 60, random_state=rng)
+    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, rng.random))
+    state = game.new_initial_state()
+    while state.is_chance_node() or "king" not in state.position.episode.game.evaluate("p2.hand"):
+        state = state if state.is_chance_node() else game.new_initial_state()
+        state.apply_action(rng.choice(state.legal_actions()))
+    state.apply_action(state.string_to_action("bet"))
+    assert state.action_to_string(bot.step(state)) in ("bet", "call")

@@ -183,7 +183,9 @@ def test_a_bot_gets_only_what_its_seat_knows(cli, monkeypatch):
             return situation.options[0]
 
     monkeypatch.setitem(bots.BOTS, "spy", lambda _argument: Spy)
-    cli("play", "duel", "--bots", "you,spy:1", typed=["boast", "fathom"])
+    shuffled = "language 1\nvariant mixed of duel\ntrigger mix before setup: shuffle deck\n"
+    Path("mixed.rules").write_text(shuffled)
+    cli("play", "mixed.rules", "--bots", "you,spy:1", typed=["boast", "1"])
     given, view, hands = seen[0]
     assert not any(isinstance(v, rulewright.Game | rulewright.Decision) for v in given.values())
     assert view.seat == 2 and [p.row for p in view.players[0].zones["hand"].pieces] == [None]

@@ -206,5 +206,12 @@ def use_shapes_and_clues():
     assert isle.aspect > 1 and len(isle.marks[0].outline) == 6 and isle.marks[0].tint == 0
 
 
+def use_trained_bots():
+    parts, rules = [], rulewright.load("market")
+    result = rulewright.simulate(rules, 2, bots="trained:1,search:5", training=parts.append, jobs=1)
+    assert result.finished == 2 and not result.blind_decisions and max(parts, default=1) == 1
+
+
 USES = (use_rules, use_a_game, use_a_view, use_chance, use_printing, use_simulation, use_adapters)
 USES += (use_shapes_and_clues, use_literal_printing)
+USES += (use_trained_bots,)

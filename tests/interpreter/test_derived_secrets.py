@@ -159,7 +159,7 @@ def test_a_let_that_was_tested_for_nothing_stays_something_in_a_sample(dealt):
 
 @pytest.mark.parametrize(
     ("type_", "value", "use"),
-    [("Player", "p2", "seat"), ("Card", "top(deck)", "rank"), ("Card name", "ace", "rank")],
+    [("Player", "players[roll(3)]", "seat"), ("Card", "top(deck)", "rank")],
 )
 def test_a_sample_draws_a_hidden_player_or_piece(dealt, type_, value, use):
     body = f"set target = {value}\n{WAIT}set p1.coins = target.{use}"

@@ -5,9 +5,11 @@ A fault in play is allowed, as long as it is a `RulesError` with a place.
 
 import random
 import re
+import warnings
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from secrecy.properties import SAMPLERS
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
@@ -16,6 +18,7 @@ from rulewright.dsl.source import Source
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.interpreter.machine import Executable
+from rulewright.interpreter.worlds.sampling import NoOtherWorld
 from rulewright.sheets import GRAPH_FORMATS, SHEETS
 
 DECISIONS = 40
@@ -97,6 +100,16 @@ def can_be_sampled(program, rules):
             sample.log(seat)
 
 
+def is_sampled_fairly(program, rules):
+    """A sample is a twin of its game, so the two must have the same samples, on either engine."""
+    if game := last_position(program, rules):
+        seat = program.seed % game.players + 1
+        with faults_allowed(), warnings.catch_warnings(action="error"), suppress(NoOtherWorld):
+            twin = SAMPLERS["fast"](game, seat, 1)
+            one, other = SAMPLERS["fast"](twin, seat, 2), SAMPLERS["interpreter"](game, seat, 2)
+            assert game_state(one).machine.image() == game_state(other).machine.image()
+
+
 def _table(view):
     return view.state, view.zones, [(player.state, player.zones) for player in view.players]
 
@@ -170,6 +183,7 @@ PROPERTIES = (
     can_be_played,
     can_be_watched,
     can_be_sampled,
+    is_sampled_fairly,
     can_be_saved_and_undone,
     prints_as_english,
     prints_as_pages,

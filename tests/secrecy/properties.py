@@ -1,29 +1,30 @@
-"""What must hold of a pair of twins, for every bot and for the samplers of both engines."""
+"""What must hold of a pair of twins, for every bot and for samples."""
 
 import random
-from functools import cache
 
 from support import play_randomly
 
 import rulewright
 from rulewright import bots
-from rulewright.bots.engines import FAST
-from rulewright.bots.search_worlds import TrialEngine
+from rulewright.adapters.resampling import Line
 from rulewright.interpreter.game import Game, game_state
-from rulewright.interpreter.machine import Machine
-
-trials = cache(lambda executable: TrialEngine(executable, FAST))
-
-
-def fast_sample(game, seat, seed):
-    state = game_state(game)
-    engine = trials(state.start.executable).engine
-    engine.load(state.machine.image())
-    machine = Machine(state.start.executable, engine.sample(seat, seed).tolist())
-    return Game(game.rules, state.as_sample(machine, seat))
+from rulewright.interpreter.narrator import Narrator
+from rulewright.interpreter.worlds.retracing import ReferenceRetracer
+from rulewright.thinking import FastRetracer
 
 
-SAMPLERS = {"interpreter": lambda game, seat, seed: game.sample(seat, seed), "fast": fast_sample}
+def _sampler(retracer_of):
+    def sample(game, seat, seed):
+        state = game_state(game).sample(seat, random.Random(seed), retracer_of(game))
+        return Game(game.rules, state)
+
+    return sample
+
+
+SAMPLERS = {
+    "interpreter": _sampler(lambda game: ReferenceRetracer(game_state(game).start.executable)),
+    "fast": _sampler(lambda game: FastRetracer(game.rules, game.players)),
+}
 """Each gives a `Game` that the seat cannot tell from the real one."""
 
 
@@ -39,7 +40,9 @@ class Gambler:
         return random.Random(basis).choice(situation.options)
 
 
-BOTS = {name: make("24" if name == "search" else "") for name, make in bots.BOTS.items()}
+BOTS = {
+    name: make({"search": "24", "trained": "1"}.get(name, "")) for name, make in bots.BOTS.items()
+}
 BOTS["gambler"] = Gambler
 
 
@@ -64,10 +67,9 @@ def twins_look_alike(pair):
 
 
 def bots_move_alike(pair):
-    thinking = trials(game_state(pair.game).start.executable)
     for name, make in BOTS.items() if own_decisions(pair.game, pair.seat) else ():
         one, other = (
-            bots.ask(make(random.Random(1)), game, *own_decisions(game, pair.seat), thinking)
+            bots.ask(make(random.Random(1)), game, *own_decisions(game, pair.seat))
             for game in (pair.game, pair.twin)
         )
         assert one == other, f"the {name} bot moves differently in twins"
@@ -89,35 +91,36 @@ def samples_tell_nothing(pair):
         play_randomly(sample, decisions=12)
         return {**position, "logs": logs, "future": (sample.answers, sample.view())}
 
-    for sampler in SAMPLERS.values():
-        samples = (laid_open(sampler(game, pair.seat, 7)) for game in (pair.game, pair.twin))
-        assert_same(*samples, "samples of twins differ in")
+    samples = (laid_open(game.sample(pair.seat, 7)) for game in (pair.game, pair.twin))
+    assert_same(*samples, "samples of twins differ in")
 
 
 def samples_keep_the_seen(pair):
-    for sampler in SAMPLERS.values():
-        looks = (perceived(g, pair.seat) for g in (pair.game, sampler(pair.game, pair.seat, 3)))
-        assert_same(*looks, "a sample changes")
+    looks = (perceived(game, pair.seat) for game in (pair.game, pair.sample))
+    assert_same(*looks, "a sample changes")
 
 
 def samples_vary_the_unseen(pair):
-    """Only where no face has over half of a batch: 30 equal draws then have odds under 1e-8."""
+    """Where the twin shows that other faces are possible, samples do not all have the same."""
+    if pair.game.view() != pair.twin.view():
+        first = pair.sample.view()
+        others = (pair.game.sample(pair.seat, seed).view() for seed in range(4, 34))
+        assert any(view != first for view in others), "samples keep the unseen pieces"
 
-    def faces(game):
-        machine = game_state(game).machine
-        return machine.memory[machine.table.rows :]
 
-    real = faces(pair.game)
-    for sampler in SAMPLERS.values():
-        samples = cache(lambda seed, sampler=sampler: faces(sampler(pair.game, pair.seat, seed)))
-        for _, batch in pair.witness.batches():
-            rows = [real[piece] for piece in batch]
-            for piece in batch if 2 * max(map(rows.count, rows)) <= len(rows) else ():
-                varies = any(samples(seed)[piece] != real[piece] for seed in range(30))
-                assert varies, "samples keep an unseen piece"
+def samples_are_histories(pair):
+    """The sample's choices are played from the start, each from among the options on offer."""
+    start = game_state(pair.sample).start
+    if start.past:
+        narrator = Narrator(pair.seat, start.names)
+        Line(start.executable, start.past, narrator)
+        pairs = zip(narrator.entries, pair.game.log(pair.seat), strict=True)
+        differing = next(((a.text, b.text) for a, b in pairs if a != b), None)
+        assert not differing, f"a sample has another past: {differing}"
 
 
 PROPERTIES = (
+    samples_are_histories,
     twins_look_alike,
     bots_move_alike,
     samples_tell_nothing,

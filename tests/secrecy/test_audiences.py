@@ -68,7 +68,10 @@ def test_a_partner_still_sees_the_pile_after_a_pick(sampler):
 def test_zones_and_states_share_their_audiences(sampler, audience, seen):
     members = ("zone Player.hand: Card", "state Player.plan: yes/no", "state Card.marked: yes/no")
     game = after(
-        "for player in players: move top(deck) to player.hand",
+        "for player in players:",
+        "  move top(deck) to player.hand",
+        "  set player.plan = roll(2) is 1 quietly",
+        "  for card in player.hand: set card.marked = roll(2) is 1 quietly",
         declaring="".join(f"{member}, seen by {audience}\n" for member in members),
     )
     view, worlds = game.view(1), [sampler(game, 1, seed) for seed in range(30)]
@@ -177,12 +180,17 @@ def test_being_asked_to_react_betrays_no_hand():
 def test_an_offer_betrays_no_secret_goods(sampler):
     goods = "state Player.goods: number for each Suit = 1, seen by owner\n"
     offer = "p1 offers red for black to partner in [p2]"
-    rich, poor = (after(line, offer, declaring=goods) for line in ("p2 gains red", "p2 pays black"))
+    luck = (
+        "p2 chooses luck from [yes, no] secretly",
+        "if luck: p2 gains red",
+        "else: p2 pays black",
+    )
+    rich, poor = (after(*luck, offer, answers=[word], declaring=goods) for word in ("yes", "no"))
     assert [game.decision.options for game in (rich, poor)] == [("accept", "refuse"), ("refuse",)]
     assert not poor.decision.forced
     for game in (rich, poor):
         game.choose("refuse")
     assert told(rich, 1) == told(poor, 1)
     held = "count(p2.goods)"
-    assert possible(rich, 1, sampler, held) == possible(poor, 1, sampler, held)
+    assert possible(rich, 1, sampler, held) == possible(poor, 1, sampler, held) == {1, 3}
     assert possible(rich, 2, sampler, held) == {3}

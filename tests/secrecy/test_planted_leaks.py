@@ -17,8 +17,8 @@ from support import rules_from
 
 import rulewright
 from rulewright import Game
-from rulewright.codegen.wasm.runtime import sampling as fast_sampling
-from rulewright.interpreter import narrator, sampling, tabletop, views
+from rulewright.interpreter import game_state, narrator, tabletop, views
+from rulewright.interpreter.worlds import mixing, repair, retracing
 
 
 def views_show_all(patch):
@@ -50,41 +50,30 @@ def bots_get_the_real_game(patch):
     patch.setattr(Game, "sample", lambda self, player, seed=None: self.copy())
 
 
+def samples_start_from_the_truth(patch):
+    def truth(course, evidence):
+        course.become(evidence.real_course())
+        return True
+
+    patch.setattr(repair, "catch_up", truth)
+
+
 def samples_keep_the_deal(patch):
-    patch.setattr(sampling._Sampler, "_deal_unseen", lambda self, pinned: None)
+    samples_start_from_the_truth(patch)
+    patch.setattr(mixing.Mixer, "_try", lambda self, change: False)
 
 
 def samples_keep_sealed_answers(patch):
-    patch.setattr(sampling._Sampler, "_rewind_sealed_answers", lambda self: None)
+    patch.setattr(game_state, "has_secrets", lambda graph: False)
 
 
 def samples_keep_the_generator(patch):
-    patch.setattr(sampling, "seed_generator", lambda m, seed: None)
+    patch.setattr(game_state, "seed_generator", lambda m, seed: None)
 
 
-def samples_redeal_other_hands(patch):
-    def deal(self, pinned):
-        hands = [z for z in self.table.zones.values() if z.seat > 0 and z.seat != self.seat]
-        hands = [zone for zone in hands if zone.variable.visibility == "owner"]
-        self._swap_faces([p for z in hands for p in tabletop.read_list(self.m, z.address)], ())
-
-    patch.setattr(sampling._Sampler, "_deal_unseen", deal)
-
-
-def _gather_nothing(zone: int, unless: int, count: int) -> int:
-    return count
-
-
-def _rewind_nothing() -> None:
-    return
-
-
-def fast_samples_keep_the_deal(patch):
-    patch.setattr(fast_sampling, "_gather", _gather_nothing)
-
-
-def fast_samples_keep_sealed_answers(patch):
-    patch.setattr(fast_sampling, "_rewind_sealed_answers", _rewind_nothing)
+def samples_ignore_what_was_seen(patch):
+    patch.setattr(retracing._Actor, "_digest", lambda self: 0)
+    patch.setattr(rulewright.interpreter.game, "QUICK_RETRACERS", [])
 
 
 @pytest.mark.parametrize(
@@ -94,16 +83,18 @@ def fast_samples_keep_sealed_answers(patch):
         (logs_show_all, "hearts", twins_look_alike, "twins differ in: log"),
         (moves_mark_all, "hearts", twins_look_alike, "twins differ in: view"),
         (bots_get_the_real_game, "goofspiel", bots_move_alike, "gambler bot moves differently"),
-        (fast_samples_keep_the_deal, "hearts", bots_move_alike, "search bot moves differently"),
-        (fast_samples_keep_the_deal, "hearts", samples_tell_nothing, "differ in: position"),
-        (fast_samples_keep_the_deal, "hearts", samples_vary_the_unseen, "keep an unseen piece"),
-        (fast_samples_keep_sealed_answers, "goofspiel", bots_move_alike, "search bot moves"),
-        (fast_samples_keep_sealed_answers, "goofspiel", samples_tell_nothing, "differ in: future"),
+        (samples_keep_the_deal, "hearts", bots_move_alike, "bot moves differently"),
+        (samples_start_from_the_truth, "hearts", samples_tell_nothing, "differ in: position"),
         (samples_keep_the_deal, "hearts", samples_tell_nothing, "differ in: position"),
-        (samples_keep_the_deal, "hearts", samples_vary_the_unseen, "keep an unseen piece"),
-        (samples_keep_sealed_answers, "goofspiel", samples_tell_nothing, "differ in: future"),
+        (samples_keep_the_deal, "hearts", samples_vary_the_unseen, "keep the unseen pieces"),
+        (samples_keep_sealed_answers, "goofspiel", samples_tell_nothing, "differ in: .*future"),
         (samples_keep_the_generator, "pig", samples_tell_nothing, "differ in: future"),
-        (samples_redeal_other_hands, "hearts", samples_keep_the_seen, "a sample changes: view"),
+        (
+            samples_ignore_what_was_seen,
+            "kuhn_poker",
+            samples_keep_the_seen,
+            "a sample changes: view",
+        ),
     ],
 )
 def test_a_leak_in_the_engine_is_noticed(monkeypatch, leak, name, check, noticed):
@@ -115,7 +106,6 @@ def test_a_leak_in_the_engine_is_noticed(monkeypatch, leak, name, check, noticed
 @pytest.mark.parametrize(
     ("leak", "name", "case", "noticed"),
     [
-        (samples_redeal_other_hands, *CASES[0], "just the passed cards"),
         (samples_keep_the_deal, *CASES[0], "just the passed cards"),
         (samples_keep_sealed_answers, *CASES[1], "the bid is still there"),
         (samples_keep_the_generator, *CASES[2], "foretell the roll"),
@@ -124,7 +114,7 @@ def test_a_leak_in_the_engine_is_noticed(monkeypatch, leak, name, check, noticed
 def test_a_leak_fails_its_case(monkeypatch, leak, name, case, noticed):
     leak(monkeypatch)
     with pytest.raises(AssertionError, match=noticed):
-        case(rulewright.load(name), SAMPLERS["interpreter"])
+        case(rulewright.load(name), SAMPLERS["fast"])
 
 
 @pytest.mark.parametrize(

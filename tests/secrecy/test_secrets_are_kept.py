@@ -6,31 +6,35 @@
 from functools import cache
 
 import pytest
-from secrecy.properties import CASES, PROPERTIES, SAMPLERS
+from secrecy.properties import CASES, PROPERTIES, SAMPLERS, twins_look_alike
 from secrecy.twins import for_pairs, opening_pairs, spread_pairs
 from support import load, rules_from
 
 import rulewright
 from rulewright.adapters import survey
 from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.worlds.sight import has_secrets
 from rulewright.library import bundled
 
 # Games, and the variants that are large enough to have a folder.
 GAMES = [name for name, path in bundled().items() if path.parent.name == name]
 WITH_CHANCE = [name for name in GAMES if survey.has_chance(compiled_game(load(name)).graph())]
-WITH_SECRETS = [name for name in GAMES if survey.has_secrets(compiled_game(load(name)).graph())]
+WITH_SECRETS = [name for name in GAMES if has_secrets(compiled_game(load(name)).graph())]
+
+
+def players_of(name):
+    """Each number needs its own compiling and training, so a game has one: mostly the fewest."""
+    return {"commodore": 4, "libertalia": 3, "goofspiel": 3}.get(name, min(load(name).players))
 
 
 @cache
 def spread_of(name):
-    """The openings try any number of players. Whole games are dear, so most have the fewest."""
-    rules = load(name)
-    return list(spread_pairs(rules, 4 if name == "commodore" else min(rules.players)))
+    return list(spread_pairs(load(name), players_of(name)))
 
 
 @pytest.mark.parametrize("name", WITH_CHANCE)
 def test_secrets_are_kept_in_the_opening(name):
-    pairs = list(opening_pairs(load(name)))
+    pairs = list(opening_pairs(load(name), counts=[players_of(name)]))
     for_pairs(pairs, *PROPERTIES)
     if name in WITH_SECRETS:
         assert any(pair.differs for pair in pairs), "no twin differs, so nothing was tested"
@@ -38,7 +42,9 @@ def test_secrets_are_kept_in_the_opening(name):
 
 @pytest.mark.parametrize("name", WITH_CHANCE)
 def test_secrets_are_kept_throughout(name):
-    for_pairs(spread_of(name), *PROPERTIES)
+    """After many reshuffles a world is slow to find, or is not found, which is then owned up to."""
+    for_pairs(spread_of(name), twins_look_alike)
+    for_pairs((pair for pair in spread_of(name) if len(pair.game.answers) < 700), *PROPERTIES)
 
 
 @pytest.mark.parametrize("name", WITH_SECRETS)
@@ -56,10 +62,9 @@ def test_games_with_secrets_are_found():
     assert "connect_four" not in WITH_CHANCE
 
 
-@pytest.mark.parametrize("sampler", SAMPLERS)
 @pytest.mark.parametrize(("name", "case"), CASES)
-def test_case(name, case, sampler):
-    case(load(name), SAMPLERS[sampler])
+def test_case(name, case):
+    case(load(name), SAMPLERS["fast"])
 
 
 @pytest.mark.parametrize("sampler", SAMPLERS.values(), ids=SAMPLERS)

@@ -9,14 +9,15 @@ import os
 import random
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from rulewright import Game
-from rulewright.adapters import survey
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import CHANCES
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.interpreter.history import Replayer
 from rulewright.interpreter.listener import Listener
+from rulewright.interpreter.worlds.sight import has_secrets
 
 POSITIONS = int(os.environ.get("SECRECY_EXAMPLES", "3"))
 OPENING = 150
@@ -114,6 +115,10 @@ class Pair:
     seat: int
     witness: Witness
 
+    @cached_property
+    def sample(self):
+        return self.game.sample(self.seat, 3)
+
     @property
     def differs(self):
         """Whether the twin holds other secrets. If not, only the chance to come is tested."""
@@ -177,12 +182,12 @@ def _answer_afresh(twin, seats, unready, rng):
             twin.choose(rng.choice(decision.options), seat)
 
 
-def opening_pairs(rules, count=POSITIONS):
+def opening_pairs(rules, count=POSITIONS, counts=None):
     """Positions among the first decisions, where games deal, draft and pass."""
     rng = random.Random(f"{rules.name} opening")
     length = len(_played(rules, min(rules.players), 0, OPENING).answers)
     while count:
-        players, seed = rng.choice(rules.players), rng.getrandbits(32)
+        players, seed = rng.choice(counts or rules.players), rng.getrandbits(32)
         game = _played(rules, players, seed, int(rng.random() ** 2 * length))
         if not game.over:
             count -= 1
@@ -195,7 +200,7 @@ def spread_pairs(rules, players, count=POSITIONS):
     Late in a game a seat may have seen everything, or no other deal may allow the same play. Then
     other places in that stretch are tried.
     """
-    secrets = survey.has_secrets(compiled_game(rules).graph())
+    secrets = has_secrets(compiled_game(rules).graph())
     rng = random.Random(rules.name)
     seed = rng.getrandbits(32)
     length = len(_played(rules, players, seed).answers)

@@ -13,13 +13,14 @@ from wasm_lockstep import as_lists, play_in_step
 
 import rulewright
 from rulewright.codegen.wasm.hosting.engine import FastEngine
+from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
 from rulewright.codegen.wasm.module import write_module
 from rulewright.codegen.wasm.runtime import base
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.outcomes import Tally
 from rulewright.interpreter.reference_engine import ReferenceEngine
+from rulewright.interpreter.worlds.sampling import World
 
 FOREVER = "repeat:\n  p1 chooses n from 1 to 2\n  set p2.coins = count(1 to 20000 where it > n)"
 SCORED = "set p1.coins = n\nset p2.coins = m"
@@ -83,17 +84,13 @@ def test_random_players_choose_evenly():
 def test_fast_play_never_runs_the_interpreter(monkeypatch):
     monkeypatch.delattr(Machine, "__init__")
     engine = played(FastEngine(bundled_game("brethren", 4), counting=True), 1, 30)
-    assert engine.playouts(engine.pending[0].seat, [0], range(4), 1)[0].played == 4
-    assert engine.sample(1, 1) != engine.image()
     assert engine.random_outcomes([1]).decisions[0] == engine.random_game(1).decisions
 
 
-def test_batches_and_samples_keep_the_position():
+def test_batches_keep_the_position():
     engine = played(FastEngine(bundled_game("brethren", 4), counting=True), 1, 30)
     before = (engine.image(), engine.pending, engine.outcome())
     engine.random_outcomes(range(3))
-    engine.sample(2, 1)
-    engine.playouts(engine.pending[0].seat, [0], range(3), 1)
     assert (engine.image(), engine.pending, engine.outcome()) == before
 
 
@@ -106,30 +103,12 @@ def test_results_do_not_depend_on_where_a_call_stops(monkeypatch):
             2,
             5,
         )
-        tallies = engine.playouts(engine.pending[0].seat, [0, 3], range(20), 1, horizon=30)
-        return tallies, engine.random_outcomes(range(20))
+        return engine.random_outcomes(range(20))
 
     expected = results()
     for module in ("batches", "decisions"):
         monkeypatch.setattr(f"{base.__package__}.{module}.EFFORT_IN_A_CALL", 50)
     assert results() == expected
-
-
-def test_playouts_add_up_and_judge_cut_games_on_score():
-    play = "p1 chooses n from 1 to 3\nlet m = 2\n" + SCORED + "\np2 chooses last from 1 to 2"
-    engine = FastEngine(workshop(play))
-    engine.start(0)
-    whole = [Tally(4, 0, -4), Tally(4, 2, 0), Tally(4, 4, 4)]
-    assert engine.playouts(1, [0, 1, 2], range(4), 1) == whole
-    cut = engine.playouts(1, [2, 0, 2], range(4), 1, horizon=0, lowest_wins=True)
-    assert cut == [Tally(4, 0, -4, 4), Tally(4, 4, 4, 4), Tally(4, 0, -4, 4)]
-
-    engine = played(FastEngine(bundled_game("goofspiel", 3), counting=True), 1, 4)
-    first, second, both = (
-        engine.playouts(3, [1], worlds, 7)[0] for worlds in (range(9), range(9, 30), range(30))
-    )
-    assert (first + second).margin == both.margin
-    assert (first + second).wins == pytest.approx(both.wins)
 
 
 def test_the_limit_on_decisions():
@@ -144,9 +123,6 @@ def test_the_limit_on_decisions():
         (lambda engine: engine.answer(2), "there is no option 2"),
         (lambda engine: engine.answer(-1), "there is no option -1"),
         (lambda engine: engine.answer(0, seat=2), "no open decision for seat 2"),
-        (lambda engine: engine.playouts(1, [5], range(1), 0), "there is no option 5"),
-        (lambda engine: engine.playouts(1, [0], range(-1, 1), 0), "numbered one by one"),
-        (lambda engine: engine.sample(3, 0), "there is no seat 3"),
         (lambda engine: engine.load([0, 0]), "words, not 2"),
         (lambda engine: engine.pass_stage(), "not paused at a line"),
     ],
@@ -161,16 +137,18 @@ def test_misuse_changes_nothing(misuse, message):
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that signals")
 @pytest.mark.parametrize(
-    "work",
+    ("work", "most"),
     [
-        lambda engine: engine.random_outcomes(range(10**6)),
-        lambda engine: engine.playouts(1, [0, 1], range(10**6), 1),
+        (lambda engine: engine.random_outcomes(range(10**6)), 0),
+        (lambda engine: engine.worths([0, 1], range(10**6)), 1_000),
+        (lambda engine: engine.train(1, lambda _rounds, _games: False), 1),
     ],
-    ids=["games", "playouts"],
+    ids=["games", "playouts", "training"],
 )
-def test_ctrl_c_stops_work_that_would_take_days(work):
-    """It stops within the first game, and the timer counts only this process's own time."""
-    engine = played(FastEngine(workshop(FOREVER, "limit 1000000 decisions")), 1, 3)
+def test_ctrl_c_stops_work_that_would_take_days(work, most):
+    """It stops within the first game or few playouts. The timer counts only this process's time."""
+    engine = played(ThinkingEngine(workshop(FOREVER, "limit 1000000 decisions"), {}), 1, 3)
+    engine.imagine(1, [World(engine.image())], 1, True)
     before, handler = engine.image(), signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -179,7 +157,7 @@ def test_ctrl_c_stops_work_that_would_take_days(work):
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, handler)
-    assert engine._wasm.register("done") == 0
+    assert engine._wasm.register("done") <= most
     assert engine.image() == before
 
 

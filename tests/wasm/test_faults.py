@@ -7,8 +7,10 @@ from wasm_lockstep import play_in_step
 from rulewright import RulesError
 from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.hosting.engine import EnginesDisagree, FastEngine
+from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
 from rulewright.dsl.limits import STEPS_BETWEEN_DECISIONS
 from rulewright.interpreter.outcomes import FAULT, FINISHED
+from rulewright.interpreter.worlds.sampling import World
 
 FAULTS = {
     "divides by zero": ("set p1.coins = 10 / p2.coins", ""),
@@ -71,11 +73,13 @@ def test_failed_games_leave_the_rest_of_a_batch_alone():
             engine.random_game(seed)
 
 
-def test_failed_playouts_are_counted_apart():
-    engine = FastEngine(workshop(ONE_IN_THREE))
+def test_a_failed_playout_counts_as_a_bad_loss():
+    engine = ThinkingEngine(workshop(ONE_IN_THREE), {})
     engine.start(0)
-    tallies = engine.playouts(1, [0, 1, 2], range(5), seed=1)
-    assert [(t.faults, t.wins, t.margin) for t in tallies] == [(5, 0, 0), (0, 5, 30), (0, 5, 15)]
+    engine.aim(lowest_wins=False)
+    engine.imagine(1, [World(engine.image())], 1, True)
+    failed, more, less = engine.worths([0, 1, 2], range(5))
+    assert failed == -5 and more > less > 5
 
 
 def test_a_fault_leaves_no_position_until_the_next_game():

@@ -35,6 +35,7 @@ def _simulation(simulation: SimulationData) -> dict[str, Any]:
         "finished": simulation.finished,
         "failed": simulation.failed,
         "unfinished": simulation.unfinished,
+        "blind_decisions": simulation.blind_decisions,
         "win_rates": simulation.win_rates,
         "figures": {key: _figure(estimate) for key, estimate in simulation.figures.items()},
         "histograms": {

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from rulewright.bots.search import blind_decisions
 from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.wording import capitalised
 from rulewright.simulation.figures import DRAWS, Figure
@@ -48,14 +49,15 @@ def findings(report: ReportData) -> list[str]:
         sentences += _of_sweep(report)
     elif isinstance(report, SimulationData) and report.finished:
         sentences += _of_simulation(report)
-    return [*sentences, who_played(report.trial)]
+    blind = sum(simulation.blind_decisions for simulation in report.simulations)
+    return [*sentences, *[blind_decisions(blind)] * bool(blind), who_played(report.trial)]
 
 
 def who_played(trial: Trial) -> str:
     if set(trial.bots) == {"random"}:
         return (
             "Every seat was played by `random`, which does not try to win. "
-            "For players who do, use a bot such as `search:20`."
+            "For players who do, use the bot `trained`."
         )
     if len(set(trial.bots)) == 1:
         return f"Every seat was played by `{trial.bots[0]}`."

@@ -3,7 +3,7 @@
 import { ask, oneAtATime } from "./api.js";
 import { fillSelect, notify, reporting } from "./dom.js";
 
-const BOTS = [["search", "Bot that thinks"], ["search:100", "Bot that thinks briefly"], ["random", "Random bot"]];
+const BOTS = [["search", "Bot that thinks"], ["search:100", "Bot that thinks briefly"], ["trained", "Bot that plays by habit"], ["random", "Random bot"]];
 
 export const bench = Object.assign(new EventTarget(), {
   shelf: null,

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 from rulewright.codegen.wasm.hosting.instance import Instance, Trapped, compiled
 from rulewright.codegen.wasm.runtime import base, batches
+from rulewright.codegen.wasm.senses import Sights
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
-from rulewright.dsl.graph.model import DECISIONS, POSITION
-from rulewright.dsl.graph.types import LARGEST
+from rulewright.dsl.graph.model import POSITION
 from rulewright.interpreter.engine import Engine, Pending, Poll
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, Tally
+from rulewright.interpreter.outcomes import Outcome, OutcomeColumns
 from rulewright.interpreter.reference_engine import ReferenceEngine
 
 
@@ -23,9 +23,11 @@ class EnginesDisagree(RuntimeError):
 class FastEngine(Engine):
     """It knows only that a fault happened, so the interpreter takes the same steps to word it."""
 
-    def __init__(self, executable: Executable, *, counting: bool = False) -> None:
+    def __init__(
+        self, executable: Executable, *, counting: bool = False, sights: Sights | None = None
+    ) -> None:
         super().__init__(executable, counting=counting)
-        program = compiled(executable, counting)
+        self._program = program = compiled(executable, counting, sights)
         self._memory = program.memory
         self._at = program.memory.constants
         self._record = program.memory.record
@@ -35,7 +37,7 @@ class FastEngine(Engine):
     def start(self, seed: int, example: str | None = None) -> None:
         entry = self.graph.entry if example is None else self.graph.examples[example]
         self._steps = [lambda engine: engine.start(seed, example)]
-        self._wasm.write(self._at.seeds, _seeds([seed]))
+        self._wasm.write(self._at.seeds, packed_seeds([seed]))
         self._wasm.set(choice=entry)
         self._step(batches.start)
 
@@ -74,59 +76,22 @@ class FastEngine(Engine):
 
     def random_outcomes(self, seeds: Sequence[int], poll: Poll = lambda: None) -> OutcomeColumns:
         """Whole games are played inside the module, in batches. The position is kept."""
+        return self._whole_games(batches.play_games, seeds, poll)
+
+    def _whole_games(
+        self, play: Callable[[], int], seeds: Sequence[int], poll: Poll
+    ) -> OutcomeColumns:
         records = array("i")
         wasm, at, size = self._wasm, self._at, self._memory.batch_size
         for first in range(0, len(seeds), size):
             some = seeds[first : first + size]
             with self._aside():
-                wasm.write(at.seeds, _seeds(some))
+                wasm.write(at.seeds, packed_seeds(some))
                 wasm.set(done=0, wanted=len(some))
-                wasm.finish(batches.play_games, batches.skip_game)
+                wasm.finish(play, batches.skip_game)
             records += wasm.read(at.records, len(some) * at.record_size)
             poll()
         return self._record.columns(records)
-
-    def sample(self, seat: int, seed: int) -> "array[int]":
-        self._require_position()
-        if not 1 <= seat <= self.graph.players:
-            raise ValueError(
-                f"The seats are 1 to {self.graph.players}, so there is no seat {seat}."
-            )
-        with self._aside():
-            self._wasm.set(seat=seat, seed=seed, done=0)
-            self._wasm.finish(batches.sample, None)
-            return self.image()
-
-    def playouts(
-        self,
-        seat: int,
-        options: Sequence[int],
-        worlds: range,
-        seed: int,
-        horizon: int | None = None,
-        lowest_wins: bool = False,
-    ) -> list[Tally]:
-        self._decision(seat, options)
-        if worlds.step != 1 or worlds.start < 0 or worlds.stop > LARGEST:
-            raise ValueError(f"Worlds are numbered one by one from 0, so {worlds} will not do.")
-        wasm, at, stop = self._wasm, self._at, self.graph.decision_limit
-        distinct = list(dict.fromkeys(options))
-        if horizon is not None:
-            stop = min(stop, wasm.words[DECISIONS] + 1 + max(horizon, 0))
-        size = len(distinct) * base.Tally.SIZE
-        wasm.write(at.tallies, array("i", bytes(4 * size)))
-        if distinct and worlds:
-            with self._aside():
-                wasm.write(at.candidates, array("i", distinct))
-                wasm.set(seat=seat, seed=seed, done=worlds.start, wanted=worlds.stop, horizon=stop)
-                wasm.set(candidate_count=len(distinct), direction=-1 if lowest_wins else 1)
-                wasm.finish(batches.play_options, batches.skip_playout)
-        sums = iter(wasm.read(at.tallies, size, "q"))
-        tallies = {
-            option: Tally(len(worlds), wins / base.WHOLE_WIN, margin, cut, faults)
-            for option, wins, margin, cut, faults in zip(distinct, *[sums] * 4, strict=True)
-        }
-        return [tallies[option] for option in options]
 
     @contextmanager
     def _aside(self) -> Iterator[None]:
@@ -169,7 +134,7 @@ class FastEngine(Engine):
             raise ValueError("The engine has no position. Start a game or load one.")
 
 
-def _seeds(seeds: Sequence[int]) -> "array[int]":
+def packed_seeds(seeds: Sequence[int]) -> "array[int]":
     try:
         return array("Q", seeds)
     except OverflowError:

@@ -1,5 +1,6 @@
 """Compiling a module with wasmtime, and one running copy of it."""
 
+import hashlib
 import sys
 from array import array
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from weakref import WeakKeyDictionary
 import wasmtime
 
 from rulewright.codegen.wasm.module import write_module
-from rulewright.codegen.wasm.runtime import batches
+from rulewright.codegen.wasm.senses import Sights
 from rulewright.codegen.wasm.translation import REGISTERS, is_wide_register
 from rulewright.interpreter.machine import Executable
 
@@ -41,6 +42,10 @@ class _Store(_QuietAtExit, wasmtime.Store):
     pass
 
 
+class _Signature(_QuietAtExit, wasmtime.FuncType):
+    pass
+
+
 @cache
 def _engine() -> wasmtime.Engine:
     config = wasmtime.Config()
@@ -49,19 +54,22 @@ def _engine() -> wasmtime.Engine:
 
 
 class Compiled:
-    def __init__(self, executable: Executable, counting: bool) -> None:
-        text, self.memory = write_module(executable.table, counting=counting)
+    def __init__(self, executable: Executable, counting: bool, sights: Sights | None) -> None:
+        written = write_module(executable.table, counting=counting, sights=sights)
+        text, self.memory, self.exports = written
         self.module = _Module(_engine(), text)
+        tables = b"".join(self.memory.tables.values())
+        self.fingerprint = hashlib.sha256(text.encode() + tables).hexdigest()[:32]
 
 
-_compiled: WeakKeyDictionary[Executable, dict[bool, Compiled]] = WeakKeyDictionary()
+_compiled: WeakKeyDictionary[Executable, dict[tuple[bool, bool], Compiled]] = WeakKeyDictionary()
 
 
-def compiled(executable: Executable, counting: bool) -> Compiled:
-    versions = _compiled.setdefault(executable, {})
-    if counting not in versions:
-        versions[counting] = Compiled(executable, counting)
-    return versions[counting]
+def compiled(executable: Executable, counting: bool, sights: Sights | None = None) -> Compiled:
+    versions, version = _compiled.setdefault(executable, {}), (counting, sights is None)
+    if version not in versions:
+        versions[version] = Compiled(executable, counting, sights)
+    return versions[version]
 
 
 class Instance:
@@ -70,7 +78,7 @@ class Instance:
     def __init__(self, program: Compiled) -> None:
         store = _Store(_engine())
         exports: Any = wasmtime.Instance(store, program.module, []).exports(store)
-        self._calls = {each: _caller(exports[each.__name__], store) for each in batches.EXPORTS}
+        self._calls = {each: _caller(exports[each.__name__], store) for each in program.exports}
         self._registers = program.memory.registers
         memory = memoryview(exports["memory"].get_buffer_ptr(store)).cast("B")
         self.words = memory.cast("i")
@@ -121,11 +129,11 @@ class Instance:
 
 
 def _caller(function: Any, store: wasmtime.Store) -> Callable[[], None]:
-    """Looks up the function's type once, where wasmtime would at every call.
+    """Gives the function its type once, where wasmtime would look it up at every call.
 
     Apart from the cost, the type has a destructor, and Python ignores a Ctrl-C that lands in one.
     So do the types of parameters and results, which is why exports have none.
     """
-    signature = function.type(store)
+    signature = _Signature([], [])
     function.type = lambda _store: signature
     return partial(function, store)

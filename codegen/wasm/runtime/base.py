@@ -26,9 +26,6 @@ class Constants:
     stack_end: int
     size: int  # of the state image and the counters after it
     opening: int  # a copy of those before anything has run
-    real: int  # three more: the position that is being sampled,
-    blank: int  # the same with its secrets taken out,
-    world: int  # and one sample
 
     # Add a piece's number to these.
     rows: int
@@ -39,14 +36,10 @@ class Constants:
     fixed_positions: int  # its place in its zone if it never moves, or else 0
 
     numbers_secrets: int  # whether a numbered zone can hold a piece that is not face up
-    has_clues: int  # these three say whether the game has any at all
-    has_uncounted: int
+    has_clues: int  # these two say whether the game has any at all
     has_shown: int
     zone_facts: int  # add a zone's address
     audiences: int  # add a zone's address: where its `Slot.audiences` lie, from its own seat on
-    kinds: int
-    kind_count: int
-    secret_states: int  # the list of those that belong to the game or to players
     questions: int
     sealed: int  # add a node's index: its `Sealed` record, or 0
     asks: int  # add a node's index: its question's number
@@ -57,18 +50,69 @@ class Constants:
     groups: int
     picks: int
     hashes: int
-    unseen: int
-    pinned: int
-    taken: int  # add twice a piece's number: the stamp of the last `at once` that took it
-    listings: int  # add a piece's number: its address in its kind's `Kind.EVERY`
-    decks: int
+    taken: int  # add twice a piece's number: the stamp of the last to take it
 
     # What Python reads and writes.
     offers: int
     seeds: int
     records: int
     record_size: int
+
+    # Only a module that thinks has the rest: see `senses.py`. First, for the network.
+    thinks: int
     scores: int
+    guided: int  # the seats that are not automas
+    weights: int
+    usual_lead: int  # at the end of a game, in 16ths of a point; it is learned with the weights
+    game_probes: int
+    seat_probes: int
+    asked: int
+    every_zone: int
+    zone_keys: int  # add a zone's address
+    row_keys: int
+    piece_keys: int  # add a piece's number to these three; a piece that can move has no key
+    looks: int
+    neighbours: int
+    odds_table: int
+    zeros: int
+    position_sum: int
+    option_sum: int
+    position_gradient: int
+    option_gradient: int
+    head_gradient: int
+    preferences: int
+    odds: int
+    focus: int
+    later: int
+    traces: int
+    traces_end: int
+
+    # For digests and scripts.
+    phase: int
+    piece_kinds: int
+    own_states: int  # the list of those that belong to the game or to players
+    changing_zones: int
+    question_keys: int  # add a question's number to these two
+    announced: int  # a key for its name, or 0 if other seats do not witness the answer
+    blank_event: int
+    fitting: int
+    script: int
+    told: int
+    retraced: int
+    listing_end: int
+
+    # For the search.
+    is_open: int  # whether the game has no secrets
+    worlds: int  # each is a state, and then the list of its loose piles
+    world_size: int
+    most_worlds: int
+    spare_world: int
+    trees: int
+    path: int
+    last_given: int
+    worths: int  # add a seat to these three
+    unsettled: int
+    latest: int
     candidates: int
     tallies: int
 
@@ -99,20 +143,48 @@ class Registers:
     offer_count: int
 
     # The batch in hand. All of it is here, so that a call can stop and the next one go on.
-    seed: Long
     stage: int
     done: int
     wanted: int
+
+    # Searching for `seat`.
+    seed: Long
     seat: int
-    signature: Long
-    attempts: int
-    pinning: int  # unless 0, the mark in `k.pinned` of the pieces that must keep their faces
-    deck_words: int
-    has_secrets: int
+    world_count: int
+    tree: int
+    root: int
+    is_lucky: int
+    clock: int  # it counts answers
     candidate: int
     candidate_count: int
-    horizon: int
-    direction: int
+
+    # Retracing a script for `seat`.
+    retracing: int
+    recording: int
+    strict: int
+    reading: int  # the script
+    reading_end: int
+    hearing: int  # what the seat was told
+    hearing_end: int
+    writing: int
+    listing: int
+    heard: int  # a digest of what the seat has witnessed in this step
+    veiled: int  # whether it cannot see a die that is rolled now
+    ran_on: int
+    failed: int
+
+    # Playing by a network.
+    spent: int  # as `effort`, which is cleared for each answer so that it cannot pause one
+    guided: int
+    direction: int  # -1 if the lowest score wins, or else 1
+    question: int
+    viewer: int
+    noted: int  # where the next feature goes
+    noted_end: int
+    focus_end: int
+    next_trace: int
+    latest_trace: int
+    usual_advantage: int
 
 
 class _Memory:
@@ -132,16 +204,14 @@ r = cast(Registers, object())
 
 # The fields of the records in tables. A list is its length, then its items.
 class Kind:
-    OWNS_ZONES, STATES, ZONES, HIDES, HAS_SECRET_STATES = range(5)
-    EVERY = 5  # see `model.EVERY`
-    CLUES, CLUE_STRIDE, FIRST_ROW, SIZE = range(6, 10)  # the stride is 0 if it has no clues
+    OWNS_ZONES, STATES, HAS_SECRET_STATES = range(3)
+    CLUES, CLUE_STRIDE, FIRST_ROW = range(3, 6)  # the stride is 0 if it has no clues
 
 
 class State:
-    ORIGIN, STRIDE, IS_LIST, HOLDERS = range(4)
-    AUDIENCES = 4  # the address of `Slot.audiences`, or 0 if it is public
-    VALUES, PIECES = 5, 6  # what a sample draws it from: a list, or a kind. Otherwise 0.
-    SHOWN = 7  # the origin of its `model.SHOWN` list, or 0
+    ORIGIN, STRIDE, IS_LIST, OF_PIECES, HOLDERS = range(5)
+    AUDIENCES = 5  # the address of `Slot.audiences`, or 0 if it is public
+    SHOWN = 6  # the origin of its `model.SHOWN` list, or 0
 
 
 class Question:
@@ -150,10 +220,6 @@ class Question:
 
 class Sealed:
     FIRST, COUNT, PLAYER, PROGRESS = range(4)
-
-
-class Tally:
-    WINS, MARGIN, CUT, FAULTS, SIZE = range(0, 10, 2)
 
 
 OFFER_SIZE = 3
@@ -166,7 +232,6 @@ AT_RANDOM, ONLY_LOOK = -1, -2
 
 PAUSED = -1
 EFFORT_IN_A_CALL = 2_000_000
-WHOLE_WIN = 720_720  # any number of winners up to 16 divides it
 
 
 def inline(function: _Function) -> _Function:

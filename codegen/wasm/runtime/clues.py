@@ -1,6 +1,6 @@
 """What seats know that pieces are not, as in `interpreter/tabletop.py`. See `model.CLUES`."""
 
-from rulewright.codegen.wasm.runtime.base import NUMBERED, Kind, inline, k, m, r
+from rulewright.codegen.wasm.runtime.base import NUMBERED, Kind, inline, k, m
 
 
 @inline
@@ -23,19 +23,12 @@ def forget(kind: int, pieces: int, count: int, moving: int) -> None:
         zone = m[k.places + m[pieces + n]]
         if moving and not m[k.zone_facts + zone] & NUMBERED:
             for at in range(zone + 1, zone + 1 + m[zone]):
-                keep(kind, m[at], 0)
+                _clear_clues(kind, m[at])
         else:
-            keep(kind, m[pieces + n], 0)
+            _clear_clues(kind, m[pieces + n])
 
 
-def keep(kind: int, piece: int, seats: int) -> None:
-    """Only the clues to a piece that one of these seats has."""
+def _clear_clues(kind: int, piece: int) -> None:
     first = _masks(kind, piece)
     for at in range(first, first + m[kind + Kind.CLUE_STRIDE]):
-        m[at] *= m[at] & seats != 0
-
-
-@inline
-def suits(kind: int, piece: int, other: int) -> int:
-    """Whether, for all that `r.seat` was told, the piece could have the other's face."""
-    return not m[_mask(kind, piece, m[k.rows + other])] >> r.seat & 1
+        m[at] = 0

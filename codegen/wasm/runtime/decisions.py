@@ -3,22 +3,21 @@
 from rulewright.codegen.wasm.runtime.base import (
     EFFORT_IN_A_CALL,
     OFFER_SIZE,
-    Long,
-    Question,
     Sealed,
     find_seats,
     inline,
     k,
-    long,
     m,
     question,
     r,
+    resume,
 )
-from rulewright.codegen.wasm.runtime.chance import mixed
-from rulewright.codegen.wasm.runtime.options import count_options, group_start, key_of
+from rulewright.codegen.wasm.runtime.options import count_options
 from rulewright.codegen.wasm.runtime.sealed_answers import take_sealed_picks
-from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS
+from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
 from rulewright.dsl.limits import ITEMS_BETWEEN_DECISIONS, STEPS_BETWEEN_DECISIONS
+
+SLOT_BITS = 16
 
 
 @inline
@@ -27,6 +26,8 @@ def settle(steps: int) -> None:
     total = r.steps + steps
     assert total <= STEPS_BETWEEN_DECISIONS
     r.effort += total + r.work
+    if k.thinks:
+        r.ran_on = True
     r.steps = 0
     r.work = 0
 
@@ -43,42 +44,74 @@ def must_pause() -> int:
     return m[DECISIONS] >= r.stop or r.effort > EFFORT_IN_A_CALL
 
 
-def look() -> Long:
-    """List the open decisions at `k.offers`. Gives a digest of what `r.seat` is offered."""
+@inline
+def note_limit() -> None:
+    if m[DECISIONS] >= k.decision_limit and not m[STATUS]:
+        m[STATUS] = Status.OUT_OF_DECISIONS
+
+
+@inline
+def answer_slot(question_number: int, seat: int, value: int) -> int:
+    """Where the search keeps when that answer was last given."""
+    key = ((value * 32 + seat) * 256 + question_number) * 0x2C1B3C6D
+    return k.last_given + (key >> 32 - SLOT_BITS)
+
+
+@inline
+def note_answer(question_number: int, seat: int, value: int) -> None:
+    if k.thinks and k.is_open:
+        r.clock += 1
+        m[answer_slot(question_number, seat, value)] = r.clock
+
+
+def look() -> None:
+    """List the open decisions at `k.offers`."""
     r.offer_count = 0
-    node, digest = m[POSITION], long(0)
+    node = m[POSITION]
     sealed = m[k.sealed + node]
     if m[STATUS]:
-        return digest
+        return
     if not sealed:
-        return _list_offer(m[k.asks + node]) if m[k.asks + node] >= 0 else digest
+        if m[k.asks + node] >= 0:
+            _list_offer(m[k.asks + node])
+        return
     find_seats(node)
     for n in range(r.seat_count):
         seat = m[r.seats + n]
         left = m[m[sealed + Sealed.PROGRESS] + seat]
         if left:
             m[m[sealed + Sealed.PLAYER]] = seat
-            digest += _list_offer(m[sealed + Sealed.FIRST] + m[sealed + Sealed.COUNT] - left)
-    return digest
+            _list_offer(m[sealed + Sealed.FIRST] + m[sealed + Sealed.COUNT] - left)
 
 
-def _list_offer(number: int) -> Long:
-    facts = k.questions + number * Question.SIZE
-    count, digest = count_options(number), long(r.declines + 1)
-    offer = k.offers + r.offer_count * OFFER_SIZE
+def _list_offer(number: int) -> None:
+    count, offer = count_options(number), k.offers + r.offer_count * OFFER_SIZE
     m[offer], m[offer + 1], m[offer + 2] = r.chooser, number, count + r.declines
     r.offer_count += 1
-    if r.pinning and m[facts + Question.OF_PIECES]:
-        for n in range(r.value_count):
-            m[k.pinned + m[r.values + n]] = r.pinning
-    if r.chooser != r.seat:
-        return 0
-    for option in range(count):
-        if m[facts + Question.OF_PIECES]:
-            digest = mixed(digest + key_of(m[group_start(option)], r.seat) + 1)
-        else:
-            digest = mixed(digest + m[r.values + option] + 1)
-    return digest
+
+
+def open_decision(seat: int) -> int:
+    """Find the first open decision, or that of `seat`. Gives the number of its options."""
+    sealed = m[k.sealed + m[POSITION]]
+    r.question = m[k.asks + m[POSITION]]
+    if sealed:
+        find_seats(m[POSITION])
+        for n in range(r.seat_count - 1, -1, -1):
+            waiting = m[r.seats + n]
+            left = m[m[sealed + Sealed.PROGRESS] + waiting]
+            if left and (seat == 0 or seat == waiting):
+                m[m[sealed + Sealed.PLAYER]] = waiting
+                r.question = m[sealed + Sealed.FIRST] + m[sealed + Sealed.COUNT] - left
+    count = count_options(r.question)
+    r.viewer = r.chooser
+    return count + r.declines
+
+
+def give_answer(option: int) -> None:
+    r.spent += r.effort + 8
+    r.choice, r.answerer, r.stop, r.effort = option, r.viewer, m[DECISIONS] + 1, 0
+    resume()
+    note_limit()
 
 
 def answer_sealed(node: int) -> int:

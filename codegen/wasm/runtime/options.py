@@ -18,8 +18,8 @@ from rulewright.codegen.wasm.runtime.base import (
     select,
     wide,
 )
-from rulewright.codegen.wasm.runtime.chance import request
 from rulewright.codegen.wasm.runtime.lists import compare, copy, find, sort, widest_gap
+from rulewright.codegen.wasm.runtime.scripts import one_of
 from rulewright.codegen.wasm.runtime.zones import audience, keeps_picks_secret, position, sees_state
 from rulewright.dsl.graph.model import FACE_UP
 from rulewright.dsl.graph.types import NOTHING
@@ -197,6 +197,6 @@ def _misses_a_state(kind: int, piece: int, seat: int) -> int:
 def take(kind: int, group: int, size: int, seat: int) -> int:
     """The piece that a seat gets from a group: by chance, if they could differ unseen."""
     if size > 1 and is_unsure(kind, m[group], seat):
-        group += request(size)
+        group += one_of(group, size)
     note_pick(m[group], seat)
     return m[group]
