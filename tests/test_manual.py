@@ -18,7 +18,9 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 LISTING = re.compile(r"(?ms)^```(\w*)\n(.*?)^```|^    (\S[^\n]*)")
 # Run by tests/test_install.py and .ci/run, by tests/simulation/test_cluster.py, or as measurements.
-NOT_OURS = re.compile(r"python3 -m venv |pip install |dask |(\w+=\d+ )?pytest |(\w+=\w+ )?python tests/")
+NOT_OURS = re.compile(
+    r"python3 -m venv |pip install |dask |(\w+=\d+ )?pytest |(\w+=\w+ )?python tests/"
+)
 # Output and diagrams, and one line that tests/adapters/test_manual.py runs.
 NOT_COMMANDS = re.compile(r"rule turn |\.rules -> |pyspiel\.")
 
