@@ -54,6 +54,10 @@ class DiskLibrary:
             raise fault("unreadable-file", f"{request.wanted} cannot be read: {reason}.") from None
         return Source(name, decode(data, name))
 
+    def picture(self, wanted: str, beside: str) -> Path:
+        """A picture is read only when it is drawn, so no archive or saved game holds it."""
+        return self._included(Request(wanted, beside, included=True))
+
     def _name(self, path: Path) -> str:
         real = path.resolve()
         if real not in self._names:

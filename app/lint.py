@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.proofreading import proofread
+from rulewright.codegen.looks.catalogue import Looks
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words, in_reading_order
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.quiet_answers import unshown_answers
@@ -15,11 +16,10 @@ from rulewright.interpreter.game import Rules, compiled_game
 def lint(rules: Rules, counts: Sequence[int]) -> tuple[Diagnostic, ...]:
     """The errors and warnings for those numbers of players."""
     faults = list(_lowering_faults(rules, counts))
-    advice = (
-        ()
-        if faults
-        else proofread(Figures(compiled_game(rules), None if counts[1:] else counts[0]))
-    )
+    advice: list[Diagnostic] = []
+    if not faults:
+        figures = Figures(compiled_game(rules), None if counts[1:] else counts[0])
+        advice += [*proofread(figures), *Looks(figures).problems()]
     quiet = () if faults else _quiet_secrets(compiled_game(rules).graph(counts[-1]))
     return in_reading_order([*faults, *_example_faults(rules), *rules.warnings, *advice, *quiet])
 

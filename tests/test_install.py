@@ -17,6 +17,10 @@ SHIPPED = (
     "interpreter",
     "rulesets",
     "pyproject.toml",
+    "build_backend.py",
+    "package.json",
+    "package-lock.json",
+    ".vendored",
     "README.md",
     "LICENSE",
 )

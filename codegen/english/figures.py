@@ -38,7 +38,7 @@ class Figures:
         settings: Mapping[str, Expr] | None = None,
     ) -> None:
         """An `example`'s graph may have `settings` of its own."""
-        self.program = game.program
+        self.game, self.program = game, game.program
         self.counts = game.players if players is None else (players,)
         self.graphs = {count: example or game.graph(count) for count in self.counts}
         self.graph = self.graphs[self.counts[0]]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.looks.catalogue import Looks
 from rulewright.codegen.printing.amendments import OWN_SETTINGS
 from rulewright.codegen.printing.boards import Boards
 from rulewright.codegen.printing.components import Components
@@ -47,6 +48,10 @@ class Book:
                 found = self.beneath(top - 1) if top else self
             self._beneath[top] = found
         return self._beneath[top]
+
+    @cached_property
+    def looks(self) -> Looks:
+        return Looks(self.writer.figures)
 
     @cached_property
     def literally(self) -> "Book":

@@ -1,8 +1,9 @@
 """Warnings about rules that are sound, but probably not what their author meant."""
 
+import re
 from collections import Counter
 
-from rulewright.dsl import typed
+from rulewright.dsl import icons, typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.endings import never_reached
 from rulewright.dsl.diagnostics import closest, suggestion
@@ -31,13 +32,13 @@ def _placeholders(context: Context, notes: list[tree.Note]) -> None:
         known += [f"{name}.{member.split('.')[1]}" for member in row.values]
     for note in notes:
         for name in PLACEHOLDER.findall(note.text):
-            if name not in known and name.replace(".", "_").isidentifier():
+            if name in known or not re.fullmatch(r"[\w.]+|[a-z0-9]+(-[a-z][a-z0-9]*)+", name):
+                continue
+            if not (context.ruleset.icon_called(name) or icons.could_be(name)):
                 typed = f"{{{name}}}"
                 column = note.span.source_line.find(typed) + 1
                 span = note.span.source.span(note.span.line, column, len(typed))
-                message = (
-                    f"`{typed}` names no setting, define or cell, so it will be printed as typed."
-                )
+                message = f"`{typed}` names no setting, define, cell or icon, so it stays as typed."
                 context.warn("unknown-placeholder", message, span, suggestion(name, known))
 
 

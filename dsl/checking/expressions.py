@@ -172,6 +172,10 @@ class Expressions(Operands):
                 value = self.value(part.value, names)
                 return value.learn(code=without_dice(value.code))
             return part.typed
+        if isinstance(part, tree.Name) and self.context.ruleset.icon_called(part.name):
+            with suppress(RulesError):
+                return self.value(part, names)
+            return part.name.replace("_", " ")  # a log or a prompt has the icon's word
         return part if isinstance(part, str) else self.value(part, names)
 
     def _given(self, node: tree.Given, names: Names, hint: Type | None) -> typed.Given:

@@ -14,8 +14,13 @@ class Spacing:
         self._applied: set[tuple[int, int]] = set()  # ends of what is called or indexed
         self._negated: set[tuple[int, int]] = set()  # starts of what follows a minus sign
         self._parameters: set[tuple[int, int]] = set()
+        self._verbatim: list[Span] = []  # a look's values, such as `two-coins`
         for node in tree.walk(*items):
-            if isinstance(node, tree.Call):
+            if isinstance(node, tree.Look):
+                self._verbatim += [
+                    c.span for c in node.cells if c.span.source_line.strip()[0] != "|"
+                ]
+            elif isinstance(node, tree.Call):
                 self._applied.add(_end(node.function.span))
             elif isinstance(node, tree.Do):
                 self._applied.add(_end(node.rule.span))
@@ -28,6 +33,9 @@ class Spacing:
 
     def is_spaced(self, left: Token, right: Token, following: Token | None) -> bool:
         """`following` comes after `right`, perhaps on the next line."""
+        is_value = any(_start(span) <= left.start < _end(span) for span in self._verbatim)
+        if is_value and "," not in (left.text, right.text):
+            return left.end != right.start
         if left.text in (*OPENERS, ".") or right.text in (*CLOSERS, ".", ",", ":"):
             return False
         if left.text == "-" and right.start in self._negated:

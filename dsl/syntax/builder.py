@@ -1,10 +1,11 @@
 """From Lark's parse tree to statements, declarations and edits, for the rules not in `FORMS`."""
 
+from itertools import pairwise
 from typing import Any
 
 from lark import Token
 
-from rulewright.dsl import limits
+from rulewright.dsl import limits, looks
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tables, tree
@@ -152,6 +153,30 @@ class Builder(ExpressionBuilder):
         size = rest[:2] if rest[0] else ()
         return tree.Picture(span, str(name), unquote(label), size=size, layers=rest[2:])
 
+    def look(self, _span: Span, name: Name, *cells: tree.Cell) -> Node:
+        return tree.Look(name.span, name.name, cells=cells)
+
+    def looks(self, span: Span, table: Table) -> list[tree.Look]:
+        lines = [tables.split_row(*row) for row in table[0]]
+        filled = [line for line in lines if any(text.strip(":-") for text, _ in line)]
+        return list(looks.table_of_looks(filled or [[("", span)]]))
+
+    def trait(self, _span: Span, *parts: Any) -> tree.Cell:
+        *words, value = parts
+        column = looks.trait_named(" ".join(words), self.span_of(words[0]))
+        if value is None:
+            hint = 'A `#` starts a comment, so a colour such as "#c0392b" needs its quotes.'
+            raise fault("empty-trait", f"`{column}` has no value.", self.span_of(words[0]), hint)
+        return tree.Cell(value.span, column, value.name)
+
+    def as_typed(self, span: Span, *tokens: Token) -> Name:
+        """With one space wherever there were any, and after each comma."""
+        text = str(tokens[0])
+        for left, right in pairwise(tokens):
+            is_apart = left == "," or (right != "," and left.end_pos != right.start_pos)
+            text += " " * is_apart + right
+        return Name(span, text)
+
     def example(self, span: Span, name: Token, *rest: Any) -> Node:
         label, counts, settings, body = rest
         if counts and len(counts) > 1:
@@ -243,10 +268,15 @@ class Builder(ExpressionBuilder):
 
     # ---- Edits
 
-    def edit_declaration(self, span: Span, verb: Any, new: Any) -> Node:
+    def edit_declaration(self, span: Span, verb: Any, new: Any) -> Any:
+        if isinstance(new, list):
+            return [as_edit(look.span, verb, look) for look in new]
         return new if isinstance(new, tree.Remark) else as_edit(span, verb, new)
 
     edit_part = edit_declaration
+
+    def change_looks(self, span: Span, new: Any) -> Any:
+        return self.edit_declaration(span, "change", new)
 
     def edit_option(self, span: Span, verb: Any, path: Name, *rest: Any) -> Node:
         label, anchor, when, body = rest
@@ -264,7 +294,7 @@ class Builder(ExpressionBuilder):
         return tree.Edit(span, verb, "priorities", path.name, plan, notes=plan.notes)
 
     def edit_attribute(self, span: Span, verb: str, path: Name, *rest: Any) -> Node:
-        return self.edit_declaration(span, verb, self.form("attribute", span, path, *rest))
+        return as_edit(span, verb, self.form("attribute", span, path, *rest))
 
     def edit_kind(self, span: Span, verb: str, name: Token, body: Any) -> list[Node]:
         kind = self.kind(span, name, None, None, None, body)

@@ -620,6 +620,12 @@ class Picture(Declaration):
     layers: tuple[Layer, ...]
 
 
+class Look(Declaration):
+    """How whatever has its name is drawn. Each cell is one line, such as `colour: red`."""
+
+    cells: tuple[Cell, ...]
+
+
 class Example(Declaration):
     players: int | None
     settings: tuple[Setting, ...]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar, cast
 
 from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.inflection import plural_of
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
@@ -69,6 +70,7 @@ class Ruleset:
     declared: dict[str, dict[str, tree.Declaration]] = field(
         default_factory=lambda: {category: {} for category in (*CATEGORIES, "subkind")}
     )
+    looks: dict[str, tree.Look] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     removed: dict[str, Span] = field(default_factory=dict)
     outranked: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -84,6 +86,12 @@ class Ruleset:
         """The prose at the top of the game, unless an `aim` stands in for it."""
         stated = self.declared["aim"].get("aim")
         return [*stated.notes] if stated else [n for n in self.game.notes if not n.assumed]
+
+    def icon_called(self, word: str) -> tree.Look | None:
+        """The look that `{word}` stands for, in the singular or the plural."""
+        forms = (word, f"{word}s", plural_of(word), word.removesuffix("s")) if self.looks else ()
+        found = (self.looks[form] for form in forms if form in self.looks)
+        return next((look for look in found if any(c.column == "icon" for c in look.cells)), None)
 
     def each(self, sort: type[_Sort]) -> Iterator[_Sort]:
         return each_of(self.declared, sort)
