@@ -28,9 +28,10 @@ def stated(shape: str, cell: tree.Cell) -> Size:
         named = series([f"`{name}`" for name in _NAMED], "or")
         hint = f"Write `63 by 88`, `25` or `2.5 by 3.5 in`; or {named}."
         raise fault("bad-look", f"`{cell.text}` is not a size.", cell.span, hint)
-    width = float(match[1]) * _UNITS[match[2] or match[4]]
-    height = float(match[3] or 0) * _UNITS[match[4] or match[2]]
-    size = (round(width, 2), round(height, 2)) if match[3] else _with_side(shape, round(width, 2))
+    across, first_unit, down, last_unit = match.groups("")
+    width = float(across) * _UNITS[first_unit or last_unit]
+    height = float(down or 0) * _UNITS[last_unit or first_unit]
+    size = (round(width, 2), round(height, 2)) if down else _with_side(shape, round(width, 2))
     if not SMALLEST <= min(size) <= max(size) <= LARGEST:
         message = f"A piece measures from {SMALLEST} to {LARGEST} mm each way."
         raise fault("bad-look", message, cell.span, "For inches, write `2.5 by 3.5 in`.")

@@ -164,9 +164,6 @@ class Builder(ExpressionBuilder):
     def trait(self, _span: Span, *parts: Any) -> tree.Cell:
         *words, value = parts
         column = looks.trait_named(" ".join(words), self.span_of(words[0]))
-        if value is None:
-            hint = 'A `#` starts a comment, so a colour such as "#c0392b" needs its quotes.'
-            raise fault("empty-trait", f"`{column}` has no value.", self.span_of(words[0]), hint)
         return tree.Cell(value.span, column, value.name)
 
     def as_typed(self, span: Span, *tokens: Token) -> Name:

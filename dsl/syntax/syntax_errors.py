@@ -136,6 +136,9 @@ class _Mistake:
             if not is_edit and not closest(token, self._keywords()):
                 message = f"This `{words[0]}` is not an edit that a variant can make."
                 return fault("unknown-declaration", message, at_start, _INSIDE_A_RULE)
+        if {"DOT", "STRING"} <= self.accepted and words[-1:] == [":"]:
+            hint = 'A `#` starts a comment, so a colour such as "#c0392b" needs its quotes.'
+            return fault("empty-trait", "This line of the look has no value.", at_start, hint)
         is_stray = token.isidentifier() and not closest(token, self._keywords())
         if words == ["replace"] and token == "game":
             hint = "To change what the game is about, write `replace aim:` and `>` lines under it."

@@ -13,7 +13,7 @@ syntax match rulewrightKeyword /\<\%(\%(at once\|can pay\|dice show\|drops out\|
 syntax match rulewrightKeyword /\%(\d \)\@2<=\%(players\|player\|decisions\)\>/
 syntax match rulewrightKeyword /\<\%(at\|radius\|over\|do\|assume\)\ze \+[[:alnum:]("]/
 syntax match rulewrightKeyword /\%(^\s\+\|:\s\+\)\@<=\%(\%(add\|answer\|cancel\|do\|draw\|elif\|end\|expect\|give\|let\|move\|option\|put\|remove\|repeat\|reveal\|say\|set\|shuffle\|step\|subtract\)\|state\|zone\)\>\%(\.\|:\s*\S\|\s*=\)\@!/
-syntax match rulewrightDeclaration /^\%(\%(add\|change\|move\|remove\|replace\|set\)\s\+\%(to\s\+\)\?\)\?\%(\%(ability\|aim\|allow\|automa\|choices\|credit\|define\|event\|example\|forbid\|game\|grid\|hex\|include\|kind\|language\|layout\|limit\|links\|map\|measure\|modifier\|notice\|phase\|picture\|pieces\|prefer\|reaction\|require\|ring\|rounds\|rule\|seats\|setting\|state\|strategy\|team\|track\|trigger\|variant\|zone\)\|attribute\|option\|part\|step\)\>\|^set\>/
+syntax match rulewrightDeclaration /^\%(\%(add\|change\|move\|remove\|replace\|set\)\s\+\%(to\s\+\)\?\)\?\%(\%(ability\|aim\|allow\|automa\|choices\|credit\|define\|event\|example\|forbid\|game\|grid\|hex\|include\|kind\|language\|layout\|limit\|links\|look\|looks\|map\|measure\|modifier\|notice\|phase\|picture\|pieces\|prefer\|reaction\|require\|ring\|rounds\|rule\|seats\|setting\|state\|strategy\|team\|track\|trigger\|variant\|zone\)\|attribute\|option\|part\|step\)\>\|^set\>/
 syntax match rulewrightMember /\.\w\+/
 
 syntax match rulewrightPlaceholder /{\h[^{}]*}/ contained
