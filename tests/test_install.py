@@ -66,7 +66,7 @@ def test_the_main_job(package, tmp_path):
             shutil.copytree(
                 ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__")
             )
-        else:
+        elif (ROOT / name).exists():
             shutil.copy(ROOT / name, source)
     run(*PIP, "install", *OFFLINE, "--no-compile", "--target", site, package(source))
     assert {path.name.split("-")[0] for path in site.iterdir()} == {"bin", "rulewright"}

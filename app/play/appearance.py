@@ -1,14 +1,13 @@
 """What any drawing of a view needs: its pieces, and a colour and a letter for each player."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+from rulewright.codegen.looks import colours
 from rulewright.interpreter.views import PieceView, PlayerView, Reading, View
 
 # The terminal has a style for each, and the workbench a class in its style sheet.
-COLOURS = (
-    *("red", "blue", "green", "yellow", "purple", "orange"),
-    *("teal", "pink", "brown", "grey", "black", "white"),
-)
+COLOURS = colours.SEAT_COLOURS
+seat_colours = colours.seat_colours
 
 
 def _as_colour(word: str) -> str:
@@ -19,13 +18,6 @@ def own_colour(player: PlayerView) -> str:
     """The colour that a player has taken in the game, or else their name, which may be one."""
     words = (r.value for r in player.state.values() if isinstance(r.value, str))
     return next((word for word in words if _as_colour(word) in COLOURS), player.name)
-
-
-def seat_colours(wishes: Sequence[str]) -> list[str | None]:
-    """A wish that names a colour gets it, and the others get spare ones while those last."""
-    wanted = [_as_colour(wish) for wish in wishes]
-    spare = (colour for colour in COLOURS if colour not in wanted)
-    return [colour if colour in COLOURS else next(spare, None) for colour in wanted]
 
 
 def seat_letters(names: Iterable[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The authors' prose for each part of the rules, with its figures filled in."""
 
 from rulewright.codegen.english.figures import Figures
+from rulewright.codegen.looks.lines import Lines
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of, named_parts
 from rulewright.dsl.variants.ruleset import FLOWS
@@ -14,6 +15,7 @@ class PrintedText:
         self._rules, self._players, self._compiled = rules, players, compiled_game(rules)
         self._declared = self._compiled.ruleset.declared
         self._figures = Figures(self._compiled, players)
+        self._icons = Lines(self._compiled.program)
         self._parts: dict[str, tree.Node] = {}
         for flow in FLOWS:
             for name, holder in self._declared[flow].items():
@@ -31,4 +33,4 @@ class PrintedText:
     def _prose(self, node: tree.Node | None) -> str:
         notes = [*getattr(node, "notes", ()), *(body_of(node) if node else ())]
         lines = (note.text for note in notes if isinstance(note, tree.Note) and not note.assumed)
-        return self._figures.prose(" ".join(lines))
+        return self._icons.plain(self._figures.prose(" ".join(lines)))

@@ -34,7 +34,8 @@ def _placeholders(context: Context, notes: list[tree.Note]) -> None:
         for name in PLACEHOLDER.findall(note.text):
             if name in known or not re.fullmatch(r"[\w.]+|[a-z0-9]+(-[a-z][a-z0-9]*)+", name):
                 continue
-            if not (context.ruleset.icon_called(name) or icons.could_be(name)):
+            is_icon = icons.body(name) or (icons.could_be(name) and not closest(name, known))
+            if not (is_icon or context.ruleset.icon_called(name)):
                 typed = f"{{{name}}}"
                 column = note.span.source_line.find(typed) + 1
                 span = note.span.source.span(note.span.line, column, len(typed))
