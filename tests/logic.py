@@ -1,4 +1,4 @@
-"""Which lines of a rules file are logic: not prose, comments, examples or advice for bots."""
+"""Which lines of a rules file are logic: not prose, comments, examples, looks or advice for bots."""
 
 import re
 
@@ -9,7 +9,9 @@ def items(text):
 
 
 def is_logic(item):
-    return not re.match(r"language |variant |[>#]|strategy |(replace |remove )?example ", item)
+    return not re.match(
+        r"language |variant |[>#]|strategy |looks?\b|(replace |remove )?example ", item
+    )
 
 
 def logic_lines(text):
