@@ -10,11 +10,11 @@ from threading import Lock
 from rulewright.dsl.graph.model import POSITION
 from rulewright.interpreter import prompts
 from rulewright.interpreter.chance import ChanceSource, seed_generator
-from rulewright.interpreter.history import HistoryEntry, Replayer, since
+from rulewright.interpreter.history import HistoryEntry, Replayer, Trail, since
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.narrator import LogEntry, Narrator
+from rulewright.interpreter.narrator import LogEntry, Narration, Narrator
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.tracing import Secrets, Tracer
+from rulewright.interpreter.tracing import Secrets, Tracer, Tracing
 from rulewright.interpreter.worlds.chronicle import Chronicle
 from rulewright.interpreter.worlds.retracing import Retracer
 from rulewright.interpreter.worlds.sampling import NoOtherWorld, Sampler
@@ -46,15 +46,11 @@ class Start:
         machine.run(machine.memory[POSITION])
         return GameState(self, machine, HistoryEntry(None, 0, "", "", machine.collect_outcomes()))
 
-    def tracing(self) -> tuple[Replayer, Tracer]:
-        replayer = Replayer(self.executable, self.words)
-        replayer.machine = tracer = Tracer(self.executable, self.words, self.secrets())
-        return replayer, tracer
+    def tracing(self) -> Trail[Tracing]:
+        return Trail(Tracing(Tracer(self.executable, self.words, self.secrets())))
 
     def secrets_at(self, entry: HistoryEntry) -> Secrets:
-        replayer, tracer = self.tracing()
-        replayer.catch_up(entry)
-        return tracer.secrets
+        return self.tracing().at(entry).machine.secrets
 
 
 class GameState:
@@ -65,14 +61,14 @@ class GameState:
         start: Start,
         machine: Machine,
         latest: HistoryEntry,
-        tracing: tuple[Replayer, Tracer] | None = None,
+        tracing: Trail[Tracing] | None = None,
     ) -> None:
         self.start = start
         self.machine = machine
         self.latest = latest
         self.offers = machine.offers()
         self._tracing = tracing
-        self._narrations: dict[int | None, tuple[Replayer, Narrator]] = {}
+        self._narrations: dict[int | None, Trail[Narration[Narrator]]] = {}
         self._chronicle: Chronicle | None = None
         self._samplers: dict[tuple[int, type], Sampler] = {}
 
@@ -95,34 +91,36 @@ class GameState:
             raise
 
     def undo(self, seat: int | None) -> None:
-        (replayer, tracer), target, blocked = self.start.tracing(), None, False
-        for entry in self.history:
-            if entry.seat and seat in (None, entry.seat):
-                offer = next(offer for offer in tracer.offers() if offer.seat == entry.seat)
-                if not prompts.is_forced(tracer, offer):
-                    target, blocked, tracer.told = entry.previous, False, False
-            replayer.catch_up(entry)
-            tracer.note_pause()
-            blocked |= tracer.told or bool(entry.outcomes)
-        if target is None:
-            raise CannotUndo("There is no answer to take back.")
-        if blocked:
-            raise CannotUndo("That cannot be taken back: something was revealed or rolled since.")
-        self.return_to(target)
+        with _TRACING:
+            entry, traced, blocked = self.latest, self._traced(self.latest).last, False
+            while entry.previous and traced:
+                blocked |= traced.told
+                if seat in (None, entry.seat) and not traced.forced:
+                    break
+                entry, traced = entry.previous, traced.before
+            if entry.previous is None:
+                raise CannotUndo("There is no answer to take back.")
+            if blocked:
+                message = "That cannot be taken back: something was revealed or rolled since."
+                raise CannotUndo(message)
+            words = self._traced(entry.previous).machine.words()
+        self._stand_at(entry.previous, Machine(self.start.executable, words))
 
     def return_to(self, entry: HistoryEntry) -> None:
-        machine = self._replayed(entry)
-        machine.source = self.machine.source
-        self.machine, self.latest, self.offers = machine, entry, machine.offers()
+        self._stand_at(entry, self._replayed(entry))
+
+    def tracer(self) -> Tracer:
+        """One of the caller's own, at the present. To ask after each answer keeps `undo` quick."""
+        with _TRACING:
+            return self._traced(self.latest).machine.bookmark()()
 
     def log(self, seat: int | None) -> list[LogEntry]:
-        start, narration = self.start, self._narrations.get(seat)
-        if not (narration and narration[0].catch_up(self.latest)):
+        start = self.start
+        if seat not in self._narrations:
             narrator = Narrator(seat, start.names)
-            narration = (Replayer(start.executable, start.words, narrator), narrator)
-            narration[0].catch_up(self.latest)
-            self._narrations[seat] = narration
-        return [*start.logs.get(seat, start.logs.get(0, ())), *narration[1].entries]
+            self._narrations[seat] = Trail(Narration(start.executable, start.words, narrator))
+        told = self._narrations[seat].at(self.latest).narrator.entries
+        return [*start.logs.get(seat, start.logs.get(0, ())), *told]
 
     def copy(self) -> "GameState":
         machine = Machine(self.start.executable, self.machine.words(), self.machine.source)
@@ -164,11 +162,15 @@ class GameState:
         if not prompts.is_forced(self.machine_at(entry), offer):
             return False
         with _TRACING:
-            # The tracer starts again if it has gone past the entry, or another way.
-            if not (self._tracing and self._tracing[0].catch_up(entry)):
-                self._tracing = self.start.tracing()
-                self._tracing[0].catch_up(entry)
-            return prompts.is_forced(self._tracing[1], offer)
+            return prompts.is_forced(self._traced(entry).machine, offer)
+
+    def _traced(self, entry: HistoryEntry) -> Tracing:
+        self._tracing = self._tracing or self.start.tracing()
+        return self._tracing.at(entry)
+
+    def _stand_at(self, entry: HistoryEntry, machine: Machine) -> None:
+        machine.source = self.machine.source
+        self.machine, self.latest, self.offers = machine, entry, machine.offers()
 
     def _replayed(self, entry: HistoryEntry) -> Machine:
         replayer = Replayer(self.start.executable, self.start.words)

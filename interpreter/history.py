@@ -1,11 +1,15 @@
 """How a game got where it is. Logs, undo, saves and recovery from a fault all replay this."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Generic, Protocol, Self, TypeVar
 
 from rulewright.dsl.graph.model import CHANCES, POSITION
 from rulewright.interpreter.chance import Outcome, ScriptedChance
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
+
+_BETWEEN_BOOKMARKS = 24
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -56,3 +60,50 @@ class Replayer:
                 machine.run(machine.memory[POSITION])
             machine.outcomes.clear()
         return entries is not None
+
+
+class Follower(Protocol):
+    def catch_up(self, entry: HistoryEntry) -> bool: ...
+
+    def bookmark(self) -> Callable[[], Self]:
+        """What makes a new follower that stands where this one stands now."""
+
+
+_Follower = TypeVar("_Follower", bound=Follower)
+
+
+class Trail(Generic[_Follower]):
+    """Keeps a follower on a history that grows and is taken back, without ever starting over."""
+
+    def __init__(self, follower: _Follower) -> None:
+        self._follower = follower
+        self._entries: list[HistoryEntry] = []
+        self._counts: dict[HistoryEntry | None, int] = {None: 0}
+        self._bookmarks = [follower.bookmark()]
+
+    def at(self, entry: HistoryEntry) -> _Follower:
+        """The follower, moved to `entry`. It stands there until the next call."""
+        fresh: list[HistoryEntry] = []
+        known: HistoryEntry | None = entry
+        while known and known not in self._counts:
+            fresh.append(known)
+            known = known.previous
+        if (kept := self._counts[known]) < len(self._entries):
+            self._follower = self.after(kept)
+            for gone in self._entries[kept:]:
+                del self._counts[gone]
+            del self._entries[kept:], self._bookmarks[kept // _BETWEEN_BOOKMARKS + 1 :]
+        for step in reversed(fresh):
+            self._follower.catch_up(step)
+            self._entries.append(step)
+            self._counts[step] = len(self._entries)
+            if not len(self._entries) % _BETWEEN_BOOKMARKS:
+                self._bookmarks.append(self._follower.bookmark())
+        return self._follower
+
+    def after(self, count: int) -> _Follower:
+        """Another follower, which has taken that many of the entries that this one has."""
+        follower = self._bookmarks[count // _BETWEEN_BOOKMARKS]()
+        for step in self._entries[count - count % _BETWEEN_BOOKMARKS : count]:
+            follower.catch_up(step)
+        return follower

@@ -1,7 +1,10 @@
 """The log: each event as a sentence, holding only what one seat may know."""
 
+from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from functools import partial
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from rulewright.dsl import verbs
 from rulewright.dsl.diagnostics import series
@@ -10,8 +13,9 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
 from rulewright.dsl.source import Span
+from rulewright.interpreter.history import Replayer
 from rulewright.interpreter.listener import Before, Listener
-from rulewright.interpreter.machine import Machine
+from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.prompts import option_label, role_of, shown_text, topic, wording_for
@@ -49,7 +53,16 @@ class Narrator(Listener[Machine]):
         self.seat = seat
         self.names = names
         self.entries: list[LogEntry] = []
-        self._secret_rolls: list[tuple[Span, int, int]] = []
+        self._secret_rolls: tuple[tuple[Span, int, int], ...] = ()
+
+    def bookmark(self) -> Callable[[], Self]:
+        """Between answers: what makes a narrator that has told what this one has by now."""
+        return partial(copy(self)._resumed, len(self.entries))  # noqa: SLF001
+
+    def _resumed(self, length: int) -> Self:
+        narrator = copy(self)
+        narrator.entries = self.entries[:length]
+        return narrator
 
     def entered(self, machine: Machine, node: nodes.Mark) -> None:
         if node.role == "phase":
@@ -89,7 +102,7 @@ class Narrator(Listener[Machine]):
         variable = table.graph.variables[node.target.name]
         new = table.read(m, variable, holder)
         is_seen = table.includes(table.state_audience(m, variable, holder), self.seat)
-        rolls, self._secret_rolls = self._secret_rolls, []
+        rolls, self._secret_rolls = self._secret_rolls, ()
         for span, sides, result in rolls:
             self._tell_roll(machine, span, sides, f"shows {result}" if is_seen else _UNSEEN_ROLL)
         if not is_seen:
@@ -174,7 +187,7 @@ class Narrator(Listener[Machine]):
         """A roll that goes straight into a state is as secret as that state."""
         node, variables = machine.node, machine.table.graph.variables
         if type(node) is nodes.Assign and variables[node.target.name].is_secret_state:
-            self._secret_rolls.append((span, sides, result))
+            self._secret_rolls += ((span, sides, result),)
         else:
             self._tell_roll(machine, span, sides, f"shows {result}")
 
@@ -208,6 +221,28 @@ class Narrator(Listener[Machine]):
         sentence = capitalised(text if text.rstrip('"').endswith((".", "!", "?")) else f"{text}.")
         place = (node.path, span.source.name, span.line, span.variant)
         self.entries.append(LogEntry(sentence, event, *place, **more))
+
+
+_Narrator = TypeVar("_Narrator", bound=Narrator)
+
+
+class Narration(Replayer, Generic[_Narrator]):
+    """A narrator on its way through a history."""
+
+    def __init__(self, executable: Executable, origin: list[int], narrator: _Narrator) -> None:
+        super().__init__(executable, origin, narrator)
+        self.narrator = narrator
+
+    def bookmark(self) -> Callable[[], "Narration[_Narrator]"]:
+        executable, image, latest = self.machine.executable, self.machine.image(), self.latest
+        narrator = self.narrator.bookmark()
+
+        def resumed() -> Narration[_Narrator]:
+            narration = Narration(executable, image.tolist(), narrator())
+            narration.latest = latest
+            return narration
+
+        return resumed
 
 
 def _agreeing(variable: Variable, singular: str, plural: str) -> str:

@@ -1,6 +1,7 @@
 """Saved games: versioned JSON with the rules' own text, and every answer and chance by name."""
 
 import json
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics import RulesError
@@ -71,10 +72,19 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
     return game, record.bots
 
 
+def _line(item: object) -> str:
+    return f"  {item if isinstance(item, int) else json.dumps(item, ensure_ascii=False)}"
+
+
+_answer_line = lru_cache(4096)(_line)  # a table is saved after every answer
+
+
 def _laid_out(key: str, value: object) -> str:
     """One answer, outcome or line of rules to a line, so that people can compare saves."""
     if isinstance(value, list) and value and key in ("answers", "chance", "links"):
-        items = ",\n".join(f"  {json.dumps(item, ensure_ascii=False)}" for item in value)
+        items = ",\n".join(
+            _answer_line(item) if key == "answers" else _line(item) for item in value
+        )
         return f"[\n{items}\n ]"
     indent = 1 if key == "sources" else None
     return json.dumps(value, ensure_ascii=False, indent=indent).replace("\n", "\n ")

@@ -4,16 +4,22 @@ This is a slow way to run, so it is only ever used to replay a history.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
-from rulewright.dsl.graph.model import POSITION, SHOWN, STATUS
+from rulewright.dsl.graph.model import CHANCES, POSITION, SHOWN, STATUS
 from rulewright.dsl.graph.types import NOTHING
+from rulewright.dsl.source import Span
+from rulewright.interpreter import prompts
+from rulewright.interpreter.dice import Purpose, purpose_of
+from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
+from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tabletop import WORK
 
 Secrets = dict[int, int]
@@ -21,7 +27,10 @@ Secrets = dict[int, int]
 
 
 class Tracer(Machine):
-    """`told` is set whenever a seat learns something that an undo could not make it forget."""
+    """`told` is set whenever a seat learns something that an undo could not make it forget.
+
+    `rolls` has the purpose of each die, by the number of requests to chance once it was rolled.
+    """
 
     def __init__(self, executable: Executable, words: list[int], secrets: Secrets) -> None:
         super().__init__(executable, words, listener=_Revelations(self))
@@ -30,6 +39,21 @@ class Tracer(Machine):
         self.readers = 0  # the seats that are shown what the running node does
         self._forks: defaultdict[int, list[tuple[frozenset[str], int]]] = defaultdict(list)
         self._pushed: list[Secrets] = []
+        self.rolls: dict[int, Purpose] = {}
+
+    def bookmark(self) -> Callable[[], "Tracer"]:
+        """At a pause: what makes a tracer that stands there."""
+        image, secrets, pushed = self.image(), dict(self.secrets), list(self._pushed)
+        forks = {at: tuple(each) for at, each in self._forks.items()}
+        executable, rolls = self.executable, self.rolls
+
+        def resumed() -> Tracer:
+            tracer = Tracer(executable, image.tolist(), secrets)
+            tracer._forks.update({at: list(each) for at, each in forks.items()})
+            tracer._pushed, tracer.rolls = list(pushed), rolls
+            return tracer
+
+        return resumed
 
     def run(self, position: int) -> None:
         m, graph, steps = self.memory, self.executable.graph, self.executable.watched_steps
@@ -52,11 +76,11 @@ class Tracer(Machine):
             self.secrets.update({at: read if own is None else own for at, own in passed.items()})
             position = following
 
-    def note_pause(self) -> None:
+    def note_pause(self, offers: list[Offer]) -> None:
         """An open decision tells its chooser its options and labels, and the end tells who won."""
         if self.memory[STATUS]:
             self._tell(self._audience(self.executable.graph.functions["$winners"].body))
-        for offer in self.offers():
+        for offer in offers:
             self.face(offer)
             question = offer.compiled.question
             self._tell(self._audience(question.chooser))
@@ -131,6 +155,43 @@ class Tracer(Machine):
         return self.table.slots[name].origin
 
 
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Traced:
+    """An entry of a history: whether public facts `forced` its answer, and whether it `told` a
+    seat something, by chance or otherwise."""
+
+    forced: bool
+    told: bool
+    before: "Traced | None"
+
+
+class Tracing(Replayer):
+    """A tracer on its way through a history. `last` is what it found of the latest entry."""
+
+    machine: Tracer
+
+    def __init__(
+        self, tracer: Tracer, latest: HistoryEntry | None = None, last: Traced | None = None
+    ) -> None:
+        self.machine, self.latest, self.last = tracer, latest, last
+        self._offers = tracer.offers() if latest else []
+
+    def catch_up(self, entry: HistoryEntry) -> bool:
+        """`entry` must be the next one."""
+        tracer = self.machine
+        forced = any(o.seat == entry.seat and prompts.is_forced(tracer, o) for o in self._offers)
+        tracer.told = False
+        super().catch_up(entry)
+        self._offers = tracer.offers()
+        tracer.note_pause(self._offers)
+        self.last = Traced(forced, tracer.told or bool(entry.outcomes), self.last)
+        return True
+
+    def bookmark(self) -> Callable[[], "Tracing"]:
+        tracer, latest, last = self.machine.bookmark(), self.latest, self.last
+        return lambda: Tracing(tracer(), latest, last)
+
+
 class _Revelations(Listener[Machine]):
     def __init__(self, tracer: Tracer) -> None:
         self.tracer = tracer
@@ -149,3 +210,6 @@ class _Revelations(Listener[Machine]):
 
     def unsealed(self, machine: Machine, node: nodes.AskAll) -> None:
         self.tracer.told = True
+
+    def rolled(self, machine: Machine, span: Span, sides: int, result: int) -> None:
+        self.tracer.rolls[machine.memory[CHANCES]] = purpose_of(machine, span)
