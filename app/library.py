@@ -7,9 +7,10 @@ from pathlib import Path
 import rulewright.rulesets
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault, suggestion
+from rulewright.dsl.encoding import read_source
 from rulewright.dsl.source import Source
-from rulewright.dsl.syntax.typography import decode
 from rulewright.dsl.variants.loading import Request
+from rulewright.workbooks import SIGNATURES, read_sheet
 
 BUNDLED_FOLDER = Path(rulewright.rulesets.__file__).resolve().parent
 _ENDINGS = ("", ".rules", ".rules.txt", ".txt")
@@ -49,10 +50,17 @@ class DiskLibrary:
             with path.open("rb") as file:
                 data = file.read(limits.FILE_BYTES + 1)
             name = self._name(path)
+            if request.included and data.startswith(SIGNATURES):
+                source = read_sheet(path, name, request.sheet)
+                self._paths[source.name] = path
+                return source
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or error
             raise fault("unreadable-file", f"{request.wanted} cannot be read: {reason}.") from None
-        return Source(name, decode(data, name))
+        if request.sheet:
+            message = f"{name} is a text file, so it has no sheets."
+            raise fault("missing-sheet", message, hint="Leave out `sheet`, or name the workbook.")
+        return read_source(data, name)
 
     def picture(self, wanted: str, beside: str) -> Path:
         """A picture is read only when it is drawn, so no archive or saved game holds it."""

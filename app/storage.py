@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rulewright.dsl.encoding import as_typed
+
 if TYPE_CHECKING:
     from rulewright.interpreter.game import Game
 
@@ -64,5 +66,8 @@ def open_saved(path: PathLike) -> tuple["Game", list[str]]:
             data = file.read(_LARGEST_SAVE)
     except OSError as error:
         raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return loads(data.decode(encoding, errors="replace"), str(path))
+    try:
+        text = as_typed(data)[0].removeprefix("\ufeff")
+    except UnicodeError:
+        raise SaveError(f"{path} is cut off or damaged, or is not a saved game.") from None
+    return loads(text, str(path))

@@ -43,6 +43,7 @@ class CompiledGame:
             units = load_units(self.archive, game, variants, found)
             self.ruleset = overlay(units, self.settings)
             found.failed_edits += self.ruleset.problems
+            self.ruleset.warnings += found.warnings
             self.checker = Checker(self.ruleset)
             if self.checker.problems:
                 raise RulesError(self.checker.problems)

@@ -23,6 +23,7 @@ class Report:
     unread_lines: list[Diagnostic] = field(default_factory=list)
     lost_words: set[str] = field(default_factory=set)
     failed_edits: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
 
     def echoes(self, later: Diagnostic) -> bool:
         if later.code.startswith(_ABOUT_A_NAME):

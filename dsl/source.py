@@ -7,11 +7,19 @@ from functools import cached_property
 
 @dataclass(eq=False)
 class Source:
-    """One rules file or table. The loader sets `variant` once it knows whose file this is."""
+    """One rules file or table. The loader sets `variant` once it knows whose file this is.
+
+    `other_sheets` are those passed over, if this is a workbook's first for want of a name.
+    A `literal` source is from a game saved before tables had comments, totals or usual headings:
+    it is read as it was then, so that the game keeps its pieces.
+    """
 
     name: str
     text: str = field(repr=False)
     variant: str | None = None
+    encoding: str = "utf-8"
+    other_sheets: tuple[str, ...] = ()
+    literal: bool = False
 
     @cached_property
     def lines(self) -> list[str]:

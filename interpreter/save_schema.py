@@ -16,9 +16,12 @@ class Link(_Strict):
     wanted: str
     included: bool
     source: str
+    sheet: str = ""
 
 
 class SavedGame(_Strict):
+    """`tables` is absent from the saves of the first release, whose sources are `literal`."""
+
     format: Literal["rulewright saved game"]
     version: Literal[1]
     game: str
@@ -30,5 +33,6 @@ class SavedGame(_Strict):
     bots: list[str] = []
     answers: list[tuple[int, str, str]]
     chance: list[int | str | list[str]]
+    tables: Literal["literal", "as kept"] = "literal"
     links: list[Link]
     sources: dict[str, list[str]]

@@ -40,6 +40,7 @@ def dumps(game: Game, bots: list[str] | None = None) -> str:
         bots=bots or [],
         answers=game.answers,
         chance=[o if isinstance(o, int | str) else list(o) for e in history for o in e.outcomes],
+        tables="literal" if compiled.archive.literal else "as kept",
         links=[
             Link(**vars(request), source=name) for request, name in compiled.archive.found.items()
         ],
@@ -54,7 +55,10 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
     record = _validated(text, name)
     archive = Archive()
     archive.texts = {source: "\n".join(lines) for source, lines in record.sources.items()}
-    archive.found = {Request(k.wanted, k.beside, k.included): k.source for k in record.links}
+    archive.found = {
+        Request(k.wanted, k.beside, k.included, k.sheet): k.source for k in record.links
+    }
+    archive.literal = record.tables == "literal"
     stage = "at the start"
     try:
         rules = Rules(archive, record.game, record.variants, record.settings)

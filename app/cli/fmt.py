@@ -12,7 +12,7 @@ import typer
 from rulewright.cli.errors import FAULT, FINE
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.dsl.syntax.typography import decode
+from rulewright.dsl.encoding import decode
 from rulewright.errors import UsageError
 from rulewright.storage import write_atomically
 from rulewright.terminal.streams import complain, say

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.dsl.encoding import decode
 from rulewright.dsl.source import Source
-from rulewright.dsl.syntax.typography import decode, plain_signs
+from rulewright.dsl.syntax.typography import plain_signs
 from rulewright.dsl.variants.loading import Request
 from rulewright.library import DiskLibrary
 

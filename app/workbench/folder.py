@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.dsl.syntax.typography import decode
+from rulewright.dsl.encoding import decode
 from rulewright.storage import write_atomically
 from rulewright.workbench.guards import new_token
 from rulewright.workbench.messages import Json, Refusal

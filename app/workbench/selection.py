@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pydantic import Field
 
+from rulewright.dsl.encoding import decode
 from rulewright.dsl.source import Source
-from rulewright.dsl.syntax.typography import decode, plain_signs
+from rulewright.dsl.syntax.typography import plain_signs
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.library import DiskLibrary

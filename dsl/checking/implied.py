@@ -50,8 +50,6 @@ def _of_boards(context: Context) -> Iterator[tree.Declaration]:
                 yield _member(
                     grid, "attribute", f"{grid.kind.name}.{end}", f"{base.kind.name} name"
                 )
-            for row in (row for row in program.each(typed.Row) if row.kind == grid.kind):
-                row.learn(cells=tuple(map(_naming_an_end, row.cells)))
     yield from towns.values()
 
 
@@ -74,7 +72,3 @@ def _unlisted(grid: tree.Grid, rows: list[tree.Row]) -> list[tree.Square]:
 def _town(square: tree.Square, grid: tree.Grid) -> typed.Row:
     cells = tuple(tree.Cell(square.span, column, square.code) for column in ("label", "code"))
     return typed.Row(tree.Row(square.span, identifier(square.code), kind=grid.kind, cells=cells))
-
-
-def _naming_an_end(cell: tree.Cell) -> tree.Cell:
-    return cell.replaced(text=identifier(cell.text)) if cell.column in ("from", "to") else cell

@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError, fault
+from rulewright.dsl.encoding import as_typed, decode
 from rulewright.dsl.formatting.layout import laid_out
 from rulewright.dsl.formatting.lines import scan
 from rulewright.dsl.formatting.spacing import Spacing
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.parser import parse_file
-from rulewright.dsl.syntax.typography import decode, plain_signs
+from rulewright.dsl.syntax.typography import plain_signs
 
 _BYTE_ORDER_MARK = "\ufeff"
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
 
 
 def formatted(source: Source) -> str:
@@ -32,7 +32,7 @@ def formatted_file(data: bytes, name: str) -> bytes:
     """As `formatted`, keeping the file's encoding, byte order mark and line endings."""
     source = Source(name, decode(data, name))
     text = formatted(source)
-    encoding, typed = _as_typed(data, source)
+    typed, encoding = as_typed(data)
     mark = _BYTE_ORDER_MARK if typed.startswith(_BYTE_ORDER_MARK) else ""
     written = (mark + text.replace("\n", line_ending(typed))).encode(encoding)
     if len(written) > limits.FILE_BYTES:
@@ -64,13 +64,3 @@ def _items(source: Source) -> list[tree.Node]:
 
 def _comments(text: str) -> list[str]:
     return [line.comment for line in scan(plain_signs(text)) if line.comment]
-
-
-def _as_typed(data: bytes, source: Source) -> tuple[str, str]:
-    """The encoding in which the bytes read as the source's text, and that reading."""
-    for encoding in _ENCODINGS:
-        with suppress(UnicodeError, RulesError):
-            typed = data.decode(encoding)
-            if decode(typed.encode(), source.name) == source.text:
-                return encoding, typed
-    return "utf-8", source.text

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rulewright.dsl.syntax.indentation import Blocks
+from rulewright.dsl.syntax.typography import letters_of
 
-_TOKEN = re.compile(r'"(?:\\"|[^"\n])*"|#.*|[^\W\d]\w*|[0-9]+|<=|>=|<>|!=|==|[^ \t]')
+_TOKEN = r'"(?:\\"|[^"\n])*"|#.*|[^\W\d]{letter}*|[0-9]+|<=|>=|<>|!=|==|[^ \t]'
 _ASSUMPTION = re.compile(r'assume\s*"')
 OPENERS, CLOSERS = ("(", "["), (")", "]")
 
@@ -49,6 +50,7 @@ def scan(text: str) -> list[Line]:
     lines: list[Line] = []
     margins, brackets, can_continue = [0], 0, False
     comments: list[Line] = []
+    token = re.compile(_TOKEN.format(letter=letters_of(text)))
     for number, typed in enumerate(text.split("\n"), 1):
         content = typed.lstrip(" \t")
         indent = typed[: len(typed) - len(content)]
@@ -72,7 +74,7 @@ def scan(text: str) -> list[Line]:
         _place_comments(comments, before, line.depth)
         comments, can_continue = [], False
         if line.role in ("code", "continuation"):
-            line.tokens = [Token(m[0], number, m.start() + 1) for m in _TOKEN.finditer(typed)]
+            line.tokens = [Token(m[0], number, m.start() + 1) for m in token.finditer(typed)]
             if line.tokens[-1].text.startswith("#"):
                 line.comment = line.tokens.pop().text.rstrip()
             brackets += sum((t.text in OPENERS) - (t.text in CLOSERS) for t in line.tokens)

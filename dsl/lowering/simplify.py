@@ -67,6 +67,9 @@ class Simplifier:
             result = self(expr)
         finally:
             self._inline_all = before
+        if result.op is Op.TEXT and all(part.op is Op.WORDS for part in result.args):
+            text = "".join(part.name for part in result.args)
+            return Expr(Op.WORDS, result.type, result.span, name=text)
         if is_constant(result):
             return result
         stuck = [e for e in result.walk() if e.args and all(map(is_constant, e.args))]

@@ -14,7 +14,7 @@ from rulewright.dsl.syntax.tree import Block, Expression, Name, Node
 
 Clause = tuple[Token, Expression | None]
 Notes = tuple[tree.Note, ...]
-Table = tuple[list[tuple[str, Span]], Notes, Name | None]
+Table = tuple[list[tuple[str, Span]], Notes, dict[str, Any]]  # typed rows, or what names a file
 
 
 def category_of(node: Node) -> str:
@@ -103,10 +103,20 @@ class Builder(ExpressionBuilder):
 
     def drawing(self, _span: Span, *body: Any) -> Table:
         rows, notes = without_notes(body)
-        return [(str(row), self.span_of(row)) for row in rows], notes, None
+        return [(str(row), self.span_of(row)) for row in rows], notes, {}
 
-    def table_file(self, _span: Span, path: Token, notes: Notes) -> Table:
-        return [], notes, Name(self.span_of(path), unquote(path) or "")
+    def table_file(self, _span: Span, path: Token, sheet: Token | None, body: Any) -> Table:
+        columns, notes = without_notes(body)
+        file = Name(self.span_of(path), unquote(path) or "")
+        return [], notes, {"file": file, "sheet": unquote(sheet) or "", "columns": columns}
+
+    columns = file
+
+    def column(self, span: Span, heading: Token, means: Token) -> Node:
+        return tree.Column(span, unquote(heading), self.word(means))
+
+    def ignored(self, _span: Span, *headings: Token) -> list[Node]:
+        return [tree.Column(self.span_of(heading), unquote(heading)) for heading in headings]
 
     def for_each(self, _span: Span, _each: Token, *words: Token) -> tuple[tree.Cell, ...]:
         """The cells of `for each suit in ...`. `for each player` has none."""
@@ -121,8 +131,7 @@ class Builder(ExpressionBuilder):
             zone = zone.replaced(name="P" + zone.name[1:])
         each_player = bool(each) or for_each == ()
         table = tree.Pieces(span, str(kind), None, notes, self.word(kind), zone, each_player)
-        table = table.replaced(file=file, across=for_each or ())
-        return table if file else tables.with_rows(table, [tables.split_row(*r) for r in rows])
+        return table.replaced(lines=tables.typed_lines(rows), across=for_each or (), **file)
 
     def drawn_grid(self, span: Span, name: Token, label: Any, kind: Token, *rest: Any) -> Node:
         when, (rows, notes, _) = rest

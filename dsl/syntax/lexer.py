@@ -11,7 +11,8 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 from lark.parsers.lalr_analysis import Reduce
 from lark.parsers.lalr_parser_state import ParserState
 
-_NEXT = re.compile(r"[\t ]*+(?=([^\W\d]\w*)|(.))", re.DOTALL)
+from rulewright.dsl.syntax.typography import letters_of
+
 _PUNCTUATION = frozenset(".,:()[]")  # no pattern starts with these
 
 
@@ -27,7 +28,8 @@ class Lexer:
 
     def tokens(self, text: str, state: ParserState[int]) -> Iterator[Token]:
         at, line, margin, table = 0, 1, -1, state.parse_conf.states
-        while opening := _NEXT.match(text, at):
+        following = re.compile(rf"[\t ]*+(?=([^\W\d]{letters_of(text)}*)|(.))", re.DOTALL)
+        while opening := following.match(text, at):
             at, (word, sign), expected = opening.end(), opening.groups(""), table[state.position]
             patterns = () if sign in _PUNCTUATION else self.patterns.get(word, ())
             readings = [(name, found[0]) for name, p in patterns if (found := p.match(text, at))]

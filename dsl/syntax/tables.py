@@ -1,16 +1,12 @@
-"""Piece tables, inline or from a spreadsheet, and drawn grids."""
+"""The cells of tables and drawn grids that are typed in the rules."""
 
-import csv
-import io
 import re
 from collections.abc import Sequence
-from itertools import chain, repeat
 
 from rulewright.dsl.diagnostics import fault
-from rulewright.dsl.source import Source, Span
+from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
-
-Line = Sequence[tuple[str, Span]]
+from rulewright.dsl.syntax.typography import letters_of
 
 _CELL = re.compile(r"((?:\\\||[^|])*)(\||$)")
 _APOSTROPHE = re.compile("['\u2019]")
@@ -18,13 +14,24 @@ SQUARE = re.compile(r"([^|!]*)([|!])")
 MARKDOWN_RULE = re.compile(r":?-{2,}:?|:-:")
 
 
-def identifier(text: str) -> str:
-    """The name that rules use for a heading or row as typed: `HMS Dover` is `hms_dover`."""
-    words = re.findall(r"\w+", _APOSTROPHE.sub("", text.lower()))
-    return text.lower() if text.isidentifier() else "_".join(words)
+def identifier(text: str, *, marks: bool = True) -> str:
+    """The name that rules use for a heading or row as typed: `HMS Dover` is `hms_dover`.
+
+    Vowel signs and other `marks` stay with their letters.
+    """
+    if text.isidentifier():
+        return text.lower()
+    letter = letters_of(text) if marks else r"\w"
+    return "_".join(re.findall(rf"\w{letter}*", _APOSTROPHE.sub("", text.lower())))
 
 
-def split_row(text: str, span: Span) -> Line:
+def column_letters(position: int) -> str:
+    """A column as a spreadsheet heads it: 0 is `A`, and 26 is `AA`."""
+    above, letter = divmod(position, 26)
+    return (column_letters(above - 1) if above else "") + chr(ord("A") + letter)
+
+
+def split_row(text: str, span: Span) -> list[tuple[str, Span]]:
     """The cells of a `| a | b |` line. `\\|` is a bar inside a cell."""
     cells = []
     for match in _CELL.finditer(text, 1):
@@ -36,33 +43,23 @@ def split_row(text: str, span: Span) -> Line:
     return cells
 
 
-def with_rows(table: tree.Pieces, lines: Sequence[Line]) -> tree.Pieces:
-    """Fill a table from its lines. Whatever stands above the `name` heading is a title."""
-    lines = [line for line in lines if not all(_is_filler(text) for text, _ in line)]
-    start = next((at for at, line in enumerate(lines) if _is_heading(line)), None)
-    if start is None:
-        span = lines[0][0][1] if lines else table.span
-        raise fault("table-without-names", "This table needs a column headed `name`.", span)
-    columns = [identifier(text) for text, _ in lines[start]]
-    for at, (text, span) in enumerate(lines[start]):
-        if columns[at] and columns[at] in columns[:at]:
-            raise fault("column-twice", f"This table has two columns headed `{text}`.", span)
-    return table.replaced(rows=tuple(_row(table, columns, line) for line in lines[start + 1 :]))
+def typed_lines(rows: Sequence[tuple[str, Span]]) -> tuple[tree.Line, ...]:
+    """Each line of a table that is more than blanks or a Markdown rule."""
+    lines = []
+    for row in rows:
+        cells = tuple(
+            tree.Cell(span, column_letters(position), text)
+            for position, (text, span) in enumerate(split_row(*row))
+            if text
+        )
+        if not all(MARKDOWN_RULE.fullmatch(cell.text) for cell in cells):
+            lines.append(tree.Line(cells[0].span, cells))
+    return tuple(lines)
 
 
 def crossed(rows: Sequence[tree.Row], across: Sequence[tree.Cell]) -> Sequence[tree.Row]:
     """Each row once for each cell of a `for each`, if there is one."""
     return [_crossed(row, cell) for cell in across for row in rows] or rows
-
-
-def spreadsheet_lines(source: Source) -> list[Line]:
-    """The lines of a CSV file, split by whichever separator gives a `name` heading."""
-    readings = [_split_csv(source, separator) for separator in ",;\t"]
-
-    def heading_width(lines: list[Line]) -> int:
-        return next((len(line) for line in lines if _is_heading(line)), 0)
-
-    return max(readings, key=heading_width)
 
 
 def grid_squares(rows: Sequence[tuple[str, Span]]) -> tuple[tree.Square, ...]:
@@ -89,40 +86,6 @@ def grid_squares(rows: Sequence[tuple[str, Span]]) -> tuple[tree.Square, ...]:
     return tuple(squares.values())
 
 
-def _is_filler(text: str) -> bool:
-    return not text or MARKDOWN_RULE.fullmatch(text) is not None
-
-
-def _is_heading(line: Line) -> bool:
-    """The links of a map need no names, since their ends give them some."""
-    headings = {text.lower() for text, _ in line}
-    return "name" in headings or {"from", "to"} <= headings
-
-
-def _row(table: tree.Pieces, columns: list[str], line: Line) -> tree.Row:
-    cells = {}
-    for column, (text, span) in zip(chain(columns, repeat("")), line, strict=False):
-        if text and not column:
-            raise fault("cell-without-heading", f"`{text}` is in a column with no heading.", span)
-        if text:
-            cells[column] = tree.Cell(span, column, text)
-    typed = cells.pop("name", None)
-    if typed is None and "from" in cells and "to" in cells:
-        typed = cells["from"].replaced(
-            text=identifier(f"{cells['from'].text} to {cells['to'].text}")
-        )
-    if typed is None:
-        raise fault("row-without-name", "This row has no name.", line[0][1])
-    name = identifier(typed.text)
-    if not name.isidentifier():
-        message = f"`{typed.text}` cannot be a name: a name starts with a letter."
-        raise fault("bad-row-name", message, typed.span, "Put it in a `label` column instead.")
-    if name != typed.text:
-        cells.setdefault("label", typed.replaced(column="label"))
-    shared = {field: getattr(table, field) for field in ("kind", "zone", "each_player", "notes")}
-    return tree.Row(typed.span, name, cells=tuple(cells.values()), **shared)
-
-
 def _crossed(row: tree.Row, extra: tree.Cell) -> tree.Row:
     """`two` and the suit `clubs` make `two_of_clubs`."""
     ending = " of " + extra.text.replace("_", " ")
@@ -132,23 +95,5 @@ def _crossed(row: tree.Row, extra: tree.Cell) -> tree.Row:
     ]
     if row.cell(extra.column):
         raise fault("column-twice", f"`for each` already fills in `{extra.column}`.", row.span)
-    return row.replaced(name=f"{row.name}_of_{extra.text}", cells=(*cells, extra))
-
-
-def _split_csv(source: Source, separator: str) -> list[Line]:
-    reader = csv.reader(io.StringIO(source.text), delimiter=separator, skipinitialspace=True)
-    lines: list[Line] = []
-    first_line = 1
-    try:
-        for record in reader:
-            raw, column, cells = source.lines[first_line - 1], 0, []
-            for text in map(str.strip, record):
-                column = max(column, raw.find(text, column))
-                cells.append((text, source.span(first_line, column + 1, max(1, len(text)))))
-                column += len(text)
-            lines.append(cells)
-            first_line = reader.line_num + 1
-    except csv.Error as error:
-        message = f"This table cannot be read: {error}."
-        raise fault("unreadable-table", message, source.span(first_line)) from None
-    return lines
+    origin = row.origin._replace(title=row.origin.title and row.origin.title + ending)
+    return row.replaced(name=f"{row.name}_of_{extra.text}", cells=(*cells, extra), origin=origin)

@@ -1,9 +1,9 @@
 """The syntax tree. Nodes compare by content, not by place, so two edits can be found equal."""
 
-from collections.abc import Iterator
-from typing import Any, ClassVar, Literal, Self
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from rulewright.dsl.source import Span
+from rulewright.dsl.source import Source, Span
 
 
 class Node:
@@ -463,6 +463,40 @@ class Cell(Node):
 
     column: str
     text: str
+    address = ""  # such as `C4`, in a spreadsheet. Like a span, it takes no part in comparing.
+
+    @property
+    def place(self) -> str:
+        return f"cell {self.address}" if self.address else "this cell"
+
+
+class Line(Node):
+    """The filled cells of one line of a table, each with the letters of its column.
+
+    In a spreadsheet, it has a `width` that counts its blank cells too, and a row's `number`.
+    """
+
+    cells: tuple[Cell, ...]
+    width: int = 0
+    number = 0
+
+    def cell(self, letters: str) -> Cell | None:
+        return next((cell for cell in self.cells if cell.column == letters), None)
+
+
+class Column(Node):
+    """What the column under a `heading` fills. If it `means` nothing, it is left out."""
+
+    heading: str
+    means: Name | None = None
+
+
+class Origin(NamedTuple):
+    """How a row stood in its table: its name as typed, its `Line.number`, and the headings."""
+
+    title: str = ""
+    number: int = 0
+    headings: Mapping[str, Cell] = {}
 
 
 class Row(Declaration):
@@ -473,19 +507,27 @@ class Row(Declaration):
     each_player: bool = False
     cells: tuple[Cell, ...] = ()
     subkinds: tuple[str, ...] = ()  # that of its table, then those that it is part of
+    origin = Origin()
 
     def cell(self, column: str) -> Cell | None:
         return next((cell for cell in self.cells if cell.column == column), None)
 
 
 class Pieces(Declaration):
-    """A table, named for its kind. The loader reads the `rows` of one that has a `file`."""
+    """A table, named for its kind. It has typed `lines`, or a `file` whose `source` is fetched.
+
+    Its `rows` are made of those once all the files are loaded.
+    """
 
     kind: Name
     zone: Name | None
     each_player: bool
     rows: tuple[Row, ...] = ()
+    lines: tuple[Line, ...] = ()
     file: Name | None = None
+    sheet: str = ""
+    columns: tuple[Column, ...] = ()
+    source: Source | None = None
     across: tuple[Cell, ...] = ()  # each row as typed is repeated with each of these cells
 
 

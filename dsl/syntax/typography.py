@@ -1,18 +1,9 @@
 """Text as editors and word processors save it, brought to the one form that the grammar reads."""
 
-import codecs
 import re
 import unicodedata
 
-from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import fault
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_EMOJI_STYLES = "\ufe0e\ufe0f"
 _SPACES = "\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\f"
 _SIGNS = str.maketrans(
     dict.fromkeys(_SPACES, " ") | dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
@@ -27,22 +18,12 @@ _STRETCH = re.compile(
 )
 
 
-def decode(data: bytes, name: str) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, with `\\n` ending its lines."""
-    if len(data) > limits.FILE_BYTES:
-        raise fault("file-too-large", f"{name} is larger than {limits.FILE_BYTES:,} bytes.")
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\x00" not in text:
-            return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text))
-    raise fault(
-        "not-text",
-        f"{name} is not a plain text file.",
-        hint="Save it as plain text (UTF-8), or for a table, as CSV.",
-    )
+def letters_of(text: str) -> str:
+    """A pattern for a letter of a name in this text. `\\w` alone leaves out vowel signs."""
+    if text.isascii():
+        return r"\w"
+    marks = (c for c in set(text) if unicodedata.category(c) in ("Mn", "Mc"))
+    return rf"[\w{''.join(sorted(c for c in marks if c not in _EMOJI_STYLES))}]"
 
 
 def plain_signs(text: str) -> str:
@@ -57,15 +38,3 @@ def _straighten(match: re.Match[str]) -> str:
     if quoted is not None:
         return f'"{quoted}"'
     return match["kept"] or match[0].translate(_SIGNS)
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    # UTF-16 without a mark: mostly Latin text has a zero in every other byte.
-    if data[1::2].count(0) > len(data) / 3:
-        return ["utf-16-le"]
-    if data[::2].count(0) > len(data) / 3:
-        return ["utf-16-be"]
-    return ["utf-8-sig", "cp1252"]

@@ -1,5 +1,7 @@
 """The texts that a ruleset was read from, kept so that it can be read again without the disk."""
 
+from dataclasses import replace
+
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.source import Source
 from rulewright.dsl.variants.loading import Library, Request
@@ -10,6 +12,7 @@ class Archive:
 
     def __init__(self, behind: Library | None = None) -> None:
         self.behind = behind
+        self.literal: bool = getattr(behind, "literal", False)  # see `Source`
         self.texts: dict[str, str] = {}
         self.found: dict[Request, str] = {}
 
@@ -18,15 +21,15 @@ class Archive:
         if name is None and self.behind:
             source = self.behind.fetch(request)
             name = self.found[request] = source.name
-            self.texts.setdefault(name, source.text)
-        elif name is None and not request.beside:
+            return replace(source, text=self.texts.setdefault(name, source.text))
+        if name is None and not request.beside:
             name = request.wanted
         if name is None or name not in self.texts:
             raise fault("missing-file", f"The text of {request.wanted} is missing.")
-        return Source(name, self.texts[name])
+        return Source(name, self.texts[name], literal=self.literal)
 
     def sealed(self) -> "Archive":
         """A copy that only recalls. It also gives any text by its own name."""
         copy = Archive()
-        copy.texts, copy.found = self.texts, self.found
+        copy.texts, copy.found, copy.literal = self.texts, self.found, self.literal
         return copy

@@ -6,10 +6,12 @@ from typing import Protocol
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault
+from rulewright.dsl.encoding import doubts
 from rulewright.dsl.report import Report
 from rulewright.dsl.source import NOWHERE, Source, Span
-from rulewright.dsl.syntax import tables, tree
+from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.parser import parse_file
+from rulewright.dsl.tables.reading import TableReader
 
 
 @dataclass(frozen=True)
@@ -17,12 +19,14 @@ class Request:
     """A file that is wanted.
 
     `beside` names the source that asks, and is empty for the user. An `included` file is given by
-    its path from that source; anything else is a game or variant, by name or by path.
+    its path from that source; anything else is a game or variant, by name or by path. Of a workbook,
+    one `sheet` is wanted, or else its first.
     """
 
     wanted: str
     beside: str = ""
     included: bool = False
+    sheet: str = ""
 
 
 class Library(Protocol):
@@ -70,6 +74,10 @@ def load_units(library: Library, game: str, variants: Sequence[str], found: Repo
             raise fault("game-as-variant", message, unit.header.span)
     for unit in asked:
         loader.stack_up(unit, ())
+    tables = TableReader(found)
+    for unit in loader.stack:
+        beneath = [item for u in loader.stack if u.name in unit.beneath for item in u.items]
+        unit.items = tables.with_rows(unit.items, beneath)
     return loader.stack
 
 
@@ -153,6 +161,7 @@ class _Loader:
 
     def _parse(self, source: Source) -> list[tree.Node]:
         parsed = parse_file(source)
+        self.found.warnings += doubts(source, is_table=False)
         self.found.unread_lines += parsed.problems
         self.found.lost_words |= parsed.lost_words
         return parsed.items
@@ -160,11 +169,12 @@ class _Loader:
     def _with_table(self, node: tree.Node) -> tree.Node:
         if not isinstance(node, tree.Pieces) or node.file is None:
             return node
-        source = self._beside(node.file.name, node.file.span)
-        return tables.with_rows(node, tables.spreadsheet_lines(source))
+        source = self._beside(node.file.name, node.file.span, node.sheet)
+        self.found.warnings += doubts(source, is_table=True)
+        return node.replaced(source=source)
 
-    def _beside(self, path: str, span: Span) -> Source:
-        source = self._fetch(Request(path, span.source.name, included=True), span)
+    def _beside(self, path: str, span: Span, sheet: str = "") -> Source:
+        source = self._fetch(Request(path, span.source.name, included=True, sheet=sheet), span)
         source.variant = span.variant
         return source
 

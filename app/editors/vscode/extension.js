@@ -28,7 +28,7 @@ async function stop() {
 }
 
 exports.activate = (context) => {
-  const files = vscode.workspace.createFileSystemWatcher("**/*.{rules,csv}");
+  const files = vscode.workspace.createFileSystemWatcher("**/*.{rules,csv,tsv,xlsx,ods}");
   const restart = vscode.workspace.onDidChangeConfiguration(async (change) => {
     if (!change.affectsConfiguration("rulewright.command")) return;
     await stop();
