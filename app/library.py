@@ -1,6 +1,8 @@
 """Finding rules on disk: the user's own files, and the bundled games and variants."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +39,28 @@ def bundled_name(path: Path) -> str | None:
     return next((name for name, file in bundled().items() if file.resolve() == path), None)
 
 
+def read_file(path: Path, name: str, sheet: str = "", *, is_table: bool = False) -> Source:
+    """A text file, or where a table is wanted, one sheet of a workbook."""
+    with _reading(name):
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+        if is_table and data.startswith(SIGNATURES):
+            return read_sheet(path, name, sheet)
+    if sheet:
+        message = f"{name} is a text file, so it has no sheets."
+        raise fault("missing-sheet", message, hint="Leave out the sheet, or name a workbook.")
+    return read_source(data, name)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise fault("unreadable-file", f"{name} cannot be read: {reason}.") from None
+
+
 class DiskLibrary:
     """A user's file is named as they typed it, and a bundled one as `rulesets/game/file`."""
 
@@ -45,26 +69,11 @@ class DiskLibrary:
         self._names: dict[Path, str] = {}
 
     def fetch(self, request: Request) -> Source:
-        try:
+        with _reading(request.wanted):
             path = self._included(request) if request.included else self.named_file(request)
-            with path.open("rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)
-            name = self._name(path)
-            if request.included and data.startswith(SIGNATURES):
-                source = read_sheet(path, name, request.sheet)
-                self._paths[source.name] = path
-                return source
-        except (OSError, ValueError, RuntimeError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise fault("unreadable-file", f"{request.wanted} cannot be read: {reason}.") from None
-        if request.sheet:
-            message = f"{name} is a text file, so it has no sheets."
-            raise fault("missing-sheet", message, hint="Leave out `sheet`, or name the workbook.")
-        return read_source(data, name)
-
-    def picture(self, wanted: str, beside: str) -> Path:
-        """A picture is read only when it is drawn, so no archive or saved game holds it."""
-        return self._included(Request(wanted, beside, included=True))
+            source = read_file(path, self._name(path), request.sheet, is_table=request.included)
+        self._paths.setdefault(source.name, path)  # a sheet has a name of its own
+        return source
 
     def _name(self, path: Path) -> str:
         real = path.resolve()

@@ -5,7 +5,7 @@ The format of saves is slow to import, so only the functions that use it do so.
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +40,30 @@ def write_atomically(path: PathLike, data: bytes) -> None:
         file.flush()
         if draft.is_file():
             os.fsync(file.fileno())
+
+
+def create_all(files: Mapping[Path, bytes]) -> None:
+    """Write new files, all or none. An `OSError` names the one that failed."""
+    made = []
+    try:
+        for path, data in files.items():
+            with _naming(path), path.open("xb") as file:
+                made.append(path)
+                file.write(data)
+    except BaseException:
+        for path in made:
+            path.unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def _naming(path: PathLike) -> Iterator[None]:
+    """A failed write names no file, and a draft's name would mean nothing to the user."""
+    try:
+        yield
+    except OSError as error:
+        error.filename, error.filename2 = os.fspath(path), None
+        raise
 
 
 def save(game: "Game", path: PathLike, *, bots: list[str] | None = None) -> None:

@@ -30,9 +30,7 @@ Merge = tuple[int, int, int]  # a column, and the first and last rows that one c
 _SAVE_AGAIN = "Open it, and save it as XLSX or ODS, with no password."
 _XLSX_CELL = re.compile(rb"<((?:\w+:)?)c\b([^<>]*+)(?<!/)>((?:(?!</?\1c\b).)*+)</\1c>", re.DOTALL)
 _XLSX_PLACE = re.compile(rb"""\br=["'](?:([A-Z]{1,3}))?(\d{1,9})["']""")
-_ODS_TAG = re.compile(
-    rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*+)>"
-)
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^<>]*+)>")
 
 
 def read_sheet(path: Path, name: str, wanted: str = "") -> Source:

@@ -2,20 +2,24 @@
 
 import re
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rulewright.cli.loading import load_rules
+from rulewright.dsl.diagnostics import RulesError, series
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.source import Source
 from rulewright.dsl.variants.loading import Request
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.wording import capitalised
-from rulewright.library import DiskLibrary, bundled, bundled_name
+from rulewright.library import DiskLibrary, bundled, bundled_name, read_file
+from rulewright.storage import create_all
 from rulewright.terminal.streams import say
-from rulewright.text import pasteable
+from rulewright.text import counted, pasteable
 
 _GAME_AND_TITLE = re.compile(r'^game \w+( "[^"]*")?')
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -31,10 +35,21 @@ def new(
         str | None,
         typer.Option("--like", metavar="GAME", help="Start from a copy of this bundled game."),
     ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option("--from", metavar="TABLE", help="Take its cards from this XLSX, ODS or CSV."),
+    ] = None,
+    sheet: Annotated[
+        str, typer.Option("--sheet", metavar="SHEET", help="The sheet of that workbook to read.")
+    ] = "",
 ) -> None:
     """Start a house rule, or without --of, a game."""
     if of and like:
         raise UsageError("`--of` makes a house rule and `--like` a whole game. Give one of them.")
+    if table is not None and (of or like):
+        raise UsageError("`--from` makes a game of its own. Leave out `--of` and `--like`.")
+    if sheet and table is None:
+        raise UsageError("`--sheet` goes with `--from`, which names the workbook.")
     typed = Path(name.removesuffix(".rules")).expanduser()
     word = re.sub(r"[\s-]+", "_", typed.name.strip())
     if not re.fullmatch(r"[^\W\d]\w*", word):
@@ -43,29 +58,75 @@ def new(
         raise UsageError(f"`{word}` is already the name of bundled rules. Choose another.")
     path = typed.with_name(f"{word}.rules")
     title = capitalised(spoken(word))
-    files = _copy(like, path, title) if like else {path: _from_template(of, path, title)}
+    if table is not None:
+        files = _from_table(Path(table).expanduser(), sheet, path, title)
+    elif like:
+        files = {file: text.encode() for file, text in _copy(like, path, title).items()}
+    else:
+        sort, facts = ("game", {}) if of is None else ("variant", _starting_points(of, path))
+        files = {path: _from_template(sort, path, title, facts).encode()}
     if taken := [file for file in files if file.exists()]:
         raise UsageError(f"{taken[0]} already exists. Choose another name.")
-    for file, text in files.items():
-        if len(files) > 1:
-            file.parent.mkdir(exist_ok=True, parents=True)
-        with file.open("x", encoding="utf-8") as opened:
-            opened.write(text)
-    path = next(iter(files))
+    path, *others = files
+    for file in files if like and others else ():
+        file.parent.mkdir(exist_ok=True, parents=True)
+    create_all(files)
+    if table is not None:
+        for copy in others:
+            say(f"Copied the table to {copy}, as rules read only in their folder. Edit that one.")
+        _sum_up_table(path)
     say(f"Wrote {path}. Edit it in any text editor, then:")
     for command in ("check", "play"):
         say(f"  {pasteable(command, path)}")
 
 
-def _from_template(of: str | None, path: Path, title: str) -> str:
+def _from_template(sort: str, path: Path, title: str, facts: Mapping[str, object]) -> str:
     import jinja2
 
-    facts = {"name": path.stem, "title": title, "file": shlex.quote(str(path))}
-    template = _TEMPLATES / f"{'game' if of is None else 'variant'}.rules.jinja"
-    text: str = jinja2.Template(
-        template.read_text(encoding="utf-8"), trim_blocks=True, keep_trailing_newline=True
-    ).render(facts | ({} if of is None else _starting_points(of, path)))
+    template = (_TEMPLATES / f"{sort}.rules.jinja").read_text(encoding="utf-8")
+    text: str = jinja2.Template(template, trim_blocks=True, keep_trailing_newline=True).render(
+        facts, name=path.stem, title=title, file=shlex.quote(str(path))
+    )
     return text
+
+
+def _from_table(table: Path, sheet: str, path: Path, title: str) -> dict[Path, bytes]:
+    """The game, and a copy of the table if that lies outside the game's folder."""
+    from rulewright.cli.kind_from_table import proposal_for, quoted
+    from rulewright.dsl.formatting.formatter import formatted
+
+    if not table.is_file():
+        raise UsageError(f"There is no file called `{table}`.")
+    source, folder = read_file(table, str(table), sheet, is_table=True), path.resolve().parent
+    beside, copies = path.with_name(table.name), {}
+    if table.resolve().is_relative_to(folder):
+        beside = table
+    elif not beside.exists():
+        copies[beside] = table.read_bytes()
+    elif beside.read_bytes() != table.read_bytes():
+        raise UsageError(f"Another {beside} is in the way of a copy. Move or rename one of them.")
+    named = quoted(beside.resolve().relative_to(folder).as_posix())
+    if chosen := source.name.removeprefix(str(table))[1:-1]:
+        named += f" sheet {quoted(chosen)}"
+    if source.other_sheets:
+        others = series([f"`{other}`" for other in source.other_sheets], "or")
+        say(f"The cards are from the sheet `{chosen}`. `--sheet` can name {others} instead.")
+    kind = proposal_for(source)
+    for doubt in kind.doubts:
+        say(doubt)
+    text = _from_template("deck", path, title, {"kind": kind, "table": named})
+    return {path: formatted(Source(str(path), text)).encode(), **copies}
+
+
+def _sum_up_table(path: Path) -> None:
+    """Bad cells are named now. The game stays, since it is the table that needs mending."""
+    try:
+        graph = compiled_game(load_rules(str(path))).graph()
+    except RulesError:
+        say(f"Wrote {path}. Mend these, and then run `{pasteable('check', path)}`.")
+        raise
+    cards = counted(sum(row.copies for row in graph.rows), "card", commas=True)
+    say(f"Read {cards} in {counted(len(graph.rows), 'row', commas=True)}.")
 
 
 def _copy(game: str, path: Path, title: str) -> dict[Path, str]:

@@ -2,12 +2,12 @@
 
 from rulewright.dsl import tiles, typed
 from rulewright.dsl.checking import audiences, goods
-from rulewright.dsl.checking.components import box_of
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame
 from rulewright.dsl.checking.operands import code_of, without_dice
 from rulewright.dsl.checking.operators import combine
+from rulewright.dsl.checking.rows import box_of
 from rulewright.dsl.conversions import as_pieces, convert
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import model, nodes

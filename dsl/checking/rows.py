@@ -71,10 +71,8 @@ class Rows:
         firsts = {rows[0].name: rows for rows in alike.values() if rows[1:]}
         if not firsts:
             return
-        written = (
-            d for d in self.context.ruleset.each(tree.Declaration) if type(d) is not tree.Row
-        )
-        nodes = tree.walk(*written)
+        declared = self.context.ruleset.each(tree.Declaration)
+        nodes = tree.walk(*(written for written in declared if not isinstance(written, tree.Row)))
         used = {n.name.split(".")[0] for n in nodes if isinstance(n, tree.Name | tree.Routine)}
         for name in firsts.keys() & used:
             first, *later = firsts[name]
@@ -103,24 +101,18 @@ class Rows:
         is_meant = dash and type_ != NUMBER
         if is_meant or type_.many or type_ in (TEXT, YES_NO) or getattr(member, "initial", None):
             return blank(type_, row.span)
-        related, heading = (
-            [("it is declared here", member.span)],
-            row.origin.headings.get(name.lower()),
-        )
+        related, origin = [("it is declared here", member.span)], row.origin
         usual = f"give `{name}` a usual value with `= ...`."
-        if heading or not row.origin.number:
-            place = (
-                f"cell {heading.column}{row.origin.number}" if heading and heading.address else ""
-            )
+        if (heading := origin.headings.get(name.lower())) or not origin.number:
+            place = f"cell {heading.column}{origin.number}" if heading and origin.number else ""
             message, hint = f"`{row.name}` has no `{name}`.", f"Fill in {place or 'that cell'}, or "
             raise fault("blank-cell", message, (dash or row).span, hint + usual, related)
         if not self._is_news(row, name):
             raise already_reported()
-        span = next(iter(row.origin.headings.values())).span
+        span = next(iter(origin.headings.values())).span
+        message = f"This table has no column for `{name}`."
         hint = f'Say which it is, under the `pieces` line: `column "Heading" is {name}`. Or {usual}'
-        raise fault(
-            "missing-column", f"This table has no column for `{name}`.", span, hint, related
-        )
+        raise fault("missing-column", message, span, hint, related)
 
     def _copies(self, row: tree.Row, usual: Expr) -> Expr:
         cell = row.cell("copies")
@@ -143,7 +135,7 @@ class Rows:
         if closest(cell.column, unfilled):
             raise fault("unknown-column", message, cell.span, suggestion(cell.column, unfilled))
         heading = " ".join(row.origin.headings.get(cell.column, cell).text.split())
-        counts = "copies" in unfilled and cell.text.isdecimal()
+        counts = "copies" in unfilled and cell.text.isdecimal() and heading != "#"
         hint = (
             f'Under the `pieces` line, write `ignore column "{heading}"`, or say what it fills: '
             f'`column "{heading}" is {"copies" if counts else "NAME"}`.'

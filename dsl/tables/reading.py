@@ -83,6 +83,8 @@ class TableReader:
             warning = Diagnostic("which-sheet", message, pieces.file.span, sheets, (), "warning")
             self.found.warnings.append(warning)
         body = Body(lines, meaning, self.found)
+        if verb == "add" and body.is_file and not source.literal and kind not in known.on_boards:
+            body.gather_copies()
         titles = [self._title(known.lineage(kind)[-1], draft, body) for draft in body.drafts]
         if verb != "add" and (nameless := [t for t in titles if not t.text]):
             message = f"To {verb} a row, this table needs its name."
@@ -118,6 +120,7 @@ class _Known:
         self._kinds = {new.name: new for new in made if isinstance(new, tree.Kind)}
         self._members = [new for new in made if isinstance(new, tree.Member)]
         self._members += (m for new in made if isinstance(new, tree.Kind) for m in new.members)
+        self.on_boards = {new.kind.name for new in made if isinstance(new, tree.Grid)}
         named = (n.name for n in made if isinstance(n, (*_NAMED_IN_FORMULAS, tree.Member)))
         self.names = {*named, "players"} - removed
 

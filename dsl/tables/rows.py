@@ -29,6 +29,11 @@ class Draft:
     title: tree.Cell | None
     cells: dict[str, tree.Cell]
 
+    @property
+    def copies(self) -> int | None:
+        """`None` if it is a formula, or no number at all."""
+        return self.number("copies") if "copies" in self.cells else 1
+
     def number(self, column: str) -> int | None:
         found = column in self.cells and _WHOLE.fullmatch(self.cells[column].text)
         return int(found[1]) if found else None
@@ -53,6 +58,21 @@ class Body:
         if not meaning.literal:
             self.drafts = list(self._without_totals(self.drafts))
             self._point_out_oddities()
+
+    def gather_copies(self) -> None:
+        """Some tables have a line for each card in the deck. Those that are alike are one row."""
+        firsts: dict[object, Draft] = {}
+        for at, draft in enumerate(self.drafts):
+            count = draft.copies
+            face = [(cell.column, cell.text) for cell in draft.cells.values()]
+            key: object = at
+            if draft.title and count is not None and count >= 0:
+                key = (draft.title.text, *(pair for pair in face if pair[0] != "copies"))
+            if (first := firsts.setdefault(key, draft)) is not draft and first.title:
+                total = str((first.copies or 0) + (count or 0))
+                cell = first.cells.get("copies", first.title)
+                first.cells["copies"] = cell.replaced(column="copies", text=total)
+        self.drafts = list(firsts.values())
 
     def _without_comments(self, lines: list[tree.Line]) -> Iterator[tree.Line]:
         """A first column may be all `#12` or `#ff0000`, and then `#` alone starts no comment."""

@@ -19,8 +19,8 @@ class Request:
     """A file that is wanted.
 
     `beside` names the source that asks, and is empty for the user. An `included` file is given by
-    its path from that source; anything else is a game or variant, by name or by path. Of a workbook,
-    one `sheet` is wanted, or else its first.
+    its path from that source; anything else is a game or variant, by name or by path. Of a
+    workbook, one `sheet` is wanted, or else its first.
     """
 
     wanted: str
