@@ -88,7 +88,8 @@ def test_every_gap_is_named_but_a_missing_column_only_once(deck):
 
 
 def test_line_breaks_and_quotations_survive(deck):
-    table = 'name,words,cost\r\nA,"One:\r\nDraw, or\r\n""pass""",1\r\nB,"Ho!" he cried,2\r\nC,6" gun,3\r\n'
+    table = 'name,words,cost\r\nA,"One:\r\nDraw, or\r\n""pass""",1\r\n'
+    table += 'B,"Ho!" he cried,2\r\nC,6" gun,3\r\n'
     rows = deck.read(table, "words: text; cost: number")
     assert [row[2] for row in rows.values()] == [
         'One:\nDraw, or\n"pass"',

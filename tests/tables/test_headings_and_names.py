@@ -150,6 +150,8 @@ def test_lines_that_only_look_like_comments_or_totals(deck):
     assert deck.warnings == []
     assert "total" in deck.read("Name,Qty\nA,1\nTotal,3\nB,1\n")
     assert deck.warnings == ["total-row"]
+    assert "monsters" in deck.read("Name,Qty,Cost\nMonsters,,\nOrc,2,1\n")
+    assert deck.warnings == ["row-without-cells"]
 
 
 def test_a_note_beside_the_table_is_left_out_but_a_stray_comma_is_refused(deck):
