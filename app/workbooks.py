@@ -158,8 +158,10 @@ def _column_number(letters: bytes) -> int:
 
 
 def _ods_error_as_text(tag: re.Match[bytes]) -> bytes:
-    """Without its empty value, such a cell is read by the text that it shows."""
-    return tag[0].replace(b'office:string-value=""', b"") if b'-type="error"' in tag[2] else tag[0]
+    """As a text with no value, such a cell is read by what it shows."""
+    if b'calcext:value-type="error"' not in tag[2]:
+        return tag[0]
+    return re.sub(rb'office:string-value=""|calcext:value-type="error"', b"", tag[0])
 
 
 def _ods_merges(xml: bytes, name: str) -> dict[int, list[Merge]]:

@@ -103,7 +103,9 @@ def test_its_links_lead_somewhere(page):
 def test_the_reference_has_every_keyword_and_built_in():
     from rulewright.dsl.builtins import FUNCTIONS
 
-    pages = (ROOT / "docs" / name for name in ("language.md", "boards.md", "house-rules.md"))
+    pages = (
+        ROOT / "docs" / name for name in ("language.md", "boards.md", "tables.md", "house-rules.md")
+    )
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     shown = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]*`", text))))
     grammar = (ROOT / "dsl" / "syntax" / "grammar.lark").read_text(encoding="utf-8")

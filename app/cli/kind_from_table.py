@@ -52,9 +52,11 @@ def proposal_for(source: Source) -> Proposal:
     headings, stated = dict[str, str](), list[tree.Column]()
     for cell in head.cells:
         heading = " ".join(cell.text.split())
-        if meanings[cell.column] in ("name", *STANDARD_COLUMNS):
+        is_empty = not any(line.cell(cell.column) for line in lines[1:])
+        if is_empty or meanings[cell.column] in ("name", *STANDARD_COLUMNS):
             continue
-        if repeats[gist(heading)] > 1 or not any(line.cell(cell.column) for line in lines[1:]):
+        if repeats[gist(heading)] > 1:
+            proposal.doubts.append(f"Column {cell.column} is left out: two are headed `{heading}`.")
             stated.append(tree.Column(cell.span, heading))
             proposal.columns.append(f"ignore column {quoted(heading)}")
             continue

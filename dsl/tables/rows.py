@@ -138,7 +138,7 @@ class Body:
     def _is_a_total(self, draft: Draft, summed: set[str], *, is_last: bool) -> bool:
         title = (draft.title or draft.line.cells[0]).text
         others = [cell.text for cell in draft.cells.values() if cell.text != title]
-        has_words = any(re.search(r"[^\W\d]", text) and text[0] != "=" for text in others)
+        has_words = any(re.search(r"[^\W\d]", text) and text[0] not in "=#" for text in others)
         if _TOTAL.fullmatch(title):
             is_bare = not has_words and (is_last or any(text[0] == "=" for text in others))
             return bool(summed) or (self.is_file and is_bare)

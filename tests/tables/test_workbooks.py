@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
-from odf import opendocument, table, text
+from odf import namespaces, opendocument, table, text
 from support import play_randomly
 
 import rulewright
@@ -26,6 +26,7 @@ READ = {
     "card_1812": ("1812", 1, 3, False, "2.5"),
 }
 CALC = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"
+namespaces.nsdict[CALC] = "calcext"
 
 
 class Merged(str):
