@@ -33,7 +33,7 @@ class Reader:
 
     def follow(self, text):
         for language, listing, line in LISTING.findall(text):
-            if named := re.match(r"\{?# (\S+\.(?:py|jinja))\b", listing):
+            if named := re.match(r"\{?# (\S+\.(?:py|jinja|csv))\b", listing):
                 Path(named[1]).parent.mkdir(exist_ok=True)
                 Path(named[1]).write_text(listing, encoding="utf-8")
             elif language == "rules":

@@ -7,10 +7,12 @@ from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.dsl.report import Report
 from rulewright.dsl.source import Source, Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import category_of
 from rulewright.dsl.syntax.parser import parse_file
+from rulewright.dsl.tables.reading import TableReader
 from rulewright.lsp.declared import last_word, name_span
 from rulewright.lsp.positions import Positions
 
@@ -34,7 +36,8 @@ _KINDS = {
 def outline(source: Source, positions: Positions) -> list[types.DocumentSymbol]:
     """Lines with mistakes are left out."""
     with suppress(RulesError):
-        return list(_symbols(parse_file(source).items, positions))
+        items = TableReader(Report()).with_rows(parse_file(source).items, beneath=())
+        return list(_symbols(items, positions))
     return []
 
 
