@@ -11,6 +11,7 @@ from rulewright import sheets
 from rulewright.cli.errors import Failure
 from rulewright.cli.loading import load_rules
 from rulewright.cli.options import GameName, Players, Set, With
+from rulewright.codegen.kit.order import BACKS
 from rulewright.codegen.printing.errors import PrintError
 from rulewright.dsl.diagnostics import series
 from rulewright.errors import UsageError
@@ -58,12 +59,31 @@ def print_sheet(
     literal: Annotated[
         bool, typer.Option("--literal", help="Print what the logic says, in place of the prose.")
     ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--only", metavar="KIND", help="Of a kit, just this kind, row or board."),
+    ] = None,
+    since: Annotated[
+        str | None,
+        typer.Option("--since", metavar="OLD", help="Of a kit, just what those rules lacked."),
+    ] = None,
+    backs: Annotated[
+        str, _one_of("--backs", BACKS, "The edge on which the printer flips a kit's pages.")
+    ] = "long",
+    bleed: Annotated[
+        float, typer.Option("--bleed", metavar="MM", help="Colour beyond each cut of a kit.")
+    ] = 0,
+    low_ink: Annotated[bool, typer.Option("--low-ink", help="A kit on white grounds.")] = False,
 ) -> None:
-    """Print a rulebook, a player aid, tonight's changes, cards or a score pad."""
-    chosen = _format(format_, output, _SHEET_ENDINGS)
+    """Print a rulebook, an aid, tonight's changes, cards, a score pad or a whole kit."""
+    is_folder = sheet == "kit" and output is not None and (output.is_dir() or not output.suffix)
+    chosen = _format(format_ or "png" * is_folder, output, _SHEET_ENDINGS)
+    if chosen == "png" and output is None:
+        raise UsageError("PNG files need a folder. Add `-o faces`.")
     if chosen == "pdf" and output is None and sys.stdout.isatty():
         raise UsageError("A PDF needs a file. Add `-o rules.pdf`.")
     rules = load_rules(game, variants, settings, players)
+    old = load_rules(since, warn=False) if since else None
     _deliver(
         lambda: sheets.print_sheet(
             rules,
@@ -73,6 +93,11 @@ def print_sheet(
             paper=paper.lower(),
             templates=templates,
             literal=literal,
+            only=[name.strip() for names in only or () for name in names.split(",")],
+            since=old,
+            backs=backs.lower(),
+            bleed=bleed,
+            low_ink=low_ink,
         ),
         output,
         is_text=chosen != "pdf",

@@ -1,19 +1,25 @@
 """All the looks of one game. Paper and screen both draw from here."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from rulewright.codegen.english.figures import Figures
+from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.looks import colours, sizes
 from rulewright.codegen.looks.faces import FaceMaker
 from rulewright.codegen.looks.kinds import KindLook
 from rulewright.codegen.looks.lines import IN_BRACES, Lines, one_of, unquoted
 from rulewright.codegen.looks.model import Back, Face, Image, Sign
 from rulewright.codegen.looks.pictures import Pictures
-from rulewright.dsl import icons
+from rulewright.dsl import icons, limits
 from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, suggestion
 from rulewright.dsl.inflection import plural_of, spoken
 from rulewright.dsl.looks import TRAITS
 from rulewright.dsl.syntax import tree
+
+_COUNTER = 18.0  # millimetres
 
 
 class Looks:
@@ -45,6 +51,71 @@ class Looks:
         if len(backs) == 1 and (shared := backs.pop()):
             return shared
         return look.back(self.lines.of(kind), "", "", "", look.back_text)
+
+    def plain_back(self, face: Face) -> Face:
+        """The face with a back, whether or not it needs one."""
+        back = replace(self.back(face.kind), shape=face.shape, width=face.width, height=face.height)
+        return replace(face, back=face.back or back)
+
+    def copies(self, name: str) -> dict[int, int]:
+        """How many counters a look asks for, by the number of players, if it does."""
+        cell, counts = self.lines.of(name).get("copies"), self._figures.counts
+        if not cell:
+            return {}
+        texts = self._figures.named(cell.text) or dict.fromkeys(counts, cell.text)
+        if all(re.fullmatch("[0-9]{1,4}", t) and int(t) <= limits.COUNTERS for t in texts.values()):
+            return {count: int(text) for count, text in texts.items()}
+        if cell.text not in self._program.ruleset.removed:
+            message = f"`copies` takes a number up to {limits.COUNTERS:,}, or a setting's name."
+            self.lines.problems[Diagnostic("bad-look", message, cell.span)] = None
+        return {}
+
+    def counter(self, name: str) -> Face:
+        """What marks a state, or the owner of a board's place."""
+        is_place = name in self._program.kinds
+        traits, shape = {} if is_place else self.lines.of(name), "token"
+        with self.lines.noting():
+            shape = one_of(traits["shape"], TRAITS["shape"]) if "shape" in traits else shape
+        size = (_COUNTER, _COUNTER)
+        with self.lines.noting():
+            size = sizes.stated(shape, traits["size"]) if "size" in traits else size
+        sign = self.sign(name)
+        colour = sign.colour or colours.PALETTE["slate"]
+        label = capitalised(self._program.kinds[name].label if is_place else sign.word)
+        tones = (colour, colours.ink_on(colour), colours.tint_of(colour, 0.6))
+        is_named = not sign.icon and bool(sign.colour)
+        return Face(
+            "",
+            name.rpartition(".")[2],
+            label,
+            label * is_named,
+            "",
+            shape,
+            *size,
+            *tones,
+            sign.icon,
+        )
+
+    def signs_by_word(self) -> dict[str, Sign]:
+        """The declared icons, by each word that a sheet may have for their things, in lower case."""
+        program, found = self._program, dict[str, Sign]()
+        if not self.lines.by_name:
+            return found
+        words = [(spoken(name), name) for name in self.lines.by_name if name not in program.kinds]
+        words += [
+            (v.label, v.name) for v in (*program.variables.values(), *program.printed.values())
+        ]
+        words += [
+            (c.label, f"{s}.{c.name}") for s, members in program.choices.items() for c in members
+        ]
+        for word, name in words:
+            if (sign := self.lines.sign(word, name)).icon:
+                found |= dict.fromkeys((word.lower(), plural_of(word.lower())), sign)
+        for name, row in program.rows.items():
+            if (face := self.face(name)).icon and not self.kind(face.kind).is_nameless:
+                sign = Sign(row.noun.label, face.icon, face.colour)
+                found |= dict.fromkeys((row.noun.label.lower(), row.noun.plural.lower()), sign)
+        return found
 
     def sign(self, *names: str) -> Sign:
         """That of a state, zone, attribute, choice, board or word. The first name counts most."""
@@ -81,6 +152,9 @@ class Looks:
             return self._pictures.image(name, pixels)
         return None
 
+    def picture_digest(self, name: str) -> str:
+        return self._pictures.digest(name)
+
     @cached_property
     def lack_icons(self) -> bool:
         """Whether the looks name icons, and none are installed."""
@@ -102,6 +176,8 @@ class Looks:
             self.lines.colour(traits.get("wall colour"))
             if name not in of_pieces:
                 self.lines.sign("", name)
+            if self.copies(name):
+                self.counter(name)
         return in_reading_order([*self.lines.problems, *self._unused()])
 
     def _unused(self) -> Iterator[Diagnostic]:

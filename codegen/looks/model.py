@@ -1,6 +1,6 @@
 """A face, as plain data. A colour is `#rrggbb`, an icon is its name, and either may be empty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rulewright.dsl.looks import SLOTS
@@ -80,16 +80,16 @@ class Face:
     ink: str
     tint: str
     icon: str
-    pips: int
-    picture: str
-    slots: dict[str, tuple[Fact, ...]]
-    facts: tuple[Fact, ...]
-    text: tuple[Runs, ...]
-    edges: tuple[Sign, ...]
-    sorts_of_edge: tuple[Sign, ...]
-    faces: tuple[Runs, ...]
-    back: Back | None
-    has_rules: bool  # whether what the rules do with it is printed on it
+    pips: int = 1
+    picture: str = ""
+    slots: dict[str, tuple[Fact, ...]] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
+    text: tuple[Runs, ...] = ()
+    edges: tuple[Sign, ...] = ()
+    sorts_of_edge: tuple[Sign, ...] = ()
+    faces: tuple[Runs, ...] = ()
+    back: Back | None = None
+    has_rules: bool = True  # whether what the rules do with it is printed on it
 
 
 class Image(NamedTuple):

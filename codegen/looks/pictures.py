@@ -1,6 +1,7 @@
 """Picture files: found beside the rules, refused if too large, and shrunk to what is needed."""
 
 from dataclasses import replace
+from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
 from warnings import catch_warnings
@@ -20,6 +21,7 @@ class Pictures:
     def __init__(self, archive: Archive) -> None:
         self._find = getattr(archive.behind, "picture", None)
         self._found: dict[str, tuple[Path, Span]] = {}
+        self._digests: dict[str, str] = {}
 
     def admit(self, wanted: str, span: Span) -> str:
         """Its name from now on, or nothing if the rules did not come from files."""
@@ -36,6 +38,11 @@ class Pictures:
             _check(path, span)
             self._found[name] = path, span
         return name
+
+    def digest(self, name: str) -> str:
+        if name not in self._digests:
+            self._digests[name] = sha256(self._found[name][0].read_bytes()).hexdigest()[:24]
+        return self._digests[name]
 
     def image(self, name: str, pixels: int) -> Image | None:
         """No more than `pixels` along its longer side."""

@@ -38,10 +38,6 @@ class Box:
                 section.lines.append(Line("It is drawn in the rulebook.", title, "bullet"))
         section.lines += [*self.members.every_place(), *self._other_changes()]
         section.lines = _merged(section.lines)
-        if self.book.abilities:
-            section.lines.append(
-                Line("What the cards say is on the reference page.", style="bullet")
-            )
         return section
 
     def reference(self) -> Iterator[Section]:

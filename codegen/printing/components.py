@@ -113,7 +113,7 @@ class Components:
     def _moved(self) -> set[str]:
         return {n.pieces.type.of for n in self.program.places if isinstance(n, typed.Move)}
 
-    def _is_printed_on(self, kind: str) -> bool:
+    def is_printed_on(self, kind: str) -> bool:
         """Whether its pieces are only places on a board, and so nothing to count out of the box."""
         if self.is_square(kind):
             return True
@@ -158,7 +158,7 @@ class Components:
 
     def inventory(self) -> list[Line]:
         """How many there are of each kind, in one sentence."""
-        kinds = [kind.name for kind in self.worth_telling() if not self._is_printed_on(kind.name)]
+        kinds = [kind.name for kind in self.worth_telling() if not self.is_printed_on(kind.name)]
         amounts = [
             self._amount_of(kind) + " for each player" * self._is_each(kind) for kind in kinds
         ]

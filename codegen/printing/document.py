@@ -65,7 +65,11 @@ class Line:
     @property
     def runs(self) -> list[tuple[str, bool]]:
         """The text in stretches, each with whether it is bold: a number, or a new key term."""
-        bold = [CORRECTION, _NUMBER, *(rf"(?<!\w){re.escape(t)}(?!\w)" for t in self.key_terms)]
+        bold = [
+            CORRECTION,
+            _NUMBER,
+            *(rf"(?<![\w{{]){re.escape(t)}(?![\w}}])" for t in self.key_terms),
+        ]
         parts = re.split(f"({'|'.join(bold)})", self.text, flags=re.IGNORECASE)
         found, seen = [], set()
         for at, part in enumerate(parts):

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from rulewright.codegen.escaping import for_typst
 from rulewright.codegen.printing.errors import PrintError
@@ -15,20 +18,41 @@ _MOST_SCRIPTS_TRIED = 30
 
 
 def typeset(source: str) -> bytes:
+    with _compiler(source, {}) as compiler:
+        data: bytes = compiler.compile(format="pdf")
+        return data
+
+
+def typeset_and_ask(source: str, files: Mapping[str, bytes], label: str) -> tuple[bytes, str]:
+    """The PDF, and as JSON, the values of the metadata that have that label."""
+    with _compiler(source, files) as compiler:
+        return compiler.compile(format="pdf", pdf_tags=False), compiler.query(label, "value")
+
+
+def photograph_and_ask(
+    source: str, files: Mapping[str, bytes], label: str, ppi: int
+) -> tuple[list[bytes], str]:
+    """The same, with a PNG of each page."""
+    with _compiler(source, files) as compiler:
+        pages = compiler.compile(format="png", ppi=ppi)
+        return pages if isinstance(pages, list) else [pages], compiler.query(label, "value")
+
+
+@contextmanager
+def _compiler(source: str, files: Mapping[str, bytes]) -> Iterator[Any]:
     """The root is a folder of its own, so a template can read no file of the user's."""
     import typst
 
     if re.search(r"""(import|include)\s+"@""", re.sub(r'#"(\\.|[^"\\])*";', "", source)):
         raise PrintError("A template cannot use typst packages, which would be downloaded.")
-    with TemporaryDirectory(prefix="rulewright-") as empty:
+    texts = (source, *(data.decode() for name, data in files.items() if name.endswith(".json")))
+    is_plain = not any(map(_BEYOND_OWN_FONTS.search, texts))
+    with TemporaryDirectory(prefix="rulewright-") as folder:
+        for name, data in {"sheet.typ": source.encode(errors="replace"), **files}.items():
+            Path(folder, name).write_bytes(data)
         try:
-            main = Path(empty) / "sheet.typ"
-            main.write_bytes(source.encode(errors="replace"))
-            return typst.compile(
-                main,
-                root=Path(empty),
-                format="pdf",
-                ignore_system_fonts=not _BEYOND_OWN_FONTS.search(source),
+            yield typst.Compiler(
+                Path(folder, "sheet.typ"), Path(folder), ignore_system_fonts=is_plain
             )
         except typst.TypstError as error:
             raise PrintError(

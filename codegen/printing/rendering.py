@@ -1,8 +1,9 @@
-"""From a sheet's content to a file: sandboxed Jinja templates, and typst for PDF."""
+"""From a sheet's content to its text, through sandboxed Jinja templates. That of a PDF is for typst."""
 
 import re
 import traceback
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,12 +13,14 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from rulewright.codegen import escaping
+from rulewright.codegen.looks.catalogue import Looks
 from rulewright.codegen.printing.errors import PrintError
-from rulewright.codegen.printing.pdf import missing_glyphs, typeset
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.codegen.printing.illustrating import Illustrator
 
 TEMPLATES = Path(__file__).parent / "templates"
 _LARGEST_SHEET = 50_000_000
+# Compiled templates are shared between games, so they find the one that is being printed here.
+_ILLUSTRATOR: ContextVar[Illustrator] = ContextVar("illustrator")
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,16 @@ _FORMATS = {
 }
 
 
-def render(
-    sheet: str, format_: str, context: Mapping[str, object], folder: Path | None
-) -> tuple[bytes, list[Diagnostic]]:
+def filled(
+    sheet: str, format_: str, context: Mapping[str, object], folder: Path | None, looks: Looks
+) -> str:
     """Templates in `folder` hide the bundled ones of the same name."""
     chosen = _FORMATS[format_]
     environment = _environment(chosen, folder) if folder else _bundled_environment(chosen)
     names = [f"{sheet}.{chosen.ending}.jinja", f"{sheet}.jinja"]
+    illustrator = Illustrator(looks, format_, chosen.escape)
+    illustrator.is_beside_words = sheet in ("summary", "kit")
+    earlier = _ILLUSTRATOR.set(illustrator)
     try:
         template = environment.select_template(names)
         parts = []
@@ -51,11 +57,11 @@ def render(
         text = "".join(parts)
     except Exception as error:  # a user's template can raise anything
         raise PrintError(_explained(error)) from error
+    finally:
+        _ILLUSTRATOR.reset(earlier)
     if format_ == "md":
         text = re.sub(r"\n{3,}", "\n\n", re.sub(r" +\n", "\n", text)).lstrip("\n").rstrip() + "\n"
-    if format_ != "pdf":
-        return text.encode(errors="replace"), []
-    return typeset(text), missing_glyphs(text)
+    return illustrator.credited(text)
 
 
 @cache
@@ -68,7 +74,7 @@ def _environment(format_: _Format, folder: Path | None) -> jinja2.Environment:
     # Taking the context keeps Jinja from folding constants, which it would escape as HTML.
     @jinja2.pass_context
     def escaped(_context: object, value: object) -> Markup:
-        return value if isinstance(value, Markup) else Markup(format_.escape(str(value)))
+        return value if isinstance(value, Markup) else Markup(_ILLUSTRATOR.get().text(str(value)))
 
     bundled = jinja2.FileSystemLoader(TEMPLATES)
     own = [jinja2.FileSystemLoader(folder)] if folder else []
@@ -84,8 +90,14 @@ def _environment(format_: _Format, folder: Path | None) -> jinja2.Environment:
     environment.globals["layout"] = f"layout.{format_.ending}.jinja"
     del environment.globals["lipsum"], environment.filters["random"]
     environment.filters["string"] = lambda text: Markup(escaping.typst_string(str(text)))
+    environment.filters["signed"] = _signed
     environment.filters["fenced"] = _fenced
     return environment
+
+
+@jinja2.pass_context
+def _signed(_context: object, text: str, is_counted: bool = False) -> Markup:
+    return Markup(_ILLUSTRATOR.get().signed(str(text), is_counted))
 
 
 def _fenced(text: str, language: str = "") -> Markup:

@@ -1,11 +1,17 @@
-"""The score pad: a row for each part of the score, and a column for each player."""
+"""The score pad: a row for each part of the score in each round, and a column for each player."""
+
+from collections.abc import Iterator
 
 from rulewright.codegen.english import names
 from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.english.usage import sides
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Row, Table, unlinked
+from rulewright.dsl import typed
+from rulewright.dsl.syntax import tree
 
 _ROWS_ON_A_PAGE = 20
+_USUAL_ROUNDS, _MOST_ROUNDS = 12, 40
 
 
 def context(book: Book) -> dict[str, object]:
@@ -16,6 +22,8 @@ def context(book: Book) -> dict[str, object]:
     ]
     modifiers = [(writer.title(m), writer.amendments.of(m)) for m in book.terms.modifiers(score)]
     labels += [("Score", writer.amendments.of(score))] if not labels and modifiers else []
+    if rounds := writer.program.rounds:
+        labels = list(_by_round(book, rounds, labels[: len(score.parts)]))
     blanks = [""] * max(writer.figures.counts)
     rows = [
         Row([capitalised(writer.figures.prose(label)), *blanks], mark)
@@ -26,3 +34,18 @@ def context(book: Book) -> dict[str, object]:
         "games": max(1, _ROWS_ON_A_PAGE // (len(rows) + 2)),
         "scoring": unlinked(book.scoring),
     }
+
+
+def _by_round(
+    book: Book, rounds: typed.Rounds, parts: list[tuple[str, str]]
+) -> Iterator[tuple[str, str]]:
+    """As many rounds as the rules fix, or else about a page of them."""
+    count = max(3, _USUAL_ROUNDS // max(1, len(parts)))
+    compared = sides(rounds.until, "is", ">=", ">")
+    if compared and any(isinstance(used, tree.Rounds) for used in typed.uses(compared[0])):
+        last = [value.value for value in book.writer.figures.known(compared[1]).values()]
+        count = min(max(last, default=count) + bool(sides(rounds.until, ">")), _MOST_ROUNDS)
+    name = names.label_of(rounds)
+    for number in range(1, count + 1):
+        for label, mark in parts if parts[1:] else [("", "")]:
+            yield f"{name} {number}" + f": {label}" * bool(label), mark

@@ -20,7 +20,8 @@ _OF_SOURCES = re.compile(
 )
 
 
-def context(book: Book) -> dict[str, object]:
+def context(book: Book, *, with_reference: bool = True) -> dict[str, object]:
+    """Beside the pieces themselves, it needs no reference page."""
     automas = strategies.automas(book.writer)  # first, since they name terms
     course, box = Course(book, has_glossary=False, edit=_for_play), Box(book)
     phases = box.with_set_up(course.phases())
@@ -28,6 +29,8 @@ def context(book: Book) -> dict[str, object]:
     other_rules, abilities = course.abilities()
     contents = course.unfolded(box.contents())
     automas = list(map(course.unfolded, automas))
+    if book.abilities and with_reference:
+        contents.lines.append(Line("What the cards say is on the reference page.", style="bullet"))
     terms = Section("terms", "Terms", course.other_terms())
     aid = [
         Section("aim", "Aim", book.aim),
@@ -38,7 +41,8 @@ def context(book: Book) -> dict[str, object]:
         other_rules,
         terms,
     ]
-    reference = [replace(section, apart=True) for section in (*abilities, *box.reference())]
+    apart = (*abilities, *box.reference()) if with_reference else ()
+    reference = [replace(section, apart=True) for section in apart]
     sections = [*filter(None, aid), *reference]
     for section in every_section(sections):
         section.lines = cited_once(section.lines)

@@ -1,0 +1,1 @@
+"""The print-and-play kit: every piece, board and mat, laid out to be cut from paper."""

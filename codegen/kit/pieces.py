@@ -1,0 +1,86 @@
+"""The things to cut out: every copy of every piece, and the counters that looks ask for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.looks import colours
+from rulewright.codegen.looks.model import Face, Sign
+from rulewright.codegen.printing.book import Book
+from rulewright.codegen.printing.card_text import CardTexts
+from rulewright.codegen.printing.document import Line, every_line, latest
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import PLAYER
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`group` is what a list of contents calls it, and `names` are those that `--only` takes."""
+
+    face: Face
+    copies: int = 1
+    lines: list[Line] = field(default_factory=list)
+    owner: Sign | None = None
+    house_rule: str = ""
+    group: str = ""
+    names: frozenset[str] = frozenset()
+
+    @property
+    def label(self) -> str:
+        return self.face.label + (f" ({self.owner.word})" if self.owner else "")
+
+
+def seats_of(book: Book) -> list[Sign]:
+    """For the most players that the kit covers."""
+    figures = book.writer.figures
+    names = figures.graphs[max(figures.counts)].seats
+    wanted = zip(names, colours.seat_colours(names), strict=True)
+    return [Sign(name, "", colours.PALETTE[colour or "grey"]) for name, colour in wanted]
+
+
+def pieces_of(book: Book) -> Iterator[Piece]:
+    """Enough for any number of players that the book covers."""
+    texts, seats, program = CardTexts(book), seats_of(book), book.writer.program
+    for kind in program.kinds.values():
+        for row in book.components.rows_of(kind.name):
+            face = book.looks.face(row.name)
+            if not _is_cut_out(book, face):
+                continue
+            lines = texts.of(row.name)
+            marks = (book.components.mark(row), *(line.house_rule for line in every_line(lines)))
+            names = frozenset({kind.name, kind.label, kind.plural, row.name, *row.subkinds})
+            piece = Piece(face, 1, lines, None, latest(*marks), capitalised(kind.plural), names)
+            copies = book.components.copies(row)
+            if not row.each_player:
+                yield replace(piece, copies=max(copies.values()))
+            for seat, owner in enumerate(seats if row.each_player else (), 1):
+                if most := max(each for players, each in copies.items() if players >= seat):
+                    yield replace(piece, copies=most, owner=owner)
+
+
+def _is_cut_out(book: Book, face: Face) -> bool:
+    """A board's places are printed with it. Pieces that no player ever sees are bookkeeping."""
+    kind = book.looks.kind(face.kind)
+    is_bookkeeping = book.components.is_printed_on(face.kind) and not kind.lines.of(face.kind)
+    return not (kind.boards or face.shape == "none" or is_bookkeeping)
+
+
+def counters_of(book: Book) -> Iterator[Piece]:
+    """Each player has a set if the state is theirs or names them. A colour makes them common."""
+    program, seats = book.writer.program, seats_of(book)
+    marked = [(kind, True) for kind in program.kinds if book.looks.kind(kind).boards]
+    for state in (m.variable for m in program.each(typed.Member) if m.role == "state"):
+        marked.append((state.name, state.holder == "Player" or state.type == PLAYER))
+    for name, is_personal in marked:
+        if not (copies := book.looks.copies(name)):
+            continue
+        face, is_common = book.looks.counter(name), bool(book.looks.colour(name))
+        names = frozenset({name.rpartition(".")[2], face.label, "counters"})
+        piece = Piece(face, max(copies.values()), group=f"Counters: {face.label.lower()}")
+        piece = replace(piece, names=names)
+        if not is_personal:
+            yield piece
+        elif is_common and name not in program.kinds:
+            yield replace(piece, copies=max(players * each for players, each in copies.items()))
+        else:
+            yield from (replace(piece, owner=seat) for seat in seats)
