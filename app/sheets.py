@@ -78,7 +78,7 @@ def print_sheet(
     book = Book(rules, players, literal)
     if sheet != "kit":
         return Sheet(*make(book, sheet, format, paper, folder))
-    old = since and Book(since, players if players in since.players else None, literal)
+    old = Book(since, players if players in since.players else None, literal) if since else None
     return Sheet(*make_kit(book, old, order, format, paper, folder))
 
 

@@ -1,4 +1,4 @@
-"""Which lines of a rules file are logic: not prose, comments, examples, looks or advice for bots."""
+"""Which lines of a rules file are logic: not prose, comments, examples, looks or strategies."""
 
 import re
 

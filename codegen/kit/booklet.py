@@ -46,11 +46,7 @@ def booklet(
         "cover": [] if contents.order.only and not contents.since else list(_cover(contents)),
         "aid": AID in contents.sheets and summary.context(book, with_reference=with_reference),
         "pad": PAD in contents.sheets and scorepad.context(book),
-        "cards": [
-            cards.card_of(book, item.piece, item.copies)
-            for item in contents.items
-            if item.piece and format_ != "pdf"
-        ],
+        "cards": [] if format_ == "pdf" else cards.in_words(book, contents.items),
         "two_sided": _HOW[contents.order.backs] if double else "",
     }
     source = filled("kit", format_, context, templates, book.looks)
@@ -78,9 +74,8 @@ def _pages(contents: Contents, plates: Plates, paper: str) -> tuple[list[Spec], 
     cuts, posters = list[Cut](), list(contents.posters)
     for item in contents.items:
         back = item.back if order.backs != "none" else None
-        behind = back and backs.setdefault(identity(back), plates.number(back))
-        size = item.front["w"], item.front["h"]
-        cut = Cut(plates.number(item.front), behind if back else None, *size, item.group)  # type: ignore[arg-type]
+        behind = backs.setdefault(identity(back), plates.number(back)) if back else None
+        cut = Cut(plates.number(item.front), behind, item.front["w"], item.front["h"], item.group)
         if imposer.fits(cut):
             cuts += [cut] * item.copies
         else:
@@ -130,7 +125,7 @@ def _cover(contents: Contents) -> Iterator[Section]:
     )
     needs = [Line(text, style="bullet") for text in supplies(contents.book, contents.mats)]
     yield Section("bring", "What to bring", needs)
-    if credits := contents.book.game().credits:
+    if credits := [*contents.book.game().credits, *[icons.CREDIT] * bool(contents.specs.icons)]:
         yield Section("credits", "Credits", [*map(Line, credits)])
 
 

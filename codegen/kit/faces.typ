@@ -174,8 +174,9 @@
     box(fill: rgb(spec.owner.fill), radius: 1em, inset: (x: 0.6em, y: 0.22em), text(fill: rgb(spec.owner.ink), strong(spec.owner.word)))
   }
   let mark = if spec.mark != "" { if spec.banded [◆ #emph(spec.mark)] else [◆] }
-  if owner != none or mark != none {
-    shrunk(spec, align(center, (owner, mark).filter(part => part != none).join(" ")), 0.7 * unit, width, 1.3 * unit)
+  let parts = (owner, if spec.players != "" { spec.players }, mark).filter(part => part != none)
+  if parts != () {
+    shrunk(spec, align(center, parts.join(" ")), calc.max(0.7 * unit, 5pt), width, calc.max(1.3 * unit, 8pt))
   }
 }
 
@@ -198,13 +199,13 @@
 
 #let face(spec, bleed) = context {
   let (w, h) = (spec.w * 1mm, spec.h * 1mm)
-  let unit = 9.5pt * calc.pow(calc.min(spec.w, spec.h) / 63.5, 0.55)
+  let unit = calc.max(6.5pt, 9.5pt * calc.pow(calc.min(spec.w, spec.h) / 63.5, 0.45))
   if spec.edges != "" { return tile-face(spec, bleed, unit) }
   let (width, height) = safe(spec)
   let (x, y, gap) = ((w - width) / 2, (h - height) / 2, calc.min(2mm, height * 0.03))
   let tall(part) = if part == none { 0mm } else { measure(block(width: width, part)).height + gap }
   let head = heading-of(spec, width, height * 0.24, unit)
-  let foot = foot-of(spec, width, height * 0.2, unit)
+  let foot = foot-of(spec, width, height * 0.22, unit)
   let signed = signature(spec, width, unit)
   let above = tall(head) + if spec.banded { y * 0.7 } else { 0mm }
   let room = height - above - tall(foot) - tall(signed)
@@ -273,7 +274,7 @@
       ..each.cells.map(cell => shrunk(spec, align(center, words(cell)), 11pt, side - 1mm, 11mm)))
   }
   let bays = if spec.bays != () { (grid(columns: spec.columns, gutter: gap, ..spec.bays.map(bay)),) } else { () }
-  place(dx: gap, dy: 14mm + gap, stack(spacing: gap, ..bays, ..spec.tracks.map(track)))
+  place(dx: gap, dy: 14mm + gap, stack(spacing: gap, ..spec.tracks.map(track), ..bays))
 }
 
 #let drawn(spec, bleed: 0mm, edge: none) = box(width: spec.w * 1mm, height: spec.h * 1mm, {

@@ -71,7 +71,7 @@ class Imposer:
         return self._best(cut)[0] > 0
 
     def pages(self, cuts: Sequence[Cut]) -> list[Page]:
-        """All have backs, or none has. For two-sided printing, each front is followed by its backs."""
+        """All have backs, or none has. For duplex, each page is followed by its backs."""
         pages = []
         for blocks in self._filled(cuts):
             front, back = self._laid(blocks)
@@ -157,7 +157,7 @@ class Imposer:
             yield x, bottom + _MARK_GAP, x, bottom + _MARK_GAP + _MARK
         for y in lines(top, block.rows, down):
             yield left - _MARK_GAP - _MARK, y, left - _MARK_GAP, y
-            yield right + _MARK_GAP, y, right + _MARK_GAP + _MARK / 2, y
+            yield right + _MARK_GAP, y, right + _MARK_GAP + _MARK, y
 
 
 class Window(NamedTuple):

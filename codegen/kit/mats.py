@@ -13,9 +13,9 @@ from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.syntax import tree
 
-_WIDTH, _TALLEST = 266.0, 180.0  # to fit either paper
+_WIDTH, _HALF, _TALLEST = 266.0, 94.0, 188.0  # to fit either paper
 _HEADING, _TRACK, _GAP, _COUNTERS = 14.0, 13.0, 3.0, 36.0
-_BAYS_IN_A_ROW, _MOST_TRACKS, _MOST_CELLS = 5, 8, 12
+_BAYS_IN_A_ROW, _MOST_TRACKS, _MOST_CELLS = 5, 6, 12
 _COUNTS = [*map(str, range(10)), *map(str, range(10, 101, 10))]
 
 
@@ -52,7 +52,9 @@ class Mats:
             return
         rows = -(-len(self.bays) // _BAYS_IN_A_ROW)
         fixed = _HEADING + len(self.tracks) * (_TRACK + _GAP) + (rows + 1) * _GAP
-        bay = min(max(self.bays.values(), default=0), (_TALLEST - fixed) / max(rows, 1))
+        # Cards may hang over the lower edge, if that lets two mats share a page.
+        height = _HALF if rows == 1 and _HALF - fixed >= _COUNTERS else _TALLEST
+        bay = min(max(self.bays.values(), default=0), (height - fixed) / max(rows, 1))
         steps = " · ".join(f"{n}. {step}" for n, step in enumerate(self._steps_of_a_turn(), 1))
         shared = {
             "draw": "mat",

@@ -1,10 +1,12 @@
 // The pages to cut up, as `imposition.py` and `boards.py` laid them out.
 
-#import "faces.typ": dark, data, drawn, icon, words
+#import "faces.typ": dark, data, drawn, icon, outline, words
 
 #let (hairline, bleed) = (0.25pt + luma(130), data.bleed * 1mm)
 #let at(x, y, body) = place(top + left, dx: x * 1mm, dy: y * 1mm, body)
 #let segment(x1, y1, x2, y2, stroke) = at(0, 0, line(start: (x1 * 1mm, y1 * 1mm), end: (x2 * 1mm, y2 * 1mm), stroke: stroke))
+
+#let centred(x, y, turn, spec, body) = at(x, y, rotate(turn * 1deg, box(width: 0mm, height: 0mm, at(-spec.w / 2, -spec.h / 2, body))))
 
 #let caption(words, length) = context box(width: length * 1mm, text(6.5pt, fill: luma(70), font: "Libertinus Serif")[
   #box(width: 1fr, height: 1.1em, baseline: 0.3em, clip: true, inset: (top: 0.15em))[#counter(page).display() · #data.title · #words] #data.credit
@@ -42,7 +44,7 @@
   let window = each.window
   let (across, down) = if window.sideways { data.paper.rev() } else { data.paper }
   let (x, y) = ((across - window.width) / 2, (down - window.height) / 2)
-  page(width: across * 1mm, height: down * 1mm, margin: 0mm, footer: none, {
+  page(width: across * 1mm, height: down * 1mm, margin: 0mm, footer: none, foreground: none, {
     at(x, y, box(width: window.width * 1mm, height: window.height * 1mm, clip: true, stroke: hairline, at(-window.x, -window.y, poster(each))))
     let (right-edge, bottom-edge, pen) = (x + window.width, y + window.height, 0.5pt + black)
     if window.column < window.columns {
@@ -58,17 +60,23 @@
 
 #let sheet(each) = {
   let (across, down) = data.paper
-  page(width: across * 1mm, height: down * 1mm, margin: 0mm, footer: none, {
+  page(width: across * 1mm, height: down * 1mm, margin: 0mm, footer: none, foreground: none, {
+    // No printer lines up its two sides exactly, so backs always have a little bleed.
+    for (number, x, y, turn, _) in each.placed.filter(placed => not placed.last()) {
+      let spec = data.specs.at(number)
+      centred(x, y, turn, spec, outline(spec, grown: calc.max(bleed, 1.5mm), fill: rgb(spec.ground), stroke: none))
+    }
     for (number, x, y, turn, outlined) in each.placed {
       let spec = data.specs.at(number)
       // With bleed, a line would only spoil an edge that the marks already give.
       let edge = if outlined and (bleed == 0mm or spec.shape in ("token", "hexagon")) { hairline }
-      at(x - spec.w / 2, y - spec.h / 2, rotate(turn * 1deg, drawn(spec, bleed: bleed, edge: edge)))
+      centred(x, y, turn, spec, drawn(spec, bleed: bleed, edge: edge))
     }
     for ends in each.marks { segment(..ends, 0.4pt + black) }
     if each.fold { segment(across / 2, 5, across / 2, down - 5, (thickness: 0.5pt, dash: "dashed")) }
     if each.top >= 11 { at(10, each.top - 8, caption(each.caption, across - 20)) }
     else if each.left >= 9 { at(each.left - 7, down - 10, rotate(-90deg, origin: top + left, caption(each.caption, down - 20))) }
+    else if each.caption != "" { at(10, calc.max(0.3, each.top - 7), caption(each.caption, across - 20)) }
   })
 }
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
+from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.looks import colours
 from rulewright.codegen.looks.model import Face, Sign
@@ -24,10 +26,12 @@ class Piece:
     house_rule: str = ""
     group: str = ""
     names: frozenset[str] = frozenset()
+    players: str = ""
 
     @property
     def label(self) -> str:
-        return self.face.label + (f" ({self.owner.word})" if self.owner else "")
+        aside = self.owner.word if self.owner else self.players
+        return self.face.label + f" ({aside})" * bool(aside)
 
 
 def seats_of(book: Book) -> list[Sign]:
@@ -52,10 +56,19 @@ def pieces_of(book: Book) -> Iterator[Piece]:
             piece = Piece(face, 1, lines, None, latest(*marks), capitalised(kind.plural), names)
             copies = book.components.copies(row)
             if not row.each_player:
-                yield replace(piece, copies=max(copies.values()))
+                yield from _by_players(piece, copies)
             for seat, owner in enumerate(seats if row.each_player else (), 1):
                 if most := max(each for players, each in copies.items() if players >= seat):
                     yield replace(piece, copies=most, owner=owner)
+
+
+def _by_players(piece: Piece, copies: dict[int, int]) -> Iterator[Piece]:
+    """Copies that only some numbers of players use say which."""
+    for fewer, more in pairwise(sorted({0, *copies.values()})):
+        users = [players for players, wanted in copies.items() if wanted >= more]
+        is_upward = users[1:] and users == list(copies)[-len(users) :]
+        note = f"{users[0]}+ players" if is_upward else player_counts(users)
+        yield replace(piece, copies=more - fewer, players="" if users == list(copies) else note)
 
 
 def _is_cut_out(book: Book, face: Face) -> bool:
@@ -76,10 +89,10 @@ def counters_of(book: Book) -> Iterator[Piece]:
             continue
         face, is_common = book.looks.counter(name), bool(book.looks.colour(name))
         names = frozenset({name.rpartition(".")[2], face.label, "counters"})
-        piece = Piece(face, max(copies.values()), group=f"Counters: {face.label.lower()}")
+        piece = Piece(face, max(copies.values()), group=f"Counters for “{face.label}”")
         piece = replace(piece, names=names)
         if not is_personal:
-            yield piece
+            yield replace(piece, group=face.label) if piece.copies == 1 else piece
         elif is_common and name not in program.kinds:
             yield replace(piece, copies=max(players * each for players, each in copies.items()))
         else:

@@ -66,8 +66,12 @@ class Specs:
             "faces": [self.runs(runs) for runs in face.faces],
             "owner": owner and self.chip(owner),
             "label": self.runs([face.label]),
+            "players": piece.players,
             "mark": printable(piece.house_rule)[:60],
         }
+        if owner and not any(spec[part] for part in ("title", "slots", "icon", "picture")):
+            named = self._fact(Fact("", "", (owner.word,)))
+            spec |= {"slots": {"middle": [named]}, "owner": None}
         if face.shape == "die":
             spec |= {"side": face.width, "w": 3 * face.width + 2 * DIE_TAB}
             spec["h"] = 4 * face.width + DIE_TAB

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rulewright.codegen.english import nouns
-from rulewright.codegen.english.figures import by_count
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.english.usage import built_in, head_of, operands
 from rulewright.codegen.kit.mats import Mats
@@ -13,13 +12,15 @@ from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NUMBER, PLAYER
+from rulewright.dsl.lowering.simplify import constant_items
 from rulewright.dsl.syntax import tree
 
 
 def supplies(book: Book, mats: Mats) -> list[str]:
     own = (book.looks.trait(name, "bring") for name in book.looks.lines.by_name)
     stated = [book.writer.figures.prose(text) for text in own if text.lower() not in ("", "none")]
-    found = [*_dice(book), *stated, *_for_states(book, mats), *_for_places(book), *_room(book)]
+    found = [*_dice(book), *stated, *_for_places(book), *_room(book), *_round_counters(book)]
+    found += _for_states(book, mats)
     return [capitalised(text).removesuffix(".") + "." for text in dict.fromkeys(found)]
 
 
@@ -33,27 +34,34 @@ def _in_play(book: Book) -> Iterator[list[tree.Node]]:
 
 
 def _dice(book: Book) -> Iterator[str]:
-    """As many of each sort as one block rolls."""
-    most, figures = Counter[str](), book.writer.figures
+    """As many of each sort as one block rolls. A roll that picks from a list needs no such die."""
+    most, figures = Counter[int](), book.writer.figures
     for block in _in_play(book):
-        rolled = Counter[str]()
-        for node in tree.walk(*(part for line in block for part in head_of(line))):
-            if isinstance(node, tree.Each) and operands(node.value, "roll"):
-                times = next(iter(figures.known(node.source).values()), None)  # type: ignore[arg-type]
-                rolled[_sides(book, node.value)] += len(times.args) - 1 if times else 0
+        rolled, nodes = Counter[int](), list(tree.walk(*(p for x in block for p in head_of(x))))
+        picks = [id(node.position) for node in nodes if isinstance(node, typed.Index)]
+        for node in nodes:
+            if isinstance(node, typed.Each) and operands(node.value, "roll"):
+                lists = filter(None, map(constant_items, figures.known(node.source).values()))
+                rolled[_sides(book, node.value)] += max(map(len, lists), default=1) - 1
             elif operands(node, "roll"):
-                rolled[_sides(book, node)] += 1
+                rolled[0 if id(node) in picks else _sides(book, node)] += 1
         most |= rolled
     for sides, count in most.items():
         dice = f"{count} dice" if count > 1 else "1 die"
-        yield f"{dice} with {sides} sides" if sides else "a way to pick a number at random"
+        yield f"{dice} with {sides} sides" if sides else "a way to draw lots"
 
 
-def _sides(book: Book, roll: tree.Node) -> str:
-    known = book.writer.figures.known(operands(roll, "roll")[0])
-    return (
-        by_count({players: str(sides.value) for players, sides in known.items()}) if known else ""
-    )
+def _sides(book: Book, roll: tree.Node) -> int:
+    """0 if they are not always the same."""
+    return book.writer.figures.fixed(operands(roll, "roll")[0]) or 0
+
+
+def _round_counters(book: Book) -> Iterator[str]:
+    """Where the turns stop at a certain count."""
+    for loop in (n for block in _in_play(book) for n in block if isinstance(n, typed.TakeTurns)):
+        names = (n.name for n in tree.walk(*filter(None, [loop.until])) if isinstance(n, tree.Name))
+        if loop.counting and loop.counting.name in names:
+            yield "something to count the rounds with"
 
 
 def _is_seen_to(book: Book, name: str) -> bool:
@@ -63,9 +71,7 @@ def _is_seen_to(book: Book, name: str) -> bool:
 def _for_states(book: Book, mats: Mats) -> Iterator[str]:
     writer, counted, noted = book.writer, [], []
     members = (m for m in writer.program.each(typed.Member) if m.role == "state")
-    for state in (
-        member.variable for member in members if not member.counters or member.name.isidentifier()
-    ):
+    for state in (m.variable for m in members if not (m.counters and m.counters[0] in mats.tracks)):
         is_idle = state.quiet or state.name in writer.figures.blank_states
         if is_idle or state in mats.tracks or _is_seen_to(book, state.name):
             continue
@@ -76,7 +82,10 @@ def _for_states(book: Book, mats: Mats) -> Iterator[str]:
         else:
             noted.append(_called(book, state))
     if markers := sum(2 if state.type == NUMBER else 1 for state in mats.tracks):
-        yield f"{markers} small marker{'s' * (markers > 1)} for each player, for the tracks on their mat"
+        how = " A number takes two: one for its ones, and one for its tens." * (
+            markers > len(mats.tracks)
+        )
+        yield f"{markers} small marker{'s' * (markers > 1)} for each player's mat.{how}"
     if counted:
         yield f"coins or counters, for {series(counted)}"
     yield "a pencil" + f", and paper to note {series(noted)}" * bool(noted)

@@ -83,21 +83,13 @@ class Looks:
         colour = sign.colour or colours.PALETTE["slate"]
         label = capitalised(self._program.kinds[name].label if is_place else sign.word)
         tones = (colour, colours.ink_on(colour), colours.tint_of(colour, 0.6))
-        is_named = not sign.icon and bool(sign.colour)
-        return Face(
-            "",
-            name.rpartition(".")[2],
-            label,
-            label * is_named,
-            "",
-            shape,
-            *size,
-            *tones,
-            sign.icon,
-        )
+        title, text = (self._figures.prose(self.trait(name, part)) for part in ("title", "text"))
+        title = "" if is_place else title or label * (not sign.icon and bool(sign.colour))
+        face = Face("", name.rpartition(".")[2], label, title, "", shape, *size, *tones, sign.icon)
+        return replace(face, label=title or label, text=(self.runs(text),) * bool(text and traits))
 
     def signs_by_word(self) -> dict[str, Sign]:
-        """The declared icons, by each word that a sheet may have for their things, in lower case."""
+        """The declared icons, by each word that a sheet may have for them, in lower case."""
         program, found = self._program, dict[str, Sign]()
         if not self.lines.by_name:
             return found

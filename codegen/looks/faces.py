@@ -163,12 +163,14 @@ class FaceMaker:
 
     def _listed(self, cell: tree.Cell) -> Iterator[Fact]:
         for item in items_of(cell):
-            if item != unquoted(item) or item.isdigit() or "{" in item:
-                if runs := self._lines.runs(self._filled(unquoted(item))):
-                    yield Fact("", "", runs)
-                continue
             with self._lines.noting():
-                if name := self._attribute(item, cell):
+                if item != unquoted(item) or item.isdigit() or "{" in item:
+                    runs = self._lines.runs(self._filled(unquoted(item)))
+                    yield from [Fact("", "", runs)] * bool(runs)
+                    for unknown in IN_BRACES.findall(in_words(runs)):
+                        if unknown.isidentifier() and unknown in item:
+                            self._attribute(unknown, cell)
+                elif name := self._attribute(item, cell):
                     self._placed.add(name)
                     yield from filter(None, [self.fact(name)])
 

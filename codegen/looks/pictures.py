@@ -84,7 +84,8 @@ def _check(path: Path, span: Span) -> None:
         raise fault("picture-too-large", message, span, hint)
     try:
         if _is_drawing(path):
-            ElementTree.parse(path)
+            if not ElementTree.parse(path).getroot().tag.endswith("}svg"):
+                raise ValueError(path)
             return
         with catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as opened:
             pixels = opened.width * opened.height

@@ -6,20 +6,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from rulewright.codegen.english.decisions import option_title
 from rulewright.codegen.english.flow import callee
-from rulewright.codegen.english.prose import notes_of, paragraphs
-from rulewright.codegen.english.usage import logic_of, sides
+from rulewright.codegen.english.usage import logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, every_line, headed, latest
 from rulewright.codegen.printing.entries import entry
+from rulewright.codegen.printing.mentions import Mentions
 from rulewright.dsl import typed
-from rulewright.dsl.graph import model
-from rulewright.dsl.graph.types import YES_NO
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 
 _LAID_ON = ("trigger", "reaction", "forbid", "allow", "modifier")
-_SHORT_DEFINE = 14  # nodes
 
 
 class Part(NamedTuple):
@@ -32,15 +30,12 @@ class Part(NamedTuple):
 
 
 class CardTexts:
-    """A part singles out a row if it names it, or a value that at most half of its kind have.
-
-    What one piece's ability does to another is told on the first alone.
-    """
+    """What one piece's ability does to another is told on the first alone."""
 
     def __init__(self, book: Book) -> None:
         self._book, self._writer, self._program = book, book.writer, book.writer.program
         self._written: dict[str, Line | None] = {}
-        self._through: dict[tuple[str, bool], set[str]] = {}
+        self._mentions = Mentions(book)
 
     def of(self, row: str) -> list[Line]:
         looks = self._book.looks
@@ -48,16 +43,30 @@ class CardTexts:
             return []
         lines = _for_a_card(self._book.abilities.get(row, []))
         parts = self._parts_by_row.get(row, [])
-        for part in (*parts, *self._sequels(parts)):
+        sequels = list(self._sequels(parts, row))
+        inside = tuple(f"{sequel.path}." for sequel in sequels)
+        for part in (*(p for p in parts if not p.path.startswith(inside)), *sequels):
             told = {line.text for line in every_line(lines)}
             if (line := self._line(part)) and {x.text for x in every_line([line])} - told - {""}:
-                lines.append(line)
+                lines.append(self._for_this_piece(line, part, row))
         return lines
+
+    def _for_this_piece(self, line: Line, part: Part, row: str) -> Line:
+        """Without the options that are only for other pieces, or a title that is just its name."""
+        options = (node for node in tree.walk(part.node) if isinstance(node, typed.Option))
+        others = {
+            option_title(self._writer.voice, option)
+            for option in options
+            if option.when and row not in (self._mentions.rows_in(logic_of(option.when)) or {row})
+        }
+        title = "" if line.title == self._book.looks.face(row).label else line.title
+        return replace(line, title=title, lines=[x for x in line.lines if x.title not in others])
 
     def _line(self, part: Part) -> Line | None:
         key = f"{part.category} {part.path}"
         if key not in self._written:
-            found = entry(self._book, part.category, part.path)
+            is_told = not self._writer.is_silent(part.node)
+            found = entry(self._book, part.category, part.path) if is_told else None
             lines = _for_a_card(found.lines) if found else []
             if part.category in ("rule", "phase") and part.logic:
                 lines = [line for line in lines if line.style != "step"]
@@ -68,10 +77,23 @@ class CardTexts:
             self._written[key] = headed(title, lines, mark) if lines else None
         return self._written[key]
 
-    def _sequels(self, parts: list[Part]) -> Iterator[Part]:
+    def _run_for(self, row: str, part: Part) -> Iterator[str]:
+        """The rules that a part runs, but for those in branches that this piece never takes."""
+        barred = set[int]()
+        for branching in (node for node in tree.walk(part.node) if isinstance(node, typed.If)):
+            is_taken = False
+            for arm in branching.body:
+                rows = self._mentions.rows_in(logic_of(arm.condition) if arm.condition else ())
+                if (rows and row not in rows) or (is_taken and not arm.condition):
+                    barred.update(map(id, tree.walk(arm)))
+                is_taken |= row in rows
+        calls = (node for node in part.logic if id(node) not in barred)
+        yield from (routine.name for routine in map(_rule_run_by, calls) if routine)
+
+    def _sequels(self, parts: list[Part], row: str) -> Iterator[Part]:
         """The rules that nothing but these parts runs, in full."""
-        logic = (node for part in parts if part.category != "phase" for node in part.logic)
-        for name, times in Counter(r.name for r in map(_rule_run_by, logic) if r).items():
+        run = (name for p in parts if p.category != "phase" for name in self._run_for(row, p))
+        for name, times in Counter(run).items():
             routine = self._program.routines[name]
             if times == self._writer.usage.callers[name] and self._writer.is_printed(routine):
                 yield Part("rule", name, routine, [])
@@ -79,8 +101,8 @@ class CardTexts:
     @cached_property
     def _parts_by_row(self) -> dict[str, list[Part]]:
         found = defaultdict(list)
-        for part in (part for part in self._parts() if not self._writer.is_silent(part.node)):
-            for row in self._rows_in(part.logic, is_laid_on=part.category in _LAID_ON):
+        for part in self._parts():
+            for row in self._mentions.rows_in(part.logic, is_laid_on=part.category in _LAID_ON):
                 found[row].append(part)
         return found
 
@@ -96,7 +118,7 @@ class CardTexts:
         for define in self._program.each(typed.Define):
             for each in define.parts:
                 yield Part("part", f"{define.name}.{each.name}", each, list(logic_of(each)))
-            if define.value and self._speaks_for_itself(define):
+            if define.value and self._mentions.speaks_for_itself(define):
                 yield Part("define", define.name, define, list(logic_of(define.value)))
 
     def _inside(self, category: str, path: str, node: tree.Node) -> Iterator[Part]:
@@ -112,66 +134,6 @@ class CardTexts:
             else:
                 logic += logic_of(each)
         yield from [Part(category, path, node, logic)] * bool(logic) + inner
-
-    def _speaks_for_itself(self, define: typed.Define) -> bool:
-        """A formula with no prose, that only says yes or no, is told where it is used."""
-        is_test = define.value is not None and define.value.type == YES_NO
-        is_used = define.name in self._writer.voice.terms or define.name in ("score", "winners")
-        return bool(paragraphs(notes_of(define))) or (is_used and not is_test)
-
-    def _rows_in(self, logic: Iterable[tree.Node], *, is_laid_on: bool, depth: int = 0) -> set[str]:
-        rows: set[str] = set()
-        for node in logic:
-            meaning = node.meaning if isinstance(node, typed.Reference) else None
-            if isinstance(meaning, tree.Row):
-                rows.add(meaning.name)
-            elif isinstance(meaning, tree.Subkind) and is_laid_on:
-                rows.update(meaning.rows)
-            elif isinstance(meaning, model.Choice) and isinstance(node, typed.Name):
-                rows |= self._holders.get((node.type.of, node.code.value), set())
-            elif isinstance(meaning, typed.Member) and meaning.variable.type == YES_NO:
-                rows |= self._holders.get((meaning.name, 1), set())
-            elif isinstance(meaning, typed.Define) and (is_laid_on or not depth):
-                rows |= self._rows_of_define(meaning, is_laid_on)
-            elif compared := sides(node, "is", "is not"):
-                for used in typed.uses(compared[0]):
-                    number = self._writer.figures.fixed(compared[1])
-                    rows |= self._holders.get((used.name, number), set())
-        return rows
-
-    def _rows_of_define(self, define: typed.Define, is_laid_on: bool) -> set[str]:
-        """A short define is little more than another name for the pieces that it picks out."""
-        key = (define.name, is_laid_on)
-        if key not in self._through:
-            logic = list(logic_of(define))
-            is_test = define.value is not None and define.value.type == YES_NO
-            is_apart = self._speaks_for_itself(define) and not (is_test and is_laid_on)
-            logic = [] if is_apart and len(logic) > _SHORT_DEFINE else logic
-            self._through[key] = self._rows_in(logic, is_laid_on=is_laid_on, depth=1)
-        return self._through[key]
-
-    @cached_property
-    def _holders(self) -> dict[tuple[str, int | None], set[str]]:
-        """By a set of choices, or else an attribute, and a value: the few rows that have it."""
-        graph, found = (
-            self._writer.figures.graph,
-            defaultdict[tuple[str, int | None], set[str]](set),
-        )
-        for name, cells in graph.printed.items():
-            variable, by_value = graph.attributes[name], defaultdict(set)
-            kind = self._book.looks.kind(variable.holder)
-            # A list that repeats a value is an amount, such as a cost, and sets nothing apart.
-            is_amount = any(isinstance(c, tuple) and len({*c}) < len(c) for c in cells.values())
-            if is_amount or kind.boards or variable.short_name in kind.edges:
-                continue
-            for number, cell in cells.items():
-                for value in cell if isinstance(cell, tuple) else [cell]:
-                    by_value[value].add(graph.rows[number].name)
-            key = variable.type.of if variable.type.base == "choice" else name
-            for value, rows in by_value.items():
-                if isinstance(value, int) and 2 * len(rows) <= len(cells):
-                    found[key, value] |= rows
-        return found
 
 
 def _rule_run_by(node: tree.Node) -> typed.Routine | None:

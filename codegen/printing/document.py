@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 CORRECTION, ASSUMED = "◆ But now:", "Assumed:"
-_NUMBER = r"(?<![\w.,-])\d+(?![\w-])"
+_NUMBER = r"(?<![\w.,-])\d+(?![\w-]|\.\d)"
 _CARD_AREA = 44_000  # letters on a card, times the square of their size in points
 
 

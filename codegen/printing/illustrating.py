@@ -47,7 +47,8 @@ class Illustrator:
             return sheet
         credit = self._escape(icons.CREDIT)
         if self._format == "pdf":
-            return f"#set page(foreground: place(bottom + center, dy: -4mm, text(6pt)[{credit}]))\n{sheet}"
+            foot = f"place(bottom + center, dy: -4mm, text(6pt)[{credit}])"
+            return f"#set page(foreground: {foot})\n{sheet}"
         before, end, after = sheet.rpartition("</body>")
         note = f'<p style="font-size: 7pt; text-align: center">{credit}</p>\n'
         return before + note + end + after if end else sheet + note
@@ -72,5 +73,6 @@ class Illustrator:
         role = (
             f'role="img" aria-label="{escaping.for_html(word)}"' if word else 'aria-hidden="true"'
         )
-        style = f"width: 1em; height: 1em; vertical-align: -.15em; margin-right: {0 if word else 0.15}em"
+        style = "width: 1em; height: 1em; vertical-align: -.15em"
+        style += "; margin-right: .15em" * (not word)
         return drawn.replace("<svg ", f'<svg {role} style="{style}" ', 1)

@@ -1,4 +1,4 @@
-"""From a sheet's content to its text, through sandboxed Jinja templates. That of a PDF is for typst."""
+"""From a sheet's content to its text, through sandboxed Jinja templates. A PDF's is typst."""
 
 import re
 import traceback

@@ -24,6 +24,7 @@ def context(book: Book) -> dict[str, object]:
     labels += [("Score", writer.amendments.of(score))] if not labels and modifiers else []
     if rounds := writer.program.rounds:
         labels = list(_by_round(book, rounds, labels[: len(score.parts)]))
+    labels = labels or [(f"Game {number}", "") for number in range(1, _USUAL_ROUNDS + 1)]
     blanks = [""] * max(writer.figures.counts)
     rows = [
         Row([capitalised(writer.figures.prose(label)), *blanks], mark)

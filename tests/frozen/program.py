@@ -212,6 +212,15 @@ def use_trained_bots():
     assert result.finished == 2 and not result.blind_decisions and max(parts, default=1) == 1
 
 
+def use_a_kit():
+    new, old = rulewright.load("redressed"), rulewright.load("dressed")
+    options = {"backs": "fold", "bleed": 1, "low_ink": True}
+    made = rulewright.print_sheet(new, "kit", "png", only=["Card"], since=old, **options)
+    made.save("faces")
+    assert Path("faces/faces/dawn.png").read_bytes() == made.files["faces/dawn.png"]
+
+
 USES = (use_rules, use_a_game, use_a_view, use_chance, use_printing, use_simulation, use_adapters)
 USES += (use_shapes_and_clues, use_literal_printing)
 USES += (use_trained_bots,)
+USES += (use_a_kit,)

@@ -7,7 +7,8 @@ import { livePreview } from "./preview.js";
 
 const LABELS = {
   rulebook: "Rulebook", summary: "Summary for the table", changes: "What the house rules change",
-  cards: "Cards to cut out", scorepad: "Score pad", a4: "A4", letter: "US Letter",
+  cards: "Cards to cut out", scorepad: "Score pad", kit: "Whole kit to print and play",
+  a4: "A4", letter: "US Letter",
 };
 const form = byId("order");
 const sheet = () => form.elements.sheet.value;
