@@ -47,6 +47,7 @@ def booklet(
         "aid": AID in contents.sheets and summary.context(book, with_reference=with_reference),
         "pad": PAD in contents.sheets and scorepad.context(book),
         "cards": [] if format_ == "pdf" else cards.in_words(book, contents.items),
+        "low_ink": contents.order.low_ink,
         "two_sided": _HOW[contents.order.backs] if double else "",
     }
     source = filled("kit", format_, context, templates, book.looks)

@@ -33,7 +33,7 @@ class Contents:
     def __init__(self, book: Book, order: Order, since: Book | None = None) -> None:
         self.book, self.order, self.since = book, order, since
         self.specs, self.mats = Specs(book.looks, order.low_ink), Mats(book)
-        self.items = [self._item(piece) for piece in (*pieces_of(book), *counters_of(book))]
+        self.items = [*map(self._item, (*pieces_of(book), *counters_of(book)))]
         for mat in self.mats.specs(self.specs, order.low_ink):
             self.items.append(Item(mat, None, 1, mat["label"][0], "Player mats", frozenset([MATS])))
         self.posters: list[Poster] = boards_of(book, self.specs, order.low_ink)

@@ -53,6 +53,12 @@
 
 #let picture(spec, width, height, fit) = image(data.pictures.at(spec.picture), width: width, height: height, fit: fit)
 
+#let cover(spec, bleed) = {
+  let (w, h) = (spec.w * 1mm + 2 * bleed, spec.h * 1mm + 2 * bleed)
+  let radius = if spec.shape == "token" { 50% } else { 0mm }
+  place(dx: -bleed, dy: -bleed, box(width: w, height: h, radius: radius, clip: true, picture(spec, w, h, "cover")))
+}
+
 // ---- The parts of a face
 
 #let fact(spec, each, ink, colour) = {
@@ -217,7 +223,9 @@
     place(dx: -bleed, dy: -bleed, rect(width: w + 2 * bleed, height: bleed + y + above - gap, fill: rgb(spec.band), stroke: rule))
   }
   put(0mm, head)
-  if room - tall(body) > 1mm { put(above, art(spec, width, room - tall(body))) }
+  let is-bare = (head, foot, body) == (none,) * 3 and spec.slots == (:)
+  if is-bare and spec.picture != "" and spec.shape != "hexagon" { cover(spec, bleed) }
+  else if room - tall(body) > 1mm { put(above, art(spec, width, room - tall(body))) }
   put(above + room - tall(body) + gap / 2, body)
   put(above + room + gap, foot)
   put(above + room + tall(foot) + gap, signed)
@@ -227,9 +235,7 @@
   let (w, h, ink) = (spec.w * 1mm, spec.h * 1mm, rgb(spec.ink))
   let (width, height) = safe(spec)
   outline(spec, grown: bleed, fill: rgb(spec.ground), stroke: none)
-  if spec.picture != "" {
-    return place(dx: -bleed, dy: -bleed, box(clip: true, picture(spec, w + 2 * bleed, h + 2 * bleed, "cover")))
-  }
+  if spec.picture != "" { return cover(spec, bleed) }
   let size = calc.min(width, height)
   let name = if spec.text != () {
     shrunk(spec, align(center, text(fill: ink, par(leading: 0.4em, strong(words(spec.text))))), calc.max(6pt, size * 0.1), width * 0.85, height * 0.3, widest: spec.widest)

@@ -81,6 +81,7 @@ class Imposer:
                 front.placed += back.placed
                 pages.append(front)
             else:
+                front.caption += f" · two-sided, flipped on the {self._backs} edge"
                 pages += [front, back]
         return pages
 

@@ -45,7 +45,8 @@
   let (across, down) = if window.sideways { data.paper.rev() } else { data.paper }
   let (x, y) = ((across - window.width) / 2, (down - window.height) / 2)
   page(width: across * 1mm, height: down * 1mm, margin: 0mm, footer: none, foreground: none, {
-    at(x, y, box(width: window.width * 1mm, height: window.height * 1mm, clip: true, stroke: hairline, at(-window.x, -window.y, poster(each))))
+    at(x, y, box(width: window.width * 1mm, height: window.height * 1mm, clip: true, at(-window.x, -window.y, poster(each))))
+    at(x, y, rect(width: window.width * 1mm, height: window.height * 1mm, stroke: hairline))
     let (right-edge, bottom-edge, pen) = (x + window.width, y + window.height, 0.5pt + black)
     if window.column < window.columns {
       for start in (y - 4, bottom-edge + 1) { segment(right-edge - data.overlap, start, right-edge - data.overlap, start + 3, pen) }

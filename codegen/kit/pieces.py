@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.punctuation import capitalised
@@ -46,6 +46,7 @@ def pieces_of(book: Book) -> Iterator[Piece]:
     """Enough for any number of players that the book covers."""
     texts, seats, program = CardTexts(book), seats_of(book), book.writer.program
     for kind in program.kinds.values():
+        sets: list[list[Piece]] = [[] for _ in seats]
         for row in book.components.rows_of(kind.name):
             face = book.looks.face(row.name)
             if not _is_cut_out(book, face):
@@ -59,7 +60,8 @@ def pieces_of(book: Book) -> Iterator[Piece]:
                 yield from _by_players(piece, copies)
             for seat, owner in enumerate(seats if row.each_player else (), 1):
                 if most := max(each for players, each in copies.items() if players >= seat):
-                    yield replace(piece, copies=most, owner=owner)
+                    sets[seat - 1].append(replace(piece, copies=most, owner=owner))
+        yield from chain(*sets)
 
 
 def _by_players(piece: Piece, copies: dict[int, int]) -> Iterator[Piece]:

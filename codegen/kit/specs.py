@@ -42,7 +42,7 @@ class Specs:
         ground = colours.tint_of(colour, 0.6) if is_owners else face.tint
         paragraphs = [self._paragraph("", runs) for runs in face.text]
         paragraphs += self._lines(piece.lines)
-        facts = [[*self.runs([_label_of(fact)]), *self.runs(fact.runs)] for fact in face.facts]
+        facts = [self.runs(_as_listed(fact)) for fact in face.facts]
         spec = {
             "draw": "die" if face.shape == "die" else "face",
             "shape": face.shape,
@@ -150,8 +150,12 @@ def identity(*specs: Spec | None) -> str:
     return hashlib.sha256(json.dumps(kept, sort_keys=True).encode()).hexdigest()
 
 
-def _label_of(fact: Fact) -> str | Sign:
-    return fact.label[:1].upper() + fact.label[1:] + ": " * bool(fact.runs)
+def _as_listed(fact: Fact) -> Runs:
+    """Its label comes first. A lone icon has its word beside it."""
+    label = fact.label[:1].upper() + fact.label[1:] + ": " * bool(fact.runs)
+    own = (Sign("", fact.icon, fact.colour), " ") * bool(fact.icon)
+    is_lone = len(fact.runs) == 1 and getattr(fact.runs[0], "icon", "")
+    return (label, *own, *fact.runs, f" {fact.text}" if is_lone else "")
 
 
 def _capped(paragraphs: list[Spec]) -> list[Spec]:

@@ -28,6 +28,8 @@ class FaceMaker:
         self._kind, self._row, self._lines = kind, row, kind.lines
         self._figures, self._program = kind.figures, kind.figures.program
         self._placed = {*kind.edges, *kind.told_in_prose(row.name)}
+        if any(board.shape == "links" for board in kind.boards):
+            self._placed |= {"from", "to"}
         self._traits = self._cascade()
 
     def face(self) -> Face:
@@ -42,11 +44,14 @@ class FaceMaker:
         text = [fact.runs for fact in self._facts("text")]
         faces = self._faces() if shape == "die" else ()
         hidden = items_of(traits["hide"]) if "hide" in traits else []
-        for word in set(hidden) - {"rules"}:
+        for word in set(hidden) - {"rules", "all"}:
             with self._lines.noting():
                 self._placed.add(self._attribute(word, traits["hide"]) or "")
-        if traits.keys().isdisjoint(SLOTS):
-            slots = self._usual_slots()
+        if "all" in hidden:
+            self._placed.update(kind.attributes)
+            title, subtitle, slots, text = "", "", {}, []
+        elif traits.keys().isdisjoint(SLOTS):
+            slots = self._usual_slots(shape)
         rest = [f for name in kind.attributes if name not in self._placed if (f := self.fact(name))]
         text += [fact.runs for fact in rest if kind.attributes[fact.name].type == TEXT]
         return Face(
@@ -63,7 +68,7 @@ class FaceMaker:
             sorts_of_edge=tuple(kind.sorts_of_edge.values()),
             faces=faces,
             back=back,
-            has_rules="rules" not in hidden,
+            has_rules={"rules", "all"}.isdisjoint(hidden),
         )
 
     def _cascade(self) -> Traits:
@@ -179,13 +184,18 @@ class FaceMaker:
             return usual
         return capitalised(" · ".join(fact.text or fact.label for fact in self._facts(trait)))
 
-    def _usual_slots(self) -> dict[str, tuple[Fact, ...]]:
-        """The first two numbers go in the top corners. A suit goes with the first."""
+    def _usual_slots(self, shape: str) -> dict[str, tuple[Fact, ...]]:
+        """The first two numbers go in the top corners. A suit goes with the first.
+
+        A token or a place of a board has no room there, and has its first in the middle.
+        """
         kind = self._kind
         free = [name for name in kind.attributes if name not in self._placed]
         numbers = [name for name in free if kind.attributes[name].type == NUMBER]
         suits = [name for name, choice in self._choices if choice in colours.SUITS]
         wanted = {"top left": numbers[:1] + suits[:1], "top right": numbers[1:2]}
+        if shape == "token" or kind.boards:
+            wanted = {"middle": numbers[:1]}
         self._placed.update(*wanted.values())
         slots = {slot: tuple(filter(None, map(self.fact, held))) for slot, held in wanted.items()}
         return {slot: facts for slot, facts in slots.items() if facts}
