@@ -20,17 +20,27 @@
 
 #let unfit(spec) = place[#metadata(spec.number)<unfit>]
 
+// A part knows its size, so that nothing is measured twice: the typesetter keeps every measurement,
+// and nested grids took 2 MB a card.
+#let part(body, width, height) = (body: body, w: width, h: height)
+#let nothing = part(none, 0mm, 0mm)
+#let put(x, y, each) = if each.body != none { place(top + left, dx: x, dy: y, block(width: each.w, each.body)) }
+
 // In the largest type that fits, up to `size`. `widest` is its widest word, in ems.
-#let shrunk(spec, body, size, width, height, widest: 0) = {
+#let fitted(spec, body, size, width, height, widest: 0) = {
   let size = calc.min(size, width / calc.max(widest, 0.1))
-  let needed(size) = measure(block(width: width, text(size, body))).height
+  let needed(size) = measure(text(size, body), width: width).height
   let guess = needed(size)
   while guess > height and size > 0.05pt {
-    size *= calc.min(0.92, calc.max(0.5, calc.sqrt(height / guess)))
+    size *= calc.min(0.92, calc.max(0.5, calc.sqrt(calc.max(height, 0mm) / guess)))
     guess = needed(size)
   }
-  if size < 3.5pt { unfit(spec) }
-  block(width: width, text(size, body))
+  part(if size < 3.5pt { unfit(spec) } + text(size, body), width, guess)
+}
+
+#let shrunk(..arguments) = {
+  let found = fitted(..arguments)
+  block(width: found.w, found.body)
 }
 
 #let outline(spec, grown: 0mm, ..style) = {
@@ -64,83 +74,96 @@
 #let fact(spec, each, ink, colour) = {
   let is-labelled = each.label != () and (each.icon == () or calc.min(spec.w, spec.h) >= 38)
   set align(center)
-  strong(text(fill: if ink != none { ink } else { colour }, words(each.icon + each.value, ink: ink, plain: colour)))
-  if is-labelled { block(above: 0.22em, text(0.43em, par(leading: 0.25em, words(each.label)))) }
+  set par(leading: 0.22em)
+  text(weight: "bold", fill: if ink != none { ink } else { colour }, words(each.icon + each.value, ink: ink, plain: colour))
+  if is-labelled { linebreak(); text(0.43em, fill: if ink != none { ink } else { dark }, words(each.label)) }
 }
 
-// Its facts stand side by side, and shrink together to fit the room.
+// Its facts stand side by side, and each shrinks to fit its share of the room.
 #let slot(spec, name, size, width, height, ink: none) = {
   let facts = spec.slots.at(name, default: ())
-  if facts == () { return none }
-  let share = (width - (facts.len() - 1) * size * 0.35) / facts.len()
+  if facts == () { return nothing }
+  let gap = calc.min(size * 0.35, width / (4 * facts.len()))
+  let share = (width + gap) / facts.len() - gap
   let colour = if name == "middle" { dark } else { rgb(spec.accent).darken(15%) }
-  let parts = facts.map(each => {
+  let (x, tallest, placed) = (0mm, 0mm, ())
+  for each in facts {
     let body = fact(spec, each, ink, colour)
-    let natural = measure(text(size, body)).width + 0.1pt
-    let room = calc.max(1mm, calc.min(share, natural))
-    if natural <= share and measure(text(size, body)).height <= height { box(text(size, body)) }
-    else { shrunk(spec, body, size, room, height, widest: each.widest + 1.1 * each.icon.len()) }
-  })
-  grid(columns: parts.len(), column-gutter: size * 0.35, ..parts)
+    let natural = measure(text(size, body))
+    let found = if natural.width <= share and natural.height <= height {
+      part(text(size, body), natural.width + 0.1pt, natural.height)
+    } else {
+      fitted(spec, body, size, calc.min(share, natural.width + 0.1pt), height, widest: each.widest + 1.1 * each.icon.len())
+    }
+    placed.push(put(x, 0mm, found))
+    (x, tallest) = (x + found.w + gap, calc.max(tallest, found.h))
+  }
+  part(placed.join(), x - gap, tallest)
 }
 
-#let ends(left-part, middle, right-part) = grid(
-  columns: (auto, 1fr, auto), align: (left + horizon, center + horizon, right + horizon),
-  left-part, middle, right-part,
-)
+// One part at each end, and one between them.
+#let ends(width, first, middle, last) = {
+  let height = calc.max(first.h, middle.h, last.h)
+  let x = calc.clamp(((width - middle.w) / 2).pt(), first.w.pt(), calc.max(first.w, width - last.w - middle.w).pt()) * 1pt
+  let placed = ((0mm, first), (x, middle), (width - last.w, last)).map(((x, each)) => put(x, (height - each.h) / 2, each))
+  part(placed.join(), width, height)
+}
 
 #let heading-of(spec, width, height, unit) = {
   let ink = if spec.banded and not spec.low-ink { rgb(spec.ink) }
-  set text(fill: if ink == none { dark } else { ink })
   let is-titled = spec.title != () or spec.subtitle != ()
-  let corner(name) = slot(spec, name, unit * if is-titled { 1.55 } else { 2.1 }, width * if is-titled { 0.24 } else { 0.48 }, height, ink: ink)
-  let (first, last) = (corner("top left"), corner("top right"))
-  if not is-titled and first == none and last == none { return none }
-  let taken = (first, last).map(part => if part == none { 0mm } else { measure(part).width + 1mm })
+  let (size, share) = if is-titled { (1.55 * unit, 0.24) } else { (2.1 * unit, 0.48) }
+  let (first, last) = ("top left", "top right").map(name => slot(spec, name, size, width * share, height, ink: ink))
   let title = {
     set align(center)
     set par(leading: 0.3em)
-    strong(words(spec.title, ink: ink))
-    if spec.subtitle != () { block(above: 0.35em, text(0.6em, emph(words(spec.subtitle)))) }
+    set text(fill: if ink == none { dark } else { ink })
+    text(weight: "bold", words(spec.title, ink: ink))
+    if spec.subtitle != () { if spec.title != () { linebreak() }; text(0.6em, style: "italic", words(spec.subtitle)) }
   }
-  ends(first, if is-titled { shrunk(spec, title, 1.35 * unit, width - taken.sum(), height, widest: spec.widest.title) }, last)
+  // A short title stays in the middle, whatever stands in one corner.
+  let taken = if spec.letters <= 12 and spec.banded { 2 * calc.max(first.w, last.w) } else { first.w + last.w }
+  let room = width - taken - if taken > 0mm { 2mm } else { 0mm }
+  ends(width, first, if is-titled { fitted(spec, title, 1.35 * unit, room, height, widest: spec.widest.title) } else { nothing }, last)
 }
 
 #let foot-of(spec, width, height, unit) = {
   let names = ("bottom left", "bottom", "bottom right")
   let shares = names.map(name => spec.slots.at(name, default: ()).len())
-  if shares.sum() > 0 {
-    ends(..names.zip(shares).map(((name, share)) => slot(spec, name, 1.55 * unit, (width - 2mm) * share / shares.sum(), height)))
-  }
+  ends(width, ..names.zip(shares).map(((name, share)) => slot(spec, name, 1.55 * unit, 0.95 * width * share / calc.max(1, shares.sum()), height)))
 }
 
 #let art(spec, width, height) = {
-  let middle = slot(spec, "middle", calc.min(width, height) * if spec.icon == "" { 0.8 } else { 0.55 }, width, height * if spec.icon == "" { 1 } else { 0.5 })
-  let room = height - if middle == none { 0mm } else { measure(middle).height + 0.5mm }
-  let drawn = if room < 2.5mm { none } else if spec.picture != "" {
-    picture(spec, width, room, "contain")
+  let is-alone = spec.icon == "" and spec.picture == ""
+  let middle = slot(spec, "middle", calc.min(width, height) * if is-alone { 0.8 } else { 0.55 }, width, height * if is-alone { 1 } else { 0.5 })
+  let gap = if middle == nothing or is-alone { 0mm } else { 0.5mm }
+  let room = height - middle.h - gap
+  let drawn = if room < 2.5mm { nothing } else if spec.picture != "" {
+    part(picture(spec, width, room, "contain"), width, room)
   } else if spec.icon != "" {
     let side(columns) = calc.min(width / columns, room / calc.ceil(spec.pips / columns))
     let columns = range(1, spec.pips + 1).sorted(key: columns => -side(columns)).first()
-    let size = calc.min(side(columns) * 0.9, if spec.low-ink { 14mm } else { 0.62 * spec.w * 1mm })
-    let pips = (icon(spec.icon, rgb(spec.accent), size),) * spec.pips
-    stack(spacing: size * 0.1, ..pips.chunks(columns).map(row => stack(dir: ltr, spacing: size * 0.1, ..row)))
-  } else if middle == none and spec.banded and room > 12mm {
+    let step = calc.min(side(columns), if spec.low-ink { 15mm } else { 0.68 * spec.w * 1mm })
+    let (pip, rows) = (part(icon(spec.icon, rgb(spec.accent), 0.9 * step), 0.9 * step, 0.9 * step), range(spec.pips).chunks(columns))
+    let placed = for (down, row) in rows.enumerate() {
+      for across in range(row.len()) { put((width - row.len() * step) / 2 + (across + 0.05) * step, (down + 0.05) * step, pip) }
+    }
+    part(placed, width, rows.len() * step)
+  } else if middle == nothing and spec.banded and room > 16mm {
     // With no art, its initial tells it from the others across the table.
-    let initial = spec.label.filter(run => type(run) == str).join("").clusters().at(0, default: "")
-    text(calc.min(room * 0.8, 26mm), fill: rgb(spec.accent).lighten(if spec.low-ink { 70% } else { 45% }), strong(initial))
-  }
-  box(width: width, height: height, align(center + horizon, stack(spacing: 0.5mm, ..(drawn, middle).filter(part => part != none))))
+    let (size, pale) = (calc.min(room * 0.8, 26mm), rgb(spec.accent).lighten(if spec.low-ink { 70% } else { 45% }))
+    part(align(center, text(size, fill: pale, weight: "bold", spec.initial)), width, 0.7 * size)
+  } else { nothing }
+  let y = (height - drawn.h - gap - middle.h) / 2
+  part(put(0mm, y, drawn) + put((width - middle.w) / 2, y + drawn.h + gap, middle), width, height)
 }
 
 #let prose(facts, paragraphs) = {
-  set align(left)
   set par(leading: 0.4em)
   set block(spacing: 0.62em)
-  for each in facts { block(spacing: 0.45em, strong(words(each.slice(0, 1))) + words(each.slice(1))) }
-  for each in paragraphs {
-    block(inset: (left: each.depth * 0.6em), strong(words(each.lead)) + words(each.runs))
-  }
+  let bold(runs) = text(weight: "bold", words(runs))
+  if facts != () { block(facts.map(each => bold(each.slice(0, 1)) + words(each.slice(1))).join(linebreak())) }
+  for each in paragraphs { block(inset: (left: each.depth * 0.6em), bold(each.lead) + words(each.runs)) }
 }
 
 // As many words of the paragraphs as that, and a sign that there were more.
@@ -157,50 +180,62 @@
 
 // The type shrinks, and the art gives way, until it fits. Past that it is cut short.
 #let body-of(spec, width, height, unit) = {
-  if spec.facts == () and spec.text == () { return none }
+  if spec.facts == () and spec.text == () { return nothing }
   let has-art = spec.icon != "" or spec.picture != "" or "middle" in spec.slots
   let largest = width / calc.max(spec.widest.text, spec.widest.facts, 1)
-  let set-in(size, paragraphs) = block(width: width, text(calc.min(size, largest), prose(spec.facts, paragraphs)))
-  let tries = ((1, 0.4), (0.9, 0.33), (0.8, 0.25), (0.72, 0.18), (0.65, 0.12), (0.58, 0))
-  for (size, spared) in tries.map(((share, spared)) => (calc.max(share * unit, smallest), spared)) + ((smallest, 0),) {
-    let body = set-in(size, spec.text)
-    if measure(body).height + 0.3 * size <= height * if has-art { 1 - spared } else { 1 } { return body }
+  let set-in(size, paragraphs) = {
+    let body = text(calc.min(size, largest), prose(spec.facts, paragraphs))
+    part(body, width, measure(body, width: width).height + 0.25 * size)
+  }
+  let tries = ((1, 0.4), (0.9, 0.33), (0.8, 0.25), (0.72, 0.18), (0.65, 0.12), (0.58, 0), (0, 0))
+  let last = none
+  for (share, spared) in tries {
+    let (size, room) = (calc.max(share * unit, smallest), height * if has-art { 1 - spared } else { 1 })
+    // Its height falls no faster than the square of the size, which rules out some tries.
+    if last != none and size > smallest and last.h * calc.pow(size / last.size, 2) > room { continue }
+    last = set-in(size, spec.text) + (size: size)
+    if last.h <= room { return last + if largest < 3.5pt { (body: unfit(spec) + last.body) } }
   }
   let (low, high) = (0, 4096)
   while high - low > 1 {
     let most = calc.quo(low + high, 2)
-    if measure(set-in(smallest, cut-short(spec.text, most))).height <= height - 1pt { low = most } else { high = most }
+    if set-in(smallest, cut-short(spec.text, most)).h <= height { low = most } else { high = most }
   }
-  unfit(spec)
-  shrunk(spec, prose(spec.facts, cut-short(spec.text, low)), calc.min(smallest, largest), width, calc.max(height, 0.5mm))
+  let found = fitted(spec, prose(spec.facts, cut-short(spec.text, low)), calc.min(smallest, largest), width, height)
+  found + (body: unfit(spec) + found.body)
 }
 
 #let signature(spec, width, unit) = {
   let owner = if spec.owner != none {
-    box(fill: rgb(spec.owner.fill), radius: 1em, inset: (x: 0.6em, y: 0.22em), text(fill: rgb(spec.owner.ink), strong(spec.owner.word)))
+    box(fill: rgb(spec.owner.fill), radius: 1em, inset: (x: 0.6em, y: 0.22em), baseline: 0.22em, text(fill: rgb(spec.owner.ink), weight: "bold", spec.owner.word))
   }
   let mark = if spec.mark != "" { if spec.banded [◆ #emph(spec.mark)] else [◆] }
-  let parts = (owner, if spec.players != "" { spec.players }, mark).filter(part => part != none)
-  if parts != () {
-    shrunk(spec, align(center, parts.join(" ")), calc.max(0.7 * unit, 5pt), width, calc.max(1.3 * unit, 8pt))
-  }
+  let parts = (owner, if spec.players != "" { spec.players }, mark).filter(each => each != none)
+  if parts == () { return nothing }
+  fitted(spec, align(center, parts.join(" ")), calc.max(0.7 * unit, 5pt), width, 1.8 * unit)
 }
 
 // ---- Whole faces
 
 #let tile-face(spec, bleed, unit) = {
   let (w, h) = (spec.w * 1mm, spec.h * 1mm)
-  let ground(grown) = place(dx: -grown, dy: -grown, image(bytes(spec.edges), format: "svg", width: w + 2 * grown, height: h + 2 * grown, fit: "stretch"))
-  if bleed > 0mm { ground(bleed) }
-  ground(0mm)
+  for grown in (bleed, 0mm).dedup() {
+    place(dx: -grown, dy: -grown, image(bytes(spec.edges), format: "svg", width: w + 2 * grown, height: h + 2 * grown, fit: "stretch"))
+  }
   // The ways leave its four quarters free.
   let (across, down, rim) = (w * 0.32, h * 0.32, w * 0.04)
-  let quarter(corner, body) = place(box(width: w, height: h, inset: rim, align(corner, body)))
-  quarter(top + left, art(spec, across, down))
+  put(rim, rim, art(spec, across, down))
   let figures = spec.slots.keys().filter(name => name != "middle")
-  quarter(top + right, stack(spacing: 0.5mm, ..figures.map(name => slot(spec, name, unit, across, down / figures.len() - 0.5mm))))
-  quarter(bottom + left, stack(spacing: 1mm, signature(spec, across, unit), shrunk(spec, emph(words(spec.label)), 0.8 * unit, across, down / 2)))
-  quarter(bottom + right, body-of(spec + (icon: "", picture: ""), across, down, 0.7 * unit))
+  for (at, name) in figures.enumerate() {
+    let found = slot(spec, name, 1.3 * unit, across, down / figures.len() - 0.3mm)
+    put(w - rim - found.w, rim + at * down / figures.len(), found)
+  }
+  let name = fitted(spec, emph(words(spec.label)), 0.75 * unit, across, down / 2, widest: spec.widest.label)
+  let signed = signature(spec, across, 0.6 * unit)
+  put(rim, h - rim - name.h, name)
+  put(rim, h - rim - name.h - signed.h - 0.5mm, signed)
+  let body = body-of(spec + (icon: "", picture: ""), across, down, 0.7 * unit)
+  put(w - rim - across, h - rim - body.h, body)
 }
 
 #let face(spec, bleed) = context {
@@ -209,26 +244,25 @@
   if spec.edges != "" { return tile-face(spec, bleed, unit) }
   let (width, height) = safe(spec)
   let (x, y, gap) = ((w - width) / 2, (h - height) / 2, calc.min(2mm, height * 0.03))
-  let tall(part) = if part == none { 0mm } else { measure(block(width: width, part)).height + gap }
-  let head = heading-of(spec, width, height * 0.24, unit)
+  let tall(each) = if each.body == none { 0mm } else { each.h + gap }
+  let head = heading-of(spec, width, height * if spec.banded { 0.24 } else { 0.36 }, unit)
   let foot = foot-of(spec, width, height * 0.22, unit)
   let signed = signature(spec, width, unit)
   let above = tall(head) + if spec.banded { y * 0.7 } else { 0mm }
   let room = height - above - tall(foot) - tall(signed)
   let body = body-of(spec, width, room - gap, unit)
-  let put(down, part) = place(dx: x, dy: y + down, block(width: width, part))
   outline(spec, grown: bleed, fill: rgb(spec.ground), stroke: none)
   if spec.banded {
     let rule = if spec.low-ink { (bottom: 1pt + rgb(spec.accent)) }
     place(dx: -bleed, dy: -bleed, rect(width: w + 2 * bleed, height: bleed + y + above - gap, fill: rgb(spec.band), stroke: rule))
   }
-  put(0mm, head)
-  let is-bare = (head, foot, body) == (none,) * 3 and spec.slots == (:)
+  put(x, y, head)
+  let is-bare = head.body == none and body.body == none and spec.slots == (:)
   if is-bare and spec.picture != "" and spec.shape != "hexagon" { cover(spec, bleed) }
-  else if room - tall(body) > 1mm { put(above, art(spec, width, room - tall(body))) }
-  put(above + room - tall(body) + gap / 2, body)
-  put(above + room + gap, foot)
-  put(above + room + tall(foot) + gap, signed)
+  else if room - tall(body) > 1mm { put(x, y + above, art(spec, width, room - tall(body))) }
+  put(x, y + above + room - body.h, body)
+  put(x, y + above + room + gap, foot)
+  put(x, y + height - signed.h, signed)
 }
 
 #let back(spec, bleed) = context {

@@ -47,9 +47,9 @@ def pieces_of(book: Book) -> Iterator[Piece]:
     texts, seats, program = CardTexts(book), seats_of(book), book.writer.program
     for kind in program.kinds.values():
         sets: list[list[Piece]] = [[] for _ in seats]
-        for row in book.components.rows_of(kind.name):
+        for row in book.components.rows_of(kind.name) if _is_cut_out(book, kind.name) else ():
             face = book.looks.face(row.name)
-            if not _is_cut_out(book, face):
+            if face.shape == "none":
                 continue
             lines = texts.of(row.name)
             marks = (book.components.mark(row), *(line.house_rule for line in every_line(lines)))
@@ -73,11 +73,10 @@ def _by_players(piece: Piece, copies: dict[int, int]) -> Iterator[Piece]:
         yield replace(piece, copies=more - fewer, players="" if users == list(copies) else note)
 
 
-def _is_cut_out(book: Book, face: Face) -> bool:
+def _is_cut_out(book: Book, kind: str) -> bool:
     """A board's places are printed with it. Pieces that no player ever sees are bookkeeping."""
-    kind = book.looks.kind(face.kind)
-    is_bookkeeping = book.components.is_printed_on(face.kind) and not kind.lines.of(face.kind)
-    return not (kind.boards or face.shape == "none" or is_bookkeeping)
+    is_bookkeeping = book.components.is_printed_on(kind) and not book.looks.lines.of(kind)
+    return not (book.looks.kind(kind).boards or is_bookkeeping)
 
 
 def counters_of(book: Book) -> Iterator[Piece]:

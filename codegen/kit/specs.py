@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from rulewright.codegen.escaping import printable
@@ -66,6 +67,8 @@ class Specs:
             "faces": [self.runs(runs) for runs in face.faces],
             "owner": owner and self.chip(owner),
             "label": self.runs([face.label]),
+            "letters": len(face.title),
+            "initial": next(filter(str.isalpha, face.label.removeprefix("The ")), "").upper(),
             "players": piece.players,
             "mark": printable(piece.house_rule)[:60],
         }
@@ -75,7 +78,9 @@ class Specs:
         if face.shape == "die":
             spec |= {"side": face.width, "w": 3 * face.width + 2 * DIE_TAB}
             spec["h"] = 4 * face.width + DIE_TAB
-        return spec | {"widest": {part: _widest(spec[part]) for part in ("title", "facts", "text")}}
+        return spec | {
+            "widest": {part: _widest(spec[part]) for part in ("title", "label", "facts", "text")}
+        }
 
     def back(self, piece: Piece) -> Spec | None:
         if not (back := piece.face.back):
@@ -167,6 +172,7 @@ def _capped(paragraphs: list[Spec]) -> list[Spec]:
     return paragraphs
 
 
+@lru_cache(4096)
 def _ems(word: str) -> float:
     """At least how wide it is in bold. The typesetter would let a word that is too wide run on."""
     if not word.isascii():

@@ -42,8 +42,15 @@ class Components:
         }
 
     def rows_of(self, kind: str) -> list[typed.Row]:
-        rows = self.program.rows.values()
-        return [r for r in rows if r.kind.name == kind and any(self.copies(r).values())]
+        return self._rows.get(kind, [])
+
+    @cached_property
+    def _rows(self) -> dict[str, list[typed.Row]]:
+        found: dict[str, list[typed.Row]] = {}
+        for row in self.program.rows.values():
+            if any(self.copies(row).values()):
+                found.setdefault(row.kind.name, []).append(row)
+        return found
 
     def label(self, row: typed.Row) -> str:
         return capitalised(self.program.rows[row.name].noun.label)
@@ -72,8 +79,7 @@ class Components:
         members = [
             m for m in self.writer.program.each(typed.Member) if m.name.startswith(f"{kind}.")
         ]
-        rows = [self.program.rows[row.name] for row in self.rows_of(kind)]
-        return [m for m in members if any(m.name in row.values for row in rows)]
+        return [m for m in members if any(m.name in row.values for row in self.rows_of(kind))]
 
     def cell(self, row: typed.Row, member: typed.Member) -> str:
         values = self.figures.cell(row.name, member.name.partition(".")[2])
