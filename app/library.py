@@ -75,6 +75,11 @@ class DiskLibrary:
         self._paths.setdefault(source.name, path)  # a sheet has a name of its own
         return source
 
+    def picture(self, wanted: str, beside: str) -> Path:
+        """A picture is read only when it is drawn, so no archive or saved game holds it."""
+        with _reading(wanted):
+            return self._included(Request(wanted, beside, included=True))
+
     def _name(self, path: Path) -> str:
         real = path.resolve()
         if real not in self._names:
@@ -90,7 +95,8 @@ class DiskLibrary:
         folder = self._paths[request.beside].parent
         path = _confined(folder, request.wanted)
         if not path.is_file():
-            nearby = [file.name for file in folder.iterdir() if file.is_file()]
+            files = (path.parent if path.parent.is_dir() else folder).iterdir()
+            nearby = [Path(os.path.relpath(f, folder)).as_posix() for f in files if f.is_file()]
             message = f"There is no file {request.wanted} beside {request.beside}."
             raise fault("missing-file", message, hint=suggestion(request.wanted, nearby))
         return path

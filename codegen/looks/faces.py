@@ -260,7 +260,11 @@ class FaceMaker:
 
     def _picture(self, trait: str) -> str:
         with self._lines.noting():
-            if (wanted := self._stated(trait)) and wanted.lower() != "none":
+            if (
+                (wanted := self._stated(trait))
+                and wanted.lower() != "none"
+                and not self._lines.has_enough
+            ):
                 return self._kind.pictures.admit(wanted, self._traits[trait].span)
         return ""
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from rulewright.codegen.looks import colours
 from rulewright.codegen.looks.model import Runs, Sign, in_words
@@ -14,6 +15,7 @@ from rulewright.dsl.syntax import tables, tree
 Traits = dict[str, tree.Cell]
 
 IN_BRACES = re.compile(r"(?<!\{)\{([\w.-]+)\}(?!\})")
+_MOST_PROBLEMS = 25
 _ITEM = re.compile(r'"(?:\\"|[^"])*"|[^,\s][^,]*')
 
 
@@ -50,6 +52,11 @@ class Lines:
         except RulesError as error:
             self.problems |= dict.fromkeys(error.diagnostics)
 
+    @property
+    def has_enough(self) -> bool:
+        """A whole column can be wrong, and finding what each cell may have meant is slow."""
+        return len(self.problems) >= _MOST_PROBLEMS
+
     def of(self, *names: str) -> Traits:
         """The first name counts most. `Card.cost` also has the lines of `cost`."""
         found: Traits = {}
@@ -62,7 +69,7 @@ class Lines:
         text = unquoted(cell.text) if cell and text is None else text
         if not cell or not text or text.lower() == "none":
             return ""
-        if not (found := colours.named(text)):
+        if not (found := colours.named(text)) and not self.has_enough:
             hint = suggestion(text, colours.PALETTE, 'Write a code such as "#c0392b", or')
             message = f"There is no colour called `{text}`."
             self.problems[Diagnostic("bad-look", message, cell.span, hint)] = None
@@ -73,7 +80,7 @@ class Lines:
         name = re.sub(r"[\s_]+", "-", (text or "").strip().lower())
         if not cell or name in ("", "none") or not icons.installed():
             return ""
-        if not icons.body(name):
+        if not icons.body(name) and not self.has_enough:
             message = f"There is no icon called `{text}`."
             self.problems[Diagnostic("bad-look", message, cell.span, _other_icons(name))] = None
         return name if icons.body(name) else ""
@@ -110,6 +117,7 @@ def one_of(cell: tree.Cell, words: Iterable[str]) -> str:
     return word
 
 
+@lru_cache(64)
 def _other_icons(name: str) -> str:
     alike = sorted((other for other in icons.bodies() if name in other.split("-")), key=len)
     near = alike[:8] or list(filter(None, [closest(name, icons.bodies())]))

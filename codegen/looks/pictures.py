@@ -31,8 +31,6 @@ class Pictures:
             path: Path = self._find(wanted, span.source.name)
         except RulesError as error:
             raise RulesError(replace(d, span=span) for d in error.diagnostics) from None
-        except (OSError, ValueError) as error:
-            raise _unreadable(wanted, span, error) from None
         name = (Path(span.source.name).parent / wanted).as_posix()
         if name not in self._found:
             _check(path, span)

@@ -29,6 +29,10 @@ def faces(pages, size=POKER):
     return [" ".join(words.text for words in page.words_in(box)) for page, box in boxes]
 
 
+def tenths(length):
+    return round(round(length, 3), 1)
+
+
 def names_on(pages):
     return Counter(name for face in faces(pages) for name in re.findall("Ox|Yak|Zebra", face))
 
@@ -93,14 +97,13 @@ def test_each_back_lands_behind_its_front_the_right_way_up(fair, backs, paper, b
 @pytest.mark.parametrize("bleed", [0, 3])
 def test_cut_marks_stand_at_the_true_edges(fair, bleed):
     page, *_ = kit(fair(), only="Card", bleed=bleed)
-    upright = {round(box.left, 1) for box in page.strokes if box.size == (0, 3)}
-    level = {round(box.top, 1) for box in page.strokes if box.size == (3, 0)}
+    upright = {tenths(box.left) for box in page.strokes if box.size == (0, 3)}
+    level = {tenths(box.top) for box in page.strokes if box.size == (3, 0)}
     boxes = page.filled(*(side + 2 * bleed for side in POKER))
-    across = {round(x, 1) for box in boxes for x in (box.left + bleed, box.right - bleed)}
-    down = {round(y, 1) for box in boxes for y in (box.top + bleed, box.bottom - bleed)}
+    across = {tenths(x) for box in boxes for x in (box.left + bleed, box.right - bleed)}
+    down = {tenths(y) for box in boxes for y in (box.top + bleed, box.bottom - bleed)}
     assert len(boxes) == (8 if bleed else 9)
-    assert sorted(upright) == pytest.approx(sorted(across), abs=0.11)
-    assert sorted(level) == pytest.approx(sorted(down), abs=0.11)
+    assert (upright, level) == (across, down)
 
 
 @pytest.mark.parametrize("more", ["", "state Player.gold: number = 0\n"])
@@ -267,7 +270,7 @@ class TestFolder:
 
     def test_a_picture_can_fill_a_face(self, fair, tmp_path):
         (tmp_path / "game").mkdir()
-        Image.new("RGB", (500, 700), "white").point(lambda _: 77).save(tmp_path / "game" / "ox.png")
+        Image.new("L", (500, 700), 77).save(tmp_path / "game" / "ox.png")
         rules = fair("look ox:\n  picture: ox.png\n  hide: all\n")
         files = rulewright.print_sheet(rules, "kit", "png", only="ox").files
         face = Image.open(io.BytesIO(files["faces/ox.png"])).convert("L").crop((1, 1, 748, 1048))
