@@ -159,7 +159,7 @@ def _as_listed(fact: Fact) -> Runs:
     """Its label comes first. A lone icon has its word beside it."""
     label = fact.label[:1].upper() + fact.label[1:] + ": " * bool(fact.runs)
     own = (Sign("", fact.icon, fact.colour), " ") * bool(fact.icon)
-    is_lone = len(fact.runs) == 1 and getattr(fact.runs[0], "icon", "")
+    is_lone = [isinstance(run, Sign) and bool(run.icon) for run in fact.runs] == [True]
     return (label, *own, *fact.runs, f" {fact.text}" if is_lone else "")
 
 

@@ -108,7 +108,7 @@ def test_a_faulty_line_is_named_and_stops_a_kit_but_not_play(fair, line, said):
     rules = fair(f"look Card:\n  {line}\n")
     assert said in told(rules) and "fair.rules:23:" in told(rules)
     assert play_randomly(rules.new_game(seed=1)).over and looks_of(rules).face("ox").title == "Ox"
-    with pytest.raises(rulewright.RulesError, match="fair.rules:23:"):
+    with pytest.raises(rulewright.RulesError, match=r"fair\.rules:23:"):
         rulewright.print_sheet(rules, "kit", "pdf")
 
 
