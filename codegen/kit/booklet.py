@@ -40,10 +40,13 @@ def booklet(
         item.piece.face.row for item in contents.items if item.piece and item.piece.lines
     }
     with_reference = any(name in rows and name not in is_on_cards for name in book.abilities)
+    credit = icons.CREDIT * (format_ == "pdf" and bool(contents.specs.icons))
     context = {
         "game": book.game(),
         "paper": paper,
-        "cover": [] if contents.order.only and not contents.since else list(_cover(contents)),
+        "cover": []
+        if contents.order.only and not contents.since
+        else list(_cover(contents, credit)),
         "aid": AID in contents.sheets and summary.context(book, with_reference=with_reference),
         "pad": PAD in contents.sheets and scorepad.context(book),
         "cards": [] if format_ == "pdf" else cards.in_words(book, contents.items),
@@ -56,7 +59,7 @@ def booklet(
     job = {
         "paper": imposition.PAPERS[paper],
         "title": book.rules.title,
-        "credit": icons.CREDIT * bool(contents.specs.icons),
+        "credit": credit,
         "overlap": imposition.OVERLAP,
         "single": single,
         "double": double,
@@ -103,7 +106,7 @@ def _tiles(poster: Poster, plates: Plates, paper: str) -> Iterator[Spec]:
         yield {"caption": poster.title, "window": window._asdict(), **whole}
 
 
-def _cover(contents: Contents) -> Iterator[Section]:
+def _cover(contents: Contents, credit: str) -> Iterator[Section]:
     counts, sizes = Counter[str](), dict[str, dict[str, None]]()
     for item in contents.items:
         counts[item.group] += item.copies
@@ -126,7 +129,7 @@ def _cover(contents: Contents) -> Iterator[Section]:
     )
     needs = [Line(text, style="bullet") for text in supplies(contents.book, contents.mats)]
     yield Section("bring", "What to bring", needs)
-    if credits := [*contents.book.game().credits, *[icons.CREDIT] * bool(contents.specs.icons)]:
+    if credits := [*contents.book.game().credits, *filter(None, [credit])]:
         yield Section("credits", "Credits", [*map(Line, credits)])
 
 

@@ -214,8 +214,9 @@ def use_trained_bots():
 
 def use_a_kit():
     new, old = rulewright.load("redressed"), rulewright.load("dressed")
-    options = {"backs": "fold", "bleed": 1, "low_ink": True}
-    made = rulewright.print_sheet(new, "kit", "png", only=["Card"], since=old, **options)
+    made = rulewright.print_sheet(
+        new, "kit", "png", only=["Card"], since=old, backs="fold", bleed=1, low_ink=True
+    )
     made.save("faces")
     assert Path("faces/faces/dawn.png").read_bytes() == made.files["faces/dawn.png"]
 
