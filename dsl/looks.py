@@ -17,6 +17,7 @@ TRAITS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("size", "colour", "icon", "picture", "pips", "faces"), ()),
     **dict.fromkeys(("title", "subtitle", *SLOTS, "text", "hide"), ()),
     "back": ("none",),
+    "spread": ("fan", "row", "piles", "stack", "none"),
     **dict.fromkeys(("back colour", "back icon", "back picture", "back text"), ()),
     **dict.fromkeys(("wall colour", "copies", "bring"), ()),
 }

@@ -2,11 +2,12 @@
 
 import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from rulewright.dsl.checking.checker import Checker
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, fault
+from rulewright.dsl.displays import Showing
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.lowering.lower import lower, unmet_requirements
@@ -85,11 +86,23 @@ class CompiledGame:
         product: _Product = self._products[build, graph.players]
         return product
 
+    def showings(self, players: int) -> list[Showing]:
+        """The lines of the displays. One that makes no sense for so many players is left out."""
+        simplify, lines = self._simplifier(players), []
+        for line in self.program.showings:
+            with suppress(RulesError):
+                lines.append(line.rewritten(simplify))
+        return lines
+
+    def _simplifier(self, players: int) -> Simplifier:
+        simplify = Simplifier(self.program, players, {})
+        simplify.learn_kinds(self.graph(players).kinds)
+        return simplify
+
     def expression(self, text: str, players: int) -> tuple[Expr, int]:
         """An expression typed by a user, and how many temporaries it takes to evaluate it."""
         if (text, players) not in self._expressions:
-            simplify = Simplifier(self.program, players, {})
-            simplify.learn_kinds(self.graph(players).kinds)
+            simplify = self._simplifier(players)
             with _compiling():
                 written = parse_value(text, Source("expression", text).span(length=len(text)))
                 expr = simplify(self.checker.expression(written))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from rulewright.dsl import typed
+from rulewright.dsl.displays import Showing
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import Type
@@ -48,6 +49,7 @@ class Program:
         self.routines: dict[str, typed.Routine] = {}
         self.examples: dict[str, typed.Example] = {}
         self.pictures: list[model.Picture] = []
+        self.showings: list[Showing] = []
         self.score_parts: list[model.Figure] = []
         self.measures: list[model.Figure] = []
         self.decision_limit: Expr | None = None

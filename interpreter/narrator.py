@@ -13,7 +13,7 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
 from rulewright.dsl.source import Span
-from rulewright.interpreter.history import Replayer
+from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.naming import UNSEEN
@@ -23,7 +23,6 @@ from rulewright.interpreter.tabletop import Zone, read_list
 from rulewright.interpreter.wording import Wording, capitalised
 
 Event = Literal["phase", "choice", "move", "change", "reveal", "order", "roll", "say"]
-_UNSEEN_ROLL = "is rolled in secret"
 
 
 @dataclass(frozen=True)
@@ -63,6 +62,9 @@ class Narrator(Listener[Machine]):
         narrator = copy(self)
         narrator.entries = self.entries[:length]
         return narrator
+
+    def paused(self, machine: Machine) -> None:
+        """A `Narration` has brought the machine to a decision, or to the end."""
 
     def entered(self, machine: Machine, node: nodes.Mark) -> None:
         if node.role == "phase":
@@ -104,7 +106,7 @@ class Narrator(Listener[Machine]):
         is_seen = table.includes(table.state_audience(m, variable, holder), self.seat)
         rolls, self._secret_rolls = self._secret_rolls, ()
         for span, sides, result in rolls:
-            self._tell_roll(machine, span, sides, f"shows {result}" if is_seen else _UNSEEN_ROLL)
+            self._tell_roll(machine, span, sides, result if is_seen else None)
         if not is_seen:
             return
         if not self._worded(machine, node, "change") and new != old and not variable.quiet:
@@ -189,13 +191,14 @@ class Narrator(Listener[Machine]):
         if type(node) is nodes.Assign and variables[node.target.name].is_secret_state:
             self._secret_rolls += ((span, sides, result),)
         else:
-            self._tell_roll(machine, span, sides, f"shows {result}")
+            self._tell_roll(machine, span, sides, result)
 
     def _cannot_count(self, machine: Machine, zone: Zone) -> bool:
         audience = machine.table.audience(machine.memory, zone)
         return zone.variable.uncounted and not machine.table.includes(audience, self.seat)
 
-    def _tell_roll(self, machine: Machine, span: Span, sides: int, outcome: str) -> None:
+    def _tell_roll(self, machine: Machine, span: Span, sides: int, result: int | None) -> None:
+        outcome = "is rolled in secret" if result is None else f"shows {result}"
         die = "A die" if sides == 6 else f"A die with {sides} sides"
         self._add(machine, "roll", f"{die} {outcome}.", span, minor=bool(machine.node.saying))
 
@@ -232,6 +235,12 @@ class Narration(Replayer, Generic[_Narrator]):
     def __init__(self, executable: Executable, origin: list[int], narrator: _Narrator) -> None:
         super().__init__(executable, origin, narrator)
         self.narrator = narrator
+
+    def catch_up(self, entry: HistoryEntry) -> bool:
+        """`entry` must be the next one."""
+        super().catch_up(entry)
+        self.narrator.paused(self.machine)
+        return True
 
     def bookmark(self) -> Callable[[], "Narration[_Narrator]"]:
         executable, image, latest = self.machine.executable, self.machine.image(), self.latest

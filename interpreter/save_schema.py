@@ -31,6 +31,7 @@ class SavedGame(_Strict):
     names: list[str]
     seed: int
     bots: list[str] = []
+    apart: bool = False
     answers: list[tuple[int, str, str]]
     chance: list[int | str | list[str]]
     tables: Literal["literal", "as kept"] = "literal"

@@ -21,8 +21,8 @@ class SaveError(ValueError):
     """A saved game cannot be written or opened. The message names the file and the cause."""
 
 
-def dumps(game: Game, bots: list[str] | None = None) -> str:
-    """`bots` is for a front end to note who plays each seat."""
+def dumps(game: Game, bots: list[str] | None = None, *, apart: bool = False) -> str:
+    """A front end can note who plays each seat, and that its people each have a screen."""
     from rulewright.interpreter.save_schema import Link, SavedGame
 
     if game.seed is None:
@@ -38,6 +38,7 @@ def dumps(game: Game, bots: list[str] | None = None) -> str:
         names=list(game.names),
         seed=game.seed,
         bots=bots or [],
+        apart=apart,
         answers=game.answers,
         chance=[o if isinstance(o, int | str) else list(o) for e in history for o in e.outcomes],
         tables="literal" if compiled.archive.literal else "as kept",
@@ -46,7 +47,8 @@ def dumps(game: Game, bots: list[str] | None = None) -> str:
         ],
         sources={name: text.split("\n") for name, text in compiled.archive.texts.items()},
     )
-    fields = (f' "{key}": {_laid_out(key, value)}' for key, value in record.model_dump().items())
+    written = record.model_dump(exclude=set() if apart else {"apart"})
+    fields = (f' "{key}": {_laid_out(key, value)}' for key, value in written.items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
@@ -74,6 +76,10 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
         raise SaveError(f"{name} does not replay: it goes wrong {stage}.\n{error}") from None
     game_state(game).machine.source = None
     return game, record.bots
+
+
+def is_played_apart(text: str) -> bool:
+    return _validated(text, "The game").apart
 
 
 def _line(item: object) -> str:

@@ -10,7 +10,7 @@ def items(text):
 
 def is_logic(item):
     return not re.match(
-        r"language |variant |[>#]|strategy |looks?\b|(replace |remove )?example ", item
+        r"language |variant |[>#]|strategy |looks?\b|display |(replace |remove )?example ", item
     )
 
 

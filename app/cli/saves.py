@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rulewright.cli.loading import load_rules, named_values
-from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
-from rulewright.interpreter.chance import ScriptedChance
-from rulewright.interpreter.game import Game, compiled_game, game_state
+from rulewright.interpreter.game import Game, compiled_game
 from rulewright.interpreter.saves import FORMAT, SaveError
+from rulewright.play.reloading import Misfit, replayed_under
 from rulewright.titles import title_of
 
 
@@ -78,16 +77,8 @@ def reloaded(
         [*map("=".join, was.settings.items()), *settings],
         saved.players,
     )
-    chance = ScriptedChance(o for entry in game_state(saved).history for o in entry.outcomes)
-    stage = "at the start"
     try:
-        again = rules.new_game(saved.players, saved.seed, names=saved.names, chance=chance)
-        for number, (seat, decision, option) in enumerate(saved.answers, 1):
-            stage = f"at answer {number}, where {saved.names[seat - 1]} chose the `{decision}`"
-            if (seat, decision) not in [(d.player, d.name) for d in again.pending]:
-                raise ValueError("These rules do not ask that.")
-            again.choose(option, seat)
-    except (ValueError, RulesError) as error:
-        message = f"{file} does not fit these rules {stage}. The file is unchanged."
-        raise SaveError(f"{message}\n{error}") from None
-    return again
+        return replayed_under(rules, saved)
+    except Misfit as misfit:
+        message = f"{file} does not fit these rules {misfit.stage}. The file is unchanged."
+        raise SaveError(f"{message}\n{misfit}") from None

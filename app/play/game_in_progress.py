@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from rulewright.bots import Bot, ask, maker_of, stream_for
 from rulewright.interpreter import saves
-from rulewright.interpreter.game import Decision, Game
+from rulewright.interpreter.game import Decision, Game, compiled_game, game_state
 from rulewright.interpreter.game_state import CannotUndo
 from rulewright.interpreter.narrator import LogEntry
+from rulewright.interpreter.worlds.sight import has_secrets
 from rulewright.play.seats import DEFAULT_BOT, ONLOOKER, PERSON
 
 
@@ -49,10 +50,25 @@ class GameInProgress:
             raise CannotUndo("There is no answer to take back.")
         self.game.undo(seat)
 
+    def undo_last(self) -> None:
+        """Take back the last answer that any person gave, with the bots' answers since."""
+        game, answers = self.game.copy(), self.game.answers
+        game.undo()
+        while (seat := answers[len(game.answers)][0]) not in self.people:
+            game.undo()
+        self.undo(seat)
+
     def has_secrets(self) -> bool:
         """Whether people at one screen must take turns to look at it."""
         game = self.game
         if any(decision.sealed for decision in game.pending):
+            return True
+        machine = game_state(game).machine
+        table, people = machine.table, sum(1 << seat for seat in self.people)
+        if not compiled_game(game.rules).built(has_secrets, game.players):
+            return False
+        marks = machine.memory[table.seen : table.seen + len(table.kinds)]
+        if any(mark & people and not table.includes(mark, ONLOOKER) for mark in marks):
             return True
         view, log = game.view(ONLOOKER), shown_log(game, ONLOOKER)
         return any(

@@ -1,9 +1,77 @@
 """How a game came out."""
 
-from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.game import Game, compiled_game
+from typing import NamedTuple
+
+from rulewright.dsl.diagnostics import RulesError, series
+from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.interpreter.game import Game, compiled_game, game_state
+from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.wording import capitalised
 from rulewright.text import counted
+
+
+class Scoreboard(NamedTuple):
+    """Lists are by seat, with `None` for what the reader cannot know. `gains` are since the last
+    time that `routine` ended."""
+
+    title: str
+    routine: str
+    scores: list[int | None]
+    parts: list[tuple[str, list[int | None]]]
+    gains: list[int | None]
+
+
+class Criterion(NamedTuple):
+    """One key of `define winners`. It has a value for each seat that was still in the running."""
+
+    highest: bool
+    values: dict[int, int]
+
+
+def scoreboard(
+    machine: Machine, seat: int | None, title: str, routine: str, last: Scoreboard | None
+) -> Scoreboard:
+    graph = machine.table.graph
+
+    def known(name: str, player: int) -> int | None:
+        function = graph.functions[name]
+        machine.memory[machine.executable.evaluator.temporary(function.parameters[0])] = player
+        try:
+            value, audience = machine.watched_value(function.body, pointing=False)
+        except RulesError:
+            return None
+        return int(value) if machine.table.includes(audience, seat) else None
+
+    seats = range(1, graph.players + 1)
+    scores = [known("$score", player) for player in seats]
+    parts = [
+        (capitalised(p.label), [known(p.function, s) for s in seats]) for p in graph.score_parts
+    ]
+    pairs = zip(scores, last.scores if last else [None] * len(scores), strict=True)
+    gains = [None if now is None or then is None else now - then for now, then in pairs]
+    return Scoreboard(title, routine, scores, parts, gains)
+
+
+def criteria(game: Game) -> list[Criterion]:
+    """The keys that it took to find the winners, if they are the players or teams with the best."""
+    machine, keys = game_state(game).machine, list[Expr]()
+    table, ranked = machine.table, machine.table.graph.functions["winners"].body
+    while ranked.op is Op.LOWEST:
+        keys, ranked = [ranked, *keys], ranked.args[0]
+    members = dict(zip(table.teams, table.graph.team_labels, strict=True))
+    found: list[Criterion] = []
+    for best in keys if ranked.type.base == "player" or members else ():
+        rivals, key = machine.value(best.args[0]), best.args[1]
+        if found and len(rivals) < 2:
+            break
+        highest = key.op is Op.SUBTRACT and key.args[0].op is Op.CONST and not key.args[0].value
+        values: dict[int, int] = {}
+        for rival in rivals:
+            machine.memory[machine.executable.evaluator.temporary(best.value)] = rival
+            seats = [rival] if ranked.type.base == "player" else members.get(rival, ())
+            values |= dict.fromkeys(seats, int(machine.value(key.args[1] if highest else key)))
+        found.append(Criterion(highest, values))
+    return found
 
 
 def score_parts(game: Game) -> list[tuple[str, list[int]]]:

@@ -11,14 +11,14 @@ from starlette.routing import Route
 
 from rulewright.library import bundled
 from rulewright.sheets import PAPERS, SHEETS
-from rulewright.workbench import writing
+from rulewright.workbench import referee, writing
 from rulewright.workbench.comparisons import Comparisons
 from rulewright.workbench.folder import Folder
 from rulewright.workbench.judging import ComparisonRequest
-from rulewright.workbench.messages import Json, Message
-from rulewright.workbench.selection import Selection
+from rulewright.workbench.messages import Json, Message, Refusal
+from rulewright.workbench.selection import Draft, Selection
 from rulewright.workbench.stored_table import Opening
-from rulewright.workbench.tables import Tables
+from rulewright.workbench.tables import OpenTable, Tables
 from rulewright.workbench.web import body, download, reply, while_wanted
 from rulewright.workbench.workers import Workers
 
@@ -27,6 +27,13 @@ class _File(Message):
     name: str
     text: str
     version: str | None
+
+
+class _Update(Message):
+    """With no `selection`, the table's own files are read again. Each draft stands in for one."""
+
+    drafts: list[Draft]
+    selection: Selection | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,8 @@ class Host:
             Route("/tables", self._open, methods=["POST"]),
             Route("/tables/{table}", self._remove, methods=["DELETE"]),
             Route("/tables/{table}/save", self._save),
+            Route("/tables/{table}/outdated", self._outdated, methods=["POST"]),
+            Route("/tables/{table}/update", self._update, methods=["POST"]),
             Route("/comparison", self._comparison),
             Route("/comparison", self._compare, methods=["POST"]),
             Route("/comparison", self._cancel, methods=["DELETE"]),
@@ -119,6 +128,27 @@ class Host:
         table = self.tables[request.path_params["table"]].stored
         stem = "_".join(re.findall(r"\w+", table.title.lower()))[:80] or "game"
         return download(table.saved.encode(), f"{stem}.save")
+
+    async def _outdated(self, request: Request) -> Response:
+        try:
+            table, _, drafts = await self._updating(request)
+        except Refusal as refusal:
+            if refusal.status != 400:
+                raise
+            return reply({"files": []})  # a saved game from elsewhere names files that are not ours
+        return reply({"files": await table.look(referee.outdated, drafts)})
+
+    async def _update(self, request: Request) -> Response:
+        table, selection, drafts = await self._updating(request)
+        await table.update(selection, drafts)
+        return reply({})
+
+    async def _updating(self, request: Request) -> tuple[OpenTable, Selection, list[Draft]]:
+        table, asked = self.tables[request.path_params["table"]], await body(request, _Update)
+        for draft in asked.drafts:
+            self.folder.locate(draft.name)
+        selection = asked.selection or await table.look(referee.as_begun)
+        return table, self._allowed(selection), asked.drafts
 
     async def _comparison(self, _: Request) -> Response:
         return reply(self.comparisons.state)

@@ -3,22 +3,30 @@
 A worker holds nothing that the table does not, so it can be killed at any moment.
 """
 
+import hashlib
+import json
 import secrets
 import time
+from contextlib import suppress
 from functools import cached_property
 
 from rulewright.bots import UnknownBot, maker_of, seating_of, strategies_of
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
-from rulewright.interpreter.game import Game, IllegalAnswer
+from rulewright.interpreter.game import Game, IllegalAnswer, compiled_game, game_state
 from rulewright.interpreter.game_state import CannotUndo
+from rulewright.interpreter.history import Trail
+from rulewright.interpreter.narrator import Narration
+from rulewright.play.commentary import Commentator
 from rulewright.play.game_in_progress import GameInProgress
 from rulewright.play.outcome import verdict
+from rulewright.play.reloading import Misfit, replayed_under
 from rulewright.play.seats import DEFAULT_BOT, PERSON, seat_names
 from rulewright.titles import title_of
 from rulewright.workbench.guards import new_token
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.notes import Notes
+from rulewright.workbench.selection import Draft, DraftLibrary, Selection
 from rulewright.workbench.stored_table import Opening, Seat, StoredTable
 from rulewright.workbench.writing import seated
 
@@ -35,6 +43,29 @@ class CachedGame(GameInProgress):
     def notes(self) -> Notes:
         return Notes(self.game.rules, self.game.players)
 
+    @cached_property
+    def edition(self) -> str:
+        """It changes with the rules, so that a page knows when to ask for their `lore` again."""
+        compiled = compiled_game(self.game.rules)
+        texts = json.dumps([compiled.archive.texts, compiled.settings], sort_keys=True)
+        return hashlib.sha256(texts.encode()).hexdigest()[:12]
+
+    @cached_property
+    def _commentaries(self) -> dict[int | None, Trail[Narration[Commentator]]]:
+        return {}
+
+    def commentary(self, seat: int | None) -> Trail[Narration[Commentator]]:
+        if seat not in self._commentaries:
+            start, notes = game_state(self.game).start, self.notes
+            commentator = Commentator(seat, start.names, notes.scored, notes.between_rounds)
+            narration = Narration(start.executable, start.words, commentator)
+            self._commentaries[seat] = Trail(narration)
+        return self._commentaries[seat]
+
+    def commentator(self, seat: int | None) -> Commentator:
+        """At the present."""
+        return self.commentary(seat).at(game_state(self.game).latest).narrator
+
 
 _games: dict[str, CachedGame] = {}
 
@@ -45,11 +76,14 @@ def game_at(table: StoredTable) -> CachedGame:
 
 
 def begin(opening: Opening) -> StoredTable:
+    """A saved game that was played by links is again."""
+    links = opening.links
     if opening.selection:
         game, seating = _dealt(opening), [seat.player for seat in opening.seats]
     else:
         game, noted = saves.loads(opening.saved, opening.file)
         seating = [who if _can_sit(who, game) else DEFAULT_BOT for who in noted]
+        links |= saves.is_played_apart(opening.saved)
     seating = seating_of(game.rules, game.players, [*seating, *[PERSON] * game.players])
     for player in set(seating) - {PERSON}:
         maker_of(player, game.rules, python=False)  # a request must never name code to import
@@ -58,7 +92,7 @@ def begin(opening: Opening) -> StoredTable:
         title=title_of(game.rules),
         names=list(game.names),
         seating=seating,
-        tokens={seat: new_token() for seat in current.people if opening.links},
+        tokens={seat: new_token() for seat in current.people if links},
         tickets={seat: _ticket() for seat in current.people},
     )
     return _settled(table, current, thinking=False)
@@ -84,23 +118,62 @@ def advance(table: StoredTable) -> StoredTable:
     return _settled(table, _taken(table), thinking=True)
 
 
-def undo(table: StoredTable, seat: int) -> StoredTable:
-    """People with links are not at one screen to agree, so none can undo another's answer."""
-    before = game_at(table)
-    after = CachedGame(before.game.copy(), table.seating)
+def undo(table: StoredTable, seat: int, *, anyones: bool = False) -> StoredTable:
+    """People at an open screen may take back `anyones` last answer. People with links are not
+    together to agree, so none can undo another's."""
+    current = _taken(table)
+    before, asked = current.game, {person: current.decision_of(person) for person in current.people}
+    is_open = anyones and not table.tokens and not current.has_secrets()
+    current.game = before.copy()
     try:
-        after.undo(seat)
+        current.undo_last() if is_open else current.undo(seat)
+        answers, kept = before.answers, len(current.game.answers)
+        if table.tokens and any(answers[n][0] != seat for n in table.by_hand if n >= kept):
+            raise CannotUndo("That cannot be taken back: someone else has answered since.")
     except CannotUndo as refusal:
+        current.game = before
+        _remember(table.saved, current)
         raise Refusal(422, str(refusal)) from None
-    answers, kept = before.game.answers, len(after.game.answers)
-    if table.tokens and any(answers[n][0] != seat for n in table.by_hand if n >= kept):
-        raise Refusal(422, "That cannot be taken back: someone else has answered since.")
     table.by_hand = [number for number in table.by_hand if number < kept]
-    for person in after.people:
-        was, now = before.decision_of(person), after.decision_of(person)
-        if person == seat or not (was and was.sealed and was == now):
+    for person, was in asked.items():
+        if person == seat or not (was and was.sealed and was == current.decision_of(person)):
             table.tickets[person] = _ticket()
-    return _settled(table, after, thinking=False)
+    return _settled(table, current, thinking=False)
+
+
+def as_begun(table: StoredTable) -> Selection:
+    """The names of the table's rules."""
+    compiled = compiled_game(game_at(table).game.rules)
+    return Selection(
+        game=compiled.game, variants=list(compiled.variants), settings=compiled.settings
+    )
+
+
+def outdated(table: StoredTable, drafts: list[Draft]) -> list[str]:
+    """The files that now differ from the table's copies. One that has gone does not count."""
+    compiled, library, changed = compiled_game(game_at(table).game.rules), DraftLibrary(*drafts), []
+    archive, named = compiled.archive, {compiled.game, *compiled.variants}
+    for request, name in archive.found.items():
+        if not request.beside and request.wanted not in named:
+            continue  # only a doctored save has such a line
+        with suppress(RulesError, KeyError):
+            changed += [name] * (library.fetch(request).text != archive.texts[name])
+    return list(dict.fromkeys(changed))
+
+
+def update(table: StoredTable, selection: Selection, drafts: list[Draft]) -> StoredTable:
+    """Go on under other rules, if all that has happened could have happened under them."""
+    was = game_at(table).game
+    rules = selection.load(*drafts)
+    try:
+        current = CachedGame(replayed_under(rules, was), table.seating)
+    except Misfit as misfit:
+        message = f"The game does not fit the new rules {misfit.stage}, so it keeps the old ones."
+        raise Refusal(422, f"{message}\n{misfit}") from None
+    for player in set(table.seating) - {PERSON}:
+        maker_of(player, rules, python=False)
+    table.title, table.tickets = title_of(rules), {seat: _ticket() for seat in current.people}
+    return _settled(table, current, thinking=False)
 
 
 def hint(table: StoredTable, seat: int) -> Json:
@@ -140,7 +213,8 @@ def _settled(table: StoredTable, current: CachedGame, *, thinking: bool) -> Stor
         table.status = verdict(game)
     except RulesError as error:
         table.fault, table.status = str(error), "A fault in the rules has stopped the game."
-    table.over, table.saved = game.over, current.saved()
+    game_state(game).tracer()  # so that no later undo has far to catch up
+    table.over, table.saved = game.over, saves.dumps(game, table.seating, apart=bool(table.tokens))
     _remember(table.saved, current)
     return table
 

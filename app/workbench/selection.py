@@ -38,31 +38,40 @@ class Selection(Message):
     players: int | None = None
     draft: Draft | None = None
 
-    def load(self) -> Rules:
+    def load(self, *others: Draft) -> Rules:
+        """`others` stand in for their files too, but add nothing to the rules."""
         draft = self.draft
-        sort = header_of(draft.text)[0] if draft else ""
+        sort, drafts = header_of(draft.text)[0] if draft else "", (*filter(None, [draft]), *others)
         if draft and sort == "game":
-            return Rules(_DraftLibrary(draft), draft.name, self.variants, self.settings)
+            return Rules(DraftLibrary(*drafts), draft.name, self.variants, self.settings)
         if not sort:
-            rules = Rules(_DraftLibrary(draft), self.game, self.variants, self.settings)
+            rules = Rules(DraftLibrary(*drafts), self.game, self.variants, self.settings)
             if not draft or draft.name in compiled_game(rules).archive.texts:
                 return rules
         assert draft
-        return Rules(_DraftLibrary(draft), self.game, [*self.variants, draft.name], self.settings)
+        return Rules(DraftLibrary(*drafts), self.game, [*self.variants, draft.name], self.settings)
 
 
-class _DraftLibrary(DiskLibrary):
-    def __init__(self, draft: Draft | None) -> None:
+class DraftLibrary(DiskLibrary):
+    def __init__(self, *drafts: Draft) -> None:
         super().__init__()
-        self._draft = draft
+        self._texts = {Path(draft.name).resolve(): draft.text for draft in reversed(drafts)}
+        self._drafted = {Request(draft.name) for draft in drafts}
 
     def fetch(self, request: Request) -> Source:
-        draft = self._draft
-        if draft and request == Request(draft.name):
-            name = self._name(Path(draft.name))
+        if request in self._drafted:
+            name = self._name(Path(request.wanted))
         else:
             source = super().fetch(request)
-            if not draft or self._paths[source.name].resolve() != Path(draft.name).resolve():
+            if self._paths[name := source.name].resolve() not in self._texts:
                 return source
-            name = source.name
-        return Source(name, decode(draft.text.encode(), name))
+        return Source(name, decode(self._texts[self._paths[name].resolve()].encode(), name))
+
+
+class ServedPictures(DiskLibrary):
+    """For rules that came out of a saved game: the pictures that are still in the served folder."""
+
+    def picture(self, wanted: str, beside: str) -> Path:
+        self._paths |= {"": Path("rules"), beside: Path(beside)}
+        super().picture(beside, "")  # refuses a file of rules that lies anywhere else
+        return super().picture(wanted, beside)

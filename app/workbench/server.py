@@ -64,7 +64,8 @@ class Workbench:
 
     def _application(self) -> Starlette:
         keyed = [*self.host.routes(), *host_routes(self.host.tables)]
-        files = _PAGES | {f"/static/{path.name}": path.name for path in _STATIC.iterdir()}
+        names = (path.relative_to(_STATIC).as_posix() for path in _STATIC.rglob("*.*"))
+        files = _PAGES | {f"/static/{name}": name for name in names}
         return Starlette(
             routes=[
                 *(Route(address, _file(_STATIC / name)) for address, name in files.items()),

@@ -7,21 +7,26 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from rulewright.interpreter.game import Decision, Game, game_state
-from rulewright.interpreter.history import HistoryEntry, Replayer
-from rulewright.interpreter.narrator import Narrator
-from rulewright.play.game_in_progress import shown_log
-from rulewright.play.outcome import is_draw, score_parts, verdict
+from rulewright.dsl.graph.model import STATUS
+from rulewright.interpreter.game import Decision, Game, compiled_game, game_state
+from rulewright.interpreter.machine import Machine
+from rulewright.interpreter.narrator import LogEntry
+from rulewright.interpreter.options import Offer
+from rulewright.play.commentary import Commentator
+from rulewright.play.outcome import criteria, is_draw, score_parts, verdict
 from rulewright.play.seats import ONLOOKER
 from rulewright.sheets import print_sheet
 from rulewright.titles import heading
 from rulewright.workbench.messages import Json, Refusal
-from rulewright.workbench.offers import OfferViewer
 from rulewright.workbench.referee import CachedGame, game_at
-from rulewright.workbench.scene import Scene
+from rulewright.workbench.scene.offers import Eyes
+from rulewright.workbench.scene.pieces import present
+from rulewright.workbench.scene.question import Previews, options_of
+from rulewright.workbench.scene.table import Scene
 from rulewright.workbench.stored_table import StoredTable
 
 _LOG_TAIL = 150
+_MOMENTS_AT_ONCE = 3
 FAULT_FOR_SEATS = "The rules have a fault here. The host can see it in the workbench."
 
 
@@ -38,30 +43,32 @@ class Reader:
 def snapshot(table: StoredTable, reader: Reader) -> Json:
     """Its `stamp` is a digest of the rest, so it changes only with what the reader may know."""
     current, seat = game_at(table), reader.seat
-    game, notes, decision, replay = current.game, current.notes, None, None
+    game, state = current.game, game_state(current.game)
+    told, machine, decision, replay = current.commentator(seat), state.machine, None, None
     if reader.step is not None:
-        game, replay = _rewound(game, seat, reader.step)
+        told, machine, replay = _rewound(current, seat, reader.step)
     elif seat in current.people and (asked := current.decision_of(seat)):
         decision = None if asked.forced and table.bots_due else asked
-    scene = Scene(OfferViewer(game, seat, decision), notes.told_by_abilities)
-    log, titles = shown_log(game, seat), notes.variant_titles
-    start = 0 if reader.whole_log else max(0, len(log) - _LOG_TAIL)
+    eyes = Eyes(machine, seat, game.names, _offer(game, decision))
+    scene = Scene(eyes, current.notes, told.recent, state.tracer().rolls)
+    start = 0 if reader.whole_log else max(0, len(told.entries) - _LOG_TAIL)
+    own = [choice for choice in told.recent.choices if choice.seat == seat and choice.words]
+    is_sealed = bool(own) and own[-1].node is machine.node and not decision and not replay
     found: Json = {
         "title": table.title,
         "notices": heading(game.rules)[1:],
+        "edition": current.edition,
         "seat": seat,
         "seating": table.seating,
         "ticket": table.tickets.get(seat or ONLOOKER),
-        "asked": scene.view.asked,
-        "decision": decision and _decision(current, decision),
+        "asked": eyes.asked(),
         "table": scene.drawn(),
-        "abilities": {row: text for row, text in notes.abilities.items() if row in scene.rows},
-        "log": [
-            {"text": entry.text, "event": entry.event, "variant": titles.get(entry.variant or "")}
-            for entry in log[start:]
-        ],
+        "decision": decision and _decision(current, decision, scene),
+        "chosen": [choice.words for choice in own if choice.words != "Nothing"] if decision else [],
+        "sealed": [c.words for c in own if c.node is machine.node] if is_sealed else None,
+        "log": [_line(current, told, number) for number in range(start, len(told.entries))],
         "log_start": start,
-        "result": _result(game) if game.over else None,
+        "result": _result(current) if machine.memory[STATUS] else None,
         "replay": replay,
         "fault": table.fault and (table.fault if reader.host else FAULT_FOR_SEATS),
     }
@@ -71,17 +78,56 @@ def snapshot(table: StoredTable, reader: Reader) -> Json:
             "waiting": [person for person in current.people if current.decision_of(person)],
             "secrets": len(current.people) > 1 and not table.tokens and current.has_secrets(),
             "over": table.over,
+            "game": compiled_game(game.rules).game,
         }
     return found | {"stamp": hashlib.sha256(json.dumps(found).encode()).hexdigest()[:20]}
 
 
-def cause(table: StoredTable, reader: Reader, number: int) -> Json:
-    """The rule behind an entry of the reader's own log. Only the host is shown lines of a file."""
+def moments(table: StoredTable, reader: Reader, first: int) -> Json:
+    """The table as it stood at a few lines of the log: the oldest kept since `first`."""
     current = game_at(table)
-    log = shown_log(current.game, reader.seat)
-    if number >= len(log):
+    state, kept = game_state(current.game), current.commentator(reader.seat).moments
+    executable, rolls, found = state.start.executable, state.tracer().rolls, []
+    for number in sorted(n for n in kept if n >= first)[:_MOMENTS_AT_ONCE]:
+        memory, recent, lingers = kept[number]
+        machine = Machine(executable, memory[: executable.graph.layout.size])
+        scene = Scene(Eyes(machine, reader.seat, current.game.names), current.notes, recent, rolls)
+        found.append({"entry": number, "table": scene.drawn(with_box=False), "lingers": lingers})
+    return {"moments": found}
+
+
+def previews(table: StoredTable, reader: Reader) -> Json:
+    """With the ticket of the decision that they are for."""
+    current = game_at(table)
+    game, found = current.game, {}
+    if reader.seat in current.people and (offer := _offer(game, current.decision_of(reader.seat))):
+        found = Previews(game_state(game).tracer(), offer, game.names, current.notes).by_option()
+    return {"ticket": table.tickets.get(reader.seat or ONLOOKER), "previews": found}
+
+
+def cause(table: StoredTable, reader: Reader, number: int | None) -> Json:
+    """The rule behind an entry of the reader's own log, or with no number, behind its decision.
+
+    Only the host is shown lines of a file.
+    """
+    current = game_at(table)
+    log, decision = current.commentator(reader.seat).entries, current.decision_of(reader.seat)
+    if number is None and decision:
+        rule = decision.reasons[0]
+        entry = LogEntry("", "choice", rule.rule, rule.file, rule.line, rule.variant)
+    elif number is not None and number < len(log):
+        entry = log[number]
+    else:
         raise Refusal(404, "The log has no such entry.")
-    return current.notes.cause(log[number], with_source=reader.host)
+    return current.notes.cause(entry, with_source=reader.host)
+
+
+def lore(table: StoredTable) -> Json:
+    return game_at(table).notes.lore()
+
+
+def picture(table: StoredTable, name: str) -> Json:
+    return game_at(table).notes.picture(name)
 
 
 def rulebook(table: StoredTable) -> Json:
@@ -89,38 +135,47 @@ def rulebook(table: StoredTable) -> Json:
     return {"html": print_sheet(game.rules, "rulebook", "html", players=game.players).text}
 
 
-def _decision(current: CachedGame, decision: Decision) -> Json:
+def _offer(game: Game, decision: Decision | None) -> Offer | None:
+    return next(
+        (o for o in game_state(game).offers if decision and o.seat == decision.player), None
+    )
+
+
+def _decision(current: CachedGame, decision: Decision, scene: Scene) -> Json:
+    """An answer that comes at once would tell another person that there was no other."""
     return {
         "prompt": decision.prompt,
         "sealed": decision.sealed,
-        "options": [
-            {"name": name, "label": label, "about": current.notes.about(f"{decision.path}.{name}")}
-            for name, label in zip(decision.options, decision.labels, strict=True)
-        ],
+        "options": list(options_of(decision, scene.pieces)),
+        "passable": len(decision.options) == 1 and len(current.people) == 1,
     }
 
 
-def _result(game: Game) -> Json:
+def _line(current: CachedGame, told: Commentator, number: int) -> Json:
+    entry, scores = told.entries[number], told.scoreboards.get(number)
+    variant = current.notes.variant_titles.get(entry.variant or "")
+    more = present(variant=variant, scores=scores and scores._asdict())
+    return {"text": entry.text, "event": entry.event} | more
+
+
+def _result(current: CachedGame) -> Json:
+    game, words = current.game, current.notes.criteria
+    keys = criteria(game) if game.finished and words else []
     return {
         "verdict": verdict(game),
         "winners": [] if is_draw(game) else game.winners,
         "parts": score_parts(game),
         "scores": game.scores,
+        "criteria": [key._asdict() | {"words": w} for key, w in zip(keys, words, strict=False)],
     }
 
 
-def _rewound(game: Game, seat: int | None, step: int) -> tuple[Game, Json]:
+def _rewound(current: CachedGame, seat: int | None, step: int) -> tuple[Commentator, Machine, Json]:
     """A step is each answer after which the seat's log had more to tell."""
-    state, narrator = game_state(game), Narrator(seat, game.names)
-    replayer = Replayer(state.start.executable, state.start.words, narrator)
-    steps: list[HistoryEntry] = []
-    for played in state.history:
-        told = len(narrator.entries)
-        replayer.catch_up(played)
-        if not steps or not all(entry.minor for entry in narrator.entries[told:]):
-            steps.append(played)
-    if game.over and steps[-1] is not state.latest:
-        steps.append(state.latest)
-    step, past = min(step, len(steps) - 1), game.copy()
-    game_state(past).return_to(steps[step])
-    return past, {"step": step, "last": len(steps) - 1}
+    ends = current.commentator(seat).ends
+    steps = [at for at, end in enumerate(ends) if not at or end > ends[at - 1]]
+    if current.game.over and steps[-1] != len(ends) - 1:
+        steps.append(len(ends) - 1)
+    step = min(step, len(steps) - 1)
+    past = current.commentary(seat).after(steps[step] + 1)
+    return past.narrator, past.machine, {"step": step, "last": len(steps) - 1}

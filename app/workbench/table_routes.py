@@ -1,7 +1,7 @@
 """The requests about one table. The host names a seat; a seat's link has its own and no other."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from starlette.requests import Request
@@ -21,6 +21,7 @@ _LARGEST_CLICK = 10_000
 class _Click(Message):
     ticket: str
     option: str = ""
+    anyones: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ def seat_routes(tables: Tables) -> list[Route]:
 def _routes(prefix: str, visit: Callable[[_Action, Request], Awaitable[Response]]) -> list[Route]:
     actions: dict[str, tuple[str, _Action]] = {
         "state": ("GET", _state),
+        "glance": ("GET", _glance),
+        "moments": ("GET", _moments),
+        "previews": ("GET", _previews),
+        "lore": ("GET", _lore),
+        "picture": ("GET", _picture),
         "cause": ("GET", _cause),
         "rulebook": ("GET", _rulebook),
         "answer": ("POST", partial(_click, False)),
@@ -83,18 +89,42 @@ async def _state(visit: _Visit) -> object:
     return await while_wanted(visit.request, visit.table.watch(visit.reader, stamp))
 
 
+async def _glance(visit: _Visit) -> object:
+    stamp = visit.request.query_params.get("after", "")
+    return await visit.table.glance(replace(visit.reader, step=None), stamp)
+
+
+async def _moments(visit: _Visit) -> object:
+    first = number(visit.request, "entry") or 0
+    return await visit.table.look(snapshots.moments, visit.reader, first)
+
+
+async def _previews(visit: _Visit) -> object:
+    return await visit.table.look(snapshots.previews, visit.reader)
+
+
+async def _lore(visit: _Visit) -> object:
+    return await visit.table.of_rules(snapshots.lore)
+
+
+async def _picture(visit: _Visit) -> object:
+    return await visit.table.look(snapshots.picture, visit.request.query_params.get("name", ""))
+
+
 async def _cause(visit: _Visit) -> object:
-    entry = number(visit.request, "entry") or 0
+    entry = number(visit.request, "entry")
     return await visit.table.look(snapshots.cause, visit.reader, entry)
 
 
 async def _rulebook(visit: _Visit) -> object:
-    return await visit.table.look(snapshots.rulebook)
+    return await visit.table.of_rules(snapshots.rulebook)
 
 
 async def _click(undoing: bool, visit: _Visit) -> object:
     click, seat = await body(visit.request, _Click, _LARGEST_CLICK), visit.reader.seat or ONLOOKER
-    change = referee.undo if undoing else partial(referee.answer, option=click.option)
+    change = partial(referee.answer, option=click.option)
+    if undoing:
+        change = partial(referee.undo, anyones=click.anyones and visit.reader.host)
     await visit.table.click(change, seat, click.ticket)
     return await visit.table.snapshot(visit.reader)
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -15,12 +15,14 @@ from rulewright.storage import write_atomically
 from rulewright.workbench import referee, snapshots
 from rulewright.workbench.guards import same_token
 from rulewright.workbench.messages import Json, Refusal, RulesFault
+from rulewright.workbench.selection import Draft, Selection
 from rulewright.workbench.snapshots import Reader
 from rulewright.workbench.stored_table import Opening, StoredTable
 from rulewright.workbench.workers import Overrun, Workers
 
 _Result = TypeVar("_Result")
 _LONGEST_WAIT = 25.0
+_LONGEST_GLANCE = 0.05
 
 
 class OpenTable:
@@ -31,7 +33,10 @@ class OpenTable:
         self.closed = False
         self._turn = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._present: dict[Reader, Json] = {}
+        self._present: dict[Reader, asyncio.Task[Json]] = {}
+        self._newest: dict[Reader, Json] = {}
+        self._of_rules: dict[Callable[..., Json], asyncio.Task[Json]] = {}
+        self._bots: asyncio.Task[None] | None = None
 
     async def look(self, function: Callable[..., _Result], *arguments: object) -> _Result:
         """Shielded, since a page that goes away should not cost the worker its cached games."""
@@ -43,12 +48,36 @@ class OpenTable:
         return await asyncio.shield(looking())
 
     async def snapshot(self, reader: Reader) -> Json:
-        """That of the present position is kept until the table changes."""
-        present = self._present
-        found = present.get(reader) or await self.look(snapshots.snapshot, reader)
-        if reader.step is None:
-            present[reader] = found
-        return found
+        if reader.step is not None:
+            return await self.look(snapshots.snapshot, reader)
+        return await asyncio.shield(self._drawing(reader))
+
+    async def glance(self, reader: Reader, stamp: str) -> Json:
+        """As `watch`, but at once, and with only the stamp if there is nothing new yet.
+
+        A browser gives all its tabs six connections between them, so a page must hold none.
+        """
+        if self.closed:
+            raise Refusal(503, "This table has been closed.")
+        drawing = self._drawing(reader)
+        await asyncio.wait([drawing], timeout=_LONGEST_GLANCE)
+        if drawing.done() and drawing.result()["stamp"] == stamp and self.stored.bots_due:
+            await asyncio.wait([playing := self._bots_playing()], timeout=0)
+            if playing.done():
+                playing.result()
+        newest = self._newest.get(reader, {"stamp": stamp})
+        return {"stamp": stamp} if newest["stamp"] == stamp else newest
+
+    async def of_rules(self, function: Callable[..., Json]) -> Json:
+        """What depends on the rules alone is made once."""
+        if function not in self._of_rules or _has_failed(self._of_rules[function]):
+            self._of_rules[function] = asyncio.create_task(self.look(function))
+        return await asyncio.shield(self._of_rules[function])
+
+    async def update(self, selection: Selection, drafts: list[Draft]) -> None:
+        async with self._turn:
+            await self.store(await self._call(referee.update, selection, drafts))
+            self._of_rules = {}
 
     async def click(self, function: Callable[..., StoredTable], seat: int, ticket: str) -> None:
         async with self._turn:
@@ -72,7 +101,7 @@ class OpenTable:
             if found["stamp"] != stamp or self.closed or time.monotonic() > deadline:
                 return found
             if self.stored.bots_due and reader.step is None:
-                await asyncio.shield(self._let_bots_play())
+                await asyncio.shield(self._bots_playing())
             else:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), deadline - time.monotonic())
@@ -96,6 +125,29 @@ class OpenTable:
         async with self._turn:
             self.close()
             self.path.unlink(missing_ok=True)
+
+    def _drawing(self, reader: Reader) -> asyncio.Task[Json]:
+        """That of the present position is kept until the table changes."""
+
+        async def draw() -> Json:
+            self._newest[reader] = await self.look(snapshots.snapshot, reader)
+            return self._newest[reader]
+
+        if reader not in self._present:
+            self._present[reader] = asyncio.create_task(draw())
+        drawing = self._present[reader]
+        if _has_failed(drawing):
+            del self._present[reader]
+        return drawing
+
+    def _bots_playing(self) -> asyncio.Task[None]:
+        """A failure is given to one caller, and the next tries again."""
+        if self._bots and _has_failed(self._bots):
+            failed, self._bots = self._bots, None
+            return failed
+        if not self._bots or self._bots.done():
+            self._bots = asyncio.create_task(self._let_bots_play())
+        return self._bots
 
     async def _let_bots_play(self) -> None:
         async with self._turn:
@@ -167,6 +219,10 @@ class Tables:
     def close(self) -> None:
         for opened in self._open.values():
             opened.close()
+
+
+def _has_failed(task: asyncio.Task[Any]) -> bool:
+    return task.done() and (task.cancelled() or task.exception() is not None)
 
 
 def _stored(path: Path) -> StoredTable:

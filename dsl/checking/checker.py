@@ -8,6 +8,7 @@ from rulewright.dsl.checking import rounds
 from rulewright.dsl.checking.advice import advise
 from rulewright.dsl.checking.components import Components
 from rulewright.dsl.checking.context import Context, already_reported
+from rulewright.dsl.checking.displays import check_displays
 from rulewright.dsl.checking.expressions import Expressions
 from rulewright.dsl.checking.frame import Frame, opening_frame
 from rulewright.dsl.checking.operands import without_dice
@@ -50,6 +51,10 @@ class Checker:
         if not context.problems:
             components.list_concealable(self.statements.effects.turned_down)
         Strategies(self.statements.decisions, sound=not context.problems).check()
+        if not context.problems:
+            context.is_closed = True  # a display must not add to the state
+            check_displays(context, self.expressions)
+            context.is_closed = False
         self.problems = [blamed(ruleset, problem) for problem in context.problems]
         if not self.problems:
             advise(context)

@@ -662,6 +662,32 @@ class Picture(Declaration):
     layers: tuple[Layer, ...]
 
 
+class Gauge(Node):
+    label: str
+    things: Expression | None
+    per_player: bool
+    value: Expression
+    limit: Expression | None
+    when: Expression | None
+
+
+class Highlight(Node):
+    things: Expression
+    radius: Expression | None
+    label: str
+
+
+class Interlude(Node):
+    routine: Name
+
+
+Showing = Gauge | Highlight | Interlude
+
+
+class Display(Declaration):
+    lines: tuple[Showing, ...]
+
+
 class Look(Declaration):
     """How whatever has its name is drawn. Each cell is one line, such as `colour: red`."""
 

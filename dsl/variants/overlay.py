@@ -1,9 +1,8 @@
 """Laying variants over a game, in order, and refusing edits that conflict."""
 
 from collections.abc import Iterator, Mapping
-from itertools import filterfalse
 
-from rulewright.dsl import looks
+from rulewright.dsl import displays, looks
 from rulewright.dsl.diagnostics import RulesError, fault, series
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
@@ -35,14 +34,17 @@ def overlay(units: list[Unit], settings: Mapping[str, str]) -> Ruleset:
         span = Source(f"setting {name}", text).span(length=len(text))
         attempt.apply(tree.Edit(span, "set", "setting", name, parse_value(text, span)))
     merge_subkinds(attempt.ruleset)
-    items = (item for unit in units for item in unit.items)
+    items = [item for unit in units for item in unit.items]
     attempt.ruleset.looks = looks.merged(items, attempt.ruleset.warnings)
+    attempt.ruleset.displays = displays.merged(items, attempt.ruleset.warnings)
     return attempt.ruleset
 
 
 def _edits(unit: Unit, units: list[Unit]) -> Iterator[tree.Edit]:
     """A unit as edits of one thing each. A bare declaration is an `add`."""
-    for item in filterfalse(looks.is_about_looks, unit.items):
+    for item in unit.items:
+        if looks.is_about_looks(item) or displays.is_about_displays(item):
+            continue
         if isinstance(item, tree.Declaration):
             item = as_edit(item.span, "add", item)
         elif not isinstance(item, tree.Edit):

@@ -71,6 +71,7 @@ class Ruleset:
         default_factory=lambda: {category: {} for category in (*CATEGORIES, "subkind")}
     )
     looks: dict[str, tree.Look] = field(default_factory=dict)
+    displays: dict[str, tree.Display] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     removed: dict[str, Span] = field(default_factory=dict)
     outranked: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))

@@ -12,6 +12,12 @@ class Trimming(NamedTuple):
 
 
 TRIMMINGS = (
+    Trimming(
+        'display side:\n  figure "Left" = count(deck) of 9\n  mark table as "Out"\n'
+        "  scores after play",
+        'display side:\n  figure "Coins" on players = it.coins when it.coins > 0',
+        "display side",
+    ),
     Trimming("setting odds = 1\n  > Odd.\n  > Very.", "setting odds = [2, 3]", "setting odds"),
     Trimming("choices Mood: calm, wild", "choices Mood: grim", "choices Mood"),
     Trimming("kind Relic:\n  > Old.\n  age: number", 'kind Relic "bone"', "kind Relic"),

@@ -1,4 +1,4 @@
-"""A real `rulewright serve` on 127.0.0.1, and a real Chromium to use it."""
+"""A real `rulewright serve` on 127.0.0.1, and a real Chromium or Firefox to use it."""
 
 import os
 import random
@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -14,7 +15,11 @@ import pytest
 from shell import PROGRAM
 
 SERVE = [*PROGRAM, "serve"]
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+USUAL_BROWSER = os.environ.get("TEST_BROWSER", "chromium")
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
@@ -160,27 +165,57 @@ def endless_examples():
     return {"game": "brethren", "draft": {"name": "endless.rules", "text": text}}
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("every_browser"):
+        metafunc.parametrize("browser", list(BROWSERS), indirect=True)
+
+
 @pytest.fixture(scope="module")
-def browser():
+def launch():
     """Playwright runs an event loop while it lives, which no other module's tests may meet."""
-    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        reason = f"The browser tests need one of {', '.join(BROWSERS)} on the PATH."
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     from playwright.sync_api import expect, sync_playwright
+
+    @cache
+    def launched(name):
+        if not (path := next(filter(None, map(shutil.which, BROWSERS[name])), None)):
+            reason = f"The browser tests need one of {', '.join(BROWSERS[name])} on the PATH."
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        if name == "firefox":
+            return playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=path,
+                firefox_user_prefs={"pdfjs.disabled": True},  # so that a PDF is a download
+            )
+        return playwright.chromium.launch(executable_path=path, args=QUIET.split())
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+        yield launched
+
+
+@pytest.fixture
+def browser(launch, request):
+    return launch(getattr(request, "param", USUAL_BROWSER))
 
 
 @pytest.fixture
 def open_page(browser):
-    """Each page has storage of its own. A script's error or a request elsewhere fails the test."""
+    """Each page has storage of its own, and shows moves with no pauses unless it is `paced`.
+
+    `phone` is "touch" if the test cannot do without that. A script's error or a request elsewhere
+    fails the test.
+    """
     contexts, troubles = [], []
 
-    def opened(address, *, phone=False):
-        size = {"width": 375, "height": 740} if phone else {"width": 1360, "height": 860}
-        contexts.append(browser.new_context(viewport=size, has_touch=phone, is_mobile=phone))
+    def opened(address, *, phone=False, paced=False):
+        size = {"width": 390, "height": 780} if phone else {"width": 1280, "height": 800}
+        touch = {"has_touch": bool(phone), "is_mobile": bool(phone)}
+        is_chromium = browser.browser_type.name == "chromium"
+        if phone == "touch" and not is_chromium:
+            pytest.skip("Playwright sends Firefox no touches.")
+        contexts.append(browser.new_context(viewport=size, **touch if is_chromium else {}))
+        if not paced:
+            contexts[-1].add_init_script("try { localStorage['rulewright:pace'] = 0 } catch {}")
         page, ours = contexts[-1].new_page(), (re.match(r"http://[^/]+/", address)[0], "blob:")
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("request", lambda r: r.url.startswith(ours) or troubles.append(r.url))
@@ -198,8 +233,8 @@ def open_page(browser):
 def sit(server, open_page):
     """Opens a table as its host, with a game that is quick to check under Write."""
 
-    def seated(table, *, phone=False):
-        page = open_page(f"{server.origin}/static/icon.svg", phone=phone)
+    def seated(table, **how):
+        page = open_page(f"{server.origin}/static/icon.svg", **how)
         page.evaluate(
             """([key, folder]) => {
               localStorage.setItem("rulewright:key", key);
@@ -217,15 +252,21 @@ def sit(server, open_page):
 def play_on():
     """Answers at random by keyboard alone, to the end or `most` times, and gives how often.
 
-    It fails if the focus is ever lost, or the page ever scrolls sideways.
+    It fails if the focus is ever lost, if the page ever scrolls sideways, or if on a wide screen
+    any of the board, the felt, the reader's own pieces and the question is ever out of sight.
     """
     ready = """() => {
       if (document.querySelector("#table[aria-busy]")) return false;
-      const over = document.querySelector(".question .scores");
-      return (over || document.activeElement.matches(".option")) && {
-        options: document.querySelectorAll(".option").length,
-        spill: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+      const over = document.querySelector(".question details");
+      const page = document.documentElement;
+      const isCut = (part) => part.scrollHeight > part.clientHeight + 1
+        || part.getBoundingClientRect().bottom > innerHeight;
+      const parts = [...document.querySelectorAll(".board, .stage > .felt, .own, .question h2")];
+      return (over || document.activeElement.matches(".options button")) && {
+        options: document.querySelectorAll(".options button:not(.info)").length,
+        spill: page.scrollWidth - page.clientWidth,
         notice: document.querySelector("#notice").textContent,
+        cut: innerWidth > 1000 ? parts.filter(isCut).map((part) => part.className) : [],
       };
     }"""
 
@@ -233,10 +274,10 @@ def play_on():
         chance, answers = random.Random(1), 0
         while True:
             seen = page.wait_for_function(ready, timeout=90_000).json_value()
-            assert (seen["spill"], seen["notice"]) == (0, "")
+            assert (seen["spill"], seen["notice"], seen["cut"]) == (0, "", []), answers
             if not seen["options"] or answers == most:
                 return answers
-            pick = chance.randrange(seen["options"])
+            pick = chance.randrange(min(seen["options"], 12))
             for key in [*["ArrowDown"] * pick, "Enter"]:
                 page.keyboard.press(key)
             answers += 1

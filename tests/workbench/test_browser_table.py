@@ -1,6 +1,8 @@
-"""The table in Chromium. With WHOLE_GAMES=1, every bundled game is played to its end."""
+"""The table in a browser. With WHOLE_GAMES=1, every bundled game is played to its end."""
 
 import os
+import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,28 +12,41 @@ from rulewright.catalogue import catalogue
 MARKUP = "<img src=x onerror=alert(1)>"
 EXPANSIONS = ("commodore", "sealed_deck")
 GAMES = {
-    game.name: game.players[0] for game in catalogue() if not game.base or game.name in EXPANSIONS
+    game.name: game.players for game in catalogue() if not game.base or game.name in EXPANSIONS
 }
+LONG_NAMES = [
+    f"Bartholomew Roberts the {nth}" for nth in ("1st", "2nd", "3rd", "4th", "5th", "6th")
+]
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def test_every_bundled_game_plays_by_keyboard_at_phone_width(server, sit, play_on):
-    page, whole = None, bool(os.environ.get("WHOLE_GAMES"))
-    for game, players in GAMES.items():
-        table = server.table(game, ["you", *["random"] * (players - 1)])
-        page = page or sit(table, phone=True)
-        page.goto(f"{server.origin}/#table/{table.name}")
-        expect(page.locator("#table h1")).to_have_text(table.seat(1).state()["title"])
-        answers = play_on(page, most=None if whole else 2)
-        assert answers, game
-        if whole:
-            assert table.seat(1).state()["result"], game
-            print(f"{game}: {answers} answers. {page.locator('.question h2').inner_text()}")
+def asked(seat, prompt):
+    """Gives the first option until the prompt has those words."""
+    while prompt not in (state := seat.asked())["decision"]["prompt"]:
+        seat.answer(state=state)
 
 
+def test_every_bundled_game_plays_by_keyboard_and_fits_both_screens(server, sit, play_on):
+    pages, whole = [], bool(os.environ.get("WHOLE_GAMES"))
+    for game, counts in GAMES.items():
+        table = None
+        for at, players in enumerate((counts[-1], counts[0]) if whole else [counts[0]] * 2):
+            if whole or not table:
+                table = server.table(game, ["you", *["random"] * (players - 1)])
+            pages += [sit(table, phone=bool(at))] if len(pages) == at else []
+            pages[at].goto(f"{server.origin}/#table/{table.name}")
+            expect(pages[at].locator("#table h1")).to_have_text(table.seat(1).state()["title"])
+            answers = play_on(pages[at], most=None if whole else 1)
+            assert answers or at, game
+            if whole:
+                assert table.seat(1).state()["result"], game
+                print(f"{game}: {answers}. {pages[at].locator('.question h2').inner_text()}")
+
+
+@pytest.mark.every_browser
 def test_squares_undo_hint_log_replay_save_and_resume(server, sit):
     page = sit(server.table("tic_tac_toe", ["you", "you"]))
     counters = page.locator("svg .counter")
@@ -50,7 +65,14 @@ def test_squares_undo_hint_log_replay_save_and_resume(server, sit):
     page.keyboard.press("h")
     expect(page.locator("svg .hinted")).to_have_attribute("data-option", "a3")
 
+    expect(page.locator("svg .last")).to_have_attribute(
+        "aria-label", re.compile("C1, O, last move")
+    )
+
     press(page, "X marks A2.")
+    expect(page.locator("dialog blockquote")).to_contain_text("Take turns, X first")
+    expect(page.locator("dialog .hit")).to_be_hidden()
+    page.get_by_text("The source").click()
     expect(page.locator("dialog .hit")).to_contain_text("marks")
     page.keyboard.press("Escape")
     press(page, "Replay")
@@ -68,13 +90,14 @@ def test_squares_undo_hint_log_replay_save_and_resume(server, sit):
     page.wait_for_url(lambda url: "#table/" in url and url != first)
     mark("a3", 5)
     expect(page.locator(".question h2")).to_have_text("X wins.")
+    expect(page.locator("svg .marked")).to_have_count(3)
 
 
 @pytest.mark.parametrize(
     ("game", "piece", "logged"),
     [
-        ("connect_four", "svg [aria-label=c4]", "Red drops a disc into column 3."),
-        ("goofspiel", ".own .card:has-text('Queen')", "Red bids the queen."),
+        ("connect_four", "svg [aria-label=C4]", "Red drops a disc into column 3."),
+        ("goofspiel", ".own .piece[aria-label=Queen]", "Red bids the queen."),
     ],
 )
 def test_a_click_on_the_table_answers(server, sit, game, piece, logged):
@@ -83,22 +106,7 @@ def test_a_click_on_the_table_answers(server, sit, game, piece, logged):
     expect(page.get_by_role("log")).to_contain_text(logged)
 
 
-def test_a_shared_screen_shows_no_hand_between_turns(server, sit, sealed_game):
-    page = sit(server.table(sealed_game, ["you", "you"]))
-    faces = page.locator(".card:not(.back)")
-    for name in ("Red", "Blue"):
-        show = page.get_by_role("button", name=f"Show {name}'s view")
-        expect(show).to_be_visible()
-        expect(faces).to_have_count(0)
-        show.click()
-        expect(page.get_by_role("region", name=name).locator(faces)).to_have_count(1)
-        expect(faces).to_have_count(1)
-        press(page, "2")
-        if name == "Red":
-            press(page, "Hide my cards, and pass to Blue")
-    expect(page.locator(".standings li")).to_have_text(["R2", "B2"])
-
-
+@pytest.mark.every_browser
 def test_two_links_follow_each_other_and_authors_text_stays_text(
     server, sit, open_page, sealed_game
 ):
@@ -111,6 +119,8 @@ def test_two_links_follow_each_other_and_authors_text_stays_text(
     for page, bid in ((one, "1"), (other, "3")):
         expect(page.locator(".question h2")).to_contain_text(MARKUP)
         press(page, bid)
+        if page is one:
+            expect(page.locator(".sealed")).to_contain_text("Sealed: 1.")
     for page in (host, one, other):
         expect(page.locator(".standings li")).to_contain_text(["1", "3"])
     one.locator(".entries li button").last.click()
@@ -126,8 +136,109 @@ def test_two_links_follow_each_other_and_authors_text_stays_text(
 def test_a_place_of_a_shaped_board_is_chosen_by_pointing(server, sit, game):
     table = server.table(game, ["you", "you"])
     page = sit(table)
-    place = page.locator("svg.shaped [data-option]").last
+    place = page.locator(".board [data-option]").last
     option = place.get_attribute("data-option")
     place.click()
-    expect(page.locator(f"svg.shaped [data-option={option}]")).to_have_count(0)
+    expect(page.locator(f".board [data-option={option}]")).to_have_count(0)
     assert option in table.saved()
+
+
+def test_a_tap_reads_a_piece_and_only_choose_takes_it(server, sit):
+    table = server.table("libertalia", ["you", "random"])
+    asked(table.seat(1), "loot")
+    page, before = sit(table, phone="touch"), table.saved()
+    token = page.locator(".felt [data-option]").first
+    token.tap(), token.tap()
+    expect(page.locator(".reader")).to_contain_text(re.compile("Anchor|Dusk"))
+    page.locator(".reader").get_by_role("button", name="Close").tap()
+    page.wait_for_timeout(400)
+    page.locator(".choice .info").first.tap()
+    expect(page.locator(".reader h3")).to_be_visible()
+    assert table.saved() == before
+    page.wait_for_timeout(400)
+    page.get_by_role("button", name="Choose").tap()
+    expect(page.get_by_role("log")).to_contain_text("Red takes")
+
+
+@pytest.mark.every_browser
+def test_crew_are_read_and_a_ship_is_sailed_on_the_table(server, sit):
+    table = server.table("pirates", ["you", "random"])
+    seat = table.seat(1)
+    asked(seat, "Any crew")
+    page = sit(table)
+    page.locator(".zone.offer .piece[aria-label*=helmsman]").hover()
+    expect(page.locator(".reader")).to_contain_text("A helmsman adds S")
+
+    asked(seat, "sail?")
+    handle = page.locator(".handle").last
+    handle.hover()
+    expect(page.locator(".ghost.pointed .course")).to_have_count(1)
+    expect(page.locator(".ghost.pointed .ring")).to_be_visible()
+    expect(page.locator(".token.chosen")).to_have_count(1)
+    goal = handle.locator("circle").evaluate(
+        "c => `${c.cx.baseVal.value}px ${c.cy.baseVal.value}px`"
+    )
+    handle.click()
+    expect(page.locator(f".token[style*='{goal}']")).to_have_count(1)
+
+
+def test_a_board_zooms_and_a_drag_chooses_nothing(server, sit):
+    table = server.table("hex", ["you", "you"])
+    page, before = sit(table), table.saved()
+    cell = page.locator(".board [data-option=f6]")
+    usual = cell.bounding_box()
+    press(page, "Zoom in")
+    assert cell.bounding_box()["width"] == pytest.approx(1.5 * usual["width"], rel=0.1)
+    cell.hover()
+    x, y = cell.bounding_box()["x"], cell.bounding_box()["y"]
+    page.mouse.down(), page.mouse.move(x + 150, y + 20, steps=4), page.mouse.up()
+    assert cell.bounding_box()["x"] > x + 80
+    press(page, "Show the whole board")
+    assert cell.bounding_box()["x"] == pytest.approx(usual["x"], abs=3)
+    assert table.saved() == before
+
+
+def test_moves_are_shown_one_by_one_and_glide_unless_motion_is_reduced(server, sit):
+    table = server.table("hearts", ["you", *["random"] * 3])
+    asked(table.seat(1), "do you play")
+    page = sit(table, paced=True)
+    page.get_by_label("Pace").select_option("Slow")
+    page.locator(".own [data-option]").last.click()
+    expect(page.locator(".flier")).to_have_count(1)
+    expect(page.locator(".playing")).to_contain_text("North plays")
+    expect(page.locator("[data-option]")).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(page.locator(".zone.trick .note")).to_have_count(4)
+
+    page.emulate_media(reduced_motion="reduce")
+    page.wait_for_timeout(400)
+    page.locator(".own [data-option]").last.click()
+    expect(page.locator(".playing")).to_contain_text("North plays")
+    assert page.evaluate("document.getAnimations().length") == 0
+
+
+def test_a_rounds_scores_wait_to_be_seen_and_the_result_fits_six_long_names(server, sit):
+    rules = Path(__file__).with_name("throws.rules").read_text(encoding="utf-8")
+    seats = ", ".join(f'"{name}"' for name in LONG_NAMES)
+    page = sit(server.table(f"{rules}\nseats {seats}\n", ["you", *["random"] * 5]), phone=True)
+    page.locator(".option").first.click()
+    expect(page.locator(".question h2")).to_have_text("Scores after leg 1")
+    expect(page.locator("[data-option]")).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect(page.locator(".question h2")).to_contain_text("Throw?")
+    page.keyboard.press("Enter")
+    expect(page.locator(".why")).to_contain_text("The lowest score wins.")
+    expect(page.locator(".why")).to_contain_text("tie on 2. The tie-break is a player's luck")
+    expect(page.locator(".throw").last).to_contain_text(f"{LONG_NAMES[-1]}needed 5 or more")
+    expect(page.locator(".scores th")).to_contain_text(LONG_NAMES[::-1][:1])
+    assert page.locator(".asking").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_a_lone_answer_is_given_unasked_once_that_is_ticked(server, sit, sealed_game):
+    rules = sealed_game.replace("1 to 3", "player.hand where it.rank > 5 if able")
+    rules = rules.replace("add bid", "add 1")
+    with_a_person = server.table(rules, ["you", "you"], links=True)
+    assert not with_a_person.link(1).state()["decision"]["passable"]
+    page = sit(server.table(rules, ["you", "random"]))
+    page.get_by_label("Answer for me").click()
+    expect(page.locator(".question h2")).to_have_text("The game is a draw.")

@@ -1,4 +1,4 @@
-"""Write, Judge and Print in Chromium."""
+"""Write, Judge and Print in a browser."""
 
 import pypdf
 from playwright.sync_api import expect

@@ -10,6 +10,8 @@ def all_it_can_learn(seat):
     last = seat.state(step=999)["replay"]["last"]
     states = [seat.state(log="all"), *(seat.state(step=step) for step in range(last + 1))]
     causes = [seat.get("cause", entry=n).text for n in range(len(states[0]["log"]) + 1)]
+    lines = range(len(states[0]["log"]))
+    states += [seat.get("moments", entry=n).json() for n in lines] + [seat.get("previews").json()]
     return [{**state, "ticket": None, "stamp": None} for state in states], causes
 
 
@@ -59,7 +61,7 @@ def test_only_the_host_is_shown_the_lines_of_a_file(server, sealed_game):
     source = host.pop("source")
     assert source["lines"][source["line"] - source["first"]].strip() == "add bid to player.points"
     assert guest == host
-    assert guest["prose"] == ["Everyone gains the number that they name."]
+    assert guest["passages"][0]["lines"][0]["runs"] == ["Everyone gains the number that they name."]
 
 
 def test_a_fault_is_explained_to_the_host_alone_and_loses_nothing(server, sealed_game):

@@ -92,7 +92,7 @@ def test_a_save_opens_in_python_and_a_replay_has_each_move(server, tmp_path):
     for step in range(6):
         past = table.seat(1).state(step=step)
         assert past["replay"] == {"step": step, "last": 5}
-        assert sum(bool(m["player"]) for m in past["table"]["pictures"][0]["marks"]) == step
+        assert len(past["table"]["boards"][0]["tokens"]) == step
 
 
 def test_a_deleted_game_takes_its_links_and_its_file_with_it(server):

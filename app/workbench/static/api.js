@@ -1,4 +1,4 @@
-// Requests to the server.
+// Every request to the server. No other module knows how it is reached.
 
 import { saveFile } from "./dom.js";
 
@@ -62,4 +62,64 @@ export function oneAtATime(job) {
       }
     }
   };
+}
+
+const BETWEEN_GLANCES = { eager: 150, idle: 1000 };
+
+/** All that a page can ask of one table, as one seat. `step` is a past position, or null. */
+export class TableLine {
+  seat = 0;
+  step = null;
+  wholeLog = false;
+
+  /** With no `id`, it is the table of a seat's link. */
+  constructor(id) {
+    this.path = id ? `/tables/${encodeURIComponent(id)}` : "/seat";
+  }
+
+  #address(action, more = {}) {
+    const query = new URLSearchParams({ seat: this.seat, ...more });
+    if (this.step !== null) query.set("step", this.step);
+    if (this.wholeLog) query.set("log", "all");
+    return `${this.path}/${action}?${query}`;
+  }
+
+  #get = (action, more, signal) => ask("GET", this.#address(action, more), null, signal);
+
+  #post = (action, body, signal) => ask("POST", this.#address(action), body, signal);
+
+  /**
+   * The state, once its stamp is another. No request waits for that, since a browser has only six
+   * connections to a server for all its tabs.
+   */
+  async state(stamp, isIdle, signal) {
+    if (!stamp) return this.#get("state", {}, signal);
+    for (let glances = 0; ; glances += 1) {
+      if (glances || isIdle()) await rest(BETWEEN_GLANCES[isIdle() || document.hidden ? "idle" : "eager"]);
+      const found = await this.#get("glance", { after: stamp }, signal);
+      if (found.stamp !== stamp) return found;
+    }
+  }
+
+  answer = (ticket, option, signal) => this.#post("answer", { ticket, option }, signal);
+  undo = (ticket, signal) => this.#post("undo", { ticket, anyones: true }, signal);
+  hint = () => this.#post("hint");
+  lore = (signal) => this.#get("lore", {}, signal);
+  picture = async (name) => (await this.#get("picture", { name })).data;
+  moments = async (entry, signal) => (await this.#get("moments", { entry }, signal)).moments;
+  previews = (signal) => this.#get("previews", {}, signal);
+  cause = (entry) => this.#get("cause", entry === null ? {} : { entry });
+  rulebook = () => this.#get("rulebook");
+  outdated = async (drafts) => (await this.#post("outdated", { drafts })).files;
+  update = (selection, drafts) => this.#post("update", { selection, drafts });
+  save = () => download("GET", `${this.path}/save`);
+}
+
+/** A hidden tab's timers may be held up for a minute, so it also ends when the tab is shown. */
+function rest(milliseconds) {
+  return new Promise((resolve) => {
+    const wake = () => resolve(document.removeEventListener("visibilitychange", wake));
+    document.addEventListener("visibilitychange", wake);
+    setTimeout(wake, milliseconds);
+  });
 }

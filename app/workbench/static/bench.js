@@ -45,6 +45,8 @@ export function unsavedFiles() {
   return Object.keys(localStorage).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
 }
 
+export const unsavedDrafts = () => unsavedFiles().map((name) => ({ name, text: recall(`draft:${name}`).text }));
+
 export function selection() {
   const { variants, settings, players } = bench.picks;
   const { name, text } = bench.draft;
@@ -83,6 +85,7 @@ export async function begin() {
 }
 
 export async function chooseGame(game) {
+  isChecked = false;
   const word = game.split("/").pop().replace(/\.rules$/, "").replace(/\W/g, "_");
   const file = bench.shelf.files.includes(game) ? game : `my_${word}.rules`;
   const picks = { variants: [], settings: {}, players: null, file, use: true, ...recall(`picks:${game}`) };
@@ -152,12 +155,19 @@ export async function followDisk() {
 }
 
 let typing;
+let isChecked = false;
+
+/** Resolves once `bench.checked` is of the rules as they now stand. */
+export async function checked() {
+  while (!isChecked) await new Promise((resolve) => bench.addEventListener("checked", resolve, { once: true }));
+}
 
 export function changed(delay = 0) {
   remember(`picks:${bench.game}`, bench.picks);
+  isChecked = false;
   announce("changed");
   clearTimeout(typing);
-  typing = setTimeout(check, delay);
+  typing = setTimeout(() => { typing = null; check(); }, delay);
 }
 
 const check = oneAtATime(async (signal, isLatest) => {
@@ -170,6 +180,7 @@ const check = oneAtATime(async (signal, isLatest) => {
   }
   if (!isLatest() || game !== bench.game) return;
   bench.checked = { ...found, rules: found.rules ?? bench.checked.rules };
+  isChecked = !typing;
   announce("checked");
 });
 

@@ -92,6 +92,8 @@ export function showPaper(holder, html, title) {
   const frame = h("iframe", { sandbox: "allow-same-origin", title, srcdoc: html });
   frame.addEventListener("load", () => {
     frame.contentWindow.scrollTo(0, top ?? 0);
+    // A key pressed in the frame never reaches the dialog around it.
+    frame.contentDocument.addEventListener("keydown", ({ key }) => key === "Escape" && frame.closest("dialog")?.close());
     frame.contentDocument.addEventListener("click", (event) => {
       const target = event.target.closest("a")?.getAttribute("href");
       if (target == null) return;

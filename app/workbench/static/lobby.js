@@ -1,15 +1,16 @@
 // The Play tab: starting a game, and the games that are kept.
 
-import { ask } from "./api.js";
-import { bench, bindPlayers, bots, selection } from "./bench.js";
+import { ask, TableLine } from "./api.js";
+import { bench, bindPlayers, bots, checked, listing, selection, unsavedDrafts } from "./bench.js";
 import { byId, dialog, fill, fillSelect, h, reporting } from "./dom.js";
-import { PERSON, TableView } from "./table_view.js";
+import { PERSON, TableView } from "./table/view.js";
 
 const form = byId("new-game");
 const seats = () => [...byId("seats").children].map(({ children: [name, player] }) => ({ name: name.value, player: player.value }));
 
 function drawSeats() {
   const before = seats();
+  byId("seats").inert = false;
   fill(byId("seats"), bench.checked.rules?.seats.map((usual, at) => h("div.pair",
     h("input", { placeholder: usual, value: before[at]?.name, maxlength: 30, "aria-label": `Name of seat ${at + 1}` }),
     playerOf(at + 1, before[at]?.player))));
@@ -53,20 +54,37 @@ export function showLobby() {
   reporting(drawGames)();
 }
 
+/** The rules under Write, if they are sound and of the same game. */
+function rulesFor(game) {
+  const isSame = (listing(game)?.game ?? game) === bench.game;
+  return isSame && bench.checked.ok ? { selection: selection(), title: bench.checked.rules.title } : null;
+}
+
 export function showGame(id) {
-  const tableView = new TableView(byId("table"), `/tables/${encodeURIComponent(id)}`, bench.shelf.link_host);
-  tableView.watch();
-  return () => tableView.leave();
+  const view = new TableView(byId("table"), new TableLine(id), { linkHost: bench.shelf.link_host, drafts: unsavedDrafts, rulesFor });
+  const look = () => view.rulesWatch.look();
+  bench.addEventListener("checked", look);
+  view.watch();
+  return () => {
+    bench.removeEventListener("checked", look);
+    view.leave();
+  };
 }
 
 bindPlayers(byId("play-players"));
 bench.addEventListener("checked", drawSeats);
+bench.addEventListener("changed", () => { byId("seats").inert = true; });
 form.addEventListener("submit", reporting(async (event) => {
   event.preventDefault();
   const button = form.querySelector("button");
   const seed = byId("seed").value ? byId("seed").valueAsNumber : null;
   button.disabled = true;
-  await open({ selection: selection(), seats: seats(), seed }).finally(() => { button.disabled = false; });
+  try {
+    await checked(); // the seats are drawn from it
+    await open({ selection: selection(), seats: seats(), seed });
+  } finally {
+    button.disabled = false;
+  }
 }));
 byId("resume").addEventListener("change", reporting(async ({ target }) => {
   const [file] = target.files;

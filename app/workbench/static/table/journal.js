@@ -1,6 +1,6 @@
-// The log, the rule behind each of its lines, and the final scores.
+// The log.
 
-import { classes, dialog, fill, h } from "./dom.js";
+import { classes, fill, h } from "../dom.js";
 
 /** A sentence with each player's name in their colour. */
 export function tinted(text, players) {
@@ -33,8 +33,8 @@ export class Journal {
     if (same) for (let n = 0; n < gone; n += 1) this.list.firstChild.remove();
     else fill(this.list);
     const from = same ? kept.length : 0;
-    for (const [at, { text, event, variant }] of log.slice(from).entries()) {
-      this.list.append(h("li", { class: classes(event === "phase" && "phase") },
+    for (const [at, { text, event, variant, scores }] of log.slice(from).entries()) {
+      this.list.append(h("li", { class: classes((event === "phase" || scores) && "phase") },
         h("button", { value: start + from + at }, tinted(text, players), variant && h("span.tag", variant))));
     }
     for (const [at, item] of [...this.list.children].entries()) {
@@ -46,27 +46,15 @@ export class Journal {
     [this.#drawn, this.#start, this.#cast] = [log, start, cast];
   }
 
+  clear() {
+    fill(this.list);
+    this.#drawn = [];
+  }
+
   #walk(event) {
     const sibling = { ArrowUp: "previousSibling", ArrowDown: "nextSibling" }[event.key];
     if (!sibling) return;
     event.preventDefault();
     event.target.parentNode[sibling]?.firstChild.focus();
   }
-}
-
-export function showCause(text, { rule, variant, prose, source }) {
-  const line = (words, at) =>
-    h("div", { class: classes(source.first + at === source.line && "hit") }, `${source.first + at}`.padStart(4), "  ", words);
-  dialog(text, [
-    h("p", "By the rule ", h("code", rule), variant && `, as ${variant} has it`, "."),
-    prose.map((words) => h("blockquote", words)),
-    source && [h("p.muted", `${source.file}:${source.line}`), h("pre.source", source.lines.map(line))],
-  ]);
-}
-
-export function scoreTable({ parts, scores }, players) {
-  const row = ([label, values]) => h("tr", h("th", { scope: "row" }, label), values.map((value) => h("td", `${value}`)));
-  return h("div.scores", h("table",
-    h("thead", h("tr", h("td"), players.map(({ name, colour }) => h("th.who", { class: colour, scope: "col" }, name)))),
-    h("tbody", parts.map(row)), h("tfoot", row(["Score", scores]))));
 }
