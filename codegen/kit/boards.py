@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.punctuation import capitalised
-from rulewright.codegen.kit.pieces import Piece
+from rulewright.codegen.kit.pieces import Piece, has_room
 from rulewright.codegen.kit.specs import Spec, Specs, identity
 from rulewright.codegen.looks import colours
 from rulewright.codegen.looks.model import Face
@@ -110,6 +110,7 @@ class _Drawing:
             shape = {1: "token", 4: "tile", 6: "hexagon"}[len(points)]
             shown = replace(face, shape=shape, width=size[1], height=size[2])
             lines = unlinked(self._book.abilities.get(face.row, [])) * face.has_rules
+            lines *= has_room(shown, lines)  # or else the aid has them
             self._drawn[size] = self._specs.front(Piece(shown, lines=lines), is_place=True)
         note = str(number) if len(points) == 4 and not isinstance(self._board, Grid) else ""
         return {"place": self._drawn[size], "note": note, "box": [left, top, right, bottom]}

@@ -1,18 +1,23 @@
 """The things to cut out: every copy of every piece, and the counters that looks ask for."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.punctuation import capitalised
-from rulewright.codegen.looks import colours
+from rulewright.codegen.looks import colours, sizes
 from rulewright.codegen.looks.model import Face, Sign
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.card_text import CardTexts
 from rulewright.codegen.printing.document import Line, every_line, latest
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import PLAYER
+
+REFERENCE = "Reference cards"
+_LETTER = 2.0  # square millimetres, in the smallest type that is easy to read
+_ROOM = {"tile": 0.55, "hexagon": 0.3, "token": 0.3, "die": 0.0}  # the share that can be text
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ def seats_of(book: Book) -> list[Sign]:
 def pieces_of(book: Book) -> Iterator[Piece]:
     """Enough for any number of players that the book covers."""
     texts, seats, program = CardTexts(book), seats_of(book), book.writer.program
+    references = []
     for kind in program.kinds.values():
         sets: list[list[Piece]] = [[] for _ in seats]
         for row in book.components.rows_of(kind.name) if _is_cut_out(book, kind.name) else ():
@@ -55,6 +61,9 @@ def pieces_of(book: Book) -> Iterator[Piece]:
             marks = (book.components.mark(row), *(line.house_rule for line in every_line(lines)))
             names = frozenset({kind.name, kind.label, kind.plural, row.name, *row.subkinds})
             piece = Piece(face, 1, lines, None, latest(*marks), capitalised(kind.plural), names)
+            if not has_room(face, lines):
+                references.append(_as_reference(piece))
+                piece = replace(piece, lines=[])
             copies = book.components.copies(row)
             if not row.each_player:
                 yield from _by_players(piece, copies)
@@ -62,6 +71,22 @@ def pieces_of(book: Book) -> Iterator[Piece]:
                 if most := max(each for players, each in copies.items() if players >= seat):
                     sets[seat - 1].append(replace(piece, copies=most, owner=owner))
         yield from chain(*sets)
+    yield from references
+
+
+def has_room(face: Face, lines: list[Line]) -> bool:
+    """Whether its rules could be read on it. A card is taken to have room, and shrinks them."""
+    letters = sum(len(line.title + line.text) + 15 for line in every_line(lines))
+    share = 0.12 if face.edges else _ROOM.get(face.shape, math.inf)
+    return letters * _LETTER <= share * face.width * face.height
+
+
+def _as_reference(piece: Piece) -> Piece:
+    """One card with the rules of a piece that is too small for them."""
+    width, height = sizes.usual("card")
+    face = replace(piece.face, shape="card", width=width, height=height, edges=(), back=None)
+    face = replace(face, title=face.label, subtitle="Reference", tint=colours.tint_of(face.colour))
+    return replace(piece, face=face, group=REFERENCE)
 
 
 def _by_players(piece: Piece, copies: dict[int, int]) -> Iterator[Piece]:

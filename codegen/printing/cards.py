@@ -6,6 +6,7 @@ from dataclasses import replace
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.kit.contents import Contents, Item
 from rulewright.codegen.kit.order import Order
+from rulewright.codegen.kit.pieces import REFERENCE
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Card, Line, unlinked
 
@@ -28,7 +29,9 @@ def in_words(book: Book, items: Iterable[Item]) -> list[Card]:
     """A card for each row. Whose a copy is, or for how many players, is left out."""
     program, found = book.writer.program, dict[str, Card]()
     for piece, copies in ((item.piece, item.copies) for item in items if item.piece):
-        if row := program.rows.get(piece.face.row):
+        if piece.group == REFERENCE and piece.face.row in found:
+            found[piece.face.row].lines = _unmarked(piece.lines)
+        elif row := program.rows.get(piece.face.row):
             kind, lines = capitalised(program.kinds[piece.face.kind].label), _unmarked(piece.lines)
             new = Card(
                 piece.face.label, kind, book.components.facts(row), lines, piece.house_rule, 0

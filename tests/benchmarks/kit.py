@@ -3,6 +3,7 @@
     python tests/benchmarks/kit.py [CARDS] [kit.pdf | FOLDER]
 
 Every card differs, and has an icon, two numbers and about 30 words. One in ten has an ability.
+With PICTURES=1 each also has a JPEG of its own, of 1000 by 700 pixels.
 """
 
 import os
@@ -12,6 +13,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from PIL import Image
 
 from rulewright.dsl import icons
 
@@ -49,7 +52,11 @@ def write_game(folder, cards):
     ]
     abilities = [f"ability card_{n}.played: add {n} to player.points" for n in range(0, cards, 10)]
     (folder / "cards.csv").write_text("\n".join(["name,cost,power,guild,art,effect", *rows]))
-    (folder / "many.rules").write_text(GAME + "\n".join(abilities))
+    looks = '  picture: "{name}.jpg"\n' * bool(os.environ.get("PICTURES"))
+    (folder / "many.rules").write_text(GAME + looks + "\n".join(abilities))
+    for n in range(cards * bool(looks)):
+        bands = [Image.frombytes("L", (100, 70), rng.randbytes(7000)) for _ in "RGB"]
+        Image.merge("RGB", bands).resize((1000, 700)).save(folder / f"card_{n}.jpg")
 
 
 def measure(cards, output):

@@ -189,6 +189,14 @@ class TestText:
         assert "Moo loudly." in ox and "Stampede" in ox and "Shy" not in ox and yak == ""
         assert "Shy. " in zebra and "may not choose" in zebra and "Stripes" in zebra
 
+    def test_a_token_too_small_for_it_gets_a_reference_card(self, fair):
+        rule = f"forbid turn.card as shy when it is ox\n  > {'Oxen are shy. ' * 20}\n"
+        sheet = rulewright.print_sheet(
+            fair(rule + "look ox:\n  shape: token\n"), "kit", "pdf", only="ox"
+        )
+        (reference,) = faces(pages_of(sheet))
+        assert reference.count("Oxen") == 20 and "Reference" in reference and not sheet.warnings
+
     def test_a_piece_has_only_its_own_options(self):
         texts = CardTexts(Book(load("treasure_island")))
         assert "Either cannon can steal" in text_of(texts.of("purple_cannon"))

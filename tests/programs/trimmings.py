@@ -83,6 +83,12 @@ TRIMMINGS = (
         "track round_trip of Berth, 2 long",
         "ring round_trip",
     ),
+    Trimming(
+        'look Card:\n  size: mini\n  icon: anchor\n  bottom: "{label} {two-coins}"\n'
+        "looks:\n  | name | colour |\n  | clubs | #c33 |",
+        "look Card:\n  shape: hexagon\n  hide: rules",
+        "look clubs",
+    ),
     Trimming("aim:\n  > Sail.", "aim:\n  > Sink."),
     Trimming(
         "kind Gem\nkind Ruby is Gem:\n  carats: number = 1\npieces Ruby:\n  | name |\n  | star |",
