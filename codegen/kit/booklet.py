@@ -65,7 +65,7 @@ def booklet(
         "double": double,
         "duplex": contents.order.backs != "fold",
     }
-    files = plates.files(job)
+    files = plates.files(job, for_pdf=True)
     data, unfit = typeset_and_ask(source, files, UNFIT)
     glyphs = missing_glyphs(source + files["kit.json"].decode())
     return data, [*unfit_warnings(plates.labels(json.loads(unfit))), *glyphs]
@@ -120,13 +120,10 @@ def _cover(contents: Contents, credit: str) -> Iterator[Section]:
         if contents.spare:
             yield Section("spare", "What to take out", _listed(contents.spare))
         return
-    lines = [Line("The player aid and the score pad come next, and then what is to be cut out.")]
-    yield Section(
-        "contents",
-        "What is in the kit",
-        lines if rows else [Line("The player aid and the score pad.")],
-        tables,
-    )
+    text = "The player aid and the score pad come next."
+    if any(item.piece and item.piece.players for item in contents.items):
+        text += " A piece that names numbers of players is used only with that many."
+    yield Section("contents", "What is in the kit", [Line(text)], tables)
     needs = [Line(text, style="bullet") for text in supplies(contents.book, contents.mats)]
     yield Section("bring", "What to bring", needs)
     if credits := [*contents.book.game().credits, *filter(None, [credit])]:

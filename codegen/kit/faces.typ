@@ -238,7 +238,7 @@
   put(w - rim - across, h - rim - body.h, body)
 }
 
-#let face(spec, bleed) = context {
+#let face(spec, bleed) = {
   let (w, h) = (spec.w * 1mm, spec.h * 1mm)
   let unit = calc.max(6.5pt, 9.5pt * calc.pow(calc.min(spec.w, spec.h) / 63.5, 0.45))
   if spec.edges != "" { return tile-face(spec, bleed, unit) }
@@ -265,7 +265,7 @@
   put(x, y + height - signed.h, signed)
 }
 
-#let back(spec, bleed) = context {
+#let back(spec, bleed) = {
   let (w, h, ink) = (spec.w * 1mm, spec.h * 1mm, rgb(spec.ink))
   let (width, height) = safe(spec)
   outline(spec, grown: bleed, fill: rgb(spec.ground), stroke: none)
@@ -281,7 +281,7 @@
 }
 
 // The net of a cube, with tabs for glue.
-#let die(spec, bleed) = context {
+#let die(spec, bleed) = {
   let (side, edge) = (spec.side * 1mm, 0.4pt + dark)
   let tab = (spec.w * 1mm - 3 * side) / 2
   let flap(x, y, turn) = place(dx: tab + x * side, dy: y * side, rotate(turn, box(width: side, height: side,
@@ -295,7 +295,7 @@
   }
 }
 
-#let mat(spec, bleed) = context {
+#let mat(spec, bleed) = {
   let (w, accent, gap) = (spec.w * 1mm, rgb(spec.accent), 3mm)
   let (width, edge) = (w - 2 * gap, 0.6pt + accent)
   outline(spec, grown: bleed, fill: rgb(spec.ground), stroke: none)
@@ -317,10 +317,15 @@
   place(dx: gap, dy: 14mm + gap, stack(spacing: gap, ..spec.tracks.map(track), ..bays))
 }
 
+// `drawn` measures, so it is called in one of these. One for a whole page lets copies share the work.
+#let measuring(draw) = {
+  set text(font: "Libertinus Serif", size: 10pt, fill: dark, ligatures: false, hyphenate: false, overhang: false)
+  set par(justify: false)
+  context draw()
+}
+
 #let drawn(spec, bleed: 0mm, edge: none) = box(width: spec.w * 1mm, height: spec.h * 1mm, {
   set align(top + left)
-  set text(font: "Libertinus Serif", fill: dark, ligatures: false, hyphenate: false, overhang: false)
-  set par(justify: false)
   (face: face, back: back, die: die, mat: mat).at(spec.draw)(spec, bleed)
   if edge != none and spec.draw != "die" { outline(spec, stroke: edge) }
 })

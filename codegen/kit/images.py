@@ -23,7 +23,7 @@ from rulewright.dsl.diagnostics import Diagnostic
 
 _PPI, _LONGEST_SIDE = 300, 4096
 _COLUMNS, _ROWS, _FEWEST = 10, 7, 2
-_BATCH = 100  # pictures at a time, which bounds the typesetter's memory
+_BATCH = 25  # pictures at a time, which bounds the typesetter's memory
 _MAIN = '#import "pages.typ": pictures\n#pictures()'
 
 
@@ -53,7 +53,7 @@ class Album:
 
     def _path(self, folder: str, name: str) -> str:
         """One that no file system mistakes for another."""
-        stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:50] or "piece"
+        stem = re.sub(r"[\W_]+", "-", name.lower().replace("'", "")).strip("-")[:50] or "piece"
         stem += "-piece" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem))
         path, twin = f"{folder}/{stem}.png", 1
         while path in self._taken:
@@ -145,9 +145,8 @@ class Album:
 
 
 def _is_for_a_deck(item: Item) -> bool:
-    return bool(item.piece and item.back and item.piece.face.shape == "tile") or bool(
-        item.piece and item.piece.face.shape == "card"
-    )
+    shape = item.piece.face.shape if item.piece else ""
+    return shape == "card" or (shape == "tile" and item.back is not None)
 
 
 def _as_png(picture: Image.Image) -> bytes:

@@ -1,6 +1,6 @@
 // The pages to cut up, as `imposition.py` and `boards.py` laid them out.
 
-#import "faces.typ": dark, data, drawn, icon, outline, words
+#import "faces.typ": dark, data, drawn, icon, measuring, outline, words
 
 #let (hairline, bleed) = (0.25pt + luma(130), data.bleed * 1mm)
 #let at(x, y, body) = place(top + left, dx: x * 1mm, dy: y * 1mm, body)
@@ -15,7 +15,6 @@
 #let mark(each) = {
   let (x, y, right-edge, bottom-edge) = each.box
   let (width, height) = ((right-edge - x) * 1mm, (bottom-edge - y) * 1mm)
-  set text(font: "Libertinus Serif", fill: dark, size: 10pt)
   if "place" in each {
     at(x, y, drawn(data.specs.at(each.place), edge: 0.5pt + luma(90)))
     if each.note != "" { at(x + 1, bottom-edge - 3, text(7pt, each.note)) }
@@ -36,7 +35,7 @@
 
 #let poster(each) = {
   let (width, height) = each.size.map(side => side * 1mm)
-  box(width: width, height: height, fill: if each.ground == "" { white } else { rgb(each.ground) }, each.marks.map(mark).join())
+  box(width: width, height: height, fill: if each.ground == "" { white } else { rgb(each.ground) }, measuring(() => each.marks.map(mark).join()))
 }
 
 // One page of something large. Dashes outside it show how far the next page lies over it.
@@ -67,12 +66,12 @@
       let spec = data.specs.at(number)
       centred(x, y, turn, spec, outline(spec, grown: calc.max(bleed, 1.5mm), fill: rgb(spec.ground), stroke: none))
     }
-    for (number, x, y, turn, outlined) in each.placed {
+    measuring(() => for (number, x, y, turn, outlined) in each.placed {
       let spec = data.specs.at(number)
       // With bleed, a line would only spoil an edge that the marks already give.
       let edge = if outlined and (bleed == 0mm or spec.shape in ("token", "hexagon")) { hairline }
       centred(x, y, turn, spec, drawn(spec, bleed: bleed, edge: edge))
-    }
+    })
     for ends in each.marks { segment(..ends, 0.4pt + black) }
     if each.fold { segment(across / 2, 5, across / 2, down - 5, (thickness: 0.5pt, dash: "dashed")) }
     if each.top >= 11 { at(10, each.top - 8, caption(each.caption, across - 20)) }
@@ -110,6 +109,6 @@
 // Each on a page of its own size, for PNG files.
 #let pictures() = for each in data.wanted {
   set page(width: auto, height: auto, margin: 0mm, fill: none)
-  if type(each) == int { page(margin: bleed, block(drawn(data.specs.at(each), bleed: bleed))) }
+  if type(each) == int { page(margin: bleed, block(measuring(() => drawn(data.specs.at(each), bleed: bleed)))) }
   else { page(block(poster(each))) }
 }

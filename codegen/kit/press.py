@@ -11,7 +11,12 @@ from rulewright.dsl import icons
 from rulewright.dsl.diagnostics import Diagnostic, series
 
 UNFIT = "<unfit>"
-_ENDINGS = {"image/png": "png", "image/jpeg": "jpg", "image/svg+xml": "svg"}
+_ENDINGS = {
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/svg+xml": "svg",
+    "application/pdf": "pdf",
+}
 
 
 class Plates:
@@ -35,17 +40,17 @@ class Plates:
             if is_across and top < window.y + window.height and bottom > window.y:
                 yield mark | {"place": self.number(mark["place"])} if "place" in mark else mark
 
-    def files(self, job: Mapping[str, object]) -> dict[str, bytes]:
+    def files(self, job: Mapping[str, object], *, for_pdf: bool = False) -> dict[str, bytes]:
         """All that the typesetter reads, but for its main file."""
         specs, looks = self._contents.specs, self._contents.book.looks
         files = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("*.typ")}
         pictures = {}
         for wanted in sorted({spec.get("picture", "") for spec in self._specs} - {""}):
-            if image := looks.picture(*specs.pictures[wanted]):
+            if image := looks.picture(*specs.pictures[wanted], as_pdf=for_pdf):
                 pictures[wanted] = f"{wanted}.{_ENDINGS[image.media_type]}"
                 files[pictures[wanted]] = image.data
-        if len(pictures) < len({spec.get("picture", "") for spec in self._specs} - {""}):
-            self._contents.refuse_faulty_looks()
+            else:  # only its head had been read
+                self._contents.refuse_faulty_looks()
         data = {
             "specs": [spec | {"number": at} for at, spec in enumerate(self._specs)],
             "icons": {name: icons.svg(name, "currentColor") for name in sorted(specs.icons)},

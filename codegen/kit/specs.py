@@ -44,6 +44,7 @@ class Specs:
         paragraphs = [self._paragraph("", runs) for runs in face.text]
         paragraphs += self._lines(piece.lines)
         facts = [self.runs(_as_listed(fact)) for fact in face.facts]
+        art_side = max(face.width, face.height * (0.7 if face.title else 1))
         spec = {
             "draw": "die" if face.shape == "die" else "face",
             "shape": face.shape,
@@ -60,7 +61,7 @@ class Specs:
             "slots": {slot: [*map(self._fact, held)] for slot, held in face.slots.items()},
             "icon": self.icon(face.icon),
             "pips": face.pips,
-            "picture": self._picture(face.picture, face.width, face.height),
+            "picture": self._picture(face.picture, art_side),
             "facts": facts,
             "text": _capped(paragraphs),
             "edges": edges_svg(face, low_ink=self._low_ink) if face.edges else "",
@@ -95,7 +96,7 @@ class Specs:
             "ink": colours.on_white(back.colour) if plain else back.ink,
             "low-ink": plain,
             "icon": self.icon(back.icon),
-            "picture": "" if plain else self._picture(back.picture, back.width, back.height),
+            "picture": "" if plain else self._picture(back.picture, max(back.width, back.height)),
             "text": words,
             "widest": _widest(words),
         }
@@ -139,11 +140,11 @@ class Specs:
             yield self._paragraph(lead, self._looks.runs(line.text), depth)
             yield from self._lines(line.lines, depth + 1)
 
-    def _picture(self, name: str, width: float, height: float) -> str:
+    def _picture(self, name: str, side: float) -> str:
         """A file is named for its contents, so a picture that has only moved is no change."""
         if not name:
             return ""
-        pixels = min(_MOST_PIXELS, round(max(width, height) * _PIXELS_IN_A_MILLIMETRE))
+        pixels = min(_MOST_PIXELS, round(side * _PIXELS_IN_A_MILLIMETRE))
         file = f"{self._looks.picture_digest(name)}-{pixels}"
         self.pictures[file] = name, pixels
         return file

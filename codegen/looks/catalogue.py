@@ -139,9 +139,9 @@ class Looks:
                 return self._figures.word(variable.type, values.pop())
         return ""
 
-    def picture(self, name: str, pixels: int = 1100) -> Image | None:
+    def picture(self, name: str, pixels: int = 1100, *, as_pdf: bool = False) -> Image | None:
         with self.lines.noting():
-            return self._pictures.image(name, pixels)
+            return self._pictures.image(name, pixels, as_pdf=as_pdf)
         return None
 
     def picture_digest(self, name: str) -> str:

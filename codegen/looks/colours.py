@@ -20,7 +20,7 @@ PALETTE = {
     "grey": "#6d737a",
     "black": "#25272b",
     "white": "#f4f1ea",
-    "gold": "#b8860b",
+    "gold": "#d6a21c",
     "silver": "#8e99a4",
     "navy": "#1d3a5f",
     "sky": "#4fa3d9",

@@ -42,8 +42,11 @@ class Pictures:
             self._digests[name] = sha256(self._found[name][0].read_bytes()).hexdigest()[:24]
         return self._digests[name]
 
-    def image(self, name: str, pixels: int) -> Image | None:
-        """No more than `pixels` along its longer side."""
+    def image(self, name: str, pixels: int, *, as_pdf: bool = False) -> Image | None:
+        """No more than `pixels` along its longer side.
+
+        Typst keeps every JPEG decoded in memory, but not one that comes wrapped `as_pdf`.
+        """
         from PIL import Image as Pillow
         from PIL import ImageOps
 
@@ -55,15 +58,16 @@ class Pictures:
                 return Image(path.read_bytes(), "image/svg+xml")
             with Pillow.open(path, formats=_FORMATS) as opened:
                 opened.thumbnail((pixels, pixels))
-                upright = ImageOps.exif_transpose(opened).convert("RGBA")
+                mode = "RGBA" if opened.has_transparency_data else "RGB"
+                upright = ImageOps.exif_transpose(opened).convert(mode)
         except (OSError, ValueError, SyntaxError) as error:
             raise _unreadable(path.name, span, error) from None
         data = BytesIO()
-        if upright.getchannel("A").getextrema() != (255, 255):
+        if mode == "RGBA" and upright.getchannel("A").getextrema() != (255, 255):
             upright.save(data, "PNG", compress_level=3)
             return Image(data.getvalue(), "image/png")
-        upright.convert("RGB").save(data, "JPEG", quality=92)
-        return Image(data.getvalue(), "image/jpeg")
+        upright.convert("RGB").save(data, "PDF" if as_pdf else "JPEG", quality=90)
+        return Image(data.getvalue(), "application/pdf" if as_pdf else "image/jpeg")
 
 
 def _is_drawing(path: Path) -> bool:
