@@ -1,6 +1,7 @@
 """The lines of the looks, by the names that they are for, and the values that need no piece."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -30,20 +31,27 @@ def unquoted(text: str) -> str:
 
 
 class Lines:
-    """A fault in a look is noted in `problems`, and the piece is drawn as if without that line."""
+    """A fault in a look is noted in `problems`, and the piece is drawn as if without that line.
+
+    A look is also for each row whose title is its name.
+    """
 
     def __init__(self, program: Program) -> None:
         self.problems: dict[Diagnostic, None] = {}
         self.by_name: dict[str, Traits] = {}
         self.looks: dict[str, tree.Look] = {}
         self._ruleset = ruleset = program.ruleset
-        labelled = {row.noun.label: name for name, row in program.rows.items()}
+        titled = defaultdict(list)
+        for name, row in program.rows.items():
+            titled[row.noun.label.casefold()].append(name)
         for typed, look in ruleset.looks.items():
             is_path = all(part.isidentifier() for part in typed.split("."))
-            is_known = typed in program.rows or typed in program.kinds or typed not in labelled
-            name = typed if is_path and is_known else labelled.get(typed, tables.identifier(typed))
-            self.by_name.setdefault(name, {}).update({cell.column: cell for cell in look.cells})
-            self.looks[name] = look
+            is_named = any(typed in program.declared[c] for c in ("pieces", "kind", "subkind"))
+            rows = [] if is_named else titled[typed.casefold()]
+            own = typed if is_path else tables.identifier(typed)
+            for name in dict.fromkeys([own, *rows] if is_path or not rows else rows):
+                self.by_name.setdefault(name, {}).update({c.column: c for c in look.cells})
+            self.looks[next(iter(rows), own)] = look
 
     @contextmanager
     def noting(self) -> Iterator[None]:

@@ -66,7 +66,7 @@ class Pictures:
         if mode == "RGBA" and upright.getchannel("A").getextrema() != (255, 255):
             upright.save(data, "PNG", compress_level=3)
             return Image(data.getvalue(), "image/png")
-        upright.convert("RGB").save(data, "PDF" if as_pdf else "JPEG", quality=90)
+        upright.convert("RGB").save(data, "PDF" if as_pdf else "JPEG", quality=85)
         return Image(data.getvalue(), "application/pdf" if as_pdf else "image/jpeg")
 
 

@@ -56,6 +56,13 @@ def test_a_row_beats_its_choice_which_beats_its_kind(fair):
     assert [fact.text for fact in zebra.slots["bottom"]] == ["3", "moons 3"]
 
 
+def test_a_table_of_looks_names_rows_by_their_titles(fair):
+    cards = "pieces Card in deck:\n  | name |\n  | Wind +1 |\n  | Wind -1 |\n  | Wind -1 |\n"
+    rules = fair("looks:\n  | Name | Icon |\n  | wind -1 | tornado |\n", cards)
+    faces = map(looks_of(rules).face, compiled_game(rules).program.rows)
+    assert [face.icon for face in faces] == ["", "tornado", "tornado"] and told(rules) == ""
+
+
 def test_with_no_look_a_face_shows_every_fact_and_the_backs_betray_nothing(fair):
     looks = looks_of(fair())
     ox, zebra = looks.face("ox"), looks.face("zebra")
