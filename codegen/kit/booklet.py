@@ -126,6 +126,8 @@ def _cover(contents: Contents, credit: str) -> Iterator[Section]:
     yield Section("contents", "What is in the kit", [Line(text)], tables)
     needs = [Line(text, style="bullet") for text in supplies(contents.book, contents.mats)]
     yield Section("bring", "What to bring", needs)
+    if contents.book.setup_phases and (places := contents.book.components.starting_places()):
+        yield Section("sorting", "Before the set-up", places)
     if credits := [*contents.book.game().credits, *filter(None, [credit])]:
         yield Section("credits", "Credits", [*map(Line, credits)])
 

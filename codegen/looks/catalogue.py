@@ -93,7 +93,9 @@ class Looks:
         program, found = self._program, dict[str, Sign]()
         if not self.lines.by_name:
             return found
-        words = [(spoken(name), name) for name in self.lines.by_name if name not in program.kinds]
+        paths = (*program.kinds, *program.variables, *program.printed)
+        labelled = {path.rpartition(".")[2] for path in paths}
+        words = [(spoken(name), name) for name in self.lines.by_name if name not in labelled]
         words += [
             (v.label, v.name) for v in (*program.variables.values(), *program.printed.values())
         ]

@@ -90,7 +90,9 @@ def ink_on(colour: str) -> str:
 
 def on_white(colour: str) -> str:
     """The colour, darkened if a drawing in it would be lost on a pale ground."""
-    return mixed(colour, DARK, 0.3) if _is_light(colour) else colour
+    while _is_light(colour):
+        colour = mixed(colour, DARK, 0.15)
+    return colour
 
 
 def seat_colours(wishes: Sequence[str]) -> list[str | None]:

@@ -43,7 +43,7 @@ class CardTexts:
             return []
         lines = _for_a_card(self._book.abilities.get(row, []))
         parts = self._parts_by_row.get(row, [])
-        sequels = list(self._sequels(parts, row))
+        sequels = list(self._sequels([*self._abilities.get(row, []), *parts], row))
         inside = tuple(f"{sequel.path}." for sequel in sequels)
         for part in (*(p for p in parts if not p.path.startswith(inside)), *sequels):
             told = {line.text for line in every_line(lines)}
@@ -97,6 +97,14 @@ class CardTexts:
             routine = self._program.routines[name]
             if times == self._writer.usage.callers[name] and self._writer.is_printed(routine):
                 yield Part("rule", name, routine, [])
+
+    @cached_property
+    def _abilities(self) -> dict[str, list[Part]]:
+        found = defaultdict(list)
+        for each in self._writer.flow.abilities:
+            logic = list(logic_of(each, through_steps=True))
+            found[each.name.partition(".")[0]].append(Part("ability", each.name, each, logic))
+        return found
 
     @cached_property
     def _parts_by_row(self) -> dict[str, list[Part]]:

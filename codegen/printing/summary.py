@@ -26,7 +26,7 @@ def context(book: Book, *, with_reference: bool = True) -> dict[str, object]:
     course, box = Course(book, has_glossary=False, edit=_for_play), Box(book)
     phases = box.with_set_up(course.phases())
     scoring = course.unfolded(Section("scoring", "Scoring", book.scoring))
-    other_rules, abilities = course.abilities()
+    other_rules, abilities = course.abilities() if with_reference else (course.other_rules(), [])
     contents = course.unfolded(box.contents())
     automas = list(map(course.unfolded, automas))
     if book.abilities and with_reference:

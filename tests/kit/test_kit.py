@@ -197,6 +197,11 @@ class TestText:
         (reference,) = faces(pages_of(sheet))
         assert reference.count("Oxen") == 20 and "Reference" in reference and not sheet.warnings
 
+    def test_a_rule_that_only_cards_run_is_not_lost(self):
+        rules = load("deck_builder")
+        assert "Discard a card, unless" in text_of(CardTexts(Book(rules)).of("inspector"))
+        assert "Discard a card, unless" in rulewright.print_sheet(rules, "kit", only="aid").text
+
     def test_a_piece_has_only_its_own_options(self):
         texts = CardTexts(Book(load("treasure_island")))
         assert "Either cannon can steal" in text_of(texts.of("purple_cannon"))
