@@ -200,7 +200,8 @@ class TestText:
     def test_a_rule_that_only_cards_run_is_not_lost(self):
         rules = load("deck_builder")
         assert "Discard a card, unless" in text_of(CardTexts(Book(rules)).of("inspector"))
-        assert "Discard a card, unless" in rulewright.print_sheet(rules, "kit", only="aid").text
+        aid = rulewright.print_sheet(rules, "kit").text.partition("## Score pad")[0]
+        assert "Discard a card, unless" in aid
 
     def test_a_piece_has_only_its_own_options(self):
         texts = CardTexts(Book(load("treasure_island")))
