@@ -17,7 +17,7 @@ from rulewright.dsl import icons, limits
 from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, suggestion
 from rulewright.dsl.inflection import plural_of, spoken
 from rulewright.dsl.looks import TRAITS
-from rulewright.dsl.syntax import tree
+from rulewright.dsl.syntax import tables, tree
 
 _COUNTER = 18.0  # millimetres
 
@@ -180,6 +180,10 @@ class Looks:
         paths = [*program.variables, *program.printed, *program.rows, *program.kinds, "Player"]
         paths += [f"{name}.{c.name}" for name, members in program.choices.items() for c in members]
         paths += [d.name for d in program.each(tree.Declaration)]
+        shown = tree.walk(*ruleset.displays.values())
+        paths += [
+            tables.identifier(n.label) for n in shown if isinstance(n, tree.Gauge | tree.Highlight)
+        ]
         known = {*paths, *(path.rpartition(".")[2] for path in paths)}
         known |= {row.rpartition("_of_")[0] for row in program.rows}
         prose = " ".join(note.text for _, notes in ruleset.prose() for note in notes)
