@@ -37,13 +37,17 @@ if TYPE_CHECKING:
     from rulewright.sheets import Sheet as Sheet
     from rulewright.sheets import draw_graph as draw_graph
     from rulewright.sheets import print_sheet as print_sheet
+    from rulewright.simulation import Balance as Balance
     from rulewright.simulation import Comparison as Comparison
     from rulewright.simulation import Simulation as Simulation
     from rulewright.simulation import SimulationError as SimulationError
     from rulewright.simulation import Sweep as Sweep
+    from rulewright.simulation import Tuning as Tuning
+    from rulewright.simulation import balance as balance
     from rulewright.simulation import compare as compare
     from rulewright.simulation import simulate as simulate
     from rulewright.simulation import sweep as sweep
+    from rulewright.simulation import tune as tune
     from rulewright.storage import resume as resume
     from rulewright.storage import save as save
 else:
@@ -61,7 +65,8 @@ else:
         "interpreter.saves": "SaveError",
         "interpreter.views": "PieceView PlayerView Reading View ZoneView",
         "sheets": "Sheet draw_graph print_sheet",
-        "simulation": "Comparison Simulation SimulationError Sweep compare simulate sweep",
+        "simulation": "Balance Comparison Simulation SimulationError Sweep Tuning "
+        "balance compare simulate sweep tune",
         "storage": "resume save",
     }
     _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}

@@ -14,19 +14,17 @@ from rulewright.interpreter.worlds.retracing import Image, Replay, Replayed, Ret
 from rulewright.interpreter.worlds.sight import Fact
 
 if TYPE_CHECKING:
+    from rulewright.codegen.wasm.hosting.studying import StudyEngine
     from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
 
 _Kept = TypeVar("_Kept")
 _GAMES_KEPT = 6
 
 
-def thinking_engine(
-    rules: Rules, executable: Executable, *, counting: bool = False
-) -> "ThinkingEngine":
-    from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
+def thinking_engine(rules: Rules, executable: Executable) -> "StudyEngine":
+    from rulewright.codegen.wasm.hosting.studying import StudyEngine
 
-    sights = names_in_sight(compiled_game(rules).program)
-    return ThinkingEngine(executable, sights, counting=counting)
+    return StudyEngine(executable, names_in_sight(compiled_game(rules).program))
 
 
 def kept_by_thread(make: Callable[[Rules, int], _Kept]) -> Callable[[Rules, int], _Kept]:

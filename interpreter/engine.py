@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from array import array
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
+from rulewright.interpreter import readings
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.machine import Executable
 from rulewright.interpreter.outcomes import Outcome, OutcomeColumns, RecordLayout
@@ -34,6 +36,7 @@ class Engine(ABC):
         self.executable = executable
         self.graph = executable.graph
         self.counting = counting
+        self.record = RecordLayout(self.graph, counting)
         self.pending: tuple[Pending, ...] = ()
 
     @abstractmethod
@@ -67,19 +70,25 @@ class Engine(ABC):
             self.answer(stream.pick(self.pending[0].options))
         return self.outcome()
 
-    def random_outcomes(self, seeds: Sequence[int], poll: Poll) -> OutcomeColumns:
+    def random_outcomes(self, seeds: range, poll: Poll) -> OutcomeColumns:
         """The same for many seeds, with a fault as a game's status."""
         return self.outcomes(seeds, lambda seed: self.random_game(seed, poll))
 
-    def outcomes(self, seeds: Sequence[int], play: Callable[[int], Outcome]) -> OutcomeColumns:
+    def outcomes(self, seeds: range, play: Callable[[int], Outcome]) -> OutcomeColumns:
         def outcome(seed: int) -> Outcome | None:
             try:
                 return play(seed)
             except RulesError:
                 return None
 
-        layout = RecordLayout(self.graph, self.counting)
-        return layout.columns([word for seed in seeds for word in layout.record(outcome(seed))])
+        words = (word for seed in seeds for word in self.record.record(outcome(seed)))
+        return OutcomeColumns(self.record, array("i", words))
+
+    def count(
+        self, games: OutcomeColumns, base: OutcomeColumns | None, plan: Sequence[readings.Count]
+    ) -> list[Counter[int]]:
+        """How often each value came up, in these games of its own, for each step of the plan."""
+        return readings.count(games, base, plan, self.graph.sides)
 
     def _decision(self, seat: int | None, options: Sequence[int]) -> Pending:
         decision = next((each for each in self.pending if seat in (None, each.seat)), None)

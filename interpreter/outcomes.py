@@ -1,5 +1,6 @@
 """What either engine reports of games."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -23,7 +24,8 @@ class Outcome:
     """Tuples are in seat order. Only a finished game has `winners` and `measures`.
 
     A counting engine fills in how often each `(role, path)` was `reached`, and each seat's `turns`:
-    its calls of the rule `turn`, or in a game with no such rule, its runs of answers.
+    its calls of the rule `turn`, or in a game with no such rule, its runs of answers. Of the
+    endings, only the last one reached counts.
     """
 
     status: Standing
@@ -39,23 +41,6 @@ class Outcome:
 def share_of_win(winners: int, seat: int, sides: Sequence[int]) -> float:
     """Of a mask of winners. A side's win is whole for each member, and is shared with others."""
     return (winners & sides[seat]).bit_count() / winners.bit_count() if winners >> seat & 1 else 0.0
-
-
-@dataclass(frozen=True)
-class OutcomeColumns:
-    """A column has an entry for each game. In `winners`, bit n is seat n.
-
-    A measure that came out as `nothing` is `NOTHING`.
-    """
-
-    status: Column
-    decisions: Column
-    winners: Column
-    scores: list[Column]
-    turns: list[Column]
-    parts: dict[str, list[Column]]
-    measures: dict[str, Column]
-    marks: dict[tuple[str, str], Column]
 
 
 class RecordLayout:
@@ -103,26 +88,46 @@ class RecordLayout:
         record += (outcome.reached.get(mark, 0) for mark in self.marks)
         return [*record, *outcome.turns, 0][: self.size]
 
-    def columns(self, records: Sequence[int]) -> OutcomeColumns:
-        """Of records laid end to end, with no work for each game."""
-
-        def column(at: int) -> Column:
-            return records[at :: self.size]
-
-        def by_seat(first: int) -> list[Column]:
-            return [column(first + n) for n in range(self.players)]
-
-        return OutcomeColumns(
-            column(self.STATUS),
-            column(self.DECISIONS),
-            column(self.WINNERS),
-            by_seat(self.SCORES),
-            by_seat(self.turns) if self.turns else [[0] * len(column(0))] * self.players,
-            {name: by_seat(at) for name, at in self.parts.items()},
-            {name: column(at) for name, at in self.measures.items()},
-            {mark: column(at) for mark, at in self.marks.items()},
-        )
-
     def _take(self, count: int) -> int:
         self.size += count
         return self.size - count
+
+
+@dataclass(frozen=True)
+class OutcomeColumns:
+    """The records of many games, laid end to end. A column has an entry for each game."""
+
+    layout: RecordLayout
+    words: "array[int]"
+
+    def __len__(self) -> int:
+        return len(self.words) // self.layout.size
+
+    def first(self, games: int) -> "OutcomeColumns":
+        return OutcomeColumns(self.layout, self.words[: games * self.layout.size])
+
+    def records(self, first: int, last: int) -> memoryview:
+        return memoryview(self.words)[first * self.layout.size : last * self.layout.size]
+
+    def column(self, at: int) -> Column:
+        return self.words[at :: self.layout.size]
+
+    def by_seat(self, first: int) -> list[Column]:
+        return [self.column(first + n) for n in range(self.layout.players)]
+
+    @property
+    def status(self) -> Column:
+        return self.column(RecordLayout.STATUS)
+
+    @property
+    def decisions(self) -> Column:
+        return self.column(RecordLayout.DECISIONS)
+
+    @property
+    def winners(self) -> Column:
+        """Bit n is seat n."""
+        return self.column(RecordLayout.WINNERS)
+
+    @property
+    def scores(self) -> list[Column]:
+        return self.by_seat(RecordLayout.SCORES)

@@ -80,11 +80,14 @@ class _Counts(Listener[Machine]):
         graph = executable.graph
         self.reached = Counter[tuple[str, str]]()
         self.turns = [0] * graph.players
-        self._last_seat = 0
+        self._last_seat, self._ending = 0, ("", "")
         taker = graph.turn_taker
         self._turn_taker = graph.layout.slots[taker].origin if taker else None
 
     def entered(self, machine: Machine, node: nodes.Mark) -> None:
+        if node.role == "ending":
+            self.reached.pop(self._ending, None)
+            self._ending = (node.role, node.path)
         self.reached[node.role, node.path] += 1
         if self._turn_taker and (node.role, node.path) == ("rule", "turn"):
             seat = machine.memory[self._turn_taker]

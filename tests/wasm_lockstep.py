@@ -4,7 +4,6 @@ play_in_step(compiled_game(rules).built(Executable, players), seed)    # one ran
 examples_in_step(rules)                           # every example
 """
 
-import json
 import random
 from collections import defaultdict
 
@@ -41,9 +40,9 @@ def play_in_step(executable, seed, decisions=None, *, counting=False, any_order=
     if offers is not None:
         outcome = _same_outcome(engine, machine, f"seed {seed}")
     if not (offers or any_order):
-        in_bulk = as_lists(engine.random_outcomes([seed]))
-        alone = as_lists(engine.outcomes([0], {0: outcome}.get))
-        same = in_bulk == alone if outcome else in_bulk["status"] == [FAULT]
+        in_bulk = as_lists(engine.random_outcomes(range(seed, seed + 1)))
+        alone = as_lists(engine.outcomes(range(1), {0: outcome}.get))
+        same = in_bulk == alone if outcome else in_bulk[0] == FAULT
         assert same, f"seed {seed}: bulk play gave {in_bulk}, not {outcome or 'a fault'}"
     return outcome.status if outcome else "fault"
 
@@ -72,10 +71,7 @@ def examples_in_step(rules):
 
 
 def as_lists(columns):
-    """`OutcomeColumns` in a form that can be compared, whichever sequences hold them."""
-    return json.loads(
-        json.dumps({**vars(columns), "marks": sorted(columns.marks.items())}, default=list)
-    )
+    return columns.words.tolist()
 
 
 def assert_same_state(engine, machine, where):

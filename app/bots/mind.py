@@ -8,10 +8,12 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from rulewright.bots import networks
-from rulewright.bots.engines import FAST, new_engine
+from rulewright.bots.engines import FAST
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.interpreter.engine import Engine
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable
+from rulewright.interpreter.reference_engine import ReferenceEngine
 from rulewright.interpreter.worlds.retracing import ReferenceRetracer, Retracer
 from rulewright.thinking import FastRetracer, blank_engine, kept_by_thread, thinking_engine
 
@@ -49,7 +51,10 @@ class Mind:
 
     @cached_property
     def scoring(self) -> Scoring:
-        engine, outcomes = new_engine(self.engine_name, self.executable), []
+        engine: Engine = ReferenceEngine(self.executable)
+        if self.engine_name == FAST:
+            engine = blank_engine(self.rules, self.players)
+        outcomes = []
         for seed in range(_PROFILED_GAMES):
             with suppress(RulesError):
                 outcomes.append(engine.random_game(seed))

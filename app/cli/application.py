@@ -19,6 +19,8 @@ COMMANDS = {
     "replay": "replay:replay",
     "simulate": "simulate:simulate",
     "compare": "simulate:compare",
+    "balance": "balance:balance",
+    "tune": "balance:tune",
     "train": "train:train",
     "print": "printing:print_sheet",
     "graph": "printing:graph",

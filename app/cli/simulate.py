@@ -1,8 +1,9 @@
 """`rulewright simulate` and `rulewright compare`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,10 +12,19 @@ from rulewright.cli.loading import load_rules
 from rulewright.cli.options import GameName, Json, Players, Set, With
 from rulewright.cli.seats import Bots, Engine, Seed
 from rulewright.errors import UsageError
-from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.library import bundled
 
-Games = Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")]
+Games = Annotated[
+    int | None,
+    typer.Option("--games", metavar="N", help="How many games to play. By default, 1,000."),
+]
+For = Annotated[
+    str | None, typer.Option("--for", metavar="TIME", help="Play for a time, such as 60s or 5m.")
+]
+Rotate = Annotated[
+    bool, typer.Option("--rotate", help="Move the bots on a seat each game, and count their wins.")
+]
 Jobs = Annotated[
     int | None,
     typer.Option("--jobs", metavar="N", help="Worker processes. By default, one for each core."),
@@ -46,8 +56,10 @@ def simulate(
     variants: With = None,
     settings: Set = None,
     players: Players = None,
-    games: Games = 1000,
+    games: Games = None,
+    time: For = None,
     bots: Bots = "random",
+    rotate: Rotate = False,
     seed: Seed = None,
     sweep: Sweep = None,
     engine: Engine = FAST,
@@ -57,10 +69,8 @@ def simulate(
     outputs: Outputs = None,
 ) -> None:
     """Let bots play many games, and sum up how they went."""
-    from rulewright.cli.simulation_runner import run_and_report
-
     rules = load_rules(game, variants, settings, players)
-    run_and_report(None, rules, context.params)
+    _run(None, rules, context.params)
 
 
 def compare(
@@ -69,8 +79,10 @@ def compare(
     variants: With = None,
     settings: Set = None,
     players: Players = None,
-    games: Games = 1000,
+    games: Games = None,
+    time: For = None,
     bots: Bots = "random",
+    rotate: Rotate = False,
     seed: Seed = None,
     sweep: Sweep = None,
     base_variants: Annotated[
@@ -88,13 +100,23 @@ def compare(
     outputs: Outputs = None,
 ) -> None:
     """Find what --with, --set or --sweep changes, by playing the same deals with and without."""
-    from rulewright.cli.simulation_runner import run_and_report
-
     shared = (base_variants or [], base_settings or [])
     rules = load_rules(game, shared[0] + (variants or []), shared[1] + (settings or []), players)
     beneath = [game] if variants or settings or sweep is not None else _beneath(game)
     base = load_rules(beneath[0], [*beneath[1:], *shared[0]], shared[1], players, warn=False)
-    run_and_report(base, rules, context.params)
+    _run(base, rules, context.params)
+
+
+def _run(base: Rules | None, rules: Rules, asked: Mapping[str, Any]) -> None:
+    from rulewright import simulation
+    from rulewright.cli.simulation_runner import Experiment, run_and_report, swept
+
+    play: Experiment = partial(simulation.simulate, rules)
+    if asked["sweep"] is not None:
+        play = partial(simulation.sweep, rules, *swept(asked["sweep"]), base=base)
+    elif base:
+        play = partial(simulation.compare, base, rules)
+    run_and_report(play, asked)
 
 
 def _beneath(variant: str) -> Sequence[str]:

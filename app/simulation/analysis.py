@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.simulation.batches import Arm
-from rulewright.simulation.figures import Figure, figures_of
+from rulewright.simulation.endings import with_endings_worded
+from rulewright.simulation.figures import Figure, figures_of, whole_win
+from rulewright.simulation.jobs import Arm, Job
 from rulewright.simulation.public_results import Comparison, Simulation
 from rulewright.simulation.results import (
     Difference,
@@ -14,16 +16,22 @@ from rulewright.simulation.results import (
     Trial,
 )
 from rulewright.simulation.statistics import FEWEST_GAMES, RISK, Moments, Paired, wilson_interval
-from rulewright.simulation.tally import Tally
+from rulewright.simulation.tally import SKILL, TOUCHED, Tally
 from rulewright.titles import heading
 
 # The 5% risk of any false finding is shared out. Counts of use are many and matter less, so they
 # get a small part of it and do not blunt the test of who wins.
 _RISK_FOR_USE = 0.01
+_TOUCHED = Figure(TOUCHED, "result", "Games that go another way", share=True)
 
 
-def simulation(trial: Trial, arm: Arm, tally: Tally, faults: Mapping[int, str]) -> Simulation:
+def simulation(
+    trial: Trial, job: Job, arm: Arm, tally: Tally, faults: Mapping[int, str]
+) -> Simulation:
     rules = arm.rules()
+    figures = with_endings_worded(
+        figures_of(rules, trial.players, job.rotated), rules, trial.players
+    )
     title, *notices = heading(rules)
     wrong = [("failed", seed) for seed in tally.failed.seeds]
     wrong += [("unfinished", seed) for seed in tally.unfinished.seeds]
@@ -40,13 +48,13 @@ def simulation(trial: Trial, arm: Arm, tally: Tally, faults: Mapping[int, str]) 
         failed=tally.failed.count,
         unfinished=tally.unfinished.count,
         figures={
-            figure.key: _estimate(figure, moments)
-            for figure in figures_of(rules, trial.players)
+            figure.key: estimate(figure, moments)
+            for figure in figures
             if (moments := tally.moments.get(figure.key)) and moments.count
         },
         histograms={key: counts for key, counts in tally.histograms.items() if counts},
         setbacks=tuple(
-            Setback(status, seed, f"{arm.again} {seed}", faults.get(seed, ""))
+            Setback(status, seed, job.command(arm, seed), faults.get(seed, ""))
             for status, seed in wrong
         ),
     )
@@ -74,9 +82,24 @@ def comparisons(simulations: Sequence[Simulation], tallies: Sequence[Tally]) -> 
             pairs=max((paired.change.count for _, paired in pairs), default=0),
             tests=tests.total(),
             differences={f.key: _difference(f, paired, risk(f)) for f, paired in pairs},
+            touched=_touched(tally),
+            skill=_skill(tally, base.trial.players, risk(_TOUCHED) if tests[False] else RISK),
         )
-        for variant, pairs in compared
+        for (variant, pairs), tally in zip(compared, tallies[1:], strict=True)
     ]
+
+
+def _touched(tally: Tally) -> Estimate | None:
+    moments = tally.trials.get(TOUCHED)
+    return estimate(_TOUCHED, moments) if moments and moments.count else None
+
+
+def _skill(tally: Tally, players: int, risk: float) -> Difference | None:
+    figure = Figure(SKILL, "result", "A trained bot's wins against random ones", whole_win(players))
+    paired = tally.pairs.get(SKILL)
+    if not (paired and paired.change.count):
+        return None
+    return _difference(replace(figure, share=True), paired, risk)
 
 
 def _changed_settings(rules: Rules) -> str:
@@ -84,7 +107,7 @@ def _changed_settings(rules: Rules) -> str:
     return f" ({changed})" if changed else ""
 
 
-def _estimate(figure: Figure, moments: Moments) -> Estimate:
+def estimate(figure: Figure, moments: Moments) -> Estimate:
     scale, games = figure.scale, moments.count
     mean = moments.mean / scale
     return Estimate(

@@ -1,72 +1,23 @@
-"""A job as it is sent to a worker, and the playing of one batch of it."""
+"""The playing of one batch of a job, in a worker or in the caller's own thread."""
 
 import threading
 import time
-import uuid
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cache
-from importlib import metadata
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
 
-from rulewright.bots.imported import guarded
-from rulewright.bots.registry import UnknownBot, maker_of
-from rulewright.bots.seating import seating_of
-from rulewright.bots.situation import BotMaker
-from rulewright.dsl.variants.loading import Library
-from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.bots.mind import Mind, Progress
+from rulewright.bots.registry import UnknownBot
+from rulewright.interpreter.engine import Poll
+from rulewright.simulation import side_games
+from rulewright.simulation.balancing.trials import Study
 from rulewright.simulation.errors import SimulationError
-from rulewright.simulation.figures import Figure, columns_of, figures_of
+from rulewright.simulation.figures import figures_of, of_winners, readings_of
+from rulewright.simulation.jobs import Arm, Job, bot_name, makers_for, version
 from rulewright.simulation.playing import Arena
 from rulewright.simulation.reports import spreadsheet
-from rulewright.simulation.tally import Played, Tally
+from rulewright.simulation.tally import SKILL, TOUCHED, Played, Tally
 
-Ingredients = tuple[Library, str, tuple[str, ...], dict[str, str]]
 _thread = threading.local()
-
-
-def ingredients_of(rules: Rules) -> Ingredients:
-    """The arguments that make the same `Rules` again, with no need of the disk."""
-    compiled = compiled_game(rules)
-    return compiled.archive.sealed(), compiled.game, compiled.variants, compiled.settings
-
-
-@cache
-def _version() -> str:
-    return metadata.version("rulewright")
-
-
-@dataclass(frozen=True)
-class Arm:
-    """One ruleset of a job. It travels as its texts, and is compiled where it is first played."""
-
-    label: str
-    again: str
-    """The command that plays one game again, but for the seed at its end."""
-    source: Ingredients
-    compiled: Rules | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Arm, (self.label, self.again, self.source)
-
-    def rules(self) -> Rules:
-        return self.compiled or Rules(*self.source)
-
-
-@dataclass(frozen=True)
-class Job:
-    """The first arm is the base. With `columns`, each batch brings its rows of the CSV."""
-
-    arms: tuple[Arm, ...]
-    bots: tuple[str | BotMaker, ...]
-    engine: str
-    columns: tuple[str, ...] = ()
-    version: str = field(default_factory=_version)
-    name: str = field(default_factory=lambda: uuid.uuid4().hex)
-
-    @property
-    def portable(self) -> bool:
-        return all(isinstance(bot, str) for bot in self.bots)
 
 
 @dataclass(frozen=True)
@@ -77,53 +28,78 @@ class Batch:
     seconds: float
 
 
-def play_batch(job: Job, seeds: range, poll: Callable[[], None] = lambda: None) -> Batch:
-    prepared = arenas(job)
-    for arena, _ in prepared:
-        arena.prepare(lambda _done: poll())
-    start, played = time.monotonic(), []
-    for arena, figures in prepared:
-        arena.mind.blind_decisions = 0
-        records = arena.play(seeds, poll)
-        columns = columns_of(figures, records, arena.sides)
-        played.append(Played(seeds, records, columns, arena.mind.blind_decisions))
-    tallies = [games.tally(played[0] if at else None) for at, games in enumerate(played)]
-    rows = ""
-    if job.columns:
-        sheets = zip(job.arms, prepared, played, strict=True)
-        rows = spreadsheet.rows(job.columns, [(a.label, a.again, f, p) for a, (_, f), p in sheets])
+class Venue:
+    """Where one arm of a job is played: an arena for each seating."""
+
+    def __init__(self, job: Job, arm: Arm) -> None:
+        self.arm, self._job, rules = arm, job, arm.rules()
+        self.mind = Mind(rules, len(job.seatings[0]), job.engine)
+        try:
+            self.arenas = [Arena(self.mind, makers_for(rules, bots)) for bots in job.seatings]
+        except UnknownBot as error:
+            raise SimulationError(f"{error}\nEvery worker must be able to load it.") from None
+        self.figures = figures_of(rules, self.mind.players, job.rotated)
+        self._study = None if job.study is None else Study(self.arenas[0], job.study)
+
+    def prepare(self, progress: Progress) -> None:
+        (self._study or self.arenas[0]).prepare(progress)
+
+    def play(self, seeds: range, seating: int, tally: Tally, poll: Poll) -> Played:
+        """The games are added to the tally."""
+        arena, self.mind.blind_decisions = self.arenas[seating], 0
+        records = self._study.play(seeds, tally, poll) if self._study else arena.play(seeds, poll)
+        engine = self._study.engine if self._study else arena.engine
+        bots = list(map(bot_name, self._job.seatings[seating]))
+        readings = readings_of(self.figures, records.layout)
+        by_winners = of_winners(self.figures, engine.graph.sides, bots)
+        played = Played(seeds, records, engine, readings, by_winners)
+        tally.absorb(replace(played.tally(), blind_decisions=self.mind.blind_decisions))
+        return played
+
+
+def play_batch(job: Job, seeds: range, poll: Poll = lambda: None) -> Batch:
+    places = venues(job)
+    for venue in places:
+        venue.prepare(lambda _done: poll())
+    start, tallies, sheets = time.monotonic(), [Tally() for _ in places], list[spreadsheet.Sheet]()
+    turns = len(job.seatings)
+    for seating in range(turns):
+        own, base = seeds[(seating - seeds.start) % turns :: turns], None
+        for venue, tally in zip(places, tallies, strict=True) if own else ():
+            played = venue.play(own, seating, tally, poll)
+            if base:
+                arenas = places[0].arenas[seating], venue.arenas[seating]
+                tally.absorb(_compared(base, played, *arenas, job.examined, poll))
+            base = base or played
+            sheets.append((venue.arm.label, partial(job.command, venue.arm), venue.figures, played))
+    rows = spreadsheet.rows(job.columns, sheets) if job.columns else ""
     return Batch(seeds, tallies, rows, time.monotonic() - start)
 
 
-def arenas(job: Job) -> list[tuple[Arena, list[Figure]]]:
+def _compared(
+    base: Played, variant: Played, before: Arena, after: Arena, examined: range, poll: Poll
+) -> Tally:
+    tally, seeds = Tally(pairs=variant.pairs(base)), variant.seeds
+    seeds = range(seeds.start, min(seeds.stop, examined.stop), seeds.step)
+    if before.is_unguided and after.is_unguided:
+        tally.trials[TOUCHED] = variant.touched(base.records)
+    elif before.is_guided and after.is_guided and seeds:
+        twins = base.records.first(len(seeds))
+        habitual = side_games.by_old_habits(before, after, seeds, poll)
+        tally.trials[TOUCHED] = replace(variant, records=habitual).touched(twins)
+        if not after.engine.graph.together:
+            tally.pairs[SKILL] = side_games.skill(before, after, seeds, poll)
+    return tally
+
+
+def venues(job: Job) -> list[Venue]:
     """Each thread keeps those of the last job that it played."""
     if getattr(_thread, "job", None) != job.name:
-        if job.version != _version():
+        if job.version != version():
             raise SimulationError(
-                f"A worker has Rulewright {_version()}, and this is {job.version}. "
+                f"A worker has Rulewright {version()}, and this is {job.version}. "
                 "Install the same version on all of them."
             )
-        every = [arm.rules() for arm in job.arms]
-        try:
-            makers = [makers_for(rules, job.bots) for rules in every]
-        except UnknownBot as error:
-            raise SimulationError(f"{error}\nEvery worker must be able to load it.") from None
-        seated = zip(every, makers, strict=True)
-        made = [(Arena(r, bots, job.engine), figures_of(r, len(bots))) for r, bots in seated]
-        _thread.job, _thread.arenas = job.name, made
-    kept: list[tuple[Arena, list[Figure]]] = _thread.arenas
+        _thread.venues, _thread.job = [Venue(job, arm) for arm in job.arms], job.name
+    kept: list[Venue] = _thread.venues
     return kept
-
-
-def bot_name(bot: str | BotMaker) -> str:
-    if isinstance(bot, str):
-        return bot
-    return f"{bot.__module__}:{getattr(bot, '__qualname__', type(bot).__name__)}"
-
-
-def makers_for(rules: Rules, bots: Sequence[str | BotMaker]) -> list[BotMaker]:
-    """There is a bot for each seat, but any that an automa has in these rules is left out."""
-    return [
-        maker_of(bot, rules, python=True) if isinstance(bot, str) else guarded(bot_name(bot), bot)
-        for bot in seating_of(rules, len(bots), bots)
-    ]

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from rulewright.simulation.batches import Batch, Job, play_batch
+from rulewright.simulation.batches import Batch, play_batch
 from rulewright.simulation.errors import SimulationError
+from rulewright.simulation.jobs import Job
 from rulewright.simulation.workers import Pending, Workers
 
 CONNECT_SECONDS = 5.0

@@ -7,16 +7,18 @@ from typing import Unpack
 from rulewright.dsl.pipeline import as_rules_text
 from rulewright.interpreter.game import Rules
 from rulewright.simulation.analysis import comparisons
-from rulewright.simulation.batches import ingredients_of
+from rulewright.simulation.jobs import ingredients_of
+from rulewright.simulation.options import Options
 from rulewright.simulation.public_results import Comparison, Simulation, Sweep
-from rulewright.simulation.running import Options, run
+from rulewright.simulation.running import run
 from rulewright.simulation.tally import Tally
 
 MOST_VALUES = 50
 
 
-def simulate(rules: Rules, games: int = 1000, **options: Unpack[Options]) -> Simulation:
-    """Play many games between bots, and sum them up. `Options` lists the keywords.
+def simulate(rules: Rules, games: int | None = None, **options: Unpack[Options]) -> Simulation:
+    """Play many games between bots, and sum them up: 1,000, unless `seconds` are given. `Options`
+    lists the keywords.
 
     Raises `ValueError` for arguments that make no sense, and `SimulationError` if a bot, a worker
     or the cluster fails. A game with a fault in it is counted, not raised.
@@ -25,7 +27,7 @@ def simulate(rules: Rules, games: int = 1000, **options: Unpack[Options]) -> Sim
 
 
 def compare(
-    base: Rules, variant: Rules, games: int = 1000, **options: Unpack[Options]
+    base: Rules, variant: Rules, games: int | None = None, **options: Unpack[Options]
 ) -> Comparison:
     """Play each seed under both rules, and say what differs. Otherwise as `simulate`."""
     arms = {"base": base, "variant": variant}
@@ -36,7 +38,7 @@ def sweep(
     rules: Rules,
     setting: str,
     values: Iterable[object],
-    games: int = 1000,
+    games: int | None = None,
     *,
     base: Rules | None = None,
     **options: Unpack[Options],

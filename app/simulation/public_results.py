@@ -1,20 +1,27 @@
 """What `simulate`, `compare` and `sweep` give back: the figures, and ways to report them."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulewright.simulation.results import ComparisonData, ReportData, SimulationData, SweepData
+
+if TYPE_CHECKING:
+    from rulewright.simulation.reports.page import Page
 
 
 class Report(ReportData):
     """What all results can do."""
 
+    def page(self) -> "Page":
+        """Its headings, tables and charts. Their form is internal, and may change."""
+        from rulewright.simulation.reports.layout import laid_out
+
+        return laid_out(self)
+
     @property
     def sentences(self) -> list[str]:
         """The findings, in plain words."""
-        from rulewright.simulation.reports.findings import findings
-
-        return findings(self)
+        return self.page().sentences
 
     def as_data(self) -> dict[str, Any]:
         """Plain lists, dictionaries and numbers, as `--json` prints them."""
@@ -26,12 +33,12 @@ class Report(ReportData):
         """A whole page with charts. It has no scripts, and loads nothing."""
         from rulewright.simulation.reports.html import as_html
 
-        return as_html(self)
+        return as_html(self.page())
 
     def __str__(self) -> str:
         from rulewright.simulation.reports.terminal import as_text
 
-        return as_text(self)
+        return as_text(self.page())
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rulewright.simulation.figures import Figure
-from rulewright.simulation.statistics import Interval
+from rulewright.simulation.statistics import FEWEST_GAMES, RISK, Interval, wilson_interval
 
 
 @dataclass(frozen=True)
 class Trial:
-    """How the games were played. With fewer `games` than were `wanted`, play was stopped."""
+    """How the games were played. With fewer `games` than were `wanted`, play was stopped.
+
+    If it was `timed`, the clock settled the number of games.
+    """
 
     players: int
     bots: tuple[str, ...]
@@ -19,6 +22,8 @@ class Trial:
     seed: int
     games: int
     wanted: int
+    rotated: bool = False
+    timed: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -105,10 +110,45 @@ class SimulationData(ReportData):
         """In seat order. A shared victory is split between its winners."""
         return [e.mean for e in self.figures.values() if e.figure.group == "wins"]
 
+    @property
+    def rivals(self) -> int:
+        """How many seats or teams compete."""
+        return max(1, len(self._contenders))
+
+    @property
+    def even_share(self) -> float:
+        return sum(wins.mean for wins in self._contenders) / self.rivals
+
+    def favoured_seats(self, by: float = 0) -> list[int]:
+        """Those clearly that far above an even share. A team's first seat stands for it."""
+        risk, bar = RISK / max(1, len(self.win_rates)), self.even_share + by
+        enough = self._contenders if self.finished >= FEWEST_GAMES else ()
+        above = (e for e in enough if wilson_interval(e.mean, e.games, risk)[0] > bar)
+        return [wins.figure.seat or 0 for wins in above]
+
+    @property
+    def _contenders(self) -> list[Estimate]:
+        return [e for e in self.figures.values() if e.figure.group == "wins" and not e.figure.idle]
+
+    @property
+    def endings(self) -> list[Estimate]:
+        """The ways in which games ended, the commonest first."""
+        reached = (e for e in self.figures.values() if e.figure.group == "ending" and e.mean)
+        return sorted(reached, key=lambda estimate: -estimate.mean)
+
+    @property
+    def out_of_rounds(self) -> int:
+        """The finished games that reached no goal, and merely ran out of rounds."""
+        return sum(round(e.mean * e.games) for e in self.endings if e.figure.cuts_short)
+
 
 @dataclass(frozen=True)
 class ComparisonData(ReportData):
-    """`differences` has the figures that both rulesets have. `tests` were allowed for."""
+    """`differences` has the figures that both rulesets have. `tests` were allowed for.
+
+    `touched` is the share of games that go another way under the variant, between players who play
+    alike. `skill` is the share that one trained bot wins against random ones.
+    """
 
     trial: Trial
     base: SimulationData
@@ -116,6 +156,8 @@ class ComparisonData(ReportData):
     pairs: int
     tests: int
     differences: dict[str, Difference]
+    touched: Estimate | None = None
+    skill: Difference | None = None
 
     @property
     def changes(self) -> list[Difference]:

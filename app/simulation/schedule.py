@@ -7,13 +7,15 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 
-from rulewright.simulation.batches import Batch, Job
+from rulewright.simulation.batches import Batch
+from rulewright.simulation.jobs import Job
 from rulewright.simulation.workers import Pending, Processes, Workers, cores
 
 _BATCH_SECONDS = 0.25
-_LARGEST_BATCH = 4_000
+LARGEST_BATCH = 65_536
 _GROWTH = 8
 _AHEAD = 3
 _POLL_SECONDS = 0.05
@@ -28,18 +30,31 @@ def batches(
     job: Job, seeds: range, jobs: int | None, cluster: str | None, poll: Callable[[], None]
 ) -> Batches:
     """With neither `jobs` nor `cluster`, all cores, unless one is done before they could start."""
-    workers: Workers
+    if jobs is None and cluster is None and cores() > 1 and job.portable:
+        seeds, jobs = (yield from _while_quick(job, seeds, poll)), cores()
+    with closing(workers_for(jobs, cluster, poll)) as workers:
+        yield from _in_order(workers, job, seeds, poll)
+
+
+def workers_for(jobs: int | None, cluster: str | None, poll: Callable[[], None]) -> Workers:
     if cluster is not None:
         from rulewright.simulation.cluster import Cluster
 
-        workers = Cluster(cluster)
-    elif jobs is None and cores() > 1 and job.portable:
-        seeds = yield from _while_quick(job, seeds, poll)
-        workers = Processes(cores())
-    else:
-        workers = Processes(jobs) if jobs and jobs > 1 else Workers(poll)
-    with closing(workers):
-        yield from _in_order(workers, job, seeds, poll)
+        return Cluster(cluster)
+    return Processes(jobs) if jobs and jobs > 1 else Workers(poll)
+
+
+def awaited(pending: Pending, poll: Callable[[], None]) -> Batch:
+    while True:
+        with suppress(TimeoutError):
+            return pending.result(_POLL_SECONDS)
+        poll()
+
+
+def _watch(workers: Workers, poll: Callable[[], None]) -> None:
+    """Counting the workers raises if there have long been none."""
+    poll()
+    workers.width()
 
 
 def _while_quick(job: Job, seeds: range, poll: Callable[[], None]) -> Generator[Batch, None, range]:
@@ -64,11 +79,7 @@ def _in_order(workers: Workers, job: Job, seeds: range, poll: Callable[[], None]
             pending.append(workers.submit(job, seeds[:count]))
             seeds = seeds[count:]
             continue
-        try:
-            batch = pending[0].result(_POLL_SECONDS)
-        except TimeoutError:
-            continue
-        pending.popleft()
+        batch = awaited(pending.popleft(), partial(_watch, workers, poll))
         growth = min(_GROWTH, _BATCH_SECONDS / max(batch.seconds, 1e-6))
-        size = max(1, min(_LARGEST_BATCH, int(len(batch.seeds) * growth)))
+        size = max(1, min(LARGEST_BATCH, int(len(batch.seeds) * growth)))
         yield batch

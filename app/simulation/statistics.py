@@ -6,10 +6,10 @@ totals are the same to the last digit.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import mul, sub
+from operator import mul
 from statistics import NormalDist
 
 Interval = tuple[float, float]
@@ -32,12 +32,12 @@ class Moments:
     most: int = 0
 
     @classmethod
-    def of(cls, values: Sequence[int]) -> "Moments":
-        counts = Counter(values)
+    def of(cls, values: Iterable[int]) -> "Moments":
+        counts = values if isinstance(values, Counter) else Counter(values)
         totals = list(map(mul, counts, counts.values()))
-        squares, nonzero = sum(map(mul, counts, totals)), len(values) - counts[0]
+        squares, nonzero = sum(map(mul, counts, totals)), counts.total() - counts[0]
         least, most = min(counts, default=0), max(counts, default=0)
-        return cls(len(values), sum(totals), squares, nonzero, least, most)
+        return cls(counts.total(), sum(totals), squares, nonzero, least, most)
 
     def __add__(self, other: "Moments") -> "Moments":
         if not (self.count and other.count):
@@ -61,7 +61,7 @@ class Moments:
         n = self.count
         return math.sqrt((n * self.squares - self.total**2) / (n * (n - 1))) if n > 1 else 0.0
 
-    def interval(self, risk: float = RISK, scale: int = 1) -> Interval | None:
+    def interval(self, risk: float = RISK, scale: float = 1) -> Interval | None:
         """Student's interval for the mean, over `scale`. One value gives none."""
         if self.count < 2:
             return None
@@ -75,10 +75,6 @@ class Paired:
 
     before: int = 0
     change: Moments = Moments()
-
-    @classmethod
-    def of(cls, before: Sequence[int], after: Sequence[int]) -> "Paired":
-        return cls(sum(before), Moments.of(list(map(sub, after, before))))
 
     def __add__(self, other: "Paired") -> "Paired":
         return Paired(self.before + other.before, self.change + other.change)

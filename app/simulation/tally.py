@@ -1,16 +1,19 @@
 """What is kept of the games played. Its size does not depend on how many there were."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from itertools import chain, compress
-from operator import and_
+from itertools import compress
+from typing import Any
 
-from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.outcomes import FAULT, FINISHED, UNFINISHED, OutcomeColumns
-from rulewright.simulation.figures import Columns
+from rulewright.interpreter.engine import Engine
+from rulewright.interpreter.outcomes import FAULT, UNFINISHED, OutcomeColumns
+from rulewright.interpreter.readings import JOINED, Count, Reading, Way
+from rulewright.simulation.figures import WINNERS, OfWinners
 from rulewright.simulation.statistics import Moments, Paired, histogram
 
+TOUCHED, SKILL = "touched", "skill"
+"""Trials of a comparison: whether a game went another way, and a lone trained bot's wins."""
 SEEDS_KEPT = 1_000
 
 
@@ -28,12 +31,15 @@ class Setbacks:
 
     def absorb(self, later: "Setbacks") -> None:
         self.count += later.count
-        self.seeds += later.seeds[: SEEDS_KEPT - len(self.seeds)]
+        self.seeds = sorted(self.seeds + later.seeds)[:SEEDS_KEPT] if later.seeds else self.seeds
 
 
 @dataclass
 class Tally:
-    """The games of one ruleset. `pairs` sets them against the base's, where both finished."""
+    """The games of one ruleset. `pairs` sets them against the base's, where both finished.
+
+    `trials` and `counts` hold what other experiments found, by keys of their own.
+    """
 
     games: int = 0
     blind_decisions: int = 0
@@ -42,6 +48,8 @@ class Tally:
     moments: dict[str, Moments] = field(default_factory=dict)
     histograms: dict[str, Counter[int]] = field(default_factory=dict)
     pairs: dict[str, Paired] = field(default_factory=dict)
+    trials: dict[Hashable, Moments] = field(default_factory=dict)
+    counts: Counter[Hashable] = field(default_factory=Counter)
 
     @property
     def finished(self) -> int:
@@ -52,53 +60,81 @@ class Tally:
         self.blind_decisions += later.blind_decisions
         self.failed.absorb(later.failed)
         self.unfinished.absorb(later.unfinished)
-        for key, moments in later.moments.items():
-            self.moments[key] = self.moments.get(key, Moments()) + moments
-        for key, counts in later.histograms.items():
-            self.histograms.setdefault(key, Counter()).update(counts)
-        for key, paired in later.pairs.items():
-            self.pairs[key] = self.pairs.get(key, Paired()) + paired
+        for own, more in (
+            (self.moments, later.moments),
+            (self.histograms, later.histograms),
+            (self.pairs, later.pairs),
+            (self.trials, later.trials),
+            (self.counts, later.counts),
+        ):
+            _add_each(own, more)
+
+
+def _add_each(own: dict[Any, Any], more: Mapping[Any, Any]) -> None:
+    for key, value in more.items():
+        own[key] = own[key] + value if key in own else value
 
 
 @dataclass(frozen=True)
 class Played:
-    """A batch of games under one ruleset."""
+    """Games under one ruleset and one seating, and how their figures are found.
+
+    The `engine` counts values, so that the work here does not grow with the number of games.
+    """
 
     seeds: range
     records: OutcomeColumns
-    columns: Columns
-    blind_decisions: int = 0
+    engine: Engine
+    readings: Mapping[str, Reading]
+    of_winners: Mapping[str, OfWinners]
 
-    def tally(self, base: "Played | None") -> Tally:
-        finished = self.finished_games()
-        kept = {key: _only(self.having(key, finished), c) for key, c in self.columns.items()}
+    def tally(self) -> Tally:
+        plan = [Count(reading) for reading in (WINNERS, *self.readings.values())]
+        winners, *others = self.engine.count(self.records, None, plan)
+        counts = dict(zip(self.readings, others, strict=True))
+        counts |= {key: _mapped(winners, value) for key, value in self.of_winners.items()}
+        scores = (counts[f"score.{seat}"] for seat in range(1, self.records.layout.players + 1))
+        shapes = {key: counts[key] for key in ("margin", "decisions")}
+        shapes["score"] = sum(scores, Counter())
         tally = Tally(
             len(self.seeds),
-            self.blind_decisions,
-            Setbacks.of(FAULT, self.seeds, self.records),
-            Setbacks.of(UNFINISHED, self.seeds, self.records),
-            {key: Moments.of(column) for key, column in kept.items()},
-            {key: histogram(kept[key]) for key in ("margin", "decisions")},
+            moments={key: Moments.of(each) for key, each in counts.items()},
+            histograms={key: histogram(each) for key, each in shapes.items()},
         )
-        scores = (_only(finished, column) for column in self.records.scores)
-        tally.histograms["score"] = histogram(chain.from_iterable(scores))
-        if base:
-            both = bytes(map(and_, finished, base.finished_games()))
-            for key in self.columns.keys() & base.columns.keys():
-                known = base.having(key, self.having(key, both))
-                before, after = _only(known, base.columns[key]), _only(known, self.columns[key])
-                tally.pairs[key] = Paired.of(before, after)
+        if winners.total() < len(self.seeds):
+            tally.failed = Setbacks.of(FAULT, self.seeds, self.records)
+            tally.unfinished = Setbacks.of(UNFINISHED, self.seeds, self.records)
         return tally
 
-    def finished_games(self) -> bytes:
-        return bytes(map(FINISHED.__eq__, self.records.status))
+    def pairs(self, base: "Played") -> dict[str, Paired]:
+        shared = [key for key in self.readings if key in base.readings]
+        plan = [Count(WINNERS, 1, WINNERS, JOINED)]
+        for key in shared:
+            own, other = self.readings[key], base.readings[key]
+            plan += [Count(own, 0, other, 1), Count(own, 1, other, -1)]
+        winners, *counts = self.engine.count(self.records, base.records, plan)
+        pairs = {
+            key: Paired(Moments.of(before).total, Moments.of(change))
+            for key, before, change in zip(shared, counts[::2], counts[1::2], strict=True)
+        }
+        for key in self.of_winners.keys() & base.of_winners.keys():
+            pairs[key] = _paired(winners, base.of_winners[key], self.of_winners[key])
+        return pairs
 
-    def having(self, key: str, games: bytes) -> bytes:
-        """Those of the games that have the figure: a measure may be `nothing` in some."""
-        if not key.startswith("measure."):
-            return games
-        return bytes(map(and_, games, map(NOTHING.__ne__, self.columns[key])))
+    def touched(self, base: OutcomeColumns) -> Moments:
+        """For each game, whether its length, winners or scores differ from its twin's."""
+        course = Reading(Way.COURSE)
+        (changes,) = self.engine.count(self.records, base, [Count(course, 1, course, -1)])
+        return Moments.of(_mapped(changes, bool))
 
 
-def _only(wanted: bytes, column: Sequence[int]) -> Sequence[int]:
-    return list(compress(column, wanted)) if 0 in wanted else column
+def _paired(joined: Counter[int], before: OfWinners, after: OfWinners) -> Paired:
+    change = _mapped(joined, lambda both: after(both % JOINED) - before(both // JOINED))
+    return Paired(sum(before(both // JOINED) * n for both, n in joined.items()), Moments.of(change))
+
+
+def _mapped(counts: Counter[int], value: Callable[[int], int]) -> Counter[int]:
+    mapped = Counter[int]()
+    for each, times in counts.items():
+        mapped[int(value(each))] += times
+    return mapped

@@ -7,8 +7,9 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Protocol
 
-from rulewright.simulation.batches import Batch, Job, play_batch
+from rulewright.simulation.batches import Batch, play_batch
 from rulewright.simulation.errors import SimulationError
+from rulewright.simulation.jobs import Job
 from rulewright.worker_pool import WorkerLost, WorkerPool
 
 _ATTEMPTS = 3

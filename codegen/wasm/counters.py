@@ -7,6 +7,9 @@ from rulewright.dsl.graph import nodes
 
 def count_mark(scope: Scope, node: nodes.Mark) -> None:
     out, context, taker = scope.out, scope.context, scope.graph.turn_taker
+    for (role, _), other in context.record.marks.items() if node.role == "ending" else ():
+        if role == "ending":
+            out.store(context.memory.counter(other), 0, 0)
     if column := context.record.marks.get((node.role, node.path)):
         _add(scope, column, word(1), 1)
     if context.record.turns and taker and (node.role, node.path) == ("rule", "turn"):

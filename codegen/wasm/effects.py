@@ -5,7 +5,7 @@ from typing import assert_never
 from rulewright.codegen.wasm import counters, hearing, lists, scalars, streams
 from rulewright.codegen.wasm.context import Items
 from rulewright.codegen.wasm.ranged_values import Word, is_present, less, select, word
-from rulewright.codegen.wasm.runtime import clues, scripts, zones
+from rulewright.codegen.wasm.runtime import clues, draws, scripts, zones
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -84,6 +84,21 @@ def _move(scope: Scope, node: nodes.Move) -> None:
         scope.run(zones.lower, zone, moving.at, moving.count, position)
 
 
+def _note_draw(scope: Scope, node: nodes.Move) -> None:
+    """For a study. Pieces that are picked by their faces are no luck of the draw."""
+    out, graph, context = scope.out, scope.graph, scope.context
+    is_blind = node.traceable and node.zone.type.of in scope.facts.hiding
+    if not (context.memory.constants.thinks and is_blind) or node.pieces.rolls or node.zone.rolls:
+        return
+    with out.when(scope.register("watching")):
+        in_turn = word(graph.together)
+        if taker := graph.turn_taker:
+            is_running = out.load(graph.routines["turn"].frame)
+            in_turn = select(is_running, out.load(context.table.slots[taker].origin), in_turn)
+        pieces = scope.items(node.pieces)
+        scope.run(draws.note_draw, pieces.at, pieces.count, _address(scope, node.zone), in_turn)
+
+
 def _shown(scope: Scope, node: nodes.Move, zone: Word) -> Word:
     audiences = {0} if node.face_down else set(scope.context.table.slots[node.zone.name].audiences)
     return word(audiences.pop()) if len(audiences) == 1 else scope.run(zones.audience, zone)
@@ -97,6 +112,7 @@ def _reorder(scope: Scope, node: nodes.Shuffle | nodes.Reorder) -> None:
         scope.run(zones.reorder, zone, order.at, order.count)
     else:
         scope.run(scripts.shuffle_zone, zone)
+        scope.run(draws.note_shuffle, zone)
     traceable = isinstance(node, nodes.Reorder) and node.traceable
     if not traceable and node.zone.type.of in scope.facts.hiding:
         scope.run(zones.lose_track, zone)
@@ -132,6 +148,7 @@ def write(scope: Scope, node: nodes.Effect) -> None:
             with hearing.rolls_into(scope, node):
                 assign(scope, node.target, node.value)
         case nodes.Move():
+            _note_draw(scope, node)
             with hearing.watched(scope, node):
                 _move(scope, node)
         case nodes.Shuffle() | nodes.Reorder():

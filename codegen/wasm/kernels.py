@@ -50,18 +50,19 @@ def _positive(lane: int) -> str:
     return f"(f32x4.pmax {_load('hidden', lane)} {_ZERO})"
 
 
-def _sum_rows(weights: int) -> str:
+def _sum_rows(weights: int, network: int) -> str:
     number = "(i32.and (local.get $feature) (i32.const 65535))"
     sums = (f"(local.set $s{n} {_scaled(f'(local.get $s{n})', _load('row', n))})" for n in _LANES)
     return f"""
-        (local $row i32) (local $feature i32) (local $left i32)
+        (local $row i32) (local $feature i32) (local $left i32) (local $rows i32)
         {" ".join(f"(local $s{n} v128)" for n in _LANES)}
         {" ".join(f"(local.set $s{n} {_load('start', n)})" for n in _LANES)}
+        (local.set $rows (i32.add (i32.const {weights}) (i32.load (i32.const {4 * network}))))
         (local.set $left (i32.load {_bytes("features")}))
         (block $done (loop $again
           (br_if $done (i32.eqz (local.get $left)))
           (local.set $feature (i32.load (i32.add {_bytes("features")} {_bytes("left")})))
-          (local.set $row (i32.add (i32.const {weights}) (i32.mul {number} (i32.const {ROW}))))
+          (local.set $row (i32.add (local.get $rows) (i32.mul {number} (i32.const {ROW}))))
           {_factor(_real("(i32.shr_s (local.get $feature) (i32.const 16))", 256))}
           {" ".join(sums)}
           (local.set $left (i32.sub (local.get $left) (i32.const 1)))
@@ -102,11 +103,11 @@ def _climb() -> str:
         {_each("row", lambda n: _scaled(_load("row", n), _load("gradient", n)))}"""
 
 
-def kernels(weights: int) -> list[str]:
-    """The functions, for a network whose rows start at that address."""
+def kernels(weights: int, network: int) -> list[str]:
+    """The functions, given the addresses of the first network and of the register `network`."""
     root = "(f32.sqrt (f32.convert_i32_u (local.get $value)))"
     bodies: dict[Callable[..., object], str] = {
-        vectors.sum_rows: _sum_rows(weights),
+        vectors.sum_rows: _sum_rows(weights, network),
         vectors.read_out: _read_out(),
         vectors.add_gradients: _add_gradients(),
         vectors.add_row: _each("to", lambda n: f"(f32x4.add {_load('to', n)} {_load('other', n)})"),

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable
 
 from rulewright.codegen.wasm.facts import Facts
-from rulewright.codegen.wasm.runtime import base, lists
+from rulewright.codegen.wasm.runtime import base, counting, lists
 from rulewright.codegen.wasm.translation import REGISTERS
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
@@ -140,13 +140,15 @@ class Memory:
 
     def _make_room(self) -> None:
         k, pieces = self.constants, len(self.table.kinds) + 1
-        k.taken, k.seeds = self.room(2 * pieces), self.room(2 * self.batch_size)
+        k.taken = self.room(2 * pieces)
         k.record_size = self.record.size
         k.records = self.room(self.batch_size * k.record_size)
         k.keys, k.groups = self.room(2 * LONGEST), self.room(2 * LONGEST)
         k.members, k.picks = self.room(LONGEST), self.room(LONGEST)
         k.offers = self.room(base.OFFER_SIZE * LONGEST)
         k.hashes = self.room(lists.HASH_SIZE << lists.HASH_BITS)
+        k.plan, k.counted, k.counted_base, k.found = (self.room(counting.ROOM) for _ in range(4))
+        k.values, k.base_values, k.slots = (self.room(counting.SLOTS) for _ in range(3))
 
 
 def _zone_facts(zone: Zone) -> int:

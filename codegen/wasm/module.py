@@ -62,7 +62,7 @@ def _text(context: Context, exports: Exports) -> str:
     parts = [f'(memory (export "memory") {pages} {pages})', *(f.text() for f in functions)]
     parts += [f'(export "{e.__name__}" (func $export_{e.__name__}))' for e in exports]
     if (k := context.memory.constants).thinks:
-        parts += kernels(k.weights)
+        parts += kernels(k.weights, context.runtime.register("network"))
     return "\n".join(["(module", *parts, ")"])
 
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 from rulewright.codegen.wasm.memory import LONGEST, Memory
-from rulewright.codegen.wasm.runtime import decisions, scripts, searching
+from rulewright.codegen.wasm.runtime import decisions, scripts, searching, studying
 from rulewright.codegen.wasm.runtime.learning import features, policy, training, vectors
+from rulewright.codegen.wasm.subjects import Subjects
 from rulewright.dsl.graph.model import PHASE, Cell, Variable
 from rulewright.dsl.graph.nodes import Question
 from rulewright.dsl.graph.quiet_answers import is_witnessed
@@ -42,6 +43,7 @@ class Senses:
         self._describe_sight()
         self._make_room()
         self._make_room_to_search()
+        self._make_room_to_study()
 
     def _probe(self, name: str, type_: Type, unit: str, *place: int) -> int:
         """A list is read as its length. `unit` tells which numbers are worth comparing."""
@@ -144,11 +146,23 @@ class Senses:
         k.candidates, k.fitting = memory.room(LONGEST + 1), memory.room(LONGEST + 2)
         k.tallies = memory.room(2 * LONGEST + 2)
 
+    def _make_room_to_study(self) -> None:
+        memory, k, subjects = self.memory, self.memory.constants, Subjects(self.graph)
+        k.row_count, k.subject_count = len(self.graph.rows), subjects.count
+        k.first_subjects = memory.constant(map(subjects.first_of, memory.questions))
+        k.on_offer, k.in_pile = memory.room(LONGEST + 1), memory.room(k.row_count)
+        k.leads, k.notes = memory.room(2 * studying.MOST_LEADS), memory.room(0)
+        k.times_offered, k.times_taken = (memory.room(subjects.count) for _ in range(2))
+        k.last_offered, k.conduct = (memory.room(subjects.count) for _ in range(2))
+        k.luck, k.luck_variance = memory.room(k.players * k.row_count), memory.room(k.row_count)
+        k.shuffled, k.notes_end = memory.room(len(self.table.kinds)), memory.room(0)
+
     def _make_room(self) -> None:
         memory, k = self.memory, self.memory.constants
         falls = (math.exp(-step / 64) for step in range(policy.ODDS_STEPS))
         k.odds_table = memory.constant(int(_BEST_ODDS * fall) for fall in falls)
-        k.weights = memory.room(vectors.WEIGHTS + 1)
+        k.weights = memory.room(vectors.NETWORKS * vectors.NETWORK_SIZE)
+        k.networks = memory.room(k.players + 1)
         k.usual_lead = k.weights + vectors.WEIGHTS
         k.zeros, k.position_sum, k.option_sum = (memory.room(vectors.ROW) for _ in range(3))
         k.position_gradient, k.option_gradient = (memory.room(vectors.ROW) for _ in range(2))

@@ -289,9 +289,9 @@ class Return(_Node):
 
 
 class Mark(_Node):
-    """Does nothing. It shows where a named part of the rules begins."""
+    """Does nothing. It shows where a named part of the rules begins, or one of `dsl.endings`."""
 
-    role: Literal["phase", "rule", "event", "ability", "step", "trigger", "option"]
+    role: Literal["phase", "rule", "event", "ability", "step", "trigger", "option", "ending"]
     label: str = ""
 
     def footprint(self) -> Footprint:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Final, NamedTuple
 
 from rulewright.dsl import turns, typed
+from rulewright.dsl.endings import Endings
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant, test
 from rulewright.dsl.graph.nodes import assign
@@ -51,6 +52,7 @@ class Flow:
         self.variables = variables
         self.nodes: list[nodes.Node] = []
         self.steered = turns.ORDER.name in variables
+        self.endings = Endings(program)
         self._codes: dict[str, int] = {}
         self.reach = {name: program.reachable({name}) for name in program.routines}
 
@@ -61,9 +63,8 @@ class Flow:
     def routine(self, routine: typed.Routine, ending: Body) -> int:
         name = routine.name
         flag = self._variable if self.is_reentrant(name) else None
-        place = _Place(
-            name, name, {}, lambda _scopes: back, Rewriter(self.locals_of(name), self.steered, flag)
-        )
+        rewriter = Rewriter(self.locals_of(name), self.endings, self.steered, flag)
+        place = _Place(name, name, {}, lambda _scopes: back, rewriter)
         last = nodes.Return(span=routine.span, value=routine.output, result=routine.result)
         back = self._add(last, -1, place)
         return self._sequence(place.rewriter.routine(routine, ending), back, place)
@@ -89,7 +90,7 @@ class Flow:
 
         outward = stranded if name == GAME_ROUTINE else lambda _scopes: finish
         place: _Place = _Place(
-            name, name, {}, outward, Rewriter(self.locals_of(name), self.steered)
+            name, name, {}, outward, Rewriter(self.locals_of(name), self.endings, self.steered)
         )
         finish: int = self._add(nodes.Finish(span=span), -1, place)
         return self._sequence(body, finish, place)
@@ -111,7 +112,7 @@ class Flow:
 
     def _sequence(self, body: Body, following: int, place: _Place) -> int:
         mark = next((node for node in body if type(node) is nodes.Mark), None)
-        if mark and mark.role != "option":
+        if mark and mark.role not in ("option", "ending"):
             place = place._replace(path=mark.path)
         for instruction in reversed(body):
             following = self._lay(instruction, following, place)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rulewright.dsl import typed
+from rulewright.dsl.endings import Endings
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every, test
 from rulewright.dsl.graph.expressions import negation as not_
 from rulewright.dsl.graph.nodes import Assign, Call, assign
@@ -13,11 +14,19 @@ from rulewright.dsl.source import Span
 NewVariable = Callable[[Type, Span], Expr]
 
 
-def repeat(loop: typed.Repeat, local: NewVariable) -> Body:
+def leaving(until: typed.Expression | None, scope: str, endings: Endings) -> Body:
+    """Leave the scope if the condition holds."""
+    return [If(when, [*marks, Leave(when.span, scope)], []) for when, marks in endings.tests(until)]
+
+
+def repeat(loop: typed.Repeat, local: NewVariable, endings: Endings) -> Body:
     span = loop.span
     if not loop.times:
-        done = loop.until.code if loop.until else constant(0, span, YES_NO)
-        return [Until(span, done, [*loop.body])]
+        *first, (done, marks) = endings.tests(loop.until) or [(constant(0, span, YES_NO), [])]
+        if not first:
+            return [Until(span, done, [*loop.body]), *marks]
+        body = [*leaving(loop.until, loop.exit, endings), *loop.body]
+        return [Until(span, constant(0, span, YES_NO), body)]
     left = local(NUMBER, span)
     done = test(Op.LESS, left, constant(1, span))
     return [assign(left, loop.times.code), Until(span, done, [bump(left, -1), *loop.body])]
@@ -36,7 +45,7 @@ def each(item: Expr, source: Expr, body: Body, local: NewVariable) -> Body:
     return [assign(items, source), assign(at, constant(0, span)), Until(span, done, body)]
 
 
-def turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
+def turns(loop: typed.TakeTurns, local: NewVariable, endings: Endings) -> Body:
     span, player, lap = loop.order.span, loop.name.code, loop.counting and loop.counting.code
     order, at, skipped = local(loop.order.type, span), local(NUMBER, span), local(NUMBER, span)
     zero, one, size = constant(0, span), constant(1, span), arithmetic(Op.COUNT, order)
@@ -45,27 +54,27 @@ def turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
     turn: Body = [
         If(test(Op.LESS, at, size), [bump(at)], new_lap),
         assign(player, Expr(Op.INDEX, player.type, span, (order, at))),
+        *leaving(loop.until, over, endings),
     ]
-    if loop.until:
-        turn.append(If(loop.until.code, [Leave(span, over)], []))
     if loop.skipping:
         turn.append(If(loop.skipping.code, [bump(skipped)], [assign(skipped, zero), *loop.body]))
     else:
         turn += loop.body
     start: Body = [assign(order, loop.order), assign(at, zero), assign(skipped, zero)]
     start += [assign(lap, one)] if lap else []
-    return [*start, Scope(over, [Until(span, not_(test(Op.LESS, skipped, size)), turn)])]
+    laps = Until(span, not_(test(Op.LESS, skipped, size)), turn)
+    return [*start, Scope(over, [laps, *endings.marks(loop.skipping)])]
 
 
-def rounds(loop: typed.Rounds, phases: Body, local: NewVariable) -> Body:
+def rounds(loop: typed.Rounds, phases: Body, local: NewVariable, endings: Endings) -> Body:
     span, over = loop.span, f"rounds {loop.name}"
     player = local(PLAYER, span)
     score = Expr(Op.CALL, NUMBER, span, (player,), name="$score")
     posted = each(
         player, every(PLAYER, span), [assign(loop.standing.with_args((player,)), score)], local
     )
-    onward: Body = [Call(span=span, callee=loop.between.name, arguments=())]
-    body: Body = [*phases, *posted, If(loop.until.code, [Leave(span, over)], onward)]
+    onward = Call(span=span, callee=loop.between.name, arguments=())
+    body: Body = [*phases, *posted, *leaving(loop.until, over, endings), onward]
     return [Scope(over, [Until(span, constant(0, span, YES_NO), body)])]
 
 

@@ -1,9 +1,11 @@
 """Putting the graph together."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from rulewright.dsl import limits, typed
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.endings import Endings
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op, constant
 from rulewright.dsl.graph.types import LARGEST, NUMBER
@@ -38,7 +40,7 @@ def lower(program: Program, players: int, examples: Sequence[typed.Example] = ()
         if (rounds := program.rounds) and routine is rounds.between:
             ending = Opening(inventory, flow.locals_of(name), rounds.span).next_round(rounds)
         entries[name] = flow.routine(routine, ending)
-    whole = _phases(program, flow.locals_of(GAME_ROUTINE))
+    whole = _phases(program, flow.locals_of(GAME_ROUTINE), flow.endings)
     outermost = {
         GAME_ROUTINE: (program.ruleset.game.header.span, whole),
         **{e.routine.name: (e.span, Scope(e.routine.exit, [*e.body])) for e in examples},
@@ -105,7 +107,7 @@ def unmet_requirements(simplify: Simplifier) -> list[Diagnostic]:
     ]
 
 
-def _phases(program: Program, local: loops.NewVariable) -> Scope:
+def _phases(program: Program, local: loops.NewVariable, endings: Endings) -> Scope:
     bodies: dict[str, Body] = {}
     for number, (name, phase) in enumerate(program.declared["phase"].items()):
         current = Expr(Op.READ, NUMBER, phase.span, name=model.PHASE)
@@ -117,8 +119,8 @@ def _phases(program: Program, local: loops.NewVariable) -> Scope:
     if rounds := program.rounds:
         repeated = [line for name in rounds.phases for line in bodies[name]]
         bodies |= {name: [] for name in rounds.phases}
-        bodies[rounds.phases[0]] = loops.rounds(rounds, repeated, local)
-    return Scope(typed.GAME, [line for body in bodies.values() for line in body])
+        bodies[rounds.phases[0]] = loops.rounds(rounds, repeated, local, endings)
+    return Scope(typed.GAME, [endings.played_out.mark, *chain.from_iterable(bodies.values())])
 
 
 def _seat_names(program: Program, players: int, automas: dict[int, str]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from typing import NamedTuple, assert_never
 
 from rulewright.dsl import typed
 from rulewright.dsl.conversions import row_of
+from rulewright.dsl.endings import Endings
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op, blank, constant, every, negation, test
 from rulewright.dsl.graph.nodes import assign
@@ -20,6 +21,7 @@ class Rewriter(NamedTuple):
     """For one routine. If that can run inside itself, `flag` makes a variable outside its frame."""
 
     local: loops.NewVariable
+    endings: Endings
     steered: bool  # whether the rules can change the order of turns
     flag: loops.NewVariable | None = None
 
@@ -43,7 +45,7 @@ class Rewriter(NamedTuple):
             case typed.Note():
                 return []
             case typed.Leave():
-                return [*node.code, Leave(node.span, node.exit)]
+                return [*node.code, *self.endings.marks(node), Leave(node.span, node.exit)]
             case typed.Pay(refusal=(is_short, fail)):
                 return [If(is_short, [fail], [*node.code])]
             case typed.Offer():
@@ -71,15 +73,15 @@ class Rewriter(NamedTuple):
             case typed.For():
                 body = loops.each(node.name.code, node.source.code, [*node.body], self.local)
             case typed.Repeat():
-                body = loops.repeat(node, self.local)
+                body = loops.repeat(node, self.local, self.endings)
             case typed.TakeTurns():
                 steered = self.steered and node.name.type == PLAYER
-                body = (steered_turns if steered else loops.turns)(node, self.local)
+                body = (steered_turns if steered else loops.turns)(node, self.local, self.endings)
             case typed.AtOnce():
                 body = self._together(node)
             case _:
                 assert_never(node)
-        return [Scope(node.exit, body)]
+        return [Scope(node.exit, [*body, *self.endings.marks(node)])]
 
     def _together(self, block: typed.AtOnce) -> Body:
         """Sealed questions, then their effects for each player asked, in seat order."""

@@ -1,15 +1,16 @@
 """`take turns`, in rules that can change its order. Left alone, it runs as `loops.turns` does."""
 
 from rulewright.dsl import turns, typed
+from rulewright.dsl.endings import Endings
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, blank, constant, test, words
 from rulewright.dsl.graph.expressions import negation as not_
 from rulewright.dsl.graph.nodes import assign
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
-from rulewright.dsl.lowering.loops import NewVariable, bump
-from rulewright.dsl.lowering.structure import Body, Finally, If, Leave, Scope, Until, quietly
+from rulewright.dsl.lowering.loops import NewVariable, bump, leaving
+from rulewright.dsl.lowering.structure import Body, Finally, If, Scope, Until, quietly
 
 
-def steered_turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
+def steered_turns(loop: typed.TakeTurns, local: NewVariable, endings: Endings) -> Body:
     """A lap lasts until it has come to everyone who is still in. An extra turn starts none."""
     span, player, lap = loop.order.span, loop.name.code, loop.counting and loop.counting.code
     order, missing, taker, extra = state = turns.read(span)
@@ -23,7 +24,7 @@ def steered_turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
         If(test(Op.AND, not_(extra), test(Op.EQUAL, served, size)), new_lap, []),
         assign(extra, no),
         assign(player, Expr(Op.INDEX, PLAYER, span, (order, one))),
-        *([If(loop.until.code, [Leave(span, over)], [])] if loop.until else []),
+        *leaving(loop.until, over, endings),
         assign(taker, player),
         assign(waiting, turns.without(waiting, player)),
         quietly(order, turns.listed(turns.without(order, player), player)),
@@ -44,5 +45,6 @@ def steered_turns(loop: typed.TakeTurns, local: NewVariable) -> Body:
     nobody = blank(PLAYER, span)
     is_outermost = test(Op.EQUAL, outer[state.index(taker)], nobody)
     end = If(is_outermost, [assign(taker, nobody)], [*map(quietly, state, outer)])
-    body = Scope(over, [Until(span, not_(test(Op.LESS, skipped, size)), turn)])
+    laps = Until(span, not_(test(Op.LESS, skipped, size)), turn)
+    body = Scope(over, [laps, *endings.marks(loop.skipping)])
     return [*start, Finally(span, [body], [end])]

@@ -10,6 +10,7 @@ import time
 
 import rulewright
 from rulewright.bots import maker_of
+from rulewright.bots.mind import Mind
 from rulewright.simulation.playing import Arena
 
 GAMES = 500
@@ -17,7 +18,10 @@ GAMES = 500
 
 def main(name, players):
     rules = rulewright.load(name)
-    arena, times = Arena(rules, [maker_of("trained")] * players, "fast"), [time.process_time()]
+    arena, times = (
+        Arena(Mind(rules, players), [maker_of("trained")] * players),
+        [time.process_time()],
+    )
     arena.prepare(lambda _done: None)
     arena.play(range(1), lambda: None)
     times.append(time.process_time())

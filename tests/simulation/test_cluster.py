@@ -61,7 +61,7 @@ def workers(scheduler, tmp_path):
 def test_no_game_is_lost_or_counted_twice_when_a_worker_is_killed(
     dice, scheduler, workers, monkeypatch
 ):
-    monkeypatch.setattr(schedule, "_LARGEST_BATCH", 50)
+    monkeypatch.setattr(schedule, "LARGEST_BATCH", 50)
     sides, killed = (dice(), dice("set head_start = 1", fatal_roll=1)), []
 
     def kill_a_busy_worker(played, games):

@@ -150,12 +150,13 @@ def test_a_planted_seat_bias_is_found_and_so_is_its_cure(dice):
     found = simulate(biased, 2000, players=3, seed=1, jobs=1)
     assert found.sentences[0].startswith("One seat has a clear edge: seat 1 wins 4")
     cure = compare(biased, dice(), 2000, players=3, seed=1, jobs=1)
-    assert cure.sentences[0].startswith("Seat 1's edge falls from 4")
+    assert cure.sentences[0] == "It changes the length, scores or winner of 100% of games."
+    assert cure.sentences[1].startswith("Seat 1's edge falls from 4")
     assert cure.differences["score.1"].interval == (-1, -1)
     assert cure.differences["score.2"].identical
     planted = compare(dice(), biased, 2000, players=3, seed=1, jobs=1)
-    assert planted.sentences[0].startswith("Seat 1's share of wins rises from 3")
-    assert planted.sentences[0].endswith("which gives it an edge.")
+    assert planted.sentences[1].startswith("Seat 1's share of wins rises from 3")
+    assert planted.sentences[1].endswith("which gives it an edge.")
 
 
 def test_paired_seeds_give_a_narrower_interval(dice):

@@ -89,7 +89,7 @@ def test_cancelling_reaches_into_a_game(dice):
 
 
 def test_memory_does_not_grow_with_the_games(dice, monkeypatch):
-    monkeypatch.setattr(schedule, "_LARGEST_BATCH", 200)
+    monkeypatch.setattr(schedule, "LARGEST_BATCH", 200)
     rules, held = dice(endless_roll=1), []
 
     def note(played, _games):

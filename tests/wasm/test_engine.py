@@ -59,15 +59,15 @@ def test_columns_hold_what_the_outcomes_do():
     engine = FastEngine(bundled_game("brethren", 4), counting=True)
     one_by_one = engine.outcomes(range(5), engine.random_game)
     assert as_lists(engine.random_outcomes(range(5))) == as_lists(one_by_one)
-    assert any(one_by_one.marks["rule", "sink"])
+    assert any(one_by_one.column(engine.record.marks["rule", "sink"]))
 
 
 def test_a_game_depends_only_on_its_seed():
-    engine, seeds = FastEngine(bundled_game("pig", 2)), [*range(9_000), 2**64 - 1, -5, 2**70]
+    engine, seeds = FastEngine(bundled_game("pig", 2)), range(2**70 - 15, 2**70 + 27_000, 3)
     batches = []
     games = engine.random_outcomes(seeds, lambda: batches.append("done"))
     assert len(batches) > 2
-    for at in (0, 4_095, 4_096, 8_999, -3, -2, -1):
+    for at in (0, 4, 5, 4_095, 4_096, -1):
         alone = engine.random_game(seeds[at])
         assert tuple(column[at] for column in games.scores) == alone.scores
         assert games.decisions[at] == alone.decisions
@@ -84,7 +84,7 @@ def test_random_players_choose_evenly():
 def test_fast_play_never_runs_the_interpreter(monkeypatch):
     monkeypatch.delattr(Machine, "__init__")
     engine = played(FastEngine(bundled_game("brethren", 4), counting=True), 1, 30)
-    assert engine.random_outcomes([1]).decisions[0] == engine.random_game(1).decisions
+    assert engine.random_outcomes(range(1, 2)).decisions[0] == engine.random_game(1).decisions
 
 
 def test_batches_keep_the_position():
@@ -114,7 +114,7 @@ def test_results_do_not_depend_on_where_a_call_stops(monkeypatch):
 def test_the_limit_on_decisions():
     executable = workshop("repeat: p1 chooses n from 1 to 2", "limit 25 decisions")
     assert play_in_step(executable, 1) == "unfinished"
-    assert FastEngine(executable).random_outcomes([1]).decisions[0] == 25
+    assert FastEngine(executable).random_outcomes(range(1, 2)).decisions[0] == 25
 
 
 @pytest.mark.parametrize(

@@ -100,6 +100,6 @@ def test_a_fault_of_the_engine_is_not_blamed_on_the_rules_or_played_around(monke
     engine = FastEngine(workshop("shuffle deck"))
     with pytest.raises(EnginesDisagree, match="--engine interpreter"):
         engine.start(0)
-    assert list(engine.random_outcomes([0]).status) == [FAULT]
+    assert list(engine.random_outcomes(range(1)).status) == [FAULT]
     with pytest.raises(EnginesDisagree):
         engine.random_game(0)

@@ -1,30 +1,32 @@
-"""A report as headings, tables and charts, the same for the terminal and the web page."""
+"""The page of a simulation, a comparison or a sweep."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 
 from rulewright.interpreter.wording import capitalised
 from rulewright.simulation.figures import Figure, Group
 from rulewright.simulation.reports import charts, numbers
+from rulewright.simulation.reports.changes import findings
 from rulewright.simulation.reports.charts import Chart
-from rulewright.simulation.reports.findings import even_share, findings, rival
+from rulewright.simulation.reports.findings import rival
 from rulewright.simulation.reports.numbers import percent, shown, signed, span
+from rulewright.simulation.reports.page import Page, Row, Section, Trouble
 from rulewright.simulation.results import (
     ComparisonData,
     Difference,
     Estimate,
     ReportData,
-    Setback,
     SimulationData,
     SweepData,
+    Trial,
 )
 from rulewright.simulation.statistics import quantile
 from rulewright.text import counted
 
 _SECTIONS: dict[str, tuple[Group, ...]] = {
-    "Who wins": ("wins", "result"),
+    "Who wins": ("wins", "bot", "result"),
     "Scores": ("score", "part"),
     "Length of a game": ("length",),
+    "How it ends": ("ending",),
     "Measures": ("measure",),
     "Use of the rules": ("use",),
 }
@@ -43,47 +45,6 @@ _SHORT = {
 _CLEAR_MARK = "*"
 
 
-@dataclass(frozen=True)
-class Row:
-    """A `minor` row is left out where room is short."""
-
-    cells: Sequence[str]
-    clear: bool = False
-    minor: bool = False
-
-
-@dataclass
-class Section:
-    title: str
-    headers: Sequence[str]
-    rows: list[Row]
-    note: str = ""
-    charts: list[Chart] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Trouble:
-    """The games of one ruleset that went wrong in one way. `count` may exceed those listed."""
-
-    title: str
-    count: int
-    setbacks: list[Setback]
-
-    @property
-    def messages(self) -> list[str]:
-        return list(dict.fromkeys(setback.message for setback in self.setbacks if setback.message))
-
-
-@dataclass(frozen=True)
-class Page:
-    title: str
-    lines: list[str]
-    sentences: list[str]
-    sections: list[Section]
-    troubles: list[Trouble]
-    method: str
-
-
 def laid_out(report: ReportData) -> Page:
     trial, first, last = report.trial, report.simulations[0], report.simulations[-1]
     title, lines, each = last.title, [], ""
@@ -96,14 +57,17 @@ def laid_out(report: ReportData) -> Page:
         lines, each = [f"Compared with {first.title}"], " at each value"
         method = _method(next(iter(report.comparisons.values())))
     else:
-        sections = [_summed_up(name, first) for name in _SECTIONS]
-    lines.append(
-        f"{counted(trial.games, 'game', commas=True)}{each}, {counted(trial.players, 'player')}, "
-        f"seed {trial.seed}, {trial.engine} engine"
-    )
-    sections = [section for section in sections if section.rows]
-    troubles = list(_troubles(report))
-    return Page(title, [*lines, *last.notices], findings(report), sections, troubles, method)
+        sections = [summed_up(name, first) for name in _SECTIONS]
+    lines += [trial_line(trial, each), *last.notices]
+    return Page(title, lines, findings(report), sections, list(troubles(report)), method)
+
+
+def trial_line(trial: Trial, each: str = "") -> str:
+    games, again = counted(trial.games, "game", commas=True), ""
+    if trial.timed:
+        again = f". To repeat it: --games {trial.games} --seed {trial.seed}"
+    players = counted(trial.players, "player")
+    return f"{games}{each}, {players}, seed {trial.seed}, {trial.engine} engine{again}"
 
 
 def _method(comparison: ComparisonData) -> str:
@@ -114,7 +78,7 @@ def _method(comparison: ComparisonData) -> str:
     )
 
 
-def _troubles(report: ReportData) -> Iterator[Trouble]:
+def troubles(report: ReportData) -> Iterator[Trouble]:
     for simulation in report.simulations:
         whose = "" if simulation is report else f": {simulation.title}"
         for status, count in (("failed", simulation.failed), ("unfinished", simulation.unfinished)):
@@ -134,11 +98,17 @@ def _within(name: str, simulation: SimulationData) -> list[Estimate]:
 
 
 def _is_void(key: str, *simulations: SimulationData) -> bool:
-    """Most games always have a winner, and need no row to say so."""
-    return key == "no_winner" and not any(s.figures[key].mean for s in simulations if s.figures)
+    """Most games always have a winner, and need no row to say so. Nor do they for a sole ending."""
+    if (
+        key.startswith("ending.")
+        and len({e.figure.key for s in simulations for e in s.endings}) < 2
+    ):
+        return True
+    is_rare = key == "no_winner" or key.startswith("ending.")
+    return is_rare and not any(s.figures[key].mean for s in simulations if key in s.figures)
 
 
-def _summed_up(name: str, simulation: SimulationData) -> Section:
+def summed_up(name: str, simulation: SimulationData) -> Section:
     estimates = [e for e in _within(name, simulation) if not _is_void(e.figure.key, simulation)]
     if _SECTIONS[name] == ("use",):
         rows = [
@@ -146,15 +116,18 @@ def _summed_up(name: str, simulation: SimulationData) -> Section:
         ]
         return Section(name, ["", "Times a game", "Games used in"], rows)
     headers = ["", "Average", "95% interval", "Deviation", "Range"]
-    section = Section(name, headers, list(map(_estimate_row, estimates)))
+    section = Section(name, headers, list(map(estimate_row, estimates)))
     if name == "Scores" and (scores := simulation.histograms.get("score")):
         low, middle, high = (quantile(scores, share) for share in (0.25, 0.5, 0.75))
         section.note = f"Half of all scores lie from {low:,} to {high:,}. The median is {middle:,}."
+    if name == "How it ends":
+        section.headers = headers[:3]
+        section.rows = [Row(row.cells[:3]) for row in section.rows]
     section.charts = list(_charts(name, [simulation]))
     return section
 
 
-def _estimate_row(estimate: Estimate) -> Row:
+def estimate_row(estimate: Estimate) -> Row:
     figure, digits = estimate.figure, numbers.places(estimate.figure, estimate.mean)
     cells = [_label(figure), shown(figure, estimate.mean), span(figure, estimate.interval, digits)]
     if figure.share:
@@ -176,7 +149,7 @@ def _charts(name: str, simulations: Sequence[SimulationData]) -> Iterator[Chart]
             }
             for s in played
         }
-        even = (even_share(played[0]), "The dashed line is an even share.")
+        even = (played[0].even_share, "The dashed line is an even share.")
         across = capitalised(rival(played[0]))
         yield charts.dots("Share of wins", across, rates, share=True, rule=even)
     if played and name in _HISTOGRAMS:

@@ -2,11 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+from typing import Any
 
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.outcomes import FINISHED, STATUS_NAMES
+from rulewright.interpreter.readings import read
 from rulewright.simulation.figures import Figure
 from rulewright.simulation.tally import Played
 
@@ -18,10 +20,14 @@ def header(columns: Sequence[str]) -> str:
     return "\ufeff" + _lines([["rules", "seed", "status", "winners", *columns, "reproduce"]])
 
 
-def rows(columns: Sequence[str], arms: Iterable[tuple[str, str, list[Figure], Played]]) -> str:
-    """Each arm is its label, its command, its figures and its games. A seed's rows lie together."""
-    sheets = [_sheet(columns, *arm) for arm in arms]
-    return _lines(chain.from_iterable(zip(*sheets, strict=True)))
+Sheet = tuple[str, Callable[[int], str], list[Figure], Played]
+"""An arm's label, the command for a seed of it, its figures, and some of its games."""
+
+
+def rows(columns: Sequence[str], sheets: Iterable[Sheet]) -> str:
+    """A seed's rows lie together."""
+    lines = (line for sheet in sheets for line in _sheet(columns, *sheet))
+    return _lines(sorted(lines, key=itemgetter(1)))
 
 
 def as_text(cell: str) -> str:
@@ -30,21 +36,33 @@ def as_text(cell: str) -> str:
 
 
 def _sheet(
-    columns: Sequence[str], label: str, again: str, figures: list[Figure], played: Played
-) -> list[list[object]]:
+    columns: Sequence[str],
+    label: str,
+    again: Callable[[int], str],
+    figures: list[Figure],
+    played: Played,
+) -> list[list[Any]]:
     records, blank = played.records, [""] * len(played.seeds)
-    cells = {figure.key: _cells(figure, played.columns[figure.key]) for figure in figures}
+    cells = {figure.key: _cells(figure, _values(figure, played)) for figure in figures}
     games = zip(*(cells.get(key, blank) for key in columns), strict=True)
     names = {mask: _winners(mask) for mask in set(records.winners)}
     label, missing = as_text(label), [""] * len(columns)
     return [
         [label, seed, STATUS_NAMES[status], names[mask], *values, ""]
         if status == FINISHED
-        else [label, seed, STATUS_NAMES[status], "", *missing, f"{again} {seed}"]
+        else [label, seed, STATUS_NAMES[status], "", *missing, again(seed)]
         for seed, status, mask, values in zip(
             played.seeds, records.status, records.winners, games, strict=True
         )
     ]
+
+
+def _values(figure: Figure, played: Played) -> Sequence[int]:
+    if reading := played.readings.get(figure.key):
+        return read(played.records, reading, played.engine.graph.sides)
+    masks = played.records.winners
+    values = {mask: int(played.of_winners[figure.key](mask)) for mask in set(masks)}
+    return list(map(values.__getitem__, masks))
 
 
 def _cells(figure: Figure, values: Sequence[int]) -> Sequence[object]:

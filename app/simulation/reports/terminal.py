@@ -8,34 +8,34 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.simulation.reports.layout import Section, Trouble, laid_out
-from rulewright.simulation.results import ReportData
-from rulewright.text import counted, harmless
+from rulewright.simulation.reports.page import Page, Section, Trouble
+from rulewright.text import harmless
 
 _COMMANDS_SHOWN = 10
 _PLAIN_WIDTH = 100
 
 
-def show(report: ReportData, console: Console) -> None:
-    page = laid_out(report)
+def show(page: Page, console: Console) -> None:
     console.print(_text(page.title, "bold"), *map(_text, page.lines), "", sep="\n")
     sentences = Table.grid(padding=(0, 1))
     for sentence in page.sentences:
         sentences.add_row("-", _text(sentence))
     console.print(sentences)
+    if page.listing:
+        console.print("", _text(page.listing.rstrip()), sep="\n", soft_wrap=True)
     for section in page.sections:
         for part in _section(section):
             console.print(part)
-    if page.sections:
+    if any(section.rows for section in page.sections):
         console.print("", _text(page.method, "dim"), sep="\n")
     for trouble in page.troubles:
         for line in _trouble(trouble):
             console.print(line, soft_wrap=True)  # a command must stay one line, to be pasted
 
 
-def as_text(report: ReportData) -> str:
+def as_text(page: Page) -> str:
     text = io.StringIO()
-    show(report, Console(file=text, width=_PLAIN_WIDTH, color_system=None))
+    show(page, Console(file=text, width=_PLAIN_WIDTH, color_system=None))
     return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
@@ -54,7 +54,7 @@ def _section(section: Section) -> Iterator[RenderableType]:
         table.add_row(*map(_text, row.cells), style="bold" if row.clear else None)
     yield from ("", table)
     hidden = len(section.rows) - len(rows)
-    rest = f"No clear change in {counted(hidden, 'other part', commas=True)}." if hidden else ""
+    rest = f"{section.rest}: {hidden:,} more, in the HTML report." if hidden else ""
     if note := f"{section.note} {rest}".strip():
         yield _text(note, "dim")
 

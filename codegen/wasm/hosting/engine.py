@@ -1,9 +1,11 @@
 """The fast engine, as bots and simulations use it."""
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rulewright.codegen.wasm.hosting import counting
 from rulewright.codegen.wasm.hosting.instance import Instance, Trapped, compiled
 from rulewright.codegen.wasm.runtime import base, batches
 from rulewright.codegen.wasm.senses import Sights
@@ -13,6 +15,7 @@ from rulewright.dsl.graph.model import POSITION
 from rulewright.interpreter.engine import Engine, Pending, Poll
 from rulewright.interpreter.machine import Executable
 from rulewright.interpreter.outcomes import Outcome, OutcomeColumns
+from rulewright.interpreter.readings import Count
 from rulewright.interpreter.reference_engine import ReferenceEngine
 
 
@@ -30,15 +33,13 @@ class FastEngine(Engine):
         self._program = program = compiled(executable, counting, sights)
         self._memory = program.memory
         self._at = program.memory.constants
-        self._record = program.memory.record
         self._wasm = Instance(program)
         self._steps: list[Callable[[Engine], None]] = []
 
     def start(self, seed: int, example: str | None = None) -> None:
         entry = self.graph.entry if example is None else self.graph.examples[example]
         self._steps = [lambda engine: engine.start(seed, example)]
-        self._wasm.write(self._at.seeds, packed_seeds([seed]))
-        self._wasm.set(choice=entry)
+        self._wasm.set(first_seed=seed, choice=entry)
         self._step(batches.start)
 
     def load(self, image: Sequence[int]) -> None:
@@ -72,26 +73,29 @@ class FastEngine(Engine):
             self._wasm.call(batches.report)
         except Trapped:
             raise self._fault(lambda engine: engine.outcome()) from None
-        return self._record.outcome(self._wasm.read(self._at.records, self._record.size))
+        return self.record.outcome(self._wasm.read(self._at.records, self.record.size))
 
-    def random_outcomes(self, seeds: Sequence[int], poll: Poll = lambda: None) -> OutcomeColumns:
+    def random_outcomes(self, seeds: range, poll: Poll = lambda: None) -> OutcomeColumns:
         """Whole games are played inside the module, in batches. The position is kept."""
         return self._whole_games(batches.play_games, seeds, poll)
 
-    def _whole_games(
-        self, play: Callable[[], int], seeds: Sequence[int], poll: Poll
-    ) -> OutcomeColumns:
+    def count(
+        self, games: OutcomeColumns, base: OutcomeColumns | None, plan: Sequence[Count]
+    ) -> list[Counter[int]]:
+        return counting.count(self._wasm, self._at, games, base, plan)
+
+    def _whole_games(self, play: Callable[[], int], seeds: range, poll: Poll) -> OutcomeColumns:
         records = array("i")
         wasm, at, size = self._wasm, self._at, self._memory.batch_size
         for first in range(0, len(seeds), size):
             some = seeds[first : first + size]
             with self._aside():
-                wasm.write(at.seeds, packed_seeds(some))
-                wasm.set(done=0, wanted=len(some))
+                wasm.set(first_seed=some.start, seed_step=some.step, done=0, wanted=len(some))
                 wasm.finish(play, batches.skip_game)
-            records += wasm.read(at.records, len(some) * at.record_size)
+            written = wasm.words[at.records : at.records + len(some) * at.record_size]
+            records.frombytes(written.cast("B"))
             poll()
-        return self._record.columns(records)
+        return OutcomeColumns(self.record, records)
 
     @contextmanager
     def _aside(self) -> Iterator[None]:
@@ -132,10 +136,3 @@ class FastEngine(Engine):
     def _require_position(self) -> None:
         if not self._steps:
             raise ValueError("The engine has no position. Start a game or load one.")
-
-
-def packed_seeds(seeds: Sequence[int]) -> "array[int]":
-    try:
-        return array("Q", seeds)
-    except OverflowError:
-        return array("Q", [seed % 2**64 for seed in seeds])

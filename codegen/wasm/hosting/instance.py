@@ -4,7 +4,7 @@ import hashlib
 import sys
 from array import array
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -46,18 +46,31 @@ class _Signature(_QuietAtExit, wasmtime.FuncType):
     pass
 
 
-@cache
-def _engine() -> wasmtime.Engine:
+def _new_engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.parallel_compilation = False  # its threads would not survive a fork
+    # By default each instance reserves 4 GB of addresses, which `ulimit -v` may not allow.
+    if _is_short_of_addresses():
+        config.memory_reservation = config.memory_reservation_for_growth = 0
     return _Engine(config)
+
+
+def _is_short_of_addresses() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+
+
+_ENGINE = _new_engine()  # a module runs only under the engine that compiled it, in any thread
 
 
 class Compiled:
     def __init__(self, executable: Executable, counting: bool, sights: Sights | None) -> None:
         written = write_module(executable.table, counting=counting, sights=sights)
         text, self.memory, self.exports = written
-        self.module = _Module(_engine(), text)
+        self.module = _Module(_ENGINE, text)
         tables = b"".join(self.memory.tables.values())
         self.fingerprint = hashlib.sha256(text.encode() + tables).hexdigest()[:32]
 
@@ -76,7 +89,7 @@ class Instance:
     """`words` is its whole memory, which never grows or moves."""
 
     def __init__(self, program: Compiled) -> None:
-        store = _Store(_engine())
+        store = _Store(_ENGINE)
         exports: Any = wasmtime.Instance(store, program.module, []).exports(store)
         self._calls = {each: _caller(exports[each.__name__], store) for each in program.exports}
         self._registers = program.memory.registers
@@ -92,7 +105,7 @@ class Instance:
         values.frombytes(self.words[address : address + count].cast("B"))
         return values
 
-    def write(self, address: int, values: "array[int]") -> None:
+    def write(self, address: int, values: "array[int] | memoryview") -> None:
         if values:
             words = memoryview(values).cast("B").cast("i")
             self.words[address : address + len(words)] = words

@@ -5,10 +5,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from rulewright.codegen.wasm.hosting.engine import FastEngine, packed_seeds
+from rulewright.codegen.wasm.hosting.engine import FastEngine
 from rulewright.codegen.wasm.hosting.instance import Trapped
 from rulewright.codegen.wasm.runtime import batches, scripts, searching, thinking
-from rulewright.codegen.wasm.runtime.learning.vectors import HEADS, ONE, ROW, WEIGHTS, WIDTH
+from rulewright.codegen.wasm.runtime.learning.vectors import (
+    HEADS,
+    NETWORK_SIZE,
+    ONE,
+    ROW,
+    WEIGHTS,
+    WIDTH,
+)
 from rulewright.codegen.wasm.runtime.searching import Edge, Node
 from rulewright.codegen.wasm.senses import Sights
 from rulewright.interpreter.engine import Poll
@@ -32,8 +39,8 @@ class Branch(NamedTuple):
 class ThinkingEngine(FastEngine):
     """Its network is blank until it is given weights or trained. Thinking keeps the position."""
 
-    def __init__(self, executable: Executable, sights: Sights, *, counting: bool = False) -> None:
-        super().__init__(executable, counting=counting, sights=sights)
+    def __init__(self, executable: Executable, sights: Sights) -> None:
+        super().__init__(executable, counting=True, sights=sights)
         self._padding = array("i", bytes(4 * (self._at.size - self.graph.layout.size)))
 
     @property
@@ -67,8 +74,7 @@ class ThinkingEngine(FastEngine):
         """Until it `is_done`, after so many equal rounds of effort and so many games."""
         wasm, rounds = self._wasm, 0
         with self._aside():
-            wasm.write(self._at.seeds, packed_seeds([seed]))
-            wasm.set(done=0, usual_advantage=ONE // 4, spent=0)
+            wasm.set(first_seed=seed, done=0, usual_advantage=ONE // 4, spent=0)
             while not is_done(rounds, wasm.register("done")):
                 try:
                     rounds += wasm.call(thinking.train)
@@ -84,9 +90,16 @@ class ThinkingEngine(FastEngine):
         preferences = [each / ONE for each in wasm.read(self._at.preferences, options)]
         return wasm.read(self._at.odds, options).tolist(), preferences
 
-    def guided_outcomes(self, seeds: Sequence[int], seats: int, poll: Poll) -> OutcomeColumns:
-        """As `random_outcomes`, but the seats in that mask play by the network."""
-        self._wasm.set(guided=seats)
+    def set_networks(self, weights: Sequence[bytes]) -> None:
+        """Up to `NETWORKS` of them, for `guide`. The first takes the place of `weights`."""
+        for number, each in enumerate(weights):
+            self._wasm.write(self._at.weights + number * NETWORK_SIZE, array("i", each))
+
+    def guide(self, networks: Sequence[int]) -> None:
+        """In whole games each seat plays by the network of its number, from 1. 0 is at random."""
+        self._wasm.write(self._at.networks + 1, array("i", networks))
+
+    def guided_outcomes(self, seeds: range, poll: Poll) -> OutcomeColumns:
         return self._whole_games(thinking.play_guided_games, seeds, poll)
 
     def retrace(self, replay: Replay) -> Replayed:

@@ -54,15 +54,24 @@ class Constants:
 
     # What Python reads and writes.
     offers: int
-    seeds: int
     records: int
     record_size: int
+
+    # For `counting.py`.
+    plan: int
+    counted: int
+    counted_base: int
+    values: int
+    base_values: int
+    slots: int
+    found: int
 
     # Only a module that thinks has the rest: see `senses.py`. First, for the network.
     thinks: int
     scores: int
     guided: int  # the seats that are not automas
-    weights: int
+    weights: int  # of the first of several networks
+    networks: int  # add a seat: which of them it plays by, from 1, or 0 to play at random
     usual_lead: int  # at the end of a game, in 16ths of a point; it is learned with the weights
     game_probes: int
     seat_probes: int
@@ -116,6 +125,23 @@ class Constants:
     candidates: int
     tallies: int
 
+    # For studies. All from `notes` to `notes_end` is of the game that is being watched.
+    row_count: int
+    subject_count: int
+    first_subjects: int  # add a question's number
+    on_offer: int
+    in_pile: int
+    leads: int
+    notes: int
+    times_offered: int  # add a subject to these four
+    times_taken: int
+    last_offered: int
+    conduct: int
+    luck: int
+    luck_variance: int  # add a row
+    shuffled: int  # add a piece's number
+    notes_end: int
+
 
 class Registers:
     """Words of memory outside the state. Python can read and write them too."""
@@ -146,6 +172,21 @@ class Registers:
     stage: int
     done: int
     wanted: int
+    first_seed: Long
+    seed_step: int
+
+    # Counting: the steps in the plan, and the size of each side's records.
+    planned: int
+    width: int
+    base_width: int
+
+    # Studying `seat`.
+    watching: int
+    subject: int
+    forcing: int
+    forced_answers: int
+    leader: int
+    lead_count: int
 
     # Searching for `seat`.
     seed: Long
@@ -175,7 +216,7 @@ class Registers:
 
     # Playing by a network.
     spent: int  # as `effort`, which is cleared for each answer so that it cannot pause one
-    guided: int
+    network: int  # how far its rows lie past `k.weights`
     direction: int  # -1 if the lowest score wins, or else 1
     question: int
     viewer: int

@@ -6,17 +6,19 @@ After a fault, `skip_game` makes ready for that.
 from rulewright.codegen.wasm.runtime.base import (
     AT_RANDOM,
     EFFORT_IN_A_CALL,
+    Long,
     begin,
     copy_block,
     inline,
     k,
+    long,
     m,
     r,
     resume,
-    wide,
     write_record,
 )
 from rulewright.codegen.wasm.runtime.chance import seed_game
+from rulewright.codegen.wasm.runtime.counting import count
 from rulewright.codegen.wasm.runtime.decisions import look, note_limit
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS
 from rulewright.interpreter.outcomes import FAULT
@@ -29,16 +31,28 @@ def enter() -> None:
     r.steps, r.work, r.effort, r.spent = 0, 0, 0, 0
 
 
-def open_game(seed: int) -> None:
+def open_game(seed: Long) -> None:
     copy_block(0, k.opening, k.size)
     r.effort += k.size >> 4
-    seed_game(wide[seed])
+    seed_game(seed)
+
+
+@inline
+def next_seed() -> Long:
+    return r.first_seed + long(r.done) * r.seed_step
+
+
+def begin_paused(seed: Long) -> None:
+    """Run a new game as far as its first decision."""
+    r.stage, r.stop = UNDER_WAY, 0
+    open_game(seed)
+    begin(m[POSITION])
 
 
 def start() -> int:
-    """Run from the entry `r.choice`, with the first of `k.seeds`."""
+    """Run from the entry `r.choice`, with `r.first_seed`."""
     enter()
-    open_game(k.seeds)
+    open_game(r.first_seed)
     r.stop = 0
     begin(r.choice)
     return show()
@@ -74,7 +88,7 @@ def play_games() -> int:
             resume()
         else:
             r.stage = UNDER_WAY
-            open_game(k.seeds + 2 * r.done)
+            open_game(next_seed())
             begin(m[POSITION])
         note_limit()
         if m[STATUS]:
@@ -94,4 +108,4 @@ def skip_game() -> int:
     return True
 
 
-EXPORTS = (start, show, answer, report, play_games, skip_game)
+EXPORTS = (start, show, answer, report, play_games, skip_game, count)

@@ -23,7 +23,6 @@ from rulewright.codegen.wasm.runtime.chance import mixed, pick, seed_game
 from rulewright.codegen.wasm.runtime.decisions import answer_slot, give_answer, open_decision
 from rulewright.codegen.wasm.runtime.learning.features import names_digest
 from rulewright.codegen.wasm.runtime.learning.policy import (
-    answer_once,
     final_winners,
     play_out,
     play_out_at_random,
@@ -263,7 +262,8 @@ def _is_lost_unasked() -> int:
         if m[STATUS]:
             winners = final_winners()
             return not winners >> r.seat & 1 and (winners or k.together)
-        if open_decision(0) > 1 and m[k.sides + r.seat] >> r.viewer & 1:
+        options = open_decision(0)
+        if options > 1 and m[k.sides + r.seat] >> r.viewer & 1:
             break
-        answer_once(0)
+        give_answer(pick(options))
     return False

@@ -1,20 +1,19 @@
 """What Python calls in a module that thinks, as in `runtime/batches.py`."""
 
-from rulewright.codegen.wasm.runtime import batches
+from rulewright.codegen.wasm.runtime import batches, studying
 from rulewright.codegen.wasm.runtime.base import (
     EFFORT_IN_A_CALL,
-    begin,
     k,
     m,
     r,
     wide,
     write_record,
 )
-from rulewright.codegen.wasm.runtime.batches import FRESH, UNDER_WAY, enter, open_game
-from rulewright.codegen.wasm.runtime.decisions import open_decision
+from rulewright.codegen.wasm.runtime.batches import FRESH, begin_paused, enter, next_seed
+from rulewright.codegen.wasm.runtime.decisions import give_answer, open_decision
 from rulewright.codegen.wasm.runtime.learning.policy import (
     SHARP,
-    answer_once,
+    instinct,
     weigh,
     write_down,
 )
@@ -23,25 +22,19 @@ from rulewright.codegen.wasm.runtime.learning.vectors import ONE
 from rulewright.codegen.wasm.runtime.retracing import retrace_step
 from rulewright.codegen.wasm.runtime.searching import Node, deal_world, explore, loses_at_once
 from rulewright.codegen.wasm.runtime.sight import sight_digest
-from rulewright.dsl.graph.model import POSITION, STATUS
-
-
-def _begin_game(seed: int) -> None:
-    r.stage, r.stop = UNDER_WAY, 0
-    open_game(seed)
-    begin(m[POSITION])
+from rulewright.dsl.graph.model import STATUS
 
 
 def train() -> int:
-    """Practise for one call's effort, across any faults. The last game's seed is in `k.seeds`."""
+    """Practise for one call's effort, across any faults. The last game's seed is `r.first_seed`."""
     r.steps, r.work = 0, 0
     while r.spent <= EFFORT_IN_A_CALL:
         if r.stage == FRESH or m[STATUS]:
-            wide[k.seeds] += 1
+            r.first_seed += 1
             r.done += 1
             r.spent += 64
             forget_traces()
-            _begin_game(k.seeds)
+            begin_paused(r.first_seed)
         else:
             practise()
     r.spent = 0
@@ -57,13 +50,13 @@ def weigh_options() -> int:
 
 
 def play_guided_games() -> int:
-    """As `play_games`, but the seats in `r.guided` answer by the network."""
+    """As `play_games`, but each seat answers as `k.networks` says."""
     enter()
     while r.done < r.wanted and r.spent <= EFFORT_IN_A_CALL:
         if r.stage == FRESH:
-            _begin_game(k.seeds + 2 * r.done)
+            begin_paused(next_seed())
         elif not m[STATUS]:
-            answer_once(r.guided)
+            give_answer(instinct(open_decision(0)))
         else:
             write_record(k.records + r.done * k.record_size)
             r.stage = FRESH
@@ -131,4 +124,5 @@ EXPORTS = (
     *batches.EXPORTS,
     *(train, weigh_options, play_guided_games),
     *(retrace, list_facts, try_options, glance, skip_playout),
+    *(studying.study_game, studying.count_without),
 )

@@ -21,7 +21,14 @@ from rulewright.codegen.wasm.runtime.learning.features import (
     describe_option,
     describe_position,
 )
-from rulewright.codegen.wasm.runtime.learning.vectors import ONE, read_out, row_at, sum_rows, times
+from rulewright.codegen.wasm.runtime.learning.vectors import (
+    NETWORK_SIZE,
+    ONE,
+    read_out,
+    row_at,
+    sum_rows,
+    times,
+)
 from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 
 
@@ -33,6 +40,7 @@ class Trace:
 
 ODDS_STEPS, ODDS_STEP_BITS = 704, 10  # `k.odds_table` falls by a factor of e every 64 steps
 SHARP = 3 * ONE  # preferences count this much more in play than in training, which must explore
+UNTHINKABLE = -2_000 * ONE  # a preference far below any that a network gives
 _FARTHEST, _WIDEST = 2**20, 2**35
 _HORIZON = 200  # decisions of a playout
 _TRUST = ONE // 4  # the part of a playout's worth that each of a seat's decisions settles
@@ -53,14 +61,20 @@ def write_down(trace: int, options: int) -> None:
 
 def weigh(trace: int, sharpness: int) -> int:
     """Fill `k.position_sum`, `k.preferences` and `k.odds`. Gives the total of the odds."""
-    at, options, best = trace + Trace.SIZE, m[trace + Trace.OPTIONS], -1_000 * ONE
+    at, options = trace + Trace.SIZE, m[trace + Trace.OPTIONS]
     sum_rows(k.position_sum, k.zeros, at)
     for option in range(options):
         at += m[at] + 1
         sum_rows(k.option_sum, k.position_sum, at)
         m[k.preferences + option] = read_out(k.option_sum, m[trace + Trace.HEAD])
+    return set_odds(options, sharpness)
+
+
+def set_odds(options: int, sharpness: int) -> int:
+    """From `k.preferences`. Gives their total."""
+    best, total = UNTHINKABLE, 0
+    for option in range(options):
         best = max(best, m[k.preferences + option])
-    total = 0
     for option in range(options):
         behind = times(best - m[k.preferences + option], sharpness) >> ODDS_STEP_BITS
         m[k.odds + option] = m[k.odds_table + min(behind, ODDS_STEPS - 1)]
@@ -77,14 +91,16 @@ def drawn(total: int) -> int:
     return option
 
 
-def answer_once(guided: int) -> None:
-    """By the network if the seat is in that mask, and otherwise at random."""
-    options = open_decision(0)
-    if options > 1 and guided >> r.viewer & 1:
-        write_down(k.traces, options)
-        give_answer(drawn(weigh(k.traces, SHARP)))
-    else:
-        give_answer(pick(options))
+def instinct(options: int) -> int:
+    """An answer to the open decision: by the seat's network if it has one, or else at random."""
+    network = m[k.networks + r.viewer]
+    if options == 1 or not network:
+        return pick(options)
+    r.network = (network - 1) * NETWORK_SIZE
+    write_down(k.traces, options)
+    total = weigh(k.traces, SHARP)
+    r.network = 0
+    return drawn(total)
 
 
 def margin_of(seat: int) -> int:

@@ -1,7 +1,7 @@
 """Rows of floats, which only `codegen/wasm/kernels.py` looks into, and fixed-point numbers."""
 # mypy: disable-error-code="empty-body"
 
-from rulewright.codegen.wasm.runtime.base import generated, inline, k, long, low_half
+from rulewright.codegen.wasm.runtime.base import generated, inline, k, long, low_half, r
 
 ONE = 2**16
 WIDTH = 32
@@ -10,11 +10,12 @@ ROW = WIDTH + 4
 ROW_BITS = 15
 HEADS = 512  # the first rows, which read a sum: one for the value, and the rest for questions
 WEIGHTS = (HEADS + 2**ROW_BITS) * ROW
+NETWORK_SIZE, NETWORKS = WEIGHTS + ROW, 3
 
 
 @inline
 def row_at(number: int) -> int:
-    return k.weights + number * ROW
+    return k.weights + r.network + number * ROW
 
 
 @inline

@@ -1,0 +1,1 @@
+"""What `balance` finds: what each piece and option is worth, luck and skill, and a game's shape."""

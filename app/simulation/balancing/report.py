@@ -1,0 +1,142 @@
+"""A study as tables and charts, and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rulewright.simulation.balancing.findings import alarms, findings
+from rulewright.simulation.balancing.results import (
+    DEALT,
+    KEPT,
+    PLAYING,
+    TAKING,
+    BalanceData,
+    Effect,
+    Worth,
+)
+from rulewright.simulation.reports import charts, data, layout
+from rulewright.simulation.reports.numbers import percent
+from rulewright.simulation.reports.page import Page, Row, Section
+from rulewright.simulation.results import Estimate
+
+_MOST_SHOWN = 30
+_WAYS = {TAKING: "taking", PLAYING: "playing", DEALT: "being dealt", KEPT: "keeping"}
+_METHOD = (
+    "Each game is played again with one player barred from something, and what they then lose is "
+    "its worth. A piece that nobody chooses is judged by being dealt it, or by having it at the "
+    "end. An interval is where the true figure lies, 19 times in 20. Verdicts allow for the number "
+    "of things tried, and hold for these bots: people may find uses that they miss."
+)
+
+
+def page_of(report: BalanceData) -> Page:
+    games = report.games
+    sections = [
+        _worths("Pieces", report, report.pieces),
+        _worths("Options", report, report.options),
+        layout.summed_up("Who wins", games),
+        _ladder(report),
+        layout.summed_up("How it ends", games),
+        layout.summed_up("Length of a game", games),
+        _lead(report),
+    ]
+    lines = [layout.trial_line(report.trial), *games.notices]
+    troubles = list(layout.troubles(report))
+    return Page(games.title, lines, findings(report), sections, troubles, _METHOD)
+
+
+def _number(report: BalanceData, value: float, sign: str = "+") -> str:
+    return f"{value * (100 if report.unit == 'wins' else 1):{sign}z.1f}"
+
+
+def _cells(report: BalanceData, effect: Effect, sign: str = "+") -> list[str]:
+    ends = (_number(report, end, sign) for end in effect.interval)
+    return [_number(report, effect.worth, sign), " to ".join(ends)]
+
+
+def _unit(report: BalanceData) -> str:
+    return "Wins in 100 games" if report.unit == "wins" else "Points"
+
+
+def _worths(title: str, report: BalanceData, worths: Sequence[Worth]) -> Section:
+    """Of a long list, only the two ends and those with a verdict are at the front."""
+    judged = [worth for worth in worths if worth.measured_by]
+    ends = {w.name for w in (*judged[: _MOST_SHOWN * 2 // 3], *judged[-_MOST_SHOWN // 3 :])}
+    front = [worth for worth in judged if worth.name in ends or worth.verdict]
+
+    def row(worth: Worth) -> Row:
+        cells = [worth.name, "", "", "not judged"]
+        if worth.measured_by:
+            cells[1:] = [*_cells(report, worth.effect), _WAYS[worth.measured_by]]
+        taken = percent(worth.taken / worth.offered) if worth.offered else ""
+        cells += [f"{worth.offered:.2f}" if worth.offered else "", taken, worth.verdict or ""]
+        return Row(cells, bool(worth.verdict), minor=worth not in front)
+
+    headers = ["", "Worth", "95% interval", "By", "Offers", "Taken", ""]
+    note = f"Worth is in {_unit(report).lower()}. Offers to take it, or else to play it, are in one game."
+    section = Section(title, headers, list(map(row, worths)), note if judged else "")
+    section.rest = "The others"
+    if front:
+        points = {w.name: (w.worth, w.interval) for w in front}
+        marked = [worth.name for worth in front if worth.verdict]
+        scale = 100 if report.unit == "wins" else 1
+        section.rankings.append(charts.ranking(_unit(report), points, marked, scale))
+    return section
+
+
+def _ladder(report: BalanceData) -> Section:
+    together = "won" in report.games.figures
+    names = [r.bot if together else f"{r.bot} against {r.rival}" for r in report.ladder]
+    rungs = dict(zip(names, (rung.result for rung in report.ladder), strict=True))
+    rows = [Row([name, *_cells(report, r, ""), f"{r.games:,}"]) for name, r in rungs.items()]
+    section = Section("Luck and skill", ["", _unit(report), "95% interval", "Games"], rows)
+    if rungs:
+        points = {name: (result.worth, result.interval) for name, result in rungs.items()}
+        scale, even = (100, 1 / report.games.rivals) if report.unit == "wins" else (1, 0)
+        section.rankings.append(
+            charts.ranking(_unit(report), points, (), scale, even * (not together))
+        )
+        section.note = "" if together else "The first bot has one side, in each seat in turn."
+    return section
+
+
+def _lead(report: BalanceData) -> Section:
+    shape = report.shape
+    estimates = [each for each in (shape.lead_changes, shape.comebacks, shape.decided) if each]
+    rows = [Row(layout.estimate_row(each).cells[:3]) for each in estimates]
+    note = "The lead is by the scores as they stand, whether players can see them or not."
+    section = Section("The lead", ["", "Average", "95% interval"], rows, note)
+    if wins := {e.figure.label: (e.mean, e.interval) for e in shape.leader_wins.values()}:
+        title = "How often the leader goes on to win"
+        chart = charts.dots(title, "Part played", {"Leader": wins}, share=True, joined=True)
+        section.charts.append(chart)
+    return section
+
+
+def as_data(report: BalanceData) -> dict[str, Any]:
+    def figure(estimate: Estimate | None) -> dict[str, Any] | None:
+        return data.figure_data(estimate) if estimate else None
+
+    def worth(each: Worth) -> dict[str, Any]:
+        return asdict(each) | {"points": each.effect.points if each.measured_by else None}
+
+    shape, games = report.shape, report.games
+    found = {
+        "sentences": findings(report),
+        "alarms": alarms(report),
+        "unit": report.unit,
+        "favoured": report.favoured,
+        "pieces": list(map(worth, report.pieces)),
+        "options": list(map(worth, report.options)),
+        "ladder": [{"bot": r.bot, "rival": r.rival} | asdict(r.result) for r in report.ladder],
+        "shape": {
+            "endings": [figure(ending) for ending in games.endings],
+            "length": figure(games.figures.get("decisions")),
+            "no_choice": shape.no_choice,
+            "lead_changes": figure(shape.lead_changes),
+            "comebacks": figure(shape.comebacks),
+            "decided": figure(shape.decided),
+            "leader_wins": [figure(each) for each in shape.leader_wins.values()],
+        },
+    }
+    return data.plain(data.trial_data(report) | found | data.simulation_data(games))
