@@ -21,7 +21,7 @@ _WORDS_IN_A_PATH = 6
 class Ending(NamedTuple):
     """It comes `when` that holds, or with `for_all`, when it holds for every player.
 
-    Its `path` starts with `game` for an `end game`, and otherwise with where it is written.
+    Its `path` starts with the rule or trigger that holds it.
     It `is_out_of_rounds` if nothing but a count of rounds brings it about.
     """
 
@@ -65,13 +65,15 @@ class Endings:
 
     def cutting_short(self) -> set[str]:
         """The paths of those that are out of rounds, where play might have reached a goal."""
-        goals = {e.holder for e in self._by_node.values() if not e.is_out_of_rounds}
-        return {
-            ending.path
-            for ending in self._by_node.values()
-            if ending.is_out_of_rounds and goals
-            if ending.holder in (typed.GAME, *goals) or typed.GAME in goals
-        }
+        endings, routines = self._by_node.values(), self._program.routines
+        goals = {ending.holder for ending in endings if not ending.is_out_of_rounds}
+
+        def has_rival(holder: str) -> bool:
+            if holder not in routines or routines[holder].role != "phase":
+                return bool(goals)
+            return bool(goals - routines.keys() or goals & self._program.reachable({holder}))
+
+        return {e.path for e in endings if e.is_out_of_rounds and has_rival(e.holder)}
 
     def marks(self, node: tree.Node | None) -> list[nodes.Mark]:
         """The mark of the ending that this loop, test or `end` stands for, if it does."""
@@ -121,7 +123,7 @@ class Endings:
 
     def _add_leaves(self, holder: str, node: tree.Node, when: typed.Expression | None) -> None:
         if isinstance(node, typed.Leave) and node.exit in self._exits:
-            self._add(typed.GAME if node.exit == typed.GAME else holder, node, when)
+            self._add(holder, node, when)
         for child in tree.children(node):
             if isinstance(child, typed.Arm):
                 self._add_leaves(holder, child, child.condition)

@@ -63,8 +63,9 @@ def balance(rules: Rules, games: int | None = None, **options: Unpack[Options]) 
         played, tally = simulations[0], tallies[0]
         graph, unit = compiled_game(rules).graph(played.trial.players), unit_of(played)
         appraiser = Appraiser(graph, tally, unit)
+        judge = appraiser if graph.together else Appraiser(graph, tally, "wins")
         results = (
-            (LADDER[own], LADDER[others], appraiser.effect(trials.LADDER, number))
+            (LADDER[own], LADDER[others], judge.effect(trials.LADDER, number))
             for number, (own, others) in enumerate(trials.rungs(level, graph.together))
         )
         return Balance(
@@ -76,6 +77,10 @@ def balance(rules: Rules, games: int | None = None, **options: Unpack[Options]) 
             options=tuple(appraiser.options()),
             ladder=tuple(Rung(bot, rival, result) for bot, rival, result in results if result),
             shape=_shape(played, tally),
+            has_luck=any(
+                node.footprint().shuffles or any(each.rolls for each in node.expressions())
+                for node in graph.nodes
+            ),
         )
 
     return run({"rules": rules}, games, report, (), **options)
@@ -98,7 +103,7 @@ def unit_of(played: Simulation) -> Unit:
     is_settled = all(rate >= _NEARLY_ALWAYS or rate <= 1 - _NEARLY_ALWAYS for rate in rates)
     is_tied = "ties" in played.figures and played.figures["ties"].mean >= _NEARLY_ALWAYS
     scores = played.histograms.get("score", ())
-    return "points" if (is_settled or is_tied) and len(scores) > 1 else "wins"
+    return "points" if (is_settled or is_tied) and len(scores) > 2 else "wins"
 
 
 def _shape(played: Simulation, tally: Tally) -> Shape:

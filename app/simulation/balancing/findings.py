@@ -11,6 +11,7 @@ from rulewright.simulation.balancing.results import (
     PLAYING,
     TAKING,
     BalanceData,
+    Unit,
     Worth,
 )
 from rulewright.simulation.reports import findings as usual
@@ -31,7 +32,12 @@ _HOW = {
 def findings(report: BalanceData) -> list[str]:
     games, sentences = report.games, list(usual.warnings(report))
     if games.finished >= FEWEST_GAMES:
-        sentences += [*_seats(report), *_pieces(report), *_verdicts(report, report.options)]
+        sentences += [
+            *_seats(report),
+            *_caution(report),
+            *_pieces(report),
+            *_verdicts(report, report.options),
+        ]
         sentences += [*_ladder(report), *_shape(report)]
     elif games.finished:
         sentences.append(f"It takes at least {FEWEST_GAMES} finished games to judge anything.")
@@ -43,14 +49,17 @@ def alarms(report: BalanceData) -> list[str]:
     return [*seats, *_verdicts(report, report.pieces), *_verdicts(report, report.options)]
 
 
+def number(unit: Unit, value: float, sign: str = "") -> str:
+    return f"{100 * value:{sign}z.1f}" if unit == "wins" else f"{value:{sign}z.2f}"
+
+
 def amount(report: BalanceData, value: float) -> str:
-    """With its unit."""
-    return f"{100 * value:z.1f} wins in 100" if report.unit == "wins" else f"{value:z.1f} points"
+    return f"{number(report.unit, value)} {'wins in 100' if report.unit == 'wins' else 'points'}"
 
 
 def _range(report: BalanceData, worth: Worth) -> str:
-    low, high = (end * (100 if report.unit == "wins" else 1) for end in worth.interval)
-    return f"{amount(report, worth.worth)} ({low:z.1f} to {high:z.1f})"
+    low, high = (number(report.unit, end) for end in worth.interval)
+    return f"{amount(report, worth.worth)} ({low} to {high})"
 
 
 def _name(report: BalanceData, worth: Worth) -> str:
@@ -72,6 +81,14 @@ def _seats(report: BalanceData) -> Iterator[str]:
         yield usual.who_wins(games)
 
 
+def _caution(report: BalanceData) -> Iterator[str]:
+    if report.favoured and report.ladder and not report.has_luck:
+        yield (
+            "With no dice or shuffles, these bots keep to a few lines of play, which may flatter a "
+            "seat. Confirm it with `simulate --bots search`."
+        )
+
+
 def _pieces(report: BalanceData) -> Iterator[str]:
     judged = [worth for worth in report.pieces if worth.measured_by]
     yield from _verdicts(report, report.pieces)
@@ -79,9 +96,9 @@ def _pieces(report: BalanceData) -> Iterator[str]:
         best = judged[0]
         if best.effect.widened[0] > 0:
             how = _HOW[best.measured_by or ""].format(amount=_range(report, best))
-            yield f"No piece stands far above the rest. The strongest is `{best.name}`: {how}."
+            yield f"No piece is clearly too strong. The strongest is `{best.name}`: {how}."
         else:
-            yield "No piece stands far above the rest, and none is clearly worth more than nothing."
+            yield "No piece is clearly too strong, or clearly gains a player anything."
     if harmful := [w for w in judged[::-1] if w.effect.widened[1] < 0 and not w.verdict]:
         worst = f"`{harmful[0].name}` is worth {_range(report, harmful[0])}"
         yield f"Players do better without {_names(report, harmful)}: {worst}."
@@ -96,7 +113,8 @@ def _verdicts(report: BalanceData, worths: Sequence[Worth]) -> Iterator[str]:
         how = _HOW[worth.measured_by or ""].format(amount=_range(report, worth))
         after = "Nothing else at that decision is worth choosing."
         if worths is report.pieces:
-            after = f"The next is `{rest[0].name}`, at {amount(report, rest[0].worth)}."
+            peer = next((other for other in rest if other.kind == worth.kind), rest[0])
+            after = f"The next is `{peer.name}`, at {amount(report, peer.worth)}."
         yield f"{capitalised(_name(report, worth))} is too strong: {how}. {after}"
     for way, verb in ((TAKING, "taking"), (PLAYING, "playing")):
         useless = [w for w in worths if w.verdict == "never worth it" and w.measured_by == way]
@@ -119,7 +137,7 @@ def _ladder(report: BalanceData) -> Iterator[str]:
         )
         verb = "win" if report.unit == "wins" else "score"
         yield f"Skill: `{ladder[0].bot}` players {verb} {low}, and `{ladder[-1].bot}` ones {high}."
-    elif ladder and ladder[-1].rival == "random" and report.unit == "wins":
+    elif ladder and ladder[-1].rival == "random":
         best, even = ladder[-1].result.worth, 1 / games.rivals
         skill = (best - even) / (1 - even)
         verdict = "It is mostly luck" if skill < _MOSTLY_LUCK else "Both luck and skill count"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rulewright.simulation.balancing.findings import alarms, findings
+from rulewright.simulation.balancing.findings import alarms, findings, number
 from rulewright.simulation.balancing.results import (
     DEALT,
     KEPT,
@@ -12,6 +12,7 @@ from rulewright.simulation.balancing.results import (
     TAKING,
     BalanceData,
     Effect,
+    Unit,
     Worth,
 )
 from rulewright.simulation.reports import charts, data, layout
@@ -20,6 +21,7 @@ from rulewright.simulation.reports.page import Page, Row, Section
 from rulewright.simulation.results import Estimate
 
 _MOST_SHOWN = 30
+_UNITS, _SCALES = {"wins": "Wins in 100 games", "points": "Points"}, {"wins": 100, "points": 1}
 _WAYS = {TAKING: "taking", PLAYING: "playing", DEALT: "being dealt", KEPT: "keeping"}
 _METHOD = (
     "Each game is played again with one player barred from something, and what they then lose is "
@@ -45,17 +47,9 @@ def page_of(report: BalanceData) -> Page:
     return Page(games.title, lines, findings(report), sections, troubles, _METHOD)
 
 
-def _number(report: BalanceData, value: float, sign: str = "+") -> str:
-    return f"{value * (100 if report.unit == 'wins' else 1):{sign}z.1f}"
-
-
-def _cells(report: BalanceData, effect: Effect, sign: str = "+") -> list[str]:
-    ends = (_number(report, end, sign) for end in effect.interval)
-    return [_number(report, effect.worth, sign), " to ".join(ends)]
-
-
-def _unit(report: BalanceData) -> str:
-    return "Wins in 100 games" if report.unit == "wins" else "Points"
+def _cells(unit: Unit, effect: Effect, sign: str = "+") -> list[str]:
+    ends = (number(unit, end, sign) for end in effect.interval)
+    return [number(unit, effect.worth, sign), " to ".join(ends)]
 
 
 def _worths(title: str, report: BalanceData, worths: Sequence[Worth]) -> Section:
@@ -67,35 +61,34 @@ def _worths(title: str, report: BalanceData, worths: Sequence[Worth]) -> Section
     def row(worth: Worth) -> Row:
         cells = [worth.name, "", "", "not judged"]
         if worth.measured_by:
-            cells[1:] = [*_cells(report, worth.effect), _WAYS[worth.measured_by]]
+            cells[1:] = [*_cells(report.unit, worth.effect), _WAYS[worth.measured_by]]
         taken = percent(worth.taken / worth.offered) if worth.offered else ""
         cells += [f"{worth.offered:.2f}" if worth.offered else "", taken, worth.verdict or ""]
         return Row(cells, bool(worth.verdict), minor=worth not in front)
 
     headers = ["", "Worth", "95% interval", "By", "Offers", "Taken", ""]
-    note = f"Worth is in {_unit(report).lower()}. Offers to take it, or else to play it, are in one game."
+    note = f"Worth is in {_UNITS[report.unit].lower()}. Offers to take it, or else to play it, are in one game."
     section = Section(title, headers, list(map(row, worths)), note if judged else "")
     section.rest = "The others"
     if front:
         points = {w.name: (w.worth, w.interval) for w in front}
         marked = [worth.name for worth in front if worth.verdict]
-        scale = 100 if report.unit == "wins" else 1
-        section.rankings.append(charts.ranking(_unit(report), points, marked, scale))
+        scale = _SCALES[report.unit]
+        section.rankings.append(charts.ranking(_UNITS[report.unit], points, marked, scale))
     return section
 
 
 def _ladder(report: BalanceData) -> Section:
     together = "won" in report.games.figures
+    unit = report.unit if together else "wins"
     names = [r.bot if together else f"{r.bot} against {r.rival}" for r in report.ladder]
     rungs = dict(zip(names, (rung.result for rung in report.ladder), strict=True))
-    rows = [Row([name, *_cells(report, r, ""), f"{r.games:,}"]) for name, r in rungs.items()]
-    section = Section("Luck and skill", ["", _unit(report), "95% interval", "Games"], rows)
+    rows = [Row([name, *_cells(unit, r, ""), f"{r.games:,}"]) for name, r in rungs.items()]
+    section = Section("Luck and skill", ["", _UNITS[unit], "95% interval", "Games"], rows)
     if rungs:
         points = {name: (result.worth, result.interval) for name, result in rungs.items()}
-        scale, even = (100, 1 / report.games.rivals) if report.unit == "wins" else (1, 0)
-        section.rankings.append(
-            charts.ranking(_unit(report), points, (), scale, even * (not together))
-        )
+        even = 0 if together else 1 / report.games.rivals
+        section.rankings.append(charts.ranking(_UNITS[unit], points, (), _SCALES[unit], even))
         section.note = "" if together else "The first bot has one side, in each seat in turn."
     return section
 

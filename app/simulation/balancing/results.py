@@ -52,7 +52,10 @@ class Worth:
 
 @dataclass(frozen=True)
 class Rung:
-    """One side is played by `bot` and the others by `rival`. Its worth is that side's result."""
+    """One side is played by `bot` and the others by `rival`. Its worth is that side's wins.
+
+    Players who are all on one side have their result in the report's unit.
+    """
 
     bot: str
     rival: str
@@ -90,3 +93,4 @@ class BalanceData(ReportData):
     options: tuple[Worth, ...]
     ladder: tuple[Rung, ...]
     shape: Shape
+    has_luck: bool

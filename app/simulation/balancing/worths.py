@@ -26,6 +26,7 @@ _RISK_OF_AN_ALARM = 0.02  # for all rows and options together; the seats have a 
 _STANDS_OUT = 1.5
 _NOTICEABLE = 0.03  # of all wins, or for points, of the deviation of a player's result
 _FEWEST_PEERS = 3
+_BY_THE_WAY = 0.05  # offers to take a piece, for each to play it, below which taking tells little
 _SELDOM = 0.25  # of the times that it is offered
 
 
@@ -53,7 +54,8 @@ class Appraiser:
     def pieces(self) -> list[Worth]:
         worths = _strongest_first([self.row(n) for n in range(len(self._graph.rows))])
         judged = [worth for worth in worths if worth.measured_by]
-        strong = self._standing_out(judged)
+        kinds = {worth.kind: [w for w in judged if w.kind == worth.kind] for worth in judged}
+        strong = [w for peers in (judged, *kinds.values()) for w in self._standing_out(peers)]
         return [replace(w, verdict="too strong") if w in strong else w for w in worths]
 
     def options(self) -> list[Worth]:
@@ -78,10 +80,15 @@ class Appraiser:
             effects[DEALT] = dealt
         if (kept := self.effect(trials.KEPT, number)) and kept.points:
             effects[KEPT] = kept
-        unchosen = sorted(effects.keys() & {DEALT, KEPT}, key=lambda w: (-abs(effects[w].worth), w))
-        way = next((way for way in (TAKING, *unchosen, PLAYING) if way in effects), None)
-        by_choice = TAKING if self._tally.counts[trials.OFFERED, subjects[TAKING]] else PLAYING
-        return self._worth(row.name, row.label, row.kind, effects, way, subjects[by_choice])
+        to_take, to_play = (self._tally.counts[trials.OFFERED, n] for n in subjects.values())
+        choosing = TAKING if to_take > _BY_THE_WAY * to_play else PLAYING
+        ways = [TAKING] * (choosing == TAKING) + [DEALT, KEPT, PLAYING, TAKING]
+        is_sure = kept and not kept.widened[0] <= 0 <= kept.widened[1]
+        if kept and dealt and is_sure and abs(kept.worth) > abs(dealt.worth):
+            ways.remove(DEALT)
+        way = next((way for way in ways if way in effects), None)
+        subject = subjects.get(way or "", subjects[choosing])
+        return self._worth(row.name, row.label, row.kind, effects, way, subject)
 
     def _option(self, subject: int, option: Subjects.Option) -> Worth:
         sort, effects = option.question.options.type, self._of_choosing({TAKING: subject})
@@ -120,11 +127,12 @@ class Appraiser:
         return replace(worth, verdict="never worth it") if is_useless else worth
 
     def _standing_out(self, ranked: Sequence[Worth]) -> Sequence[Worth]:
-        """The few at the top, if even the least that they can be worth is far above the rest."""
+        """The few at the top, if they are surely above the rest, and most likely far above."""
         most = max(1, len(ranked) // 4) if len(ranked) >= _FEWEST_PEERS else 0
         for count in range(1, most + 1):
-            bar = _STANDS_OUT * max(ranked[count].worth, 0) + _NOTICEABLE * self._whole
-            if all(worth.effect.widened[0] > bar for worth in ranked[:count]):
+            rest = max(ranked[count].worth, 0)
+            bar = _STANDS_OUT * rest + _NOTICEABLE * self._whole
+            if all(w.interval[0] > bar and w.effect.widened[0] > rest for w in ranked[:count]):
                 return ranked[:count]
         return ()
 

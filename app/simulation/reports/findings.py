@@ -64,7 +64,7 @@ def who_wins(simulation: SimulationData) -> str:
     even, one = f"{simulation.even_share:.1%}", rival(simulation)
     if won := figures.get("won"):
         who = "players win together" if len(rates) > 1 else "player wins"
-        return f"The {who} in {percent(won.mean)} of games ({span(won.figure, won.interval, 0)})."
+        return f"The {who} in {percent(won.mean)} of games ({span(won.figure, won.interval, 1)})."
     if simulation.finished < FEWEST_GAMES:
         return f"It takes at least {FEWEST_GAMES} finished games to judge the {one}s."
     if seats := simulation.favoured_seats():

@@ -35,7 +35,7 @@ from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 class Trace:
     """Then come the list of the position's features, and a list for each option."""
 
-    PREVIOUS, SEAT, HEAD, OPTIONS, CHOSEN, STANDING, VALUE, SIZE = range(8)
+    PREVIOUS, SEAT, HEAD, OPTIONS, CHOSEN, STRAYED, STANDING, VALUE, SIZE = range(9)
 
 
 ODDS_STEPS, ODDS_STEP_BITS = 704, 10  # `k.odds_table` falls by a factor of e every 64 steps

@@ -30,7 +30,7 @@ from rulewright.codegen.wasm.runtime.learning.vectors import (
     sum_rows,
     times,
 )
-from rulewright.dsl.graph.model import STATUS
+from rulewright.dsl.graph.model import CHANCES, STATUS
 from rulewright.dsl.graph.types import NOTHING
 
 
@@ -45,18 +45,26 @@ _RATE = ONE // 8
 _SMOOTHING = int(0.9 * ONE)  # how much of a later advantage counts for the decision before
 _PATIENCE = int(0.995 * ONE)
 _CURIOSITY = ONE // 40  # it keeps the odds from closing too soon
+_STRAY_ONE_IN = 12
 _CRITIC = ONE // 2
 _FIRST_SQUARES = ONE // 10
 _NEGLIGIBLE = ONE // 2_000
 
 
 def practise() -> None:
-    """Play one decision, and learn from the traces if the game ends or they fill up."""
+    """Play one decision, and learn from the traces if the game ends or they fill up.
+
+    With no luck, every game would soon be the same one, and its loser would learn nothing. So an
+    answer there sometimes strays at random, and is learned from only if it turns out well.
+    """
     options, trace = open_decision(0), r.next_trace
     if options > 1 and k.guided >> r.viewer & 1:
         write_down(trace, options)
         option = drawn(weigh(trace, ONE))
+        strays = k.is_open and not m[CHANCES] and not pick(_STRAY_ONE_IN)
+        option = pick(options) if strays else option
         m[trace + Trace.CHOSEN], m[trace + Trace.PREVIOUS] = option, r.latest_trace
+        m[trace + Trace.STRAYED] = strays
         m[trace + Trace.VALUE] = read_out(k.position_sum, row_at(0))
         r.latest_trace, r.next_trace = trace, r.noted
         find_scores(k.scores)
@@ -89,9 +97,10 @@ def _learn() -> None:
         if m[later + Later.VALUE] != NOTHING:
             ahead = m[later + Later.VALUE] + times(m[later + Later.ADVANTAGE], _SMOOTHING)
             advantage = m[later + Later.STANDING] - standing + times(ahead, _PATIENCE) - value
-            _improve(trace, max(min(advantage, 2 * ONE), -2 * ONE))
+            if advantage > 0 or not m[trace + Trace.STRAYED]:
+                _improve(trace, max(min(advantage, 2 * ONE), -2 * ONE))
         m[later + Later.STANDING], m[later + Later.VALUE] = standing, value
-        m[later + Later.ADVANTAGE] = advantage
+        m[later + Later.ADVANTAGE] = advantage * (not m[trace + Trace.STRAYED])
         trace = m[trace + Trace.PREVIOUS]
     forget_traces()
 
