@@ -22,8 +22,10 @@ def status_of(line):
         return _served(words)
     if words[0] == "lsp":
         return _greeted(words)
-    if words[0] in ("simulate", "compare"):
+    if words[0] in ("simulate", "compare", "balance", "tune"):
         words += ["--games", str(MOST_GAMES)]
+    if words[0] in ("balance", "tune") and "--bots" not in words:
+        words += ["--bots", "random"]
     if words[0] == "play" and {"--bots", "--names", "--resume"}.isdisjoint(words):
         words += ["--bots", "you,search:5"]
     with _cluster_for(words) as words, mock.patch("sys.stdin", io.StringIO("quit\n")):

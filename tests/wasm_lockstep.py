@@ -42,7 +42,7 @@ def play_in_step(executable, seed, decisions=None, *, counting=False, any_order=
     if not (offers or any_order):
         in_bulk = as_lists(engine.random_outcomes(range(seed, seed + 1)))
         alone = as_lists(engine.outcomes(range(1), {0: outcome}.get))
-        same = in_bulk == alone if outcome else in_bulk[0] == FAULT
+        same = in_bulk == alone if outcome else in_bulk[0] == [FAULT]
         assert same, f"seed {seed}: bulk play gave {in_bulk}, not {outcome or 'a fault'}"
     return outcome.status if outcome else "fault"
 
@@ -71,7 +71,9 @@ def examples_in_step(rules):
 
 
 def as_lists(columns):
-    return columns.words.tolist()
+    """All the words but the seat that answered last, which only serves to count turns."""
+    kept = [at for at in range(columns.layout.size) if at != columns.layout.last_to_answer]
+    return [list(columns.column(at)) for at in kept]
 
 
 def assert_same_state(engine, machine, where):

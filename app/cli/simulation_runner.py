@@ -23,6 +23,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
 from rulewright.simulation.experiments import MOST_VALUES
 from rulewright.simulation.options import Options
+from rulewright.simulation.public_results import page_of
 from rulewright.simulation.reports.terminal import show
 from rulewright.terminal.streams import complain, say, say_json
 
@@ -113,7 +114,7 @@ def _say(report: simulation.Report, *, as_json: bool) -> None:
     elif sys.stdout.isatty():
         console = Console(highlight=False)
         console.width = min(console.width, _WIDEST)
-        show(report.page(), console)
+        show(page_of(report), console)
     else:
         say(report)
 

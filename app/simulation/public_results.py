@@ -12,8 +12,7 @@ if TYPE_CHECKING:
 class Report(ReportData):
     """What all results can do."""
 
-    def page(self) -> "Page":
-        """Its headings, tables and charts. Their form is internal, and may change."""
+    def _page(self) -> "Page":
         from rulewright.simulation.reports.layout import laid_out
 
         return laid_out(self)
@@ -21,7 +20,7 @@ class Report(ReportData):
     @property
     def sentences(self) -> list[str]:
         """The findings, in plain words."""
-        return self.page().sentences
+        return self._page().sentences
 
     def as_data(self) -> dict[str, Any]:
         """Plain lists, dictionaries and numbers, as `--json` prints them."""
@@ -33,12 +32,17 @@ class Report(ReportData):
         """A whole page with charts. It has no scripts, and loads nothing."""
         from rulewright.simulation.reports.html import as_html
 
-        return as_html(self.page())
+        return as_html(self._page())
 
     def __str__(self) -> str:
         from rulewright.simulation.reports.terminal import as_text
 
-        return as_text(self.page())
+        return as_text(self._page())
+
+
+def page_of(report: Report) -> "Page":
+    """Its headings, tables and charts. They are no part of what programs are promised."""
+    return report._page()  # noqa: SLF001
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 from support import load, play_randomly, rules_from
-from wasm_lockstep import as_lists, examples_in_step, play_in_step
+from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
 from rulewright.bots import UnknownBot, ask, maker_of, play_out, seating_of, strategies_of
+from rulewright.bots.mind import Mind
 from rulewright.bots.strategy_bot import with_strategies
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.interpreter.machine import Executable
@@ -72,11 +73,11 @@ def test_both_engines_narrow_alike():
 def test_the_fast_engine_plays_the_games_that_run_does(game, strategy):
     rules = load(game)
     seated, seeds = makers(rules, strategy, "random"), range(3)
-    in_bulk = as_lists(Arena(rules, seated, "fast").play(seeds, lambda: None))
+    in_bulk = Arena(Mind(rules, len(seated)), seated).play(seeds, lambda: None)
     for seed in seeds:
         play_out(played := rules.new_game(seed=seed), seated)
-        assert played.scores == [column[seed] for column in in_bulk["scores"]]
-        assert len(played.answers) == in_bulk["decisions"][seed]
+        assert played.scores == [column[seed] for column in in_bulk.scores]
+        assert len(played.answers) == in_bulk.decisions[seed]
     executable = with_strategies(compiled_game(rules).built(Executable), seated)
     assert play_in_step(executable, 1, counting=True) == "finished"
 
@@ -84,7 +85,7 @@ def test_the_fast_engine_plays_the_games_that_run_does(game, strategy):
 @every_strategy
 def test_a_strategy_beats_chance(game, strategy):
     rules, seeds = load(game), range(200)
-    arena = Arena(rules, makers(rules, strategy, "random"), "fast")
+    arena = Arena(Mind(rules, rules.players[0]), makers(rules, strategy, "random"))
     won = [mask & 2 for mask in arena.play(seeds, lambda: None).winners]
     assert sum(map(bool, won)) / len(seeds) > 0.2 + 1 / rules.players[0]
 

@@ -5,11 +5,11 @@ import random
 import pytest
 from support import load, rules_from
 
-import rulewright
 from rulewright.bots import ask, maker_of, networks, play_out
 from rulewright.bots.mind import Mind
 from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
 from rulewright.simulation import simulate
+from rulewright.simulation.playing import Arena
 
 # Nothing shows which key fits which lock but the score, three decisions later.
 LOCKS = """
@@ -93,12 +93,16 @@ def test_training_shows_its_progress_and_can_be_stopped(lessons):
 
 @pytest.mark.parametrize(
     ("name", "bots"),
-    [("hearts", "trained:1,duck,random,trained:1"), ("goofspiel", "random,trained:1")],
+    [
+        ("hearts", "trained:1,duck,random,trained:1"),
+        ("goofspiel", "random,trained:1"),
+        ("kuhn_poker", "trained:2,trained:1"),
+    ],
 )
 def test_games_inside_the_engine_are_those_that_run_plays(name, bots):
     rules, seating = load(name), bots.split(",")
     makers = [maker_of(bot, rules) for bot in seating]
-    inside = rulewright.simulation.playing.Arena(rules, makers, "fast").play(range(3), lambda: None)
+    inside = Arena(Mind(rules, len(makers)), makers).play(range(3), lambda: None)
     for seed in range(3):
         game = rules.new_game(len(seating), seed)
         play_out(game, makers)

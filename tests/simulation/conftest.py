@@ -10,7 +10,7 @@ from support import rules_from
 
 from rulewright.cli import main
 
-DICE = Path(__file__).parent / "dice.rules"
+DICE, STALLS = (Path(__file__).parent / name for name in ("dice.rules", "stalls.rules"))
 
 
 class Ran(NamedTuple):
@@ -44,6 +44,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     shutil.copy(DICE, tmp_path)
+    shutil.copy(STALLS, tmp_path)
     return tmp_path
 
 
@@ -58,3 +59,15 @@ def cli(folder, capsys):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@cache
+def stalls_with(lines="", **settings):
+    game = f"language 1\nvariant house of stalls\n{lines}\n" if lines else "stalls.rules"
+    return rules_from(game, settings=settings, files={"stalls.rules": STALLS.read_text()})
+
+
+@pytest.fixture
+def stalls():
+    """As `dice`, for a fair game with pieces."""
+    return stalls_with

@@ -103,7 +103,7 @@ def test_results_do_not_depend_on_where_a_call_stops(monkeypatch):
             2,
             5,
         )
-        return engine.random_outcomes(range(20))
+        return engine.random_outcomes(range(20)).words
 
     expected = results()
     for module in ("batches", "decisions"):

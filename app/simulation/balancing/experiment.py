@@ -37,7 +37,7 @@ class Balance(Report, BalanceData):
     def simulations(self) -> tuple[Simulation, ...]:
         return (self.games,)
 
-    def page(self) -> "Page":
+    def _page(self) -> "Page":
         from rulewright.simulation.balancing.report import page_of
 
         return page_of(self)

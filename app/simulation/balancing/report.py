@@ -67,7 +67,8 @@ def _worths(title: str, report: BalanceData, worths: Sequence[Worth]) -> Section
         return Row(cells, bool(worth.verdict), minor=worth not in front)
 
     headers = ["", "Worth", "95% interval", "By", "Offers", "Taken", ""]
-    note = f"Worth is in {_UNITS[report.unit].lower()}. Offers to take it, or else to play it, are in one game."
+    unit = _UNITS[report.unit].lower()
+    note = f"Worth is in {unit}. Offers to take it, or else to play it, are in one game."
     section = Section(title, headers, list(map(row, worths)), note if judged else "")
     section.rest = "The others"
     if front:

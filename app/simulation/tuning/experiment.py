@@ -58,7 +58,7 @@ class Tuning(Report, TuningData):
     def simulations(self) -> tuple[Simulation, ...]:
         return self.confirmation.simulations if self.confirmation else ()
 
-    def page(self) -> "Page":
+    def _page(self) -> "Page":
         from rulewright.simulation.tuning.report import page_of
 
         return page_of(self)
