@@ -34,6 +34,7 @@ def compare(asked: ComparisonRequest, line: Line) -> Json:
             seed=asked.seed,
             jobs=max(1, cores() - 1),
             progress=lambda done, total: line.report({"done": done, "total": total}),
+            training=lambda part: line.report({"learned": part}),
             cancel=line.stop.is_set,
         )
     except (ValueError, simulation.SimulationError) as error:

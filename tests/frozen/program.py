@@ -225,3 +225,29 @@ USES = (use_rules, use_a_game, use_a_view, use_chance, use_printing, use_simulat
 USES += (use_shapes_and_clues, use_literal_printing)
 USES += (use_trained_bots,)
 USES += (use_a_kit,)
+
+
+
+
+def use_balance_and_tune():
+    rules, options = rulewright.load("market"), {"bots": "random", "seed": 1, "jobs": 1}
+    study = rulewright.balance(rules, games=60, seconds=600, **options)
+    assert isinstance(study, rulewright.Balance) and study.unit == "wins" and study.has_luck
+    assert all(p.name and p.interval[0] <= p.worth <= p.interval[1] for p in study.pieces)
+    assert not (study.ladder or study.favoured) and study.shape.no_choice < 1
+    assert len(study.options) == len(study.as_data()["options"])
+    games = study.games
+    assert games.rivals * games.even_share <= 1.001 and not games.favoured_seats(by=0.5)
+    assert games.endings and games.out_of_rounds <= games.finished
+
+    tuned = rulewright.tune(
+        rules, vary={"rounds": [1, 2]}, aims="level", games=30, name="t", **options
+    )
+    assert isinstance(tuned, rulewright.Tuning) and tuned.best in tuned.candidates
+    assert "set rounds" in tuned.variant and tuned.is_met in (True, False)
+    assert len(tuned.before) == len(tuned.after) == 1
+    assert tuned.confirmation.touched.games == 60 and tuned.confirmation.skill is None
+    assert rulewright.simulate(rules, 2, bots="random,trained:1", rotate=True).trial.rotated
+
+
+USES += (use_balance_and_tune,)

@@ -98,7 +98,8 @@ add pieces Ware in shelf:
   | purse | 1      | 5     |
 zone shelf: Ware
 trigger raffle after setup:
-  move shelf to players[roll(2)].basket
+  let lot = roll(2)
+  move shelf to players[lot].basket
 """
     best = balance(stalls(purse), 800, **QUICK).pieces[0]
     assert (best.name, best.measured_by, best.effect.points) == ("purse", "kept", 5)

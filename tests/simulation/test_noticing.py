@@ -23,6 +23,8 @@ language 1
 game race for 2 players
 state round: number = 0
 state far: number = 0
+define score(player: Player) = far
+define winners = players with highest score(it)
 phase setup:
   repeat 2 times:
     p1 chooses colour from [1, 2]
@@ -49,7 +51,7 @@ def test_games_that_run_out_of_rounds_are_told_from_those_that_reach_the_goal(st
     [
         ("repeat 3 times:\n  {ask}", [False]),
         ("for lap in 1 to 3:\n  {ask}\n  if far > 4: end loop", [False, True]),
-        ("repeat until round > 2 or far > 4:\n  {ask}\n  add 1 to round", [False, True]),
+        ("repeat until round > 2 or far > 3:\n  {ask}\n  add 1 to round", [False, True]),
         ("take turns as player counting lap until far > 4 or lap > 2:\n  {ask}", [False, True]),
         ("take turns as player skipping far > 4:\n  {ask}\n  if far is 3: end game", [False] * 2),
     ],
@@ -127,6 +129,7 @@ def test_the_engine_counts_extreme_numbers_exactly():
         kind Player:
           state purse: number = 0
         define score(player: Player) = player.purse
+        define winners = players with highest score(it)
         measure odd = first([p1.purse] where it > 0)
         phase play:
           for player in players:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
+from statistics import median
 
 from rulewright.codegen.wasm.runtime.draws import WHOLE
 from rulewright.codegen.wasm.subjects import Subjects
@@ -25,6 +26,7 @@ from rulewright.simulation.tally import Tally
 _RISK_OF_AN_ALARM = 0.02  # for all rows and options together; the seats have a share of their own
 _STANDS_OUT = 1.5
 _NOTICEABLE = 0.03  # of all wins, or for points, of the deviation of a player's result
+_COMMONEST = 5
 _FEWEST_PEERS = 3
 _BY_THE_WAY = 0.05  # offers to take a piece, for each to play it, below which taking tells little
 _SELDOM = 0.25  # of the times that it is offered
@@ -127,12 +129,21 @@ class Appraiser:
         return replace(worth, verdict="never worth it") if is_useless else worth
 
     def _standing_out(self, ranked: Sequence[Worth]) -> Sequence[Worth]:
-        """The few at the top, if they are surely above the rest, and most likely far above."""
+        """The few at the top, if they are surely above the rest, and most likely far above.
+
+        A bar on a common piece leaves little else to choose, so it must stand out further.
+        """
+        copies = {row.name: max(row.copies, 1) for row in self._graph.rows}
         most = max(1, len(ranked) // 4) if len(ranked) >= _FEWEST_PEERS else 0
+        usual = median(copies[worth.name] for worth in ranked) if most else 1
+
+        def is_above(worth: Worth, rest: float) -> bool:
+            commonness = max(1, copies[worth.name] / usual) if worth.measured_by in FORCED else 1
+            bar = _STANDS_OUT * rest + _NOTICEABLE * self._whole * min(commonness, _COMMONEST)
+            return worth.interval[0] > bar and worth.effect.widened[0] > rest
+
         for count in range(1, most + 1):
-            rest = max(ranked[count].worth, 0)
-            bar = _STANDS_OUT * rest + _NOTICEABLE * self._whole
-            if all(w.interval[0] > bar and w.effect.widened[0] > rest for w in ranked[:count]):
+            if all(is_above(worth, max(ranked[count].worth, 0)) for worth in ranked[:count]):
                 return ranked[:count]
         return ()
 

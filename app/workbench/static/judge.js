@@ -27,15 +27,17 @@ function drawDifferences() {
 
 function draw(found) {
   state = found;
-  const { status, done, total, error, html } = state;
+  const { status, done, total, learned, error, html } = state;
   const running = status === "running";
   byId("compare").disabled = running;
   byId("cancel").hidden = byId("progress").hidden = !running;
   byId("save-report").hidden = !html;
-  if (total) Object.assign(byId("progress"), { max: total, value: done });
+  const learning = running && !done && learned < 1;
+  if (learning) Object.assign(byId("progress"), { max: 1, value: learned });
+  else if (total) Object.assign(byId("progress"), { max: total, value: done });
   else byId("progress").removeAttribute("value");
   const played = total ? `${done.toLocaleString("en")} of ${counted(total, "game")}` : "";
-  const words = { done: `Played ${played}.`, running: played || "Getting ready…", cancelled: `Cancelled${played && ` after ${played}`}.`, failed: error };
+  const words = { done: `Played ${played}.`, running: learning ? "The bots are learning the rules. That is needed only once." : played || "Getting ready…", cancelled: `Cancelled${played && ` after ${played}`}.`, failed: error };
   fill(byId("trial-state"), worded(words[status] ?? "")).classList.toggle("bad", status === "failed");
   if (html) showPaper(byId("report"), html, "report");
   else fill(byId("report"), h("p.muted.lone", "The report will appear here."));
@@ -69,7 +71,7 @@ async function compare(event) {
 
 function drawBots() {
   const select = byId("trial-bot");
-  fillSelect(select, bots(), bots().some(([name]) => name === select.value) ? select.value : "random");
+  fillSelect(select, bots(), bots().some(([name]) => name === select.value) ? select.value : "trained");
 }
 
 drawBots();
