@@ -1,11 +1,13 @@
 """The fast engine: its speed, its time to a first game, and its memory.
 
-    python tests/benchmarks/fast_engine.py [speed] [start] [memory]
+    python tests/benchmarks/fast_engine.py [speed] [large] [start] [memory]
 
-Speed is uniformly random whole games on one core, in CPU time. The two sides take turns within one
+Speed is that of `rulewright simulate --jobs 1`, in CPU time, less that of a run of one game. The two sides take turns within one
 run, so the ratios hold on a busy machine too. It needs OpenSpiel, from the `dev` extra.
 """
 
+import contextlib
+import io
 import itertools
 import json
 import random
@@ -18,13 +20,13 @@ import brethren_plain
 import pyspiel
 
 import rulewright
-from rulewright.codegen.wasm.hosting.engine import FastEngine
+from rulewright.cli import main
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable
 from rulewright.library import bundled
 
-ROUNDS = 9
-SECONDS_A_ROUND = 0.15
+ROUNDS = 5
+SECONDS_A_ROUND = 1.5
 CLASSICS = {
     "tic_tac_toe": "tic_tac_toe",
     "connect_four": "connect_four",
@@ -33,6 +35,7 @@ CLASSICS = {
     "goofspiel": "goofspiel(num_cards=13,points_order=random)",
     "kuhn_poker": "kuhn_poker",
 }
+LARGE = {"libertalia": 4, "treasure_island": 4, "plunder": 3, "pirates": 2, "deck_builder": 2}
 WITH_ROLLOUTS = ("tic_tac_toe", "connect_four", "pig")
 
 FIRST_GAME = """
@@ -46,7 +49,7 @@ from rulewright.interpreter.machine import Executable
 executable = compiled_game(rules).built(Executable, rules.players[-1])
 marks.append(time.process_time())
 engine = FastEngine(executable, counting=True)
-assert engine.random_outcomes([1]).decisions[0]
+assert engine.random_outcomes(range(1)).decisions[0]
 print(json.dumps([*marks, time.process_time()]))
 """
 PEAK_MEMORY = """
@@ -60,14 +63,12 @@ print(peak / (2**20 if sys.platform == "darwin" else 2**10))
 """
 
 
-def fast_engine(name, players):
-    engine, first = FastEngine(compiled_game(rulewright.load(name)).built(Executable, players)), 0
-
+def command(name, players):
     def play(games):
-        nonlocal first
-        outcomes = engine.random_outcomes(range(first, first + games))
-        assert min(outcomes.decisions) > 0, "a game failed"
-        first += games
+        typed = f"simulate {name} --players {players} --games {games} --jobs 1 --json"
+        with contextlib.redirect_stdout(io.StringIO()) as report:
+            assert main(typed.split()) == 0
+        assert json.loads(report.getvalue())["finished"] == games
 
     return play
 
@@ -104,14 +105,26 @@ def rollouts(game):
     return play
 
 
-def games_a_second(play, games):
+def seconds_for(play, games):
     start = time.process_time()
     play(games)
-    return games / max(time.process_time() - start, 1e-6)
+    return time.process_time() - start
+
+
+def games_a_second(play, games):
+    start_up = seconds_for(play, 1)
+    return (games - 1) / max(seconds_for(play, games) - start_up, 1e-6)
+
+
+def games_in_a_round(play):
+    games, start_up = 100, min(seconds_for(play, 1) for _ in range(2))
+    while (spent := seconds_for(play, games) - start_up) < SECONDS_A_ROUND / 5:
+        games *= 5
+    return int(games * SECONDS_A_ROUND / spent) + 2
 
 
 def race(name, against, ours, theirs):
-    sizes = [int(games_a_second(play, 300) * SECONDS_A_ROUND) + 1 for play in (ours, theirs)]
+    sizes = [games_in_a_round(play) for play in (ours, theirs)]
     rates = [
         (games_a_second(ours, sizes[0]), games_a_second(theirs, sizes[1])) for _ in range(ROUNDS)
     ]
@@ -127,14 +140,24 @@ def heading(title, *columns):
 
 def speed():
     title = f"Random games a second, median of {ROUNDS} rounds"
-    heading(title, "game", "against", "fast engine", "the other", "ratio")
-    race("brethren, 4 players", "plain Python", fast_engine("brethren", 4), plain_python())
+    heading(title, "game", "against", "ours", "theirs", "ratio")
+    race("brethren, 4 players", "plain Python", command("brethren", 4), plain_python())
     games = {name: pyspiel.load_game(theirs) for name, theirs in CLASSICS.items()}
-    ours = {name: fast_engine(name, game.num_players()) for name, game in games.items()}
+    ours = {name: command(name, game.num_players()) for name, game in games.items()}
     for name, game in games.items():
         race(name, "OpenSpiel's `evaluate_bots`", ours[name], evaluate_bots(game))
     for name in WITH_ROLLOUTS:
         race(name, "OpenSpiel's rollouts", ours[name], rollouts(games[name]))
+
+
+def large():
+    heading("Random games a second in the large games", "game", "players", "games", "decisions")
+    for name, players in LARGE.items():
+        play = command(name, players)
+        rate = games_a_second(play, games_in_a_round(play))
+        length = rulewright.simulate(rulewright.load(name), 200, players=players, seed=1)
+        decisions = rate * length.figures["decisions"].mean
+        print(f"| {name} | {players} | {rate:,.0f} | {decisions:,.0f} |", flush=True)
 
 
 def in_new_process(program, argument):
@@ -163,7 +186,7 @@ def memory():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, start, memory)}
+    parts = {part.__name__: part for part in (speed, large, start, memory)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for wanted in sys.argv[1:] or parts:

@@ -79,6 +79,8 @@ def test_the_outline_a_reload_a_clash_on_disk_and_a_comparison(server, open_page
     assert file.read_text() == mine
 
     page.get_by_role("link", name="Judge").click()
+    expect(page.locator("#trial-bot")).to_have_value("trained")
+    page.locator("#trial-bot").select_option("random")
     page.get_by_label("Games each way").fill("100000000")
     press(page, "Compare")
     expect(page.locator("#progress[value]:not([value='0'])")).to_be_visible()
