@@ -12,6 +12,7 @@ from rulewright.codegen.wasm.ranged_values import (
     is_nothing,
     negation,
     select,
+    truth,
     word,
 )
 from rulewright.codegen.wasm.runtime import trails
@@ -20,6 +21,8 @@ from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
+
+_STEPS_WITHOUT_A_BRANCH = 2
 
 
 def _square_at(scope: Scope, grid: Grid, row: Word, column: Word) -> Word:
@@ -66,14 +69,31 @@ def line(scope: Scope, expr: Expr, sink: Sink) -> int:
     grids = [
         g for g in scope.graph.grids.values() if scope.graph.variables[g.name].type == expr.type
     ]
-    square = out.variable(start)
-    with out.block() as done, out.loop() as again:
-        out.set(square, _step(scope, grids, square.within(bounds), down, across))
-        out.jump(done, is_nothing(square))
-        out.jump(done, negation(scope.bind(expr.value, square.within(bounds)).value(expr.args[3])))
-        sink(square.within(bounds), word(1))
-        out.jump(again)
-    return max((max(grid.rows, grid.columns) - 1 for grid in grids), default=0)
+    most = max((max(grid.rows, grid.columns) - 1 for grid in grids), default=0)
+    scope = scope.knowing(expr.args[0], start)
+
+    def passes(square: Word) -> Word:
+        return truth(scope.bind(expr.value, square.within(bounds)).value(expr.args[3]))
+
+    # Most lines stop within a step or two, at random, so those are better taken with no branch.
+    with out.aside() as trial:
+        passes(start)
+    is_plain = trial.cheap and down.known is not None and across.known is not None
+    last, goes_on = start, word(1)
+    for _ in range(min(most, _STEPS_WITHOUT_A_BRANCH) * is_plain):
+        onward = out.pin(_step(scope, grids, last, down, across))
+        last = out.pin(select(is_nothing(onward), last, onward).within(bounds))
+        goes_on = out.pin(goes_on & negation(is_nothing(onward)) & passes(last))
+        sink(last, goes_on)
+    with out.when(word(0) if is_plain and most <= _STEPS_WITHOUT_A_BRANCH else goes_on):
+        square = out.variable(last)
+        with out.block() as done, out.loop() as again:
+            out.set(square, _step(scope, grids, square.within(bounds), down, across))
+            out.jump(done, is_nothing(square))
+            out.jump(done, negation(passes(square)))
+            sink(square.within(bounds), word(1))
+            out.jump(again)
+    return most
 
 
 def _step(scope: Scope, grids: list[Grid], square: Word, down: Word, across: Word) -> Word:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from rulewright.codegen.wasm import boards, lists, reductions, scalars, streams
+from rulewright.codegen.wasm.assembly import Fragment
 from rulewright.codegen.wasm.context import Define, Items, Source
-from rulewright.codegen.wasm.ranged_values import Bounds, Word, word
+from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, larger, negation, word
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl import limits
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.types import Type
+from rulewright.dsl.graph.types import PLAYER, Type
 
 VALUES = scalars.BUILDERS | reductions.BUILDERS | boards.VALUES | {Op.DISTANCE: lists.distance}
 ITEMS = lists.BUILDERS | boards.ITEMS
@@ -61,7 +62,34 @@ class ExpressionWriter(Scope):
             out.give(result.count)
             define = Define(out, result.bounds, result.most)
         else:
-            out.give(value := scope.value(function.body))
+            with out.aside() as code:
+                value = scope.value(function.body)
+            if code.loops and list(types) in ([], [PLAYER]):
+                _remembering(scope, code, value)
+            else:
+                out.place(code)
+                out.give(value)
             define = Define(out, value.bounds, 0)
         context.trials = trials
         return define
+
+
+def _remembering(scope: Scope, code: Fragment, value: Word) -> None:
+    """The rest of a define of at most one player. While the game stands `still`, it runs once.
+
+    Its work is charged each time, as the interpreter would.
+    """
+    out, room = scope.out, scope.context.memory.room
+    moments, values, works = (room(scope.graph.players + 1) for _ in range(3))
+    seat = out.pin(larger(out.parameters[0], 0)) if out.parameters else word(0)
+    still, before = scope.register("still"), scope.register("work")
+    with out.when(negation(equal(still, 0)) & equal(out.load(seat, moments), still)):
+        scope.charge(out.load(seat, works))
+        out.give(out.load(seat, values))
+    out.place(code)
+    value = out.pin(value)
+    with out.when(still):
+        out.store(seat, moments, still)
+        out.store(seat, values, value)
+        out.store(seat, works, scope.register("work") - before)
+    out.give(value)

@@ -155,8 +155,23 @@ def _turned(scope: Scope, expr: Expr) -> Items:
     return Items(to, items.count, items.bounds)
 
 
+def _drops_its_first(scope: Scope, listed: Expr, unwanted: Expr) -> bool:
+    """As in `players_after`: a known list is turned to start with a value, which is left out."""
+    if (listed.op, unwanted.op) != (Op.ROTATE, Op.LIST) or len(unwanted.args) != 1:
+        return False
+    (whole, first), (dropped,) = listed.args, unwanted.args
+    known = constant_items(whole)
+    if not (known and first.op is dropped.op is Op.TEMPORARY and first.value == dropped.value):
+        return False
+    bounds = scope.value(first).bounds
+    return not bounds.optional and list(known) == list(range(bounds.low, bounds.high + 1))
+
+
 def _without(scope: Scope, expr: Expr) -> Items:
-    items, unwanted = map(scope.items, expr.args)
+    items = scope.items(expr.args[0])
+    if _drops_its_first(scope, *expr.args):
+        return Items(scope.out.pin(items.at + 1), items.count - 1, items.bounds)
+    unwanted = scope.items(expr.args[1])
     to = _room(scope, items.most)
     count = scope.run(runtime.without, to, items.at, items.count, unwanted.at, unwanted.count)
     return Items(to, count.within(Bounds(0, items.most)), items.bounds)

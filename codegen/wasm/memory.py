@@ -92,6 +92,7 @@ class Memory:
                     positions[piece] = position
         k.zone_facts, k.fixed_positions = self.constant(zone_facts), self.constant(positions)
         k.audiences = self.constant(audiences)
+        k.have_twins = self.constant(row.copies > 1 for row in graph.rows)
         k.numbers_secrets = bool(self.facts.numbered & self.facts.hiding)
         self.kinds = {name: self.constant(self._kind(name)) for name in graph.kinds}
 
@@ -140,7 +141,7 @@ class Memory:
 
     def _make_room(self) -> None:
         k, pieces = self.constants, len(self.table.kinds) + 1
-        k.taken = self.room(2 * pieces)
+        k.taken, k.first_of_row = self.room(2 * pieces), self.room(len(self.graph.rows))
         k.record_size = self.record.size
         k.records = self.room(self.batch_size * k.record_size)
         k.keys, k.groups = self.room(2 * LONGEST), self.room(2 * LONGEST)

@@ -1,6 +1,7 @@
 """Putting the module together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects
@@ -9,7 +10,7 @@ from rulewright.codegen.wasm.expressions import ExpressionWriter
 from rulewright.codegen.wasm.kernels import kernels
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.questions import Asker, end_stretch
-from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, word
+from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, select, word
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
 from rulewright.codegen.wasm.runtime import base, batches, thinking
 from rulewright.codegen.wasm.runtime import lists as runtime_lists
@@ -125,10 +126,21 @@ def _write_by_seat(scope: Scope, name: str, to: Word) -> None:
         scope.out.store(to, seat - 1, _figure(scope, name, word(seat)))
 
 
+@contextmanager
+def _standing_still(scope: Scope) -> Iterator[None]:
+    """Round code that changes nothing, so that defines can remember their values."""
+    outer, moment = scope.register("still"), scope.out.pin(scope.register("moments") + 1)
+    scope.set_register("moments", moment)
+    scope.set_register("still", select(outer, outer, moment))
+    yield
+    scope.set_register("still", outer)
+
+
 def _write_figures(context: Context) -> None:
-    graph, record = context.graph, context.record
+    graph = context.graph
     scope = ExpressionWriter(context, context.runtime.declare(base.find_scores))
-    _write_by_seat(scope, "$score", scope.out.parameters[0])
+    with _standing_still(scope):
+        _write_by_seat(scope, "$score", scope.out.parameters[0])
     scope.out.give()
 
     scope = ExpressionWriter(context, context.runtime.declare(base.find_winners))
@@ -136,7 +148,14 @@ def _write_figures(context: Context) -> None:
     end_stretch(scope)
     scope.out.give(winners)
 
-    scope = ExpressionWriter(context, out := context.runtime.declare(base.write_record))
+    scope = ExpressionWriter(context, context.runtime.declare(base.write_record))
+    with _standing_still(scope):
+        _write_record(scope)
+    scope.out.give()
+
+
+def _write_record(scope: Scope) -> None:
+    out, graph, record = scope.out, scope.graph, scope.context.record
     at = out.parameters[0].within(Bounds(0))
     out.store(at, RecordLayout.STATUS, status := out.load(STATUS))
     out.store(at, RecordLayout.DECISIONS, out.load(DECISIONS))
@@ -152,4 +171,3 @@ def _write_figures(context: Context) -> None:
             out.store(at, record.measures[measure.name], _figure(scope, measure.function))
     if counters := record.size - record.counters:
         scope.run(runtime_lists.copy, at + record.counters, graph.layout.size, counters)
-    out.give()

@@ -142,7 +142,7 @@ class Asker:
         quick = out.pin(equal(count, values.count) if detailed else less(0, count))
 
         def by_face(index: Word) -> Word:
-            piece = scope.run(options.with_face, values.at, faces, index, first_row)
+            piece = scope.run(options.with_face, faces, index, first_row)
             return self._noted(piece, seat)
 
         return (

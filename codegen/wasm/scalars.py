@@ -59,6 +59,8 @@ def _unchanging(scope: Scope, read: Expr) -> dict[int, int] | None:
 
 
 def _read(scope: Scope, expr: Expr) -> Word:
+    if isinstance(known := scope.bound.get(expr.name), Word):
+        return known
     if (column := _unchanging(scope, expr)) is not None:
         return scope.looked_up(column, scope.required(expr.args[0]), NOTHING)
     if expr.name == model.ROW:

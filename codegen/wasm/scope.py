@@ -15,7 +15,10 @@ from rulewright.codegen.wasm.translation import Routine
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import Type
 
-_INLINED_SIZE = 40
+_INLINED_SIZE, _INLINED_LIST_SIZE = 40, 80  # a list that is written out need not be copied back
+
+Bound = Mapping[int | str, Word | Items]
+"""Temporaries by their numbers, and any variables that have been read already by their names."""
 
 
 class Scope(ABC):
@@ -24,9 +27,7 @@ class Scope(ABC):
     The code for each operation is written against this, and `ExpressionWriter` ties it together.
     """
 
-    def __init__(
-        self, context: Context, out: Function, bound: Mapping[int, Word | Items] | None = None
-    ) -> None:
+    def __init__(self, context: Context, out: Function, bound: Bound | None = None) -> None:
         self.context = context
         self.out = out
         self.bound = bound or {}
@@ -36,6 +37,13 @@ class Scope(ABC):
     def bind(self, temporary: int, value: Word | Items) -> Self:
         held = self.out.pin(value) if isinstance(value, Word) else value
         return type(self)(self.context, self.out, {**self.bound, temporary: held})
+
+    def knowing(self, expr: Expr, value: Word) -> Self:
+        """For the rest of one formula, in which nothing changes: a plain name has this value."""
+        if expr.args or expr.op not in (Op.READ, Op.TEMPORARY):
+            return self
+        key = expr.name if expr.op is Op.READ else expr.value
+        return type(self)(self.context, self.out, {**self.bound, key: value})
 
     @abstractmethod
     def value(self, expr: Expr) -> Word: ...
@@ -65,13 +73,14 @@ class Scope(ABC):
         if not self.writes_out(expr):
             return None
         function, arguments = self.graph.functions[expr.name], map(self.evaluated, expr.args)
-        bound = dict(zip(function.parameters, arguments, strict=True))
+        bound: Bound = dict(zip(function.parameters, arguments, strict=True))
         return type(self)(self.context, self.out, bound), function.body
 
     def writes_out(self, expr: Expr) -> bool:
         if expr.op is not Op.CALL:
             return expr.op is Op.LET
-        return self.facts.size(self.graph.functions[expr.name].body) <= _INLINED_SIZE
+        most = _INLINED_LIST_SIZE if expr.type.many else _INLINED_SIZE
+        return self.facts.size(self.graph.functions[expr.name].body) <= most
 
     def named(self, expr: Expr) -> Any:
         """A temporary, a `LET` or a call: a `Word` or `Items`, as its type says."""

@@ -35,6 +35,7 @@ class Constants:
     pickers: int
     fixed_positions: int  # its place in its zone if it never moves, or else 0
 
+    have_twins: int  # add a row: whether it has several copies
     numbers_secrets: int  # whether a numbered zone can hold a piece that is not face up
     has_clues: int  # these two say whether the game has any at all
     has_shown: int
@@ -50,6 +51,7 @@ class Constants:
     groups: int
     picks: int
     hashes: int
+    first_of_row: int  # add a row
     taken: int  # add twice a piece's number: the stamp of the last to take it
 
     # What Python reads and writes.
@@ -151,6 +153,8 @@ class Registers:
     effort: int  # both of those, since Python called
     finished: int  # what the function that Python called gave
     stamp: Long
+    moments: int  # how often the game has stood still for its scores to be worked out
+    still: int  # which of those moments this is, or 0 in play
     stream: Long  # the random players' generator
 
     # How the next decisions are answered: by `choice`, for `answerer` or any seat if that is 0,

@@ -28,7 +28,7 @@ FRESH, UNDER_WAY = range(2)
 
 @inline
 def enter() -> None:
-    r.steps, r.work, r.effort, r.spent = 0, 0, 0, 0
+    r.steps, r.work, r.effort, r.spent, r.still = 0, 0, 0, 0, 0
 
 
 def open_game(seed: Long) -> None:

@@ -150,9 +150,10 @@ def faces_on_offer(at: int, count: int, seat: int, first_row: int, hides: int, s
     faces, differences = long(0), 0
     if count:
         first = m[at]
-        for n in range(count):
+        for n in range(count - 1, -1, -1):
             piece = m[at + n]
             faces |= long(1) << m[k.rows + piece] - first_row
+            m[k.first_of_row + m[k.rows + piece]] = piece
             differences |= m[k.owners + piece] ^ m[k.owners + first]
             if spread:
                 differences |= m[k.places + piece] ^ m[k.places + first]
@@ -163,14 +164,14 @@ def faces_on_offer(at: int, count: int, seat: int, first_row: int, hides: int, s
 
 
 @inline
-def with_face(at: int, faces: Long, option: int, first_row: int) -> int:
-    """The first piece that has the row of that option."""
-    for _ in range(option):
+def with_face(faces: Long, option: int, first_row: int) -> int:
+    """The first piece that has the row of that option, just after `faces_on_offer`."""
+    faces &= faces - (option > 0)  # few options are the rule, so the first need no branch
+    faces &= faces - (option > 1)
+    faces &= faces - (option > 2)
+    for _ in range(3, option):
         faces &= faces - 1
-    row = first_row + lowest_bit(faces)
-    while m[k.rows + m[at]] != row:
-        at += 1
-    return m[at]
+    return m[k.first_of_row + (first_row + lowest_bit(faces))]
 
 
 @inline

@@ -27,7 +27,7 @@ from rulewright.dsl.graph.model import STATUS
 
 def train() -> int:
     """Practise for one call's effort, across any faults. The last game's seed is `r.first_seed`."""
-    r.steps, r.work = 0, 0
+    r.steps, r.work, r.still = 0, 0, 0
     while r.spent <= EFFORT_IN_A_CALL:
         if r.stage == FRESH or m[STATUS]:
             r.first_seed += 1

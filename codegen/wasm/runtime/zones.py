@@ -116,6 +116,8 @@ def _forget_faces(piece: int, source: int, shown: int) -> None:
     aware = m[k.pickers + piece] | select(watching & FACE_UP, 0, watching)
     onlookers = k.everyone & ~FACE_UP & ~aware
     blind, surprised = onlookers & ~shown, onlookers & shown & ~m[k.seen + piece]
+    if not blind and not m[k.have_twins + m[k.rows + piece]]:
+        return
     for at in range(source + 1, source + 1 + m[source]):
         other = m[at]
         marks = m[k.seen + other]
