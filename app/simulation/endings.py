@@ -23,7 +23,7 @@ def with_endings_worded(figures: Sequence[Figure], rules: Rules, players: int) -
             place = f"at `{ending.span.text}` in {ending.span.source.name}, line {ending.span.line}"
             return "after the last round" if ending.is_out_of_rounds else place
         claim = Speaker().say(voice.claim(ending.when))
-        return f"when everyone is skipped, as {claim}" if ending.for_all else f"when {claim}"
+        return f"when every turn is skipped because {claim}" if ending.for_all else f"when {claim}"
 
     labels = {ending.path: words(ending) for ending in endings}
     return [replace(f, label=labels[f.label]) if f.group == "ending" else f for f in figures]

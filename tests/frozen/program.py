@@ -227,8 +227,6 @@ USES += (use_trained_bots,)
 USES += (use_a_kit,)
 
 
-
-
 def use_balance_and_tune():
     rules, options = rulewright.load("market"), {"bots": "random", "seed": 1, "jobs": 1}
     study = rulewright.balance(rules, games=60, seconds=600, **options)
@@ -244,7 +242,7 @@ def use_balance_and_tune():
         rules, vary={"rounds": [1, 2]}, aims="level", games=30, name="t", **options
     )
     assert isinstance(tuned, rulewright.Tuning) and tuned.best in tuned.candidates
-    assert "set rounds" in tuned.variant and tuned.is_met in (True, False)
+    assert "set rounds" in tuned.variant and tuned.is_met == tuned.after[0].is_met
     assert len(tuned.before) == len(tuned.after) == 1
     assert tuned.confirmation.touched.games == 60 and tuned.confirmation.skill is None
     assert rulewright.simulate(rules, 2, bots="random,trained:1", rotate=True).trial.rotated

@@ -156,7 +156,7 @@ def _shape(report: BalanceData) -> Iterator[str]:
     yield from usual.how_it_ends(games, always=True)
     low, high = (quantile(games.histograms["decisions"], share) for share in (0.1, 0.9))
     length = f"{low:,}" if low == high else f"from {low:,} to {high:,}"
-    yield f"Most games take {length} decisions, and {percent(shape.no_choice)} offer no choice."
+    yield f"Most games take {length} decisions, of which {percent(shape.no_choice)} are forced."
     if changes := shape.lead_changes:
         yield f"The lead changes hands {shown(changes.figure, changes.mean)} times a game."
     elif "won" not in games.figures:

@@ -134,12 +134,15 @@ def _more_and_less(comparison: ComparisonData) -> Iterator[str]:
             yield f"{word} often, in times a game: {series(moves)}."
 
 
+def _is_felt(difference: Difference) -> bool:
+    less, more = sorted((difference.before, difference.after))
+    return difference.figure.key in _FEELS and more > less * _NOTICED
+
+
 def _feel(comparison: ComparisonData) -> Iterator[str]:
-    found = {d.figure.key: d for d in _worth_a_sentence(comparison)}
-    for key, (down, up) in _FEELS.items():
-        if difference := found.get(key):
-            how = up if difference.change > 0 else down
-            yield f"Games are {how}: {_subject(difference.figure)} {_move(difference)}."
+    for difference in filter(_is_felt, reversed(_worth_a_sentence(comparison))):
+        how = _FEELS[difference.figure.key][difference.change > 0]
+        yield f"Games are {how}: {_subject(difference.figure)} {_move(difference)}."
     if (skill := comparison.skill) and skill.clear:
         how = "less lucky" if skill.change > 0 else "luckier"
         yield f"Games are {how}: a trained bot's share of wins against random ones {_move(skill)}."
@@ -150,7 +153,9 @@ def _other_changes(comparison: ComparisonData) -> Iterator[str]:
     # Where the figure for the whole table moved, those for each seat only repeat it.
     moved = {d.figure.group for d in changes if not d.figure.seat} | {"wins"}
     others = [d for d in changes if not (d.figure.seat and d.figure.group in moved)]
-    others = [d for d in others if d.figure.key not in (*_FEELS, "won") and d.figure.group != "bot"]
+    others = [
+        d for d in others if not (_is_felt(d) or d.figure.key == "won" or d.figure.group == "bot")
+    ]
     for difference in others[:_MOST_CHANGES]:
         yield f"{capitalised(_subject(difference.figure))} {_move(difference)}."
     if more := others[_MOST_CHANGES:]:

@@ -56,6 +56,10 @@ class Attained:
     def is_met(self) -> bool:
         return self.miss <= 1
 
+    @property
+    def may_be_met(self) -> bool:
+        return self.interval[0] <= self.aim.high and self.aim.low <= self.interval[1]
+
 
 def aim_of(text: str, rules: Rules, players: int) -> Aim:
     match = _FORM.fullmatch(text)

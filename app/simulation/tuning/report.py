@@ -51,12 +51,14 @@ def _findings(report: TuningData) -> Iterator[str]:
     else:
         yield from warnings(report.confirmation)
     for aim, before, after in zip(report.aims, report.before, report.after, strict=False):
-        verdict = "meets" if after and after.is_met else "falls short of"
+        verdict = "falls short of"
+        if after and (after.is_met or after.may_be_met):
+            verdict = "meets" if after.is_met else "needs more games to show that it meets"
         yield (
             f"On fresh seeds it {verdict} the aim `{aim.text}`: {_subject(aim)} is "
             f"{_value(after)} ({_span(after)}), where it was {_value(before)}."
         )
-    if report.after and not report.is_met:
+    if any(not (after and (after.is_met or after.may_be_met)) for after in report.after):
         yield "A wider range, or something else to vary, may come nearer."
     if faulty := [candidate for candidate in report.candidates if candidate.fault]:
         first = ", ".join(map(" = ".join, faulty[0].values.items()))
