@@ -2,8 +2,9 @@
 
     python tests/benchmarks/fast_engine.py [speed] [large] [start] [memory]
 
-Speed is that of `rulewright simulate --jobs 1`, in CPU time, less that of a run of one game. The two sides take turns within one
-run, so the ratios hold on a busy machine too. It needs OpenSpiel, from the `dev` extra.
+Speed is that of `rulewright simulate --jobs 1`, in CPU time, less that of a run of one game.
+The two sides take turns within one run, so the ratios hold on a busy machine too.
+It needs OpenSpiel, from the `dev` extra.
 """
 
 import contextlib

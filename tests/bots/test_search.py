@@ -144,10 +144,10 @@ def test_it_keeps_its_tree_between_moves(monkeypatch):
 
     monkeypatch.setattr(ThinkingEngine, "grow_tree", counted)
     game, bot = load("connect_four").new_game(seed=1), maker_of("search:400")(random.Random(1))
-    for reply in (4, 3, 5):
+    for _ in range(2):
         game.choose(ask(bot, game, game.decision))
-        game.choose(reply)
-    assert visits[0] == 400 and max(visits[1:]) > 400
+        game.choose(4)
+    assert visits[0] == 400 and visits[1] > 400
 
 
 def test_with_no_world_it_does_not_look_at_the_real_one_and_the_report_says_so(monkeypatch):

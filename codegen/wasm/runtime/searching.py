@@ -146,8 +146,9 @@ def _key(options: int) -> Long:
         return unsigned(sight_digest(r.viewer)) << 32 ^ mixed(
             long(options_digest(options) + names_digest()) + r.viewer
         )
-    key = long(m[POSITION])
-    for at in range(STACK_USED, k.stack + m[STACK_USED] + 1, 2):
+    end = k.stack + m[STACK_USED]
+    key = long(m[POSITION]) << 32 ^ m[end - 1]
+    for at in range(STACK_USED, end - 1, 2):
         key = (key ^ key >> 29 ^ wide[at]) * GOLDEN
     r.spent += k.stack >> 3
     return mixed(key)
