@@ -19,7 +19,7 @@ from rulewright.dsl.syntax.typography import plain_signs
 from rulewright.dsl.tables.rows import SPREADSHEET_ERROR
 
 DASH = re.compile("[-\u2010-\u2015\u2212]+")
-_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,10})(?:[.,]0{1,2})?")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,10})(?:[.,]0{1,2})?")
 MARKS = dict.fromkeys(("yes", "y", "true", "x", "1", "✓", "✔", "☑", "✅"), True)
 MARKS |= dict.fromkeys(("no", "n", "false", "0", "☐"), False)
 
@@ -200,7 +200,7 @@ class Cells:
             return "Write `p1`, `p2` and so on."
         if re.fullmatch(r"(?i)n/?a|none|null|tbd|\?+", text):
             return "Write a number. Or leave the cell empty, and give the column a usual value."
-        if found := re.fullmatch(r"\D*?(-?\d+)\D*", text):
+        if found := re.fullmatch(r"\D*?(-?\d+)[^\d-]*", text):
             return f"Write just `{found[1]}`. To keep this as it is typed, make the column `text`."
         return self._nearest(text, self.context.declared["setting"]) or _ONE_NUMBER
 

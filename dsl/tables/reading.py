@@ -83,6 +83,10 @@ class TableReader:
             warning = Diagnostic("which-sheet", message, pieces.file.span, sheets, (), "warning")
             self.found.warnings.append(warning)
         body = Body(lines, meaning, self.found)
+        if body.is_file and not body.drafts:
+            message = "This table has headings, and no rows under them."
+            warning = Diagnostic("empty-table", message, lines[-1].span, severity="warning")
+            self.found.warnings.append(warning)
         if verb == "add" and body.is_file and not source.literal and kind not in known.on_boards:
             body.gather_copies()
         titles = [self._title(known.lineage(kind)[-1], draft, body) for draft in body.drafts]

@@ -154,6 +154,10 @@ def test_lines_that_only_look_like_comments_or_totals(deck):
     assert deck.warnings == ["row-without-cells"]
 
 
+def test_a_table_of_headings_alone_gets_a_warning(deck):
+    assert [warning.code for warning in deck.rules("Name,Qty\n").warnings] == ["empty-table"]
+
+
 def test_a_note_beside_the_table_is_left_out_but_a_stray_comma_is_refused(deck):
     assert deck.read("Name,Qty,Cost,,\nRaider,5,1,,too good?\nPedlar,3,2,,\n") == TWO
     assert deck.warnings == ["cell-without-heading"]
