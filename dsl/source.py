@@ -11,7 +11,8 @@ class Source:
 
     `other_sheets` are those passed over, if this is a workbook's first for want of a name.
     A `literal` source is from a game saved before tables had comments, totals or usual headings:
-    it is read as it was then, so that the game keeps its pieces.
+    it is read as it was then, so that the game keeps its pieces. One that is `in_an_editor` is not
+    mended if it was pasted, as its lines and columns must stay those of the editor.
     """
 
     name: str
@@ -20,6 +21,7 @@ class Source:
     encoding: str = "utf-8"
     other_sheets: tuple[str, ...] = ()
     literal: bool = False
+    in_an_editor: bool = False
 
     @cached_property
     def lines(self) -> list[str]:

@@ -58,6 +58,7 @@ class BufferLibrary(DiskLibrary):
             source = Source(name, compiler_text(self.buffers[real], name))
         else:
             source = super().fetch(request)
+        source.in_an_editor = True
         self.sources[real] = source
         main = self._mains[request.beside] if request.included else source.name
         self._mains.setdefault(source.name, main)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rulewright.dsl.encoding import decode
 from rulewright.dsl.source import Source
+from rulewright.dsl.syntax.pasting import as_meant
 from rulewright.dsl.syntax.typography import plain_signs
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.game import Rules, compiled_game
@@ -18,7 +19,7 @@ _HEADER = re.compile(r'^(game|variant)[ \t]+(\w+)(?:[ \t]+"(.*?)")?(?:\s+of\s+(\
 
 def header_of(text: str) -> tuple[str, str, str, str]:
     """`game`, `variant` or nothing; the name; the title; and what it is `of`. It never fails."""
-    match = _HEADER.search(plain_signs(text))
+    match = _HEADER.search(plain_signs(as_meant(Source("", text))))
     sort, name, title, base = match.groups("") if match else ("", "", "", "")
     return sort, name, title or name, base.strip('"')
 

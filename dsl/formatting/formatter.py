@@ -11,6 +11,7 @@ from rulewright.dsl.formatting.spacing import Spacing
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.parser import parse_file
+from rulewright.dsl.syntax.pasting import as_meant
 from rulewright.dsl.syntax.typography import plain_signs
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -18,6 +19,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 def formatted(source: Source) -> str:
     """The text in its standard layout. A syntax mistake raises `RulesError`."""
+    source = Source(source.name, as_meant(source))
     items = _items(source)
     text = laid_out(scan(plain_signs(source.text)), Spacing(items))
     if text == source.text:

@@ -43,6 +43,7 @@ _OTHER_SPELLINGS = {
     "^": "Multiply instead: `a * a`.",
     "'": 'Text goes in double quotes: "like this".',
     ";": "Put each instruction on a line of its own.",
+    "`": "If it is a code fence, delete the line.",
     "{": "Braces belong inside quoted text. A list is written `[a, b]`.",
 }
 
@@ -60,6 +61,8 @@ def _strange_character(character: str, span: Span) -> RulesError:
         return fault("unclosed-text", "This text has no closing quote on its line.", span)
     shown = f"`{character}`" if character.isprintable() else f"Character U+{ord(character):04X}"
     hint = _OTHER_SPELLINGS.get(character, "")
+    if not character.isprintable():
+        hint = "It cannot be seen, and may have come with pasted text. `rulewright fmt` mends that."
     if owned := re.search(r"(\w+)'$", span.source_line[: span.column - 1] + character):
         hint = f"To say whose it is, use a dot: `{owned[1]}.name`."
     return fault("strange-character", f"{shown} has no meaning here.", span, hint)

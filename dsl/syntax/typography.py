@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _EMOJI_STYLES = "\ufe0e\ufe0f"
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _SPACES = "\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff\f"
 _SIGNS = str.maketrans(
     dict.fromkeys(_SPACES, " ") | dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
@@ -29,6 +30,17 @@ def letters_of(text: str) -> str:
 def plain_signs(text: str) -> str:
     """Straighten quotes, spaces and dashes outside the author's own words. Columns do not move."""
     return text if text.isascii() else _STRETCH.sub(_straighten, text)
+
+
+def without_invisibles(text: str) -> str:
+    """Drop characters of no width outside the author's own words, where they may join an emoji."""
+
+    def dropped(match: re.Match[str]) -> str:
+        if match["line"]:
+            return _INVISIBLE.sub("", match["margin"]) + match["line"]
+        return match[0] if len(match[0]) > 1 else _INVISIBLE.sub("", match[0])
+
+    return _STRETCH.sub(dropped, text) if _INVISIBLE.search(text) else text
 
 
 def _straighten(match: re.Match[str]) -> str:

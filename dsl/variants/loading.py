@@ -11,6 +11,7 @@ from rulewright.dsl.report import Report
 from rulewright.dsl.source import NOWHERE, Source, Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.parser import parse_file
+from rulewright.dsl.syntax.pasting import as_meant, swallowed_lines
 from rulewright.dsl.tables.reading import TableReader
 
 
@@ -160,8 +161,10 @@ class _Loader:
             yield from self._expand(self._parse(source), [*within, source], seen)
 
     def _parse(self, source: Source) -> list[tree.Node]:
+        if not (source.literal or source.in_an_editor):
+            source.text = as_meant(source)
         parsed = parse_file(source)
-        self.found.warnings += doubts(source, is_table=False)
+        self.found.warnings += [*doubts(source, is_table=False), *swallowed_lines(source)]
         self.found.unread_lines += parsed.problems
         self.found.lost_words |= parsed.lost_words
         return parsed.items

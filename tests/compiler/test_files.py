@@ -1,11 +1,13 @@
 """Files as people save them give the same game as clean ones."""
 
 import os
+from textwrap import indent
 
 import pytest
 from support import play_randomly
 
 import rulewright
+from rulewright.dsl.formatting.formatter import formatted_file
 
 GAME = """\
 language 1
@@ -78,6 +80,16 @@ SAVED_AS = {
     "non-breaking spaces": GAME.replace("  ", "\u00a0\u00a0").replace(" to ", "\u00a0to ").encode(),
     "long dashes": GAME.replace("-", "\u2013").encode(),
     "minus signs": GAME.replace("-", "\u2212").encode(),
+    "code fences": f"```rules\n{GAME}```\n".encode(),
+    "a margin throughout": indent(GAME, "    ").encode(),
+    "a margin but on the first line": indent(GAME, "\t").lstrip().encode(),
+    "fenced, in a list": indent(f"~~~\n{GAME}~~~\n", "   ").encode(),
+    "soft line breaks": GAME.replace("\n", "\x0b").encode(),
+    "a soft break after a comment": GAME.replace("    move", "    # Take it.\x0b    move").encode(),
+    "a separator after prose": GAME.replace("    move", "    > Take it.\u2028    move").encode(),
+    "a soft break within prose": GAME.replace("the best", "the\x0bbest").encode(),
+    "zero widths in names": GAME.replace("zone pool", "\u200bzone po\u200bo\u2060l\u200e").encode(),
+    "a zero width for a space": GAME.replace("zone pool", "zone\u200bpool").encode(),
     "Markdown rule": GAME.replace("shiny |\n", "shiny |\n  |---|:--:|---|---|---|\n").encode(),
     "other scripts": GAME.replace("hand", "\u624b\u672d")
     .replace("tile ", "tuil\u00e9 ")
@@ -94,6 +106,14 @@ def test_rules_as_saved(form, tmp_path):
     path.write_bytes(SAVED_AS[form])
     assert_is_the_clean_game(path)
     assert_is_the_clean_game(path.with_suffix(""))
+
+
+def test_pasted_rules_are_formatted_clean_and_keep_their_emoji_and_line_numbers(tmp_path):
+    clean = GAME.replace("Which tile?", "Which \U0001f3f4\u200d\u2620?")
+    pasted = indent(f"```\n{clean}```\n", "  ").replace("hand:", "ha\u200bnd:")
+    assert formatted_file(pasted.encode(), "tiles.rules").decode() == clean
+    (tmp_path / "tiles.rules").write_text(pasted.replace("until", "untl"), encoding="utf-8")
+    assert refusal(tmp_path / "tiles.rules").line == 28
 
 
 EXPORTED_AS = {
