@@ -1,20 +1,22 @@
 """Finding rules on disk: the user's own files, and the bundled games and variants."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
-from pathlib import Path
+from itertools import product
+from pathlib import Path, PureWindowsPath
 
 import rulewright.rulesets
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import fault, suggestion
+from rulewright.dsl.diagnostics import RulesError, fault, suggestion
 from rulewright.dsl.encoding import read_source
 from rulewright.dsl.source import Source
 from rulewright.dsl.variants.loading import Request
 from rulewright.workbooks import SIGNATURES, read_sheet
 
 BUNDLED_FOLDER = Path(rulewright.rulesets.__file__).resolve().parent
+_MOST_FOLDERS = 40
 _ENDINGS = ("", ".rules", ".rules.txt", ".txt")
 
 
@@ -124,6 +126,28 @@ class DiskLibrary:
         raise fault(
             "missing-file", f"There is no file, game or variant called `{wanted}`.", hint=hint
         )
+
+
+def rules_named_by_a_save(wanted: str, folders: Sequence[Path]) -> str | None:
+    """Bundled rules, or a file in or below one of the folders: a save may be a stranger's.
+
+    The save and its rules may have moved, so less and less of the recorded path is tried.
+    """
+    if wanted in bundled():
+        return wanted
+    parts, homes = PureWindowsPath(wanted).parts[-_MOST_FOLDERS:], [f.resolve() for f in folders]
+    for tail, home in product((parts[at:] for at in range(len(parts))), homes):
+        with suppress(RulesError, OSError, ValueError, RuntimeError):
+            place = home / "/".join(tail).replace("\\", "")
+            if not Path(os.path.normpath(place)).is_relative_to(home):
+                continue
+            found = DiskLibrary().named_file(Request(str(place))).resolve()
+            if found.is_relative_to(home):
+                here = Path.cwd().resolve()
+                near = found.relative_to(here) if found.is_relative_to(here) else found
+                return f"./{near}" if str(near) in bundled() else str(near)
+    name = PureWindowsPath(wanted).name.removesuffix(".rules")
+    return name if name in bundled() and wanted.startswith(("rulesets/", name)) else None
 
 
 def _confined(folder: Path, wanted: str) -> Path:

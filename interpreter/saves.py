@@ -2,6 +2,7 @@
 
 import json
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics import RulesError
@@ -9,6 +10,7 @@ from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.chance import ScriptedChance
 from rulewright.interpreter.game import Game, Rules, compiled_game, game_state
+from rulewright.interpreter.save_paths import SavePaths
 
 if TYPE_CHECKING:
     from rulewright.interpreter.save_schema import SavedGame
@@ -21,18 +23,24 @@ class SaveError(ValueError):
     """A saved game cannot be written or opened. The message names the file and the cause."""
 
 
-def dumps(game: Game, bots: list[str] | None = None, *, apart: bool = False) -> str:
-    """A front end can note who plays each seat, and that its people each have a screen."""
+def dumps(
+    game: Game, bots: list[str] | None = None, *, apart: bool = False, folder: Path | None = None
+) -> str:
+    """A front end can note who plays each seat, and that its people each have a screen.
+
+    `folder` is where it will be saved.
+    """
     from rulewright.interpreter.save_schema import Link, SavedGame
 
     if game.seed is None:
         raise SaveError("A sampled game has no true history, so it cannot be saved.")
     compiled, history = compiled_game(game.rules), game_state(game).history
+    archive, paths = compiled.archive, SavePaths(compiled.archive, folder)
     record = SavedGame(
         format="rulewright saved game",
         version=1,
-        game=compiled.game,
-        variants=list(compiled.variants),
+        game=paths.typed(compiled.game),
+        variants=[paths.typed(variant) for variant in compiled.variants],
         settings=compiled.settings,
         players=game.players,
         names=list(game.names),
@@ -41,11 +49,12 @@ def dumps(game: Game, bots: list[str] | None = None, *, apart: bool = False) -> 
         apart=apart,
         answers=game.answers,
         chance=[o if isinstance(o, int | str) else list(o) for e in history for o in e.outcomes],
-        tables="literal" if compiled.archive.literal else "as kept",
+        tables="literal" if archive.literal else "as kept",
         links=[
-            Link(**vars(request), source=name) for request, name in compiled.archive.found.items()
+            Link(**vars(paths.request(request)), source=paths.source(name))
+            for request, name in archive.found.items()
         ],
-        sources={name: text.split("\n") for name, text in compiled.archive.texts.items()},
+        sources={paths.source(name): text.split("\n") for name, text in archive.texts.items()},
     )
     written = record.model_dump(exclude=set() if apart else {"apart"})
     fields = (f' "{key}": {_laid_out(key, value)}' for key, value in written.items())

@@ -8,7 +8,9 @@ from rulewright.cli.loading import load_rules, named_values
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game, compiled_game
 from rulewright.interpreter.saves import FORMAT, SaveError
+from rulewright.library import rules_named_by_a_save
 from rulewright.play.reloading import Misfit, replayed_under
+from rulewright.text import pasteable
 from rulewright.titles import title_of
 
 
@@ -66,14 +68,26 @@ def require_same_rules(
         )
 
 
+def _nearby(file: str, recorded: str) -> str:
+    if found := rules_named_by_a_save(recorded, [Path(), Path(file).parent]):
+        return found
+    raise UsageError(
+        f"{file} was played with `{recorded}`, which is not in or below its folder or this one. "
+        f"Name the rules yourself:\n  {pasteable('play', 'GAME', '--resume', file, '--reload')}"
+    )
+
+
 def reloaded(
     file: str, saved: Game, game: str | None, variants: Sequence[str], settings: Sequence[str]
 ) -> Game:
     """The same chance and the same answers, under the rules that are on disk now."""
     was = compiled_game(saved.rules)
+    if game is None:
+        game, *recorded = (_nearby(file, name) for name in (was.game, *was.variants))
+        variants = [*recorded, *variants]
     rules = load_rules(
-        was.game if game is None else game,
-        [*was.variants, *variants] if game is None else variants,
+        game,
+        variants,
         [*map("=".join, was.settings.items()), *settings],
         saved.players,
     )

@@ -33,8 +33,8 @@ class Autosave:
 
     def save_at_exit(self) -> Path:
         """As `save`, but with no home, a copy that is up to date is enough."""
-        data = self._data()
-        copies = (p for p, held in self._written.items() if held == data and self._is_free(p))
+        written = self._written.items()
+        copies = (p for p, held in written if held == self._data(p) and self._is_free(p))
         return (None if self.home else next(filter(Path.is_file, copies), None)) or self.save()
 
     def save_as(self, path: Path) -> Path:
@@ -73,12 +73,12 @@ class Autosave:
         return any(len(held) == size and held == path.read_bytes() for held in own)
 
     def _write(self, path: Path) -> None:
-        data = self._data()
+        data = self._data(path)
         write_atomically(path, data)
         self._written[path] = data
 
-    def _data(self) -> bytes:
-        return self._playing.saved().encode(errors="replace")
+    def _data(self, path: Path) -> bytes:
+        return self._playing.saved(path.parent).encode(errors="replace")
 
 
 def _reserved(folder: Path, stem: str) -> Path:

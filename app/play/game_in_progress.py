@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from rulewright.bots import Bot, ask, maker_of, stream_for
 from rulewright.interpreter import saves
@@ -76,8 +77,8 @@ class GameInProgress:
             for seat in self.people
         )
 
-    def saved(self) -> str:
-        return saves.dumps(self.game, self.seating)
+    def saved(self, folder: Path | None = None) -> str:
+        return saves.dumps(self.game, self.seating, folder=folder)
 
 
 def shown_log(game: Game, seat: int | None) -> list[LogEntry]:
