@@ -1,8 +1,10 @@
 """A fixed list of actions for a game whose options are only known in play."""
 
+import math
 from collections.abc import Sequence
 
 from rulewright.adapters import survey
+from rulewright.dsl import limits
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.nodes import Question
 from rulewright.dsl.graph.types import Type
@@ -34,6 +36,9 @@ class Actions:
         self.spares = range(len(named), len(named) + (0 if complete else spares))
         overflow = [*(f"spare {n}" for n in range(1, spares + 1)), "next page"]
         self.names = (*named, *(() if complete else overflow))
+        pairs = zip(graph.questions, foreseen, strict=True)
+        most = max((_most_options(graph, q) for q, (_, whole) in pairs if not whole), default=1)
+        self.most_pages = math.ceil(most / spares)
 
     def menu(self, options: Sequence[str], page: int = 0) -> Menu:
         known, room = self._action_of, len(self.spares)
@@ -59,6 +64,14 @@ def _foresee(graph: Graph, question: Question, numbers: int) -> tuple[list[str],
         names.append("done" if question.most else "nothing")
     # Options that would share a name are given numbers.
     return names, complete and len(set(names)) == len(names)
+
+
+def _most_options(graph: Graph, question: Question) -> int:
+    """Declining is one more."""
+    element = question.options.type.element
+    if element.base == "piece":
+        return graph.kinds[element.of].count + 1
+    return (len(survey.plain_names(graph, element)) or limits.LIST_LENGTH) + 1
 
 
 def _look_alikes(graph: Graph, piece: Type) -> list[str]:

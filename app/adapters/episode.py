@@ -2,13 +2,13 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import SupportsIndex
+from dataclasses import dataclass, field, replace
+from typing import Any, SupportsIndex
 
 from rulewright.adapters.actions import Actions, Menu
 from rulewright.adapters.observations import OwnDecision
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.game import Game, IllegalAnswer, compiled_game
+from rulewright.interpreter.game import Game, IllegalAnswer, Rules, compiled_game
 
 
 def _outcome(game: Game) -> list[float]:
@@ -25,10 +25,18 @@ def _outcome(game: Game) -> list[float]:
     return [1 / len(winners) if seat in winners else -1 / losers for seat in seats]
 
 
+def _score(game: Game) -> list[float]:
+    return [float(score) for score in game.scores]
+
+
+def _penalty(game: Game) -> list[float]:
+    return [float(-score) for score in game.scores]
+
+
 _PAYOFFS: dict[str, Callable[[Game], list[float]]] = {
     "outcome": _outcome,
-    "score": lambda game: [float(score) for score in game.scores],
-    "penalty": lambda game: [float(-score) for score in game.scores],
+    "score": _score,
+    "penalty": _penalty,
 }
 
 
@@ -53,6 +61,14 @@ class Episode:
 
     def __post_init__(self) -> None:
         self._look()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the seed and the answers, from which the game is played again."""
+        game, place = self.game, (self.actions, self.seat, self.page, self.run)
+        return _replayed, (game.rules, game.players, game.seed, game.answers, *place)
+
+    def __deepcopy__(self, _memo: object) -> "Episode":
+        return replace(self, game=self.game.copy())
 
     def option_of(self, action: SupportsIndex) -> str | None:
         """What a legal action answers, or `None` if it turns the page."""
@@ -83,3 +99,12 @@ class Episode:
         if (seat := decision.player if decision else 0) != self.seat:
             self.seat, self.run = seat, ()
         self.menu = self.actions.menu(decision.options, self.page) if decision else {}
+
+
+def _replayed(
+    rules: Rules, players: int, seed: int, answers: list[tuple[int, str, str]], *place: Any
+) -> Episode:
+    game = rules.new_game(players, seed)
+    for seat, _, option in answers:
+        game.choose(option, seat)
+    return Episode(game, *place)

@@ -1,13 +1,17 @@
 """A game as a tree of unchanging positions, in which each call on chance is a position too."""
 
 import hashlib
+import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from rulewright.adapters.actions import Actions
 from rulewright.adapters.episode import Episode
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter.chance import ChanceRequest, Outcome
 from rulewright.interpreter.game import IllegalAnswer, Rules, game_state
+
+MOST_FACES = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,28 +49,44 @@ class Settled:
 
 @dataclass(frozen=True, eq=False)
 class Chance:
-    """Chance is to act, with equal odds. A shuffle lays one piece at a time, from the top down.
+    """Chance is to act. A shuffle lays one piece at a time, from the top down.
 
-    An action is a die's face less 1, or an index into the request's pieces.
+    An action is a die's face less 1, or an index into the request's pieces. A die with more than
+    `MOST_FACES` takes several actions, each of which picks one run of the `faces` that are left.
     """
 
     attempt: "_Attempt"
     request: ChanceRequest
     laid: tuple[int, ...] = ()
+    faces: range | None = None
 
     @property
     def actions(self) -> list[int]:
-        count, laid = self.request.sides or len(self.request.pieces), set(self.laid)
+        count, laid = len(self.runs) or len(self.request.pieces), set(self.laid)
         return [action for action in range(count) if action not in laid]
+
+    @cached_property
+    def runs(self) -> list[range]:
+        """For a die, the faces that each action leaves."""
+        return runs_of(self.faces or range(1, self.request.sides + 1))
+
+    @property
+    def odds(self) -> list[tuple[int, float]]:
+        if faces := sum(map(len, self.runs)):
+            return [(action, len(run) / faces) for action, run in enumerate(self.runs)]
+        actions = self.actions
+        return [(action, 1 / len(actions)) for action in actions]
 
     def after(self, action: int) -> "Position":
         request, left = self.request, self.actions
         if action not in left:
             raise IllegalAnswer(f"Action {action} is not an outcome of this {request.action}.")
+        if self.runs and len(self.runs[action]) > 1:
+            return replace(self, faces=self.runs[action])
         left.remove(action)
         outcome: Outcome
         if request.action != "shuffle":
-            outcome = request.pieces[action] if request.pieces else action + 1
+            outcome = request.pieces[action] if request.pieces else self.runs[action][0]
         elif len(left) > 1:
             return replace(self, laid=(action, *self.laid))
         else:
@@ -76,6 +96,11 @@ class Chance:
 
 
 Position = Settled | Chance
+
+
+def runs_of(faces: range) -> list[range]:
+    size = max(1, math.ceil(len(faces) / MOST_FACES))
+    return [faces[at : at + size] for at in range(0, len(faces), size)]
 
 
 def opening(rules: Rules, players: int, actions: Actions) -> Position:

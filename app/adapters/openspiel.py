@@ -16,7 +16,7 @@ with needing("openspiel"):
 from rulewright.adapters import survey
 from rulewright.adapters.actions import NUMBERS, SPARES, Actions
 from rulewright.adapters.episode import payoff_named
-from rulewright.adapters.game_tree import Chance, Position, Settled, opening
+from rulewright.adapters.game_tree import MOST_FACES, Chance, Position, Settled, opening
 from rulewright.adapters.observations import Observations
 from rulewright.adapters.resampling import resampled
 from rulewright.api import load
@@ -27,7 +27,7 @@ from rulewright.interpreter.game import Rules
 
 __all__ = ["RulewrightGame", "game"]
 
-_UNFORESEEN_SIDES = 1000
+_LONGEST_GAME = 2**30 - 1  # OpenSpiel doubles it, in 32 bits
 _PARAMETERS: dict[str, Any] = {
     "rules": "",
     "variants": "",
@@ -86,7 +86,7 @@ class RulewrightGame(pyspiel.Game):  # type: ignore[misc]
             min_utility=-float(most),
             max_utility=float(most),
             utility_sum=0.0 if zero_sum else None,
-            max_game_length=graph.decision_limit,
+            max_game_length=_longest_game(graph, self.actions),
         )
         chance, secrets = survey.has_chance(graph), has_secrets(graph)
         super().__init__(_game_type(chance, secrets, zero_sum), info, given)
@@ -160,8 +160,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return isinstance(position := self.position, Settled) and position.episode.game.over
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        actions = position.actions if isinstance(position := self.position, Chance) else []
-        return [(action, 1 / len(actions)) for action in actions]
+        return position.odds if isinstance(position := self.position, Chance) else []
 
     def returns(self) -> list[float]:
         if isinstance(position := self.position, Settled) and position.episode.game.over:
@@ -201,6 +200,9 @@ class _State(pyspiel.State):  # type: ignore[misc]
             return option or str(self.get_game().actions.names[action])
         if isinstance(position, Chance) and action < len(position.request.pieces):
             return f"{position.request.action} {position.request.pieces[action]}"
+        if isinstance(position, Chance) and action < len(position.runs):
+            run = position.runs[action]
+            return f"roll {run[0]}" + f" to {run[-1]}" * (len(run) > 1)
         return f"roll {action + 1}"
 
     def __str__(self) -> str:
@@ -246,10 +248,18 @@ def _load(given: Mapping[str, Any]) -> Rules:
 def _most_outcomes(graph: Graph) -> int:
     if not survey.has_chance(graph):
         return 0
-    sides = (
-        survey.possible_numbers(graph, die) or {_UNFORESEEN_SIDES} for die in survey.dice(graph)
-    )
-    return max([1, *map(max, sides), *(kind.count for kind in graph.kinds.values())])
+    foreseen = (survey.possible_numbers(graph, die) or {MOST_FACES} for die in survey.dice(graph))
+    faces = min(max(map(max, foreseen), default=1), MOST_FACES)
+    return max([1, faces, *(kind.count for kind in graph.kinds.values())])
+
+
+def _longest_game(graph: Graph, actions: Actions) -> int:
+    """Page turns count. OpenSpiel holds a game in Python to as many chance nodes again, so there
+    is also room for every piece to be shuffled, and each die rolled ten times, at each decision.
+    """
+    chance = sum(kind.count for kind in graph.kinds.values()) + 10 * len(survey.dice(graph))
+    each = max(actions.most_pages, chance * survey.has_chance(graph))
+    return min((graph.decision_limit + survey.has_chance(graph)) * each, _LONGEST_GAME)
 
 
 def _game_type(chance: bool, secrets: bool, zero_sum: bool) -> Any:

@@ -111,6 +111,15 @@ class RulewrightEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What is made from the graph is made again."""
+        return {name: value for name, value in vars(self).items() if name != "_observations"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        graph = compiled_game(self._rules).graph(len(self._seats))
+        self._observations = Observations(graph, self._actions)
+
     def _new_observation_space(self) -> spaces.Dict:
         vector = spaces.Box(-LARGEST, LARGEST, (len(self.observation_names),), np.float32)
         mask = spaces.Box(0, 1, (len(self.action_names),), np.int8)

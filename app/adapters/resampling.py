@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rulewright.adapters.game_tree import Chance, Position, Settled
+from rulewright.adapters.game_tree import Chance, Position, Settled, runs_of
 from rulewright.interpreter.game import game_state
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
@@ -59,5 +59,13 @@ class Line(Machine):
     def _chance(self, action: Any, count: int, pieces: list[int]) -> list[int]:
         values = [self._choices.popleft()[1] for _ in range(count if action == "shuffle" else 1)]
         numbers = [pieces.index(value) if pieces else value - 1 for value in values]
-        self.chance += numbers[:0:-1] if action == "shuffle" else numbers
+        if action == "roll":
+            self.chance += _actions_for(values[0], range(1, count + 1))
+        else:
+            self.chance += numbers[:0:-1] if action == "shuffle" else numbers
         return numbers
+
+
+def _actions_for(face: int, faces: range) -> list[int]:
+    action, left = next((at, run) for at, run in enumerate(runs_of(faces)) if face in run)
+    return [action, *(_actions_for(face, left) if len(left) > 1 else ())]

@@ -186,3 +186,44 @@ def test_their_ismcts_plays_kuhn_poker():
         state.apply_action(rng.choice(state.legal_actions()))
     state.apply_action(state.string_to_action("bet"))
     assert state.action_to_string(bot.step(state)) in ("bet", "call")
+
+
+BIG_DIE = """
+    game big_die for 2 players
+    state faces: number = 25000
+    state rolled: number = 0
+    zone deck: Card, hidden
+    kind Card
+    pieces Card in deck:
+      | name | copies |
+      | ace  | 2      |
+    define score(player: Player) = rolled
+    define winners = players
+    limit 2 decisions
+    phase play:
+      set rolled = roll(faces)
+      repeat: p1 chooses n from 1 to faces / 50
+"""
+
+
+def test_a_die_of_any_size_stays_within_the_declared_outcomes_at_true_odds():
+    game = openspiel.game(rules_from(BIG_DIE))
+    state, odds = game.new_initial_state(), 1
+    while state.is_chance_node():
+        assert len(state.legal_actions_mask()) == game.max_chance_outcomes() == 10_000
+        action, share = state.chance_outcomes()[-2]
+        state, odds = state.child(action), odds * share
+    assert (state.settled.episode.game.evaluate("rolled"), odds) == (
+        24998,
+        pytest.approx(1 / 25000),
+    )
+    assert state.resample_from_infostate(0, lambda: 0.5).history() == state.history()
+
+
+def test_the_longest_game_counts_page_turns():
+    game = openspiel.game(rules_from(BIG_DIE), spares=1, numbers=0)
+    state = game.new_initial_state()
+    while not state.is_terminal():
+        state.apply_action(state.legal_actions()[-1])
+    assert 1000 <= len(state.history()) <= game.max_game_length()
+    pyspiel.random_sim_test(game, num_sims=2, serialize=False, verbose=False)

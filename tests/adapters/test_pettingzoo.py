@@ -1,4 +1,6 @@
+import copy
 import os
+import pickle
 import random
 
 import numpy as np
@@ -194,3 +196,18 @@ def test_rendering_shows_the_public_log(capsys):
     choose(text, "bet", "fold")
     assert capsys.readouterr().out == text.render() + "\n"
     assert "Red takes a card" in text.render()
+
+
+@pytest.mark.parametrize("copied", [lambda env: pickle.loads(pickle.dumps(env)), copy.deepcopy])
+def test_an_environment_can_be_pickled_before_play_or_in_it(copied):
+    fresh = copied(pettingzoo.env(rules_from(AWKWARD), payoff="score"))
+    fresh.reset(seed=1)
+    fresh.step(fresh.action_names.index("next page"))
+    twin = copied(fresh)
+    for _ in fresh.agent_iter():
+        (seen, *rest), (twin_seen, *twin_rest) = fresh.last(), twin.last()
+        assert rest == twin_rest and all((seen[key] == twin_seen[key]).all() for key in seen)
+        action = None if rest[1] else int(np.flatnonzero(seen["action_mask"])[0])
+        fresh.step(action), twin.step(action)
+        twin = copied(twin) if len(twin.unwrapped.game.answers) == 3 else twin
+    assert twin.unwrapped.game.finished
