@@ -67,7 +67,7 @@ def serve(
     try:
         with folder.locked(), _listener(host, port) as listener:
             bench = Workbench(folder, start, patience, _bracketed(names[0]) if shared else None)
-            here = "127.0.0.1" if host in _EVERY_ADDRESS else _bracketed(host)
+            here = _bracketed(_own_address(host))
             address = f"http://{here}:{listener.getsockname()[1]}/"
             say(f"{address}#key={bench.key}")
             sys.stdout.flush()
@@ -98,9 +98,10 @@ def _as_listed(name: str, folder: Path) -> str:
 
 def _listener(host: str, port: int | None) -> socket.socket:
     family, reason = socket.AF_INET6 if ":" in host else socket.AF_INET, ""
+    both = host == "::" and socket.has_dualstack_ipv6()  # as a machine's name may mean either
     for candidate in _USUAL_PORTS if port is None else [port]:
         try:
-            listener = socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family, dualstack_ipv6=both)
         except (OSError, ValueError, TypeError) as error:
             reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         else:
@@ -109,6 +110,13 @@ def _listener(host: str, port: int | None) -> socket.socket:
             return listener
     place = f"{host}, port {_USUAL_PORTS[0] if port is None else port}"
     raise Failure(f"error: Cannot listen on {place}: {reason}. Try another `--port` or `--host`.")
+
+
+def _own_address(host: str) -> str:
+    """Where a browser on this machine finds the server."""
+    if host == "::" and not socket.has_dualstack_ipv6():
+        return "::1"
+    return "127.0.0.1" if host in _EVERY_ADDRESS else host
 
 
 def _bracketed(host: str) -> str:

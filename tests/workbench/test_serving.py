@@ -86,3 +86,8 @@ def test_serve_says_why_it_cannot_start(server, tmp_path, refusal):
     (tmp_path / "blocked").mkdir()
     (tmp_path / "blocked" / ".rulewright").touch()
     assert "cannot be used" in refusal(tmp_path / "blocked", "--port", "0")
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="This machine has no IPv6.")
+def test_the_address_printed_for_every_ipv6_host_connects(own_server):
+    assert own_server("--host", "::").get("/tables").status_code == 200
