@@ -96,6 +96,15 @@ class Rules:
         start = Start(executable, executable.opening(seed), (*names, *seats[len(names) :]), seed)
         return Game(self, start.begin(chance))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the texts, and compiles them again."""
+        compiled = self._compiled
+        asked = (compiled.game, compiled.variants, compiled.settings)
+        return Rules, (compiled.archive.sealed(), *asked)
+
+    def __deepcopy__(self, _memo: object) -> "Rules":
+        return self
+
 
 class IllegalAnswer(ValueError):
     """The answer is not on offer, and the game is unchanged. `options` are those that are."""
@@ -139,7 +148,7 @@ class Decision:
         """What to show a person for each of `options`."""
         machine = self._state.machine_at(self._entry)
         wording = prompts.wording_for(machine, self.player, self._state.start.names)
-        return prompts.labels(machine, self._offer, wording)
+        return prompts.labels(machine, self._offer, wording.at_rest())
 
     @property
     def forced(self) -> bool:

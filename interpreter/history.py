@@ -94,7 +94,11 @@ class Trail(Generic[_Follower]):
                 del self._counts[gone]
             del self._entries[kept:], self._bookmarks[kept // _BETWEEN_BOOKMARKS + 1 :]
         for step in reversed(fresh):
-            self._follower.catch_up(step)
+            try:
+                self._follower.catch_up(step)
+            except BaseException:
+                self._follower = self.after(len(self._entries))  # it stopped part-way
+                raise
             self._entries.append(step)
             self._counts[step] = len(self._entries)
             if not len(self._entries) % _BETWEEN_BOOKMARKS:

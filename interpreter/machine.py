@@ -102,6 +102,7 @@ class Machine:
         self.source = source
         self.listener = listener
         self.outcomes: list[Outcome] = []
+        self.text_written = 0  # see `prompts.shown_text`
         self.audience = 0
         self.pointing = True
         self.secrets: dict[int, int] = {}
@@ -190,6 +191,7 @@ class Machine:
         if compiled.sealed:
             self._seat(seat)
         if self.listener:
+            self.text_written = 0
             self.listener.answering(self, offer, index)
         m[DECISIONS] += 1
         if compiled.sealed:

@@ -1,6 +1,7 @@
 """The names that files, records and the API use for values, as one seat may know them."""
 
-from typing import Any
+from collections import defaultdict
+from typing import Any, Self
 
 from rulewright.dsl.graph.boards import Spot
 from rulewright.dsl.graph.types import NOTHING, SPOT, Type
@@ -22,6 +23,18 @@ class Naming:
         self.graph = table.graph
         self.m = m
         self.seat = seat
+        self._numbers: dict[object, dict[int, int]] | None = None
+        self._followers: dict[int, int] | None = None
+
+    def at_rest(self) -> Self:
+        """A promise that the position will not change, so that each zone is gone through once."""
+        self._numbers, self._followers = {}, {}
+        return self
+
+    @property
+    def outlook(self) -> object:
+        """Whatever decides, besides the position, which faces are known."""
+        return self.seat
 
     def face(self, piece: int) -> int:
         """The piece's row, or `UNSEEN`."""
@@ -41,13 +54,14 @@ class Naming:
             return 0 if unique else table.position(m, piece)
         if not table.members(table.kinds[piece].name, "zone") or not self.sees_into(piece):
             return 0
-        owner = m[table.owners + piece]
-        alike = [
-            other
-            for other in read_list(m, zone.address)
-            if self.face(other) == face and m[table.owners + other] == owner
-        ]
-        return alike.index(piece) + 1 if len(alike) > 1 else 0
+        known, key = {} if self._numbers is None else self._numbers, (zone.address, self.outlook)
+        if key not in known:
+            alike = defaultdict[tuple[int, int], list[int]](list)
+            for other in read_list(m, zone.address):
+                alike[self.face(other), m[table.owners + other]].append(other)
+            twins = (pieces for pieces in alike.values() if len(pieces) > 1)
+            known[key] = {twin: n for pieces in twins for n, twin in enumerate(pieces, 1)}
+        return known[key].get(piece, 0)
 
     def piece(self, piece: int) -> str:
         if piece in self.table.place_names:

@@ -203,7 +203,7 @@ class Narrator(Listener[Machine]):
         self._add(machine, "roll", f"{die} {outcome}.", span, minor=bool(machine.node.saying))
 
     def _wording(self, machine: Machine) -> Wording:
-        wording = wording_for(machine, self.seat, self.names)
+        wording = wording_for(machine, self.seat, self.names).at_rest()
         wording.pointing = True
         return wording
 

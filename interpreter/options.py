@@ -1,7 +1,7 @@
 """What a decision offers: its options merged, ordered and named so as to reveal nothing."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
@@ -16,6 +16,7 @@ from rulewright.interpreter.naming import UNSEEN, Naming
 from rulewright.interpreter.tabletop import Memory, read_list
 
 _REMEMBERED_OPTION_SETS = 2_000
+_REMEMBERED_OPTIONS = 100_000
 _DECLINE = [NOTHING]
 
 Options = tuple[tuple[str, ...], list[list[int]]]
@@ -130,7 +131,7 @@ class CompiledQuestion:
             places = [m[table.places + p] + table.position(m, p) for p in numbered]
             lengths = {m[table.places + p] for p in numbered}
             words = itemgetter(*(of + p for of in columns for p in pieces), *places, *lengths)
-            if len(self._recalled) > _REMEMBERED_OPTION_SETS:
+            if _is_full(self._recalled, len(pieces)):
                 self._recalled.clear()
             self._recalled[key] = (words, words(m), options)
         return options
@@ -146,7 +147,7 @@ class CompiledQuestion:
             zone, marks = m[places + piece], m[seen + piece]
             face = m[rows + piece] if marks & bit else UNSEEN
             if zone in numbered:
-                merged[zone, m.index(piece, zone + 1), face] = [piece]
+                merged[zone, table.position(m, piece), face] = [piece]
                 continue
             key = (zone, face, m[owners + piece], marks & FACE_UP)
             if self._detailed:
@@ -160,7 +161,7 @@ class CompiledQuestion:
         return (known or self._remember(keys, (self._name(m, seat, groups), groups)))[0], groups
 
     def _remember(self, key: tuple[Any, ...], options: Options) -> Options:
-        if len(self._known) > _REMEMBERED_OPTION_SETS:
+        if _is_full(self._known, len(key)):
             self._known.clear()
         self._known[key] = options
         return options
@@ -174,17 +175,17 @@ class CompiledQuestion:
         return (table.position(m, piece) if apart else 0, hashable)
 
     def _name(self, m: Memory, seat: int, groups: list[list[int]]) -> tuple[str, ...]:
-        naming = Naming(self.table, m, seat)
+        naming = Naming(self.table, m, seat).at_rest()
         names = [naming.option(self.element, group[0]) for group in groups]
         uses = Counter(names)
         if self.most or self._may or self._if_able:
             uses["done" if self.most else "nothing"] += 1
-        taken = set(uses)
+        taken, numbers = set(uses), Counter[str]()
         for at, name in enumerate(names):
-            if uses[name] > 1:
-                numbered = (f"{name}_{n}" for n in range(1, len(taken) + 2))
-                names[at] = next(candidate for candidate in numbered if candidate not in taken)
-                taken.add(names[at])
+            while uses[name] > 1 and names[at] in taken:
+                numbers[name] += 1
+                names[at] = f"{name}_{numbers[name]}"
+            taken.add(names[at])
         return tuple(names)
 
     def _no_option(self, m: Memory, seat: int) -> RulesError:
@@ -198,3 +199,10 @@ class CompiledQuestion:
                     hint = f"Write `as {ban.name} if possible` to let it give way."
                     return fault("no-option", message, question.span, hint, related)
         return fault("no-option", message, question.span, hint)
+
+
+def _is_full(remembered: Sized, options: int) -> bool:
+    """Fewer sets are kept of a choice among thousands."""
+    return (
+        len(remembered) > _REMEMBERED_OPTION_SETS or len(remembered) * options > _REMEMBERED_OPTIONS
+    )

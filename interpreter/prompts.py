@@ -2,8 +2,9 @@
 
 from collections import Counter
 from copy import copy
+from dataclasses import replace
 
-from rulewright.dsl import verbs
+from rulewright.dsl import limits, verbs
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph.control import reached
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -12,7 +13,8 @@ from rulewright.dsl.inflection import indefinite, plural_of, spoken
 from rulewright.interpreter.evaluator import Fragments
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.wording import WITHHELD, Wording, capitalised
+from rulewright.interpreter.tabletop import WORK
+from rulewright.interpreter.wording import WITHHELD, Wording, capitalised, too_much_text
 
 
 def wording_for(machine: Machine, seat: int | None, names: tuple[str, ...]) -> Wording:
@@ -22,13 +24,23 @@ def wording_for(machine: Machine, seat: int | None, names: tuple[str, ...]) -> W
 
 
 def shown_text(machine: Machine, text: Expr, wording: Wording) -> str:
-    """Text never changes a game, so a fault in it is shown in its place instead of raised."""
+    """Text never changes a game, so a fault in it is shown in its place instead of raised.
+
+    Only too much of it is refused. It counts from the machine's last answer, `prompt` or `labels`.
+    """
     wording = copy(wording)
     wording.pointing = True
     try:
-        return wording.text(_fragments(machine, text, wording.seat))
+        shown = wording.text(_fragments(machine, text, wording.seat))
     except RulesError as error:
-        return f"[{error.diagnostics[0].span}: {error.diagnostics[0].message}]"
+        problem = error.diagnostics[0]
+        if problem.code == "too-much-text":
+            raise RulesError([replace(problem, span=text.span)]) from None
+        shown = f"[{problem.span}: {problem.message}]"
+    machine.text_written += len(shown) + machine.memory[WORK]
+    if machine.text_written > limits.TEXT:
+        raise too_much_text(text.span)
+    return shown
 
 
 def _fragments(machine: Machine, text: Expr, seat: int | None) -> Fragments:
@@ -82,6 +94,7 @@ def topic(machine: Machine, offer: Offer, *, denied: bool = False) -> str:
 def prompt(machine: Machine, offer: Offer, wording: Wording) -> str:
     compiled, question = offer.compiled, offer.compiled.question
     machine.face(offer)
+    machine.text_written = 0
     text = f"Choose {topic(machine, offer)}."
     if question.prompt:
         text = capitalised(shown_text(machine, question.prompt, wording))
@@ -116,7 +129,7 @@ def option_label(
 
 def labels(machine: Machine, offer: Offer, wording: Wording) -> tuple[str, ...]:
     compiled, values = offer.compiled, [group[0] for group in offer.groups]
-    found = []
+    found, machine.text_written = [], 0
     for index, value in enumerate(values):
         if value == NOTHING:
             declined = compiled.question.declined_label

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
@@ -33,6 +34,9 @@ def _text(evaluator: Evaluator, expr: Expr) -> Closure:
         fragments: Fragments = []
         for type_, part in parts:
             fragments += part(m) if type_ == TEXT else [(type_, part(m))]
+            if len(fragments) > limits.TEXT_PARTS:
+                message = f"This text is made of over {limits.TEXT_PARTS:,} parts."
+                raise fault("too-much-text", message, expr.span, "Does it keep doubling?")
         return fragments
 
     return text

@@ -13,6 +13,7 @@ from rulewright.dsl.graph.types import NOTHING
 Memory = list[Any]
 """The state's words, the temporaries of expressions, the `WORK` count, and the owning `Machine`."""
 WORK = -2
+_SEARCHED_ZONE = 100
 
 
 class Zone(NamedTuple):
@@ -55,6 +56,7 @@ class Tabletop:
         self.clued = {k: graph.rows_of(k)[0] for k in graph.kinds if model.CLUES + k in slots}
         self.zones: dict[int, Zone] = {}
         self.numbered: set[int] = set()  # the addresses of the zones whose places are known
+        self._positions: dict[int, int] = {}  # only guesses, as every game shares them
         self._members: dict[tuple[str, str], list[Variable]] = {}
         for variable in graph.variables.values():
             self._members.setdefault((variable.holder, variable.role), []).append(variable)
@@ -84,7 +86,13 @@ class Tabletop:
         return self.zones[m[self.places + piece]]
 
     def position(self, m: Memory, piece: int) -> int:
+        """A large zone is gone through once for all its pieces, not once for each."""
         address: int = m[self.places + piece]
+        count, guess = m[address], self._positions.get(piece, 0)
+        if 0 < guess <= count and m[address + guess] == piece:
+            return guess
+        if count > _SEARCHED_ZONE:
+            self._positions.update(zip(read_list(m, address), range(1, count + 1), strict=True))
         return m.index(piece, address + 1) - address
 
     def zone_owner(self, m: Memory, zone: Zone) -> int:
@@ -121,20 +129,24 @@ class Tabletop:
                 at = slot.origin + each * slot.stride
                 m[at : at + slot.stride] = [0] * slot.stride
 
-    def followers(self, m: Memory, piece: int) -> int:
+    def followers(self, m: Memory, piece: int, by_zone: dict[int, int] | None = None) -> int:
         """The seats that can tell a piece's face when a rule points at it.
 
         After a secret pick, that takes knowing which piece it was. This holds for the whole zone,
-        or else the pieces that could still be named would give the pick away.
+        or else the pieces that could still be named would give the pick away. `by_zone` keeps what
+        is found of each zone, for a caller who asks about many pieces of one position.
         """
         seats: int = m[self.seen + piece]
         if seats & FACE_UP:
             return seats
-        zone = self.zone_of(m, piece)
-        for other in read_list(m, zone.address):
-            if m[self.pickers + other] and not m[self.seen + other] & FACE_UP:
-                seats &= self._aware(m, other, zone)
-        return seats
+        zone, by_zone = self.zone_of(m, piece), {} if by_zone is None else by_zone
+        if zone.address not in by_zone:
+            aware = self.everyone
+            for other in read_list(m, zone.address):
+                if m[self.pickers + other] and not m[self.seen + other] & FACE_UP:
+                    aware &= self._aware(m, other, zone)
+            by_zone[zone.address] = aware
+        return seats & by_zone[zone.address]
 
     def is_secret_pick(self, m: Memory, piece: int) -> bool:
         """Whether onlookers could not tell that it was this piece, were it picked."""

@@ -8,11 +8,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import CHANCES, POSITION, SHOWN, STATUS
-from rulewright.dsl.graph.types import NOTHING
+from rulewright.dsl.graph.types import NOTHING, TEXT
 from rulewright.dsl.source import Span
 from rulewright.interpreter import prompts
 from rulewright.interpreter.dice import Purpose, purpose_of
@@ -142,10 +143,17 @@ class Tracer(Machine):
                 self.secrets[self.table.address(answer, seat)] = 1 << seat
 
     def _audience(self, expr: Expr) -> int:
+        """Text past its limit is not worked out, and is taken to tell a secret."""
+        is_text = expr.type == TEXT
+        if is_text and self.text_written > limits.TEXT:
+            return 0
         try:
-            return self.watched_value(expr)[1]
+            value, audience = self.watched_value(expr)
         except RulesError:
-            return self.audience
+            value, audience = range(limits.TEXT_PARTS), self.audience
+        if is_text:
+            self.text_written += len(value) + self.memory[WORK]
+        return audience
 
     def _tell(self, audience: int, readers: int | None = None) -> None:
         seats = self.table.seats

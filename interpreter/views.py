@@ -101,7 +101,7 @@ class Viewer:
         self._grids = self.graph.grids
         self.m = machine.memory
         self.seat = seat
-        self.wording = wording_for(machine, seat, names)
+        self.wording = wording_for(machine, seat, names).at_rest()
 
     def view(self) -> View:
         graph, zones = self.graph, self._zones("", 0)

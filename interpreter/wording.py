@@ -4,16 +4,27 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from typing import Any, cast
 
-from rulewright.dsl.diagnostics import series
+from rulewright.dsl import limits
+from rulewright.dsl.diagnostics import RulesError, fault, series
 from rulewright.dsl.graph.boards import Spot
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, SPOT, TEXT, Type
 from rulewright.dsl.inflection import agreeing, indefinite
+from rulewright.dsl.source import NOWHERE, Span
 from rulewright.interpreter.naming import UNSEEN, Naming
 from rulewright.interpreter.tabletop import Zone
 
+_LONGEST_WORD = 200
 WITHHELD = 2**31
 """In a text, a number that stands for any value which the reader may not know."""
+
+
+def too_much_text(span: Span = NOWHERE) -> RulesError:
+    message = (
+        f"The text between two decisions comes to over {limits.TEXT:,} characters, "
+        "counting each list item that is gone through to write it."
+    )
+    return fault("too-much-text", message, span, "Say less, or say it once, after the loop.")
 
 
 def capitalised(text: str) -> str:
@@ -34,9 +45,15 @@ class Wording(Naming):
     also_known: frozenset[int] = frozenset()
     pointing = False
 
+    @property
+    def outlook(self) -> object:
+        return self.seat, self.pointing, self.also_known
+
     def face(self, piece: int) -> int:
         table, m = self.table, self.m
-        seats = table.followers(m, piece) if self.pointing else m[table.seen + piece]
+        seats = m[table.seen + piece]
+        if self.pointing:
+            seats = table.followers(m, piece, self._followers)
         known = piece in self.also_known or table.includes(seats, self.seat)
         return m[table.rows + piece] if known else UNSEEN
 
@@ -152,9 +169,11 @@ class Wording(Naming):
             if type_ == TEXT and number is not None:
                 value = agreeing(last_word, number, value)
             number = value if type_ == NUMBER else None
-            last_word = text.lower().rsplit(None, 1)[-1] if text.strip() else ""
+            last_word = "".join(text[-_LONGEST_WORD:].lower().split()[-1:])
             determined = bare or last_word in _DETERMINERS or last_word.endswith("'s")
             text += value if type_ == TEXT else self.words(type_, value, bare=determined)
+            if len(text) > limits.TEXT:
+                raise too_much_text()
         return text
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from rulewright.dsl import limits, typed
+from rulewright.dsl import typed
 from rulewright.dsl.checking.context import already_reported
 from rulewright.dsl.checking.operands import Operands, without_dice
 from rulewright.dsl.checking.rounds import with_bank
@@ -15,6 +15,8 @@ from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
+
+_DEEPEST_CHAIN = 41
 
 
 class Definitions:
@@ -85,13 +87,10 @@ class Definitions:
             if isinstance(declaration, tree.Setting):
                 hint = f"Write the new value itself. `rulewright list` shows what `{name}` is now."
             raise fault("circular-define", message, declaration.span, hint)
-        if len(self.under_way) >= limits.DEFINE_CHAIN:
-            message = (
-                f"This ends a chain of over {limits.DEFINE_CHAIN} defines that need each other."
-            )
-            raise fault("too-deep", message, declaration.span, "Join some of them, or use a table.")
         self.under_way.append(name)
         try:
+            if len(self.under_way) == _DEEPEST_CHAIN:
+                self._check_from_the_far_end(declaration)
             yield
         except RulesError as error:
             self.failed.add(name)
@@ -99,6 +98,29 @@ class Definitions:
             raise already_reported() from None
         finally:
             self.under_way.pop()
+
+    def _check_from_the_far_end(self, start: tree.Declaration) -> None:
+        """What a long chain still needs, last link first, so that Python's stack stays short."""
+        seen, waiting = set(self.under_way), [(start, self._named_in(start))]
+        while waiting:
+            declaration, needs = waiting[-1]
+            if needed := next((need for need in needs if need.name not in seen), None):
+                seen.add(needed.name)
+                waiting.append((needed, self._named_in(needed)))
+                continue
+            waiting.pop()
+            with self.context.reporting():
+                if waiting and isinstance(declaration, typed.Define):
+                    self.function(declaration)
+                elif waiting and isinstance(declaration, typed.Setting):
+                    self.setting(declaration)
+
+    def _named_in(self, declaration: tree.Declaration) -> Iterator[tree.Declaration]:
+        modifiers = self.program.each(tree.Modifier)
+        written = [declaration, *(m for m in modifiers if m.target.name == declaration.name)]
+        names = [node.name for node in tree.walk(*written) if isinstance(node, tree.Name)]
+        named = map(self.context.globals.get, names)
+        return (found for found in named if isinstance(found, tree.Define | tree.Setting))
 
     def _checked(self, define: typed.Define) -> typed.Define:
         types = self.parameter_types(define.parameters)

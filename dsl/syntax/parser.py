@@ -147,7 +147,7 @@ def _refuse_deep_nesting(parsed: Tree[Token], origin: Span) -> None:
         line = origin.line + getattr(level[0].meta, "line", 1) - 1
         raise fault(
             "too-deep",
-            f"This is nested more than {limits.NESTING} levels deep.",
+            f"This is nested more than {limits.NESTING} levels deep. A block counts as two.",
             origin.source.span(line),
             "Give part of it a name with `define` or `rule`.",
         )

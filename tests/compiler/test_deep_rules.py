@@ -68,3 +68,16 @@ def test_a_chain_plays_or_is_refused_at_a_place(chain, length):
     game = play_randomly(rules.new_game(seed=1))
     assert game.finished and game.log()
     assert rulewright.print_sheet(rules, "changes").text
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_a_chain_of_defines_gets_one_answer_in_any_order(order):
+    def chain(length, last="total"):
+        links = lines("define d{n} = d{previous} + 1", length).splitlines()
+        return "\n".join([GAME, *order([f"define d0 = {last}", *links])])
+
+    assert rules_from(chain(70)).new_game().evaluate("d70") == 70
+    for text, code in ((chain(500), "too-deep"), (chain(70, "d70"), "circular-define")):
+        with pytest.raises(rulewright.RulesError) as caught:
+            rules_from(text)
+        assert [(d.code, d.line > 0) for d in caught.value.diagnostics] == [(code, True)]
