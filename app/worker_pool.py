@@ -19,6 +19,8 @@ from functools import partial
 from typing import IO, Any, NamedTuple
 
 _PROGRESS, _RESULT, _ERROR = range(3)
+# Ctrl-C is for the parent to act on, even on a system that sends it to every process at a console.
+_DEAF = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 
 class WorkerLost(Exception):
@@ -37,10 +39,11 @@ class Worker:
         self.asked_to_stop = False
         self.process = subprocess.Popen(
             # -P: a `random.py` in the user's folder must not stand in for Python's.
-            [sys.executable, "-P", "-c", f"import {module}, {__name__} as pool; pool.serve()"],
+            [sys.executable, "-P", "-c", f"{_DEAF}; import {module}, {__name__} as p; p.serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent to act on
+            start_new_session=True,  # where there are sessions, for `kill`
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             **options,
         )
 

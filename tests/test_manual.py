@@ -42,7 +42,7 @@ class Reader:
                 exec(listing, self.names)
             elif line.startswith("rulewright "):
                 assert status_of(line) == 0, line
-            elif language != "csv":
+            elif language not in ("csv", "powershell"):  # see tests/cli/test_other_systems.py
                 is_editor_setup = language in ("sh", "lua") and "lsp" in listing
                 is_known = NOT_OURS.match(line) or NOT_COMMANDS.match(line) or is_editor_setup
                 assert is_known, f"nothing runs {listing or line}"

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import time
 from functools import partial
 
@@ -57,3 +58,9 @@ def test_a_worker_ends_with_its_parent_even_in_mid_call(pool):
         pickle.dump(pickle.dumps((partial(time.sleep, 600), False)), worker.process.stdin)
         worker.process.stdin.close()
         assert worker.process.wait(60) == 0
+
+
+def test_ctrl_c_sent_to_a_worker_too_is_left_to_its_parent(pool):
+    with pool.borrowed() as worker:
+        assert worker.call(partial(signal.raise_signal, signal.SIGINT)) is None
+        assert worker.call(os.getpid) == worker.process.pid

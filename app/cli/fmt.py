@@ -2,6 +2,7 @@
 
 import difflib
 import errno
+import glob
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,8 @@ from rulewright.errors import UsageError
 from rulewright.storage import write_atomically
 from rulewright.terminal.streams import complain, say
 from rulewright.text import counted
+
+_ENDINGS = (".rules", ".rules.txt")
 
 
 def fmt(
@@ -63,6 +66,9 @@ def fmt(
 
 def _rules_files(name: str) -> list[Path]:
     path = Path(name).expanduser()
+    matches = [] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    if matched := [file for match in sorted(matches) for file in _matched(Path(match))]:
+        return matched
     if not name or not (path.is_file() or path.is_dir()):
         raise UsageError(f"There is no file or folder called `{name}`.")
     found = sorted(_below(path)) if path.is_dir() else [path]
@@ -71,11 +77,18 @@ def _rules_files(name: str) -> list[Path]:
     return found
 
 
+def _matched(path: Path) -> list[Path]:
+    """Windows shells leave wildcards to the program. A `*` must not reach a table or a save."""
+    if path.is_dir():
+        return sorted(_below(path))
+    return [path] if path.is_file() and path.name.endswith(_ENDINGS) else []
+
+
 def _below(folder: Path) -> Iterator[Path]:
     """Hidden folders are passed over: `.venv` may hold the installed games."""
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        paths = (Path(parent, name) for name in names if name.endswith((".rules", ".rules.txt")))
+        paths = (Path(parent, name) for name in names if name.endswith(_ENDINGS))
         yield from filter(Path.is_file, paths)
 
 

@@ -1,7 +1,6 @@
 """`rulewright new`: a house rule or a small game to start from."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +18,7 @@ from rulewright.interpreter.wording import capitalised
 from rulewright.library import DiskLibrary, bundled, bundled_name, read_file
 from rulewright.storage import create_all
 from rulewright.terminal.streams import say
-from rulewright.text import counted, pasteable
+from rulewright.text import counted, pasteable, shell_word
 
 _GAME_AND_TITLE = re.compile(r'^game \w+( "[^"]*")?')
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -85,7 +84,7 @@ def _from_template(sort: str, path: Path, title: str, facts: Mapping[str, object
 
     template = (_TEMPLATES / f"{sort}.rules.jinja").read_text(encoding="utf-8")
     text: str = jinja2.Template(template, trim_blocks=True, keep_trailing_newline=True).render(
-        facts, name=path.stem, title=title, file=shlex.quote(str(path))
+        facts, name=path.stem, title=title, file=shell_word(path)
     )
     return text
 

@@ -2,16 +2,19 @@
 
 import io
 import json
+import os
 import sys
 
 from rulewright.text import harmless
 
 
 def tolerate_any_encoding() -> None:
-    """Make a character that the terminal lacks, or a stray byte typed at it, a `?`."""
+    """A file or a pipe is UTF-8, unless `PYTHONIOENCODING` says otherwise. At a terminal, a
+    character that it lacks, or a stray byte typed at it, is a `?`."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors != "replace":
-            stream.reconfigure(errors="replace")
+            is_settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_settled else "utf-8", errors="replace")
 
 
 def say(text: object = "") -> None:
