@@ -46,6 +46,7 @@ _MISREADINGS = (
         "Write a plain whole number, such as 1200 or -3, with no separator or brackets.",
     ),
 )
+_NO_VALUE = re.compile(r"n/?a|none|null|tbd|\?+", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d,0\d")
 
 
@@ -176,6 +177,7 @@ class Cells:
             return cause
         hint = f"{cause.message} {cause.hint}".strip()
         names_something = any(word in self.context.globals for word in _WORD.findall(cell.text))
+        names_something &= not _NO_VALUE.fullmatch(cell.text)
         is_plain = type_.base == "choice" or (cell.address and not names_something)
         if is_plain and cause.code != "number-too-large":
             hint = self._advice(cell, type_)
@@ -198,7 +200,7 @@ class Cells:
             return "Write `Y`, `yes` or `x` for yes, and `N`, `no` or `-` for no."
         if base != "number":
             return "Write `p1`, `p2` and so on."
-        if re.fullmatch(r"(?i)n/?a|none|null|tbd|\?+", text):
+        if _NO_VALUE.fullmatch(text):
             return "Write a number. Or leave the cell empty, and give the column a usual value."
         if found := re.fullmatch(r"\D*?(-?\d+)[^\d-]*", text):
             return f"Write just `{found[1]}`. To keep this as it is typed, make the column `text`."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph.expressions import Expr, Op
+from rulewright.dsl.graph.types import TEXT
 from rulewright.dsl.source import Span
 
 
@@ -18,7 +19,10 @@ class Complexity:
         self._defines: dict[str, _Extent] = {}
 
     def check(self, formula: Expr, span: Span, name: str, *, is_define: bool = False) -> None:
-        """Each define that the formula calls must have been checked before it."""
+        """Each define that the formula calls must have been checked before it.
+
+        A setting that is a text counts as a define, since it is written out at each use.
+        """
         extent = self._extent(formula)
         if extent.depth > limits.FORMULA_DEPTH:
             message = f"`{name}` is worked out more than {limits.FORMULA_DEPTH} levels deep."
@@ -37,7 +41,7 @@ class Complexity:
         found: dict[int, _Extent] = {}
         for part in reversed(list(formula.walk())):
             inner = [found[id(arg)] for arg in part.args]
-            if part.op is Op.CALL:
+            if part.op is Op.CALL or (part.op is Op.SETTING and part.type == TEXT):
                 inner.append(self._defines[part.name])
             work = [extent.work for extent in inner]
             if part.op is Op.IF:

@@ -11,7 +11,7 @@ from rulewright.dsl.conversions import convert
 from rulewright.dsl.diagnostics import RulesError, fault, used_twice
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import Figure, Function
-from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
+from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.scopes import Local, Names
 from rulewright.dsl.syntax import tree
@@ -35,6 +35,9 @@ class Definitions:
                 else:
                     type_ = self.operands.value(setting.original or setting.value, Names()).type
                 setting.learn(value=self.operands.needing(type_, setting.value, Names()))
+                if type_ == TEXT:
+                    code, complexity = setting.value.code, self.context.complexity
+                    complexity.check(code, setting.span, setting.name, is_define=True)
                 self.program.settings[setting.name] = setting.value.code
         return self.program.settings[setting.name]
 

@@ -10,6 +10,7 @@ from rulewright.dsl.diagnostics import RulesError, fault, suggestion
 from rulewright.dsl.scopes import Names
 from rulewright.dsl.syntax import tree
 
+_FAULTS_WITH_HINTS = 50  # a hint goes through every name, and a table may have thousands of faults
 _WORDS_FOR_NOTHING = ("nobody", "none", "null", "nil")
 _SQUARE = re.compile(r"[a-oq-zA-Z][1-9][0-9]?")
 _SPREADSHEET_CALLS = {
@@ -42,6 +43,8 @@ class UnknownNames:
         if node is self.excused:
             return RulesError([])
         context, name, own = self.context, node.name, names.visible()
+        if len(context.problems) > _FAULTS_WITH_HINTS:
+            return context.unknown("name", node, ())
         holders = [member.name for member in context.ruleset.each(tree.Member)]
         hint = ""
         if name == "it":

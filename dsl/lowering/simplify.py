@@ -1,7 +1,7 @@
 """Working out before play whatever the settings and the player count decide."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import fault
@@ -11,6 +11,7 @@ from rulewright.dsl.graph.types import LARGEST, NOTHING, YES_NO
 from rulewright.dsl.program import Program
 
 _INLINED_SIZE = 24
+_DEEPEST_CHAIN = 60
 
 
 def constant_items(expr: Expr) -> Sequence[int] | None:
@@ -40,6 +41,7 @@ class Simplifier:
         self._functions: dict[str, model.Function] = {}
         self._known_settings: dict[str, Expr] = {}
         self._inline_all = False
+        self._depth = 0
 
     def learn_kinds(self, kinds: dict[str, model.Kind]) -> None:
         self.kinds = kinds
@@ -49,8 +51,16 @@ class Simplifier:
         return self._simplify(expr, {})
 
     def function(self, name: str) -> model.Function:
+        """Deep in a chain of defines, it goes on from the far end, to keep Python's stack short."""
         if name not in self._functions:
-            self._functions[name] = self.program.functions[name].rewritten(self)
+            self._depth += 1
+            try:
+                earlier = takewhile(name.__ne__, self.program.functions)
+                for other in earlier if self._depth == _DEEPEST_CHAIN else ():
+                    self.function(other)
+                self._functions[name] = self.program.functions[name].rewritten(self)
+            finally:
+                self._depth -= 1
         return self._functions[name]
 
     def setting(self, name: str) -> Expr:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, series
+from rulewright.dsl import limits
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, series
 from rulewright.dsl.report import Report
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import as_edit
@@ -89,6 +90,10 @@ class TableReader:
             self.found.warnings.append(warning)
         if verb == "add" and body.is_file and not source.literal and kind not in known.on_boards:
             body.gather_copies()
+        counted = [draft for draft in body.drafts if draft.copies] * (kind not in known.on_boards)
+        if len(counted) > limits.PIECES:
+            message = f"With this row the table has over {limits.PIECES:,} pieces."
+            raise fault("too-many-pieces", message, counted[limits.PIECES].line.span)
         titles = [self._title(known.lineage(kind)[-1], draft, body) for draft in body.drafts]
         if verb != "add" and (nameless := [t for t in titles if not t.text]):
             message = f"To {verb} a row, this table needs its name."

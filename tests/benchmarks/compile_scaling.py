@@ -1,4 +1,4 @@
-"""How compiling grows with the size of the rules, and how fast the limits refuse.
+"""How compiling grows with the size of the rules.
 
 Run it with `python tests/benchmarks/compile_scaling.py`. Each figure is from a new process.
 """
@@ -49,26 +49,6 @@ example deal@ "Everyone plays":
   do played@(first(p1.hand@), p1)
   expect p1.coins@ is 8
 """
-CARDS = (
-    HEAD + "kind Card\nzone deck: Card\npieces Card in deck:\n  | name | copies |\n  | ace | {} |\n"
-)
-PLAY = "state n: number = 0\nphase play:\n"
-PAST_A_LIMIT = {
-    "999999999 copies": CARDS.format(999999999) + PLAY + "  do nothing",
-    "state too large": CARDS.format(20000)
-    + "add to kind Card:\n  zone under: Card\n"
-    + PLAY
-    + "  do nothing",
-    "endless repeat": HEAD + PLAY + "  repeat:\n    set n = 1",
-    "endless shuffling": CARDS.format(500) + PLAY + "  repeat:\n    shuffle deck",
-    "endless rolling": HEAD + PLAY + "  repeat:\n    set n = roll(6)",
-    "endless recursion": HEAD + PLAY + "  do again()\nrule again():\n  do again()",
-    "huge formula": HEAD
-    + PLAY
-    + "  set n = sum(count(1 to 20000 where it * a > 9) for a in 1 to 20000)",
-    "deep nesting": HEAD + PLAY + "  set n = " + "(" * 5000 + "1" + ")" * 5000,
-    "huge file": HEAD + "# padding\n" * 300_000,
-}
 
 
 def measure(path):
@@ -105,10 +85,6 @@ def main():
         )
         each = f"{seconds / times:.2f} s and {added / times:.1f} MB for each multiple"
         print(f"  {times:>2}x {outcome}: {seconds:.2f} s, {added:.0f} MB; {each}")
-    print("Past a limit:")
-    for name, text in PAST_A_LIMIT.items():
-        seconds, _, peak, outcome = measured(text)
-        print(f"  {name}: {outcome} after {seconds:.2f} s, {peak:.0f} MB in all")
 
 
 if __name__ == "__main__":

@@ -77,6 +77,8 @@ def test_a_chain_of_defines_gets_one_answer_in_any_order(order):
         return "\n".join([GAME, *order([f"define d0 = {last}", *links])])
 
     assert rules_from(chain(70)).new_game().evaluate("d70") == 70
+    plain = chain(145).replace(" + 1", "") + "\nphase more:\n  add d145 to total"
+    assert play_randomly(rules_from(plain).new_game()).finished
     for text, code in ((chain(500), "too-deep"), (chain(70, "d70"), "circular-define")):
         with pytest.raises(rulewright.RulesError) as caught:
             rules_from(text)

@@ -60,10 +60,11 @@ def test_every_diagnostic_has_a_snapshot():
     assert sorted(codes - shown - TESTED_ELSEWHERE) == []
 
 
-# These need real files (tests/compiler, tests/tables) or a broken formatter (tests/editors).
+# These need real files (tests/compiler, tests/tables), a log (tests/interpreter) or a broken
+# formatter (tests/editors).
 TESTED_ELSEWHERE = {
     *("file-too-large", "include-cycle", "not-text", "outside-folder", "too-many-files"),
     *("unreadable-file", "unreadable-table", "unsafe-format"),
     *("missing-column", "missing-sheet", "not-unicode", "open-quote", "row-without-cells"),
-    *("empty-table", "which-sheet"),
+    *("empty-table", "too-much-text", "which-sheet"),
 }

@@ -57,3 +57,9 @@ def test_the_allowance_starts_afresh_at_each_decision():
     while not game.over:
         game.choose(1)
     assert sum(entry.event == "say" for entry in game.log()) == 500
+
+
+def test_a_setting_that_doubles_is_refused_before_play():
+    doubling = "".join(f'setting t{n + 1} = "{{t{n}}}{{t{n}}}"\n' for n in range(40))
+    with pytest.raises(rulewright.RulesError, match="operations"):
+        rules_from(f'{GAME}setting t0 = "ho"\n{doubling}')
