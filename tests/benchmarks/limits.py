@@ -1,8 +1,8 @@
 """Every limit in docs/limits.md on rules and tables, just within it and past it.
 
-Run it with `python tests/benchmarks/limits.py [WORD]`. Each case is a new process with a cap on memory
-and time. It loads the rules, starts a game, shows it and answers once. The status is 1 if a case that is
-within a limit is refused, one that is past it is not, or either meets a cap.
+Run it with `python tests/benchmarks/limits.py [WORD]`. Each case is a new process with a cap on
+memory and time. It loads the rules, starts a game, shows it and answers once. The status is 1 if a
+case within a limit is refused, one past it is not, or either meets a cap.
 """
 
 import contextlib
