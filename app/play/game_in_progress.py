@@ -45,6 +45,10 @@ class GameInProgress:
         adviser = make(stream_for(self.game, decision.player))
         return ask(adviser, self.game, decision)
 
+    def prepare_undo(self) -> None:
+        """Called before each question, it leaves an undo only the last few answers to go over."""
+        game_state(self.game).tracer()
+
     def undo(self, seat: int | None) -> None:
         """Raises `CannotUndo`, as it does for no seat at all."""
         if seat is None:

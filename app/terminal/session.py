@@ -47,6 +47,7 @@ class Session:
 
     def _put_to_person(self, decision: Decision) -> None:
         self._save()
+        self._playing.prepare_undo()
         try:
             self._hand_over(decision)
             menu = Menu(decision.options, decision.labels)

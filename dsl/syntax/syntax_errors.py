@@ -62,7 +62,7 @@ def _strange_character(character: str, span: Span) -> RulesError:
     shown = f"`{character}`" if character.isprintable() else f"Character U+{ord(character):04X}"
     hint = _OTHER_SPELLINGS.get(character, "")
     if not character.isprintable():
-        hint = "It cannot be seen, and may have come with pasted text. `rulewright fmt` mends that."
+        hint = "It cannot be seen, and may have come with pasted text. Delete it."
     if owned := re.search(r"(\w+)'$", span.source_line[: span.column - 1] + character):
         hint = f"To say whose it is, use a dot: `{owned[1]}.name`."
     return fault("strange-character", f"{shown} has no meaning here.", span, hint)

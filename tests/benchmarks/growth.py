@@ -1,6 +1,7 @@
 """How a choice grows with its options, and a view, a log line and undo with the game's length.
 
 Run it with `python tests/benchmarks/growth.py`. Both sizes take turns, and each figure is a median.
+The first log and the first undo go over the whole game once, which a front end does as it plays.
 """
 
 import random
