@@ -3,10 +3,12 @@
 A worker holds nothing that the table does not, so it can be killed at any moment.
 """
 
+import gc
 import hashlib
 import json
 import secrets
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -38,6 +40,13 @@ _NO_DECISION = "There is nothing for you to decide just now."
 
 class CachedGame(GameInProgress):
     """A game as some `StoredTable.saved` has it."""
+
+    def __init__(self, game: Game, seating: Sequence[str]) -> None:
+        super().__init__(game, seating)
+        # Were the collector to scan the compiled rules again, some click would wait for that.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
 
     @cached_property
     def notes(self) -> Notes:

@@ -40,6 +40,13 @@ export const worded = (text) => text.split("`").map((part, at) => (at % 2 ? h("c
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** A map from each key to its items. Older phones lack `Map.groupBy`. */
+export function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
+  return groups;
+}
+
 export const series = (items) => new Intl.ListFormat("en-GB").format(items);
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,6 +1,6 @@
 // A board of any shape as SVG: its places, tokens, walls and key, and the ghosts of moves to come.
 
-import { classes, h, svg } from "../dom.js";
+import { classes, grouped, h, svg } from "../dom.js";
 import { inWords, parsedSvg, styled } from "./faces.js";
 import { monogram } from "./things.js";
 
@@ -13,7 +13,7 @@ export class BoardDrawing {
     Object.assign(this, { kit, board, faces: kit.faces });
     this.unit = Math.max(board.box[2], board.box[3]) / 100;
     this.isMap = board.places.every(({ points }) => points.length < 3);
-    this.counters = Map.groupBy(board.tokens, ({ on }) => on);
+    this.counters = grouped(board.tokens, ({ on }) => on);
     this.ghosts = svg("g.ghosts");
     const { label, places, tokens, walls, rulers, wall_colour: wall } = board;
     this.svg = svg("svg", { role: "group", "aria-label": label, style: styled({ wall }), class: classes(places.filter(({ option }) => option).length < places.length / 3 && "few") },

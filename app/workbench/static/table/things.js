@@ -1,6 +1,6 @@
 // What every drawing of the table shares: players' signs, facts, and things that can be read.
 
-import { classes, h } from "../dom.js";
+import { classes, grouped, h } from "../dom.js";
 
 const things = new WeakMap();
 
@@ -60,6 +60,6 @@ export class Kit {
       return h("span.fact", { class: classes(!value && "flag", figure && "figure"), title: alike.map((one) => factInWords(one, this.players)).join(", ") },
         drawn, h("span", { class: classes(brief && value && drawn && "unseen") }, label, " "), alike.map(amount));
     };
-    return facts.length > 0 && h("span.facts", [...Map.groupBy(facts, (one) => (one.seat ? one.label : one)).values()].map(fact));
+    return facts.length > 0 && h("span.facts", [...grouped(facts, (one) => (one.seat ? one.label : one)).values()].map(fact));
   }
 }
