@@ -101,8 +101,7 @@ class Commentator(Narrator):
 
     def paused(self, machine: Machine) -> None:
         self._close_rounds(machine)
-        if not machine.memory[STATUS]:
-            self._note(choices=self._still_open(machine))
+        self._note(choices=() if machine.memory[STATUS] else self._still_open(machine))
         self._keep(machine)
         self._answers += 1
         self.ends.append(len(self.entries))

@@ -147,7 +147,7 @@ def test_cards_that_were_passed_are_marked_as_remembered(server, sit):
         table.seat(1).answer()
     known = sit(table).locator(".others .hand .piece:not(.back)")
     expect(known.first).to_have_attribute("aria-label", re.compile("remembered, not in sight"))
-    expect(known.page.locator(".others .hand h3", has_text="remembered")).to_have_count(1)
+    expect(known.page.locator(".others .hand .recalled", has_text="remembered")).to_have_count(1)
 
 
 def test_rules_open_at_once_and_once_and_close_with_escape(server, sit):

@@ -16,8 +16,8 @@ from rulewright.workbench.scene.boards import boards_of
 from rulewright.workbench.scene.offers import Eyes
 from rulewright.workbench.scene.pieces import Pieces, present
 
-_MOST_PREVIEWED = 40
 _MOST_FORESEEN = 72
+_MOST_PLACES_DRAWN = 2_000  # over all the positions foreseen, as a click may be waiting behind them
 
 
 def options_of(decision: Decision, pieces: Pieces) -> Iterator[Json]:
@@ -62,27 +62,31 @@ class Previews:
 
     def __init__(self, tracer: Tracer, offer: Offer, names: tuple[str, ...], notes: Notes) -> None:
         self._tracer, self._offer, self._names, self._notes = tracer, offer, names, notes
-        self._left = _MOST_FORESEEN
+        self._left = 0  # how many more positions may be foreseen
         self._before: dict[object, Json] = {}
 
     def by_option(self) -> dict[str, list[Json]]:
         offer, graph = self._offer, self._tracer.table.graph
         has_boards = graph.pictures or graph.boards or graph.tilings
         is_drawn = offer.compiled.element == SPOT  # each way to lay a tile already is
-        if not has_boards or is_drawn or offer.compiled.sealed or offer.names[_MOST_PREVIEWED:]:
+        if not has_boards or is_drawn or offer.compiled.sealed:
             return {}
         pieces = Pieces(Eyes(self._tracer, offer.seat, self._names, offer), self._notes, Recent())
         self._before = dict(self._things(pieces))
         names = [n for n in offer.names if not (offer.compiled.of_pieces and n in pieces.offered)]
+        places = sum(len(board.places) for board in graph.boards.values())
+        self._left = min(_MOST_FORESEEN, _MOST_PLACES_DRAWN // max(places, 1)) - len(names)
+        if self._left < 0:
+            return {}
         found = {name: self._ghosts(self._tracer, offer, offer.names.index(name)) for name in names}
         return {name: ghosts for name, ghosts in found.items() if ghosts}
 
     def _ghosts(self, before: Tracer, offer: Offer, index: int) -> list[Json]:
-        self._left -= 1
         foresight = Foresight(before, offer, index)
         ghosts, following = list(self._changes(foresight.foreseen)), foresight.following
         if ghosts or not following or offer is not self._offer or len(following.names) > self._left:
             return ghosts
+        self._left -= len(following.names)
         further = (self._ghosts(foresight, following, at) for at in range(len(following.names)))
         return [ghost | {"range": True} for ghosts in further for ghost in ghosts]
 

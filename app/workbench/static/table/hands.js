@@ -101,7 +101,7 @@ export class Hands {
     const [thing, option] = [element && this.#subject(element), this.#optionOf(element)];
     this.#mark(element);
     const isTold = !thingOf(element) && !option?.row && !this.view.stage.kit?.faces.lore.options[option?.path]?.length;
-    if (element && (thing?.previewed || (!isTold && Reader.hasWords(thing, option)))) this.reader.open(this.view.stage.kit, thing?.previewed ? element.closest(".frame") : element, thing, option);
+    if (element && (thing?.previewed || (!isTold && Reader.hasWords(thing, option)))) this.reader.open(this.view.stage.kit, element, thing, option);
     else this.reader.close();
   }
 

@@ -13,16 +13,14 @@ export class Camera {
   #fingers = new Map();
   #dragged = false;
 
-  /** Gives the frame, with its buttons. `box` is the whole board. */
+  /** Gives the frame to put it in. `box` is the whole board. */
   frame(drawing, box) {
     Object.assign(this, { drawing, box });
-    const button = (label, sign, action) => h("button", { onclick: action, "aria-label": label, title: label, "data-focus": label }, sign);
     const frame = h("div.frame", {
       onpointerdown: (event) => this.#press(event), onpointermove: (event) => this.#move(event),
       onpointerup: (event) => this.#lift(event), onpointercancel: (event) => this.#lift(event), onpointerleave: (event) => this.#lift(event),
       onfocusin: ({ target }) => target.matches(".thing:focus-visible") && this.#bring(target),
-    }, drawing, h("div.zoom", button("Zoom in", "+", () => this.#scale(1.5)), button("Zoom out", "−", () => this.#scale(1 / 1.5)),
-      button("Show the whole board", "Fit", () => this.#scale(0))));
+    }, drawing);
     frame.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.#scale(Math.exp(-Math.sign(event.deltaY) * 0.15), event);
@@ -34,19 +32,24 @@ export class Camera {
     return frame;
   }
 
-  /** Closes in on some points, unless the reader has set the view. With none, it draws back. */
-  lead(points) {
+  buttons() {
+    const button = (label, sign, factor) => h("button", { onclick: () => this.#scale(factor), "aria-label": label, title: label, "data-focus": label }, sign);
+    return h("div.zoom", button("Zoom in", "+", 1.5), button("Zoom out", "−", 1 / 1.5), button("Show the whole board", "Fit", 0));
+  }
+
+  /** Brings some things into sight, and if they are `small`, closes in on them, unless the reader
+   * has set the view. With none, it draws back. */
+  lead(things, small) {
     if (!this.#led && this.#zoom > 1) return;
-    const ends = (axis) => [Math.min(...points.map((p) => p[axis] - 2 * p.size)), Math.max(...points.map((p) => p[axis] + 2 * p.size))];
-    const [[left, right], [top, bottom]] = [ends("x"), ends("y")];
-    const zoom = points.length ? Math.min(2.4, this.box[2] / (right - left), this.box[3] / (bottom - top)) : 1;
-    this.#led = points.length > 0;
+    const margin = small ? 2 : 0.7;
+    const ends = (axis) => [Math.min(...things.map((one) => one[axis] - margin * one.size)), Math.max(...things.map((one) => one[axis] + margin * one.size))];
+    const [[left, right], [top, bottom], [x, y, width, height]] = [ends("x"), ends("y"), this.box];
+    const zoom = things.length && small ? Math.min(2.4, width / (right - left), height / (bottom - top)) : 1;
+    this.#led = things.length > 0;
     [this.#zoom, this.#centre] = zoom > 1.3 ? [zoom, [(left + right) / 2, (top + bottom) / 2]] : [1, null];
-    const [, , width, height] = this.box;
-    const outside = left < this.box[0] || top < this.box[1] || right > this.box[0] + width || bottom > this.box[1] + height;
-    if (zoom <= 1.3 && outside) {
-      const [x, y] = [Math.min(left, this.box[0]), Math.min(top, this.box[1])];
-      this.box = [x, y, Math.max(right, this.box[0] + width) - x, Math.max(bottom, this.box[1] + height) - y];
+    if (this.#zoom === 1) {
+      const corner = [Math.min(left, x), Math.min(top, y)];
+      this.box = [...corner, Math.max(right, x + width) - corner[0], Math.max(bottom, y + height) - corner[1]];
     }
     this.#apply();
   }

@@ -44,16 +44,18 @@ export class Reader {
       actions && h("div.toolbar", actions));
     this.element.className = classes("reader", actions && "pinned");
     this.element.hidden = false;
-    this.#place(beside.getBoundingClientRect());
+    this.#place(beside.getBoundingClientRect(), thing?.previewed && beside.closest(".frame").getBoundingClientRect());
   }
 
-  /** Beside its subject, and never over it. On a phone it is at the top or the bottom. */
-  #place(box) {
+  /** Beside its subject, and never over it. A preview needs the room around it, so that goes in the `frame`'s corner. */
+  #place(box, frame) {
     const { style, offsetWidth: width, offsetHeight: height } = this.element;
     const within = (value, most) => `${Math.max(4, Math.min(value, most - 4))}px`;
     const isAbove = box.top > height + GAP;
     if (narrow.matches) {
       Object.assign(style, { left: "4px", top: box.bottom < innerHeight - height || !isAbove ? within(innerHeight, innerHeight - height) : within(box.top - height - GAP, innerHeight) });
+    } else if (frame) {
+      Object.assign(style, { left: `${frame.left + GAP}px`, top: `${frame.top + GAP}px` });
     } else if (isAbove && box.right < innerWidth * 0.75) {
       Object.assign(style, { left: within(box.x + box.width / 2 - width / 2, innerWidth - width), top: within(box.top - height - GAP, innerHeight) });
     } else {

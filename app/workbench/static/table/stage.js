@@ -56,16 +56,17 @@ export class Stage {
     for (const [number, drawing] of this.#drawings.entries()) {
       const ghosts = Object.entries(previews).map(([option, all]) => [option, all.filter(({ board }) => board === number)]);
       const reached = drawing.haunt(ghosts.filter(([, some]) => some.length), labelOf);
-      const isFree = drawing.board.size || reached.some(({ square }) => square);
-      this.#cameras.get(drawing.board.name).lead(isFree ? reached.map((ghost) => (ghost.square ? { ...ghost, size: 35 } : ghost)) : []);
+      const { name, size } = drawing.board;
+      this.#cameras.get(name).lead(reached.filter(({ square }) => size || square), Boolean(size));
     }
   }
 
   #figure(drawing) {
     const { name, label, box, ground, size } = drawing.board;
-    if (!this.#cameras.has(name)) this.#cameras.set(name, new Camera());
+    const camera = this.#cameras.get(name) ?? new Camera();
+    this.#cameras.set(name, camera);
     return h("figure.board", { class: classes(size && "measured"), style: styled({ ground, aspect: size ? 1.1 : Math.max(0.75, box[2] / box[3]).toFixed(3) }) },
-      this.#cameras.get(name).frame(drawing.svg, box), h("figcaption", h("strong", label), drawing.key()));
+      camera.frame(drawing.svg, box), h("figcaption", h("div", h("strong", label), drawing.key()), camera.buttons()));
   }
 
   /** Each area starts from the size that it had, so it is usually measured only twice. */
@@ -96,7 +97,7 @@ export class Stage {
     if (!boards) return;
     const aspect = Math.max(...[...boards.children].map((figure) => figure.style.getPropertyValue("--aspect")));
     const isCrowded = aside.querySelectorAll(".thing").length > 12;
-    const wanted = boards.querySelector(".measured, .open") ? Infinity : (boards.clientHeight / boards.children.length - 26) * aspect;
+    const wanted = boards.querySelector(".measured, .open") ? Infinity : (boards.clientHeight / boards.children.length - 32) * aspect;
     boards.style.width = `${Math.min(Math.max(wanted, stage.clientWidth * 0.45), stage.clientWidth * (isCrowded ? 0.58 : aside.querySelector(".player .zone") ? 0.66 : 0.76))}px`;
     size("aside", aside, 96, () => whole(aside));
   }

@@ -58,6 +58,7 @@ export class RulesWatch {
       await this.view.sit(line.seat);
     });
     this.element.hidden = !files.length && !state.fault;
+    if (this.element.hidden) return;
     fill(this.element,
       files.length ? [`This game still uses an older ${series(files)}. `, h("button.small", { onclick: update(null) }, "Go on with the new rules")]
         : ["Mend the rule under ", h("a", { href: "#write" }, "Write"), " or in its file, and this game can go on. "],

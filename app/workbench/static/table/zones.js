@@ -16,7 +16,8 @@ export function zone(kit, { name, label, count, spread, numbered, hand, pieces }
   const drawn = shown.map((one, at) => (holders ? holder(kit, one, key) : piece(kit, one, key, numbered && at + 1)));
   return h("section.zone", { class: classes(holders ? "holders" : spread, !pieces.length && "vacant", hand && "hand", pieces.every(({ row }) => !row) && "backs", name[0] === "$" && name.slice(1)),
     role: "group", "aria-label": `${label}: ${count ?? "uncounted"}`, style: styled({ n: shown.length }) },
-  h("h3", { "aria-hidden": "true" }, label, name !== "$trick" && h("span.count", `${count ?? "?"}`, recalled > 0 && h("span.recalled", ` · ${recalled < count ? `${recalled} ` : ""}remembered`))), h("div.pieces", drawn));
+  h("h3", { "aria-hidden": "true" }, label, name !== "$trick" && h("span.count", `${count ?? "?"}`)), h("div.pieces", drawn),
+  recalled > 0 && h("span.recalled", `${recalled < count ? `${recalled} ` : ""}remembered`));
 }
 
 export function piece(kit, one, where, place) {
