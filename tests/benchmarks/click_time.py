@@ -1,6 +1,6 @@
 """How long a click at the browser's table takes, early and late in a long game.
 
-    python tests/benchmarks/click_time.py [ANSWERS]
+    cd tests && python -m benchmarks.click_time [ANSWERS]
 
 People sit in every seat, by links, so no bot's time is counted. A click is timed in Chromium from
 the event to the first frame after the server's answer is drawn. The game is brought to its late
@@ -16,10 +16,7 @@ import tempfile
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
-
-sys.path[:0] = [str(Path(__file__).parents[1] / "workbench"), str(Path(__file__).parents[1])]
-
-from conftest import QUIET, Server, Table
+from workbench.conftest import QUIET, Server, Table
 
 import rulewright
 from rulewright.interpreter import saves
@@ -95,7 +92,10 @@ def main(late):
                     clicks, undos = timed(server, context, saved)
                     medians.append(statistics.median(clicks))
                     high, undo = statistics.quantiles(clicks, n=10)[-1], statistics.median(undos)
-                    print(f"{game:16}{count:5}: {medians[-1]:4.0f} {high:4.0f} {undo:4.0f}", flush=True)
+                    print(
+                        f"{game:16}{count:5}: {medians[-1]:4.0f} {high:4.0f} {undo:4.0f}",
+                        flush=True,
+                    )
                 print(f"{'':16}late to early: {medians[1] / medians[0]:.2f}")
         finally:
             server.stop()

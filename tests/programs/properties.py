@@ -3,12 +3,14 @@
 A fault in play is allowed, as long as it is a `RulesError` with a place.
 """
 
+import json
 import random
 import re
 import warnings
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from browser_view import sent_to
 from secrecy.properties import SAMPLERS
 from wasm_lockstep import examples_in_step, play_in_step
 
@@ -83,6 +85,13 @@ def can_be_watched(program, rules):
     if game:
         assert game.log(1) == game.copy().log(1), "the log depends on when it is read"
         assert game.log() and game.log(0)
+
+
+def can_be_drawn(program, rules):
+    for game in positions(program, rules):
+        if not len(game.answers) % 8 or game.over:
+            with faults_allowed():
+                json.dumps(sent_to(game, len(game.answers) // 8 % (game.players + 1)))
 
 
 def can_be_sampled(program, rules):
@@ -182,6 +191,7 @@ def engines_agree_on_examples(_program, rules):
 PROPERTIES = (
     can_be_played,
     can_be_watched,
+    can_be_drawn,
     can_be_sampled,
     is_sampled_fairly,
     can_be_saved_and_undone,

@@ -2,6 +2,7 @@
 
 import random
 
+from browser_view import sent_to
 from support import play_randomly
 
 import rulewright
@@ -64,6 +65,11 @@ def assert_same(one, other, failure):
 def twins_look_alike(pair):
     looks = (perceived(game, pair.seat) for game in (pair.game, pair.twin))
     assert_same(*looks, "twins differ in")
+
+
+def pages_are_sent_the_same(pair):
+    sent = (sent_to(game, pair.seat) for game in (pair.game, pair.twin))
+    assert_same(*sent, "the pages of twins differ in")
 
 
 def bots_move_alike(pair):

@@ -6,7 +6,13 @@
 from functools import cache
 
 import pytest
-from secrecy.properties import CASES, PROPERTIES, SAMPLERS, twins_look_alike
+from secrecy.properties import (
+    CASES,
+    PROPERTIES,
+    SAMPLERS,
+    pages_are_sent_the_same,
+    twins_look_alike,
+)
 from secrecy.twins import for_pairs, opening_pairs, spread_pairs
 from support import load, rules_from
 
@@ -35,7 +41,7 @@ def spread_of(name):
 @pytest.mark.parametrize("name", WITH_CHANCE)
 def test_secrets_are_kept_in_the_opening(name):
     pairs = list(opening_pairs(load(name), counts=[players_of(name)]))
-    for_pairs(pairs, *PROPERTIES)
+    for_pairs(pairs, *PROPERTIES, pages_are_sent_the_same)
     if name in WITH_SECRETS:
         assert any(pair.differs for pair in pairs), "no twin differs, so nothing was tested"
 
