@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from rulewright.catalogue import catalogue
 
 MARKUP = "<img src=x onerror=alert(1)>"
+WHOLE = bool(os.environ.get("WHOLE_GAMES"))
 EXPANSIONS = ("commodore", "sealed_deck")
 GAMES = {
     game.name: game.players for game in catalogue() if not game.base or game.name in EXPANSIONS
@@ -29,21 +30,21 @@ def asked(seat, prompt):
         seat.answer(state=state)
 
 
-def test_every_bundled_game_plays_by_keyboard_and_fits_both_screens(server, sit, play_on):
-    pages, whole = [], bool(os.environ.get("WHOLE_GAMES"))
-    for game, counts in GAMES.items():
-        table = None
-        for at, players in enumerate((counts[-1], counts[0]) if whole else [counts[0]] * 2):
-            if whole or not table:
-                table = server.table(game, ["you", *["random"] * (players - 1)])
-            pages += [sit(table, phone=bool(at))] if len(pages) == at else []
-            pages[at].goto(f"{server.origin}/#table/{table.name}")
-            expect(pages[at].locator("#table h1")).to_have_text(table.seat(1).state()["title"])
-            answers = play_on(pages[at], most=None if whole else 1)
-            assert answers or at, game
-            if whole:
-                assert table.seat(1).state()["result"], game
-                print(f"{game}: {answers}. {pages[at].locator('.question h2').inner_text()}")
+@pytest.mark.parametrize(
+    "games", [[game] for game in GAMES] if WHOLE else [GAMES], ids=[*GAMES] if WHOLE else ["all"]
+)
+def test_every_bundled_game_plays_by_keyboard_and_fits_both_screens(server, sit, play_on, games):
+    """A whole game on the wide screen has the most players. Otherwise the screens take turns."""
+    pages = {}
+    for at, game in enumerate(games):
+        for phone in (False, True) if WHOLE else [at % 3 == 1]:
+            players = GAMES[game][0 if phone or not WHOLE else -1]
+            table = server.table(game, ["you", *["random"] * (players - 1)])
+            page = pages[phone] = pages.get(phone) or sit(table, phone=phone)
+            page.goto(f"{server.origin}/#table/{table.name}")
+            expect(page.locator("#table h1")).to_have_text(table.seat(1).state()["title"])
+            assert play_on(page, most=None if WHOLE else 2), game
+            assert table.seat(1).state()["result"] or not WHOLE, game
 
 
 @pytest.mark.every_browser
