@@ -11,15 +11,20 @@ from rulewright.codegen.looks.model import Sign
 from rulewright.dsl import icons
 
 _FIRST_WORD = re.compile(r" ([^\W\d]+)")
+_LINE_BREAKS = {"md": "<br>", "html": "<br>", "pdf": "#linebreak();"}
 
 
 class Illustrator:
     """It escapes all that it is given. Markdown has no icons, and gets their words."""
 
     def __init__(self, looks: Looks, format_: str, escape: Callable[[str], str]) -> None:
-        self.looks, self._format, self._escape = looks, format_, escape
+        self.looks, self._format, self._escape_line = looks, format_, escape
         self.is_beside_words = False
         self._has_drawn = False
+
+    def _escape(self, text: str) -> str:
+        """A spreadsheet's cell keeps its line breaks."""
+        return _LINE_BREAKS[self._format].join(map(self._escape_line, text.split("\n")))
 
     def text(self, text: str) -> str:
         if "{" not in text or self._format == "md":

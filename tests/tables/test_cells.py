@@ -130,3 +130,9 @@ def test_utf_16_that_is_cut_off_is_refused(deck):
     (deck.folder / "cut.save").write_bytes("{}".encode("utf-16")[:-1])
     with pytest.raises(rulewright.SaveError, match="cut off"):
         rulewright.resume("cut.save")
+
+
+@pytest.mark.parametrize("format_", ["md", "html"])
+def test_line_breaks_reach_the_rulebook_and_markup_stays_text(deck, format_):
+    rules = deck.rules('name,words\nA,"Choose one\n<b>Draw"\nB,Pass\n', "words: text")
+    assert "Choose one<br>&lt;b&gt;Draw" in rulewright.print_sheet(rules, format=format_).text

@@ -5,6 +5,8 @@ import json
 import pytest
 
 import rulewright
+from rulewright.dsl.formatting.formatter import formatted
+from rulewright.dsl.source import Source
 
 TWO = {"raider": ("Raider", 5, 1), "pedlar": ("Pedlar", 3, 2)}
 
@@ -176,3 +178,9 @@ def test_a_game_saved_by_the_first_release_keeps_the_pieces_that_it_had(deck):
         opened = rulewright.resume("old.save")
         assert opened.evaluate("[card.cost for card in deck]") == [1, -2, 1]
         rulewright.save(opened, "old.save")
+
+
+def test_the_rules_can_use_a_name_with_vowel_signs(deck):
+    rules = deck.rules("Name,Cost\nराजा रानी,4\n", more="define मूल्य = राजा_रानी.cost")
+    assert rules.new_game().evaluate("मूल्य") == 4
+    assert formatted(Source("", "define  मूल्य=राजा_रानी.cost\n")) == "define मूल्य = राजा_रानी.cost\n"
