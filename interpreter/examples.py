@@ -45,7 +45,7 @@ class ExampleResult:
 def run_examples(rules: Rules, only: Iterable[str] | None = None) -> list[ExampleResult]:
     """Run the examples, or those named, in the order written."""
     game = compiled_game(rules)
-    results = _run(game, None if only is None else set(only))
+    results = rehearsed(game, None if only is None else set(only))
     unexplained = {name for name, result in results.items() if not result.passed}
     units = game.ruleset.units
     for top in range(len(units) - 1, 0, -1):
@@ -54,14 +54,15 @@ def run_examples(rules: Rules, only: Iterable[str] | None = None) -> list[Exampl
         with suppress(RulesError):
             base, *lower = (unit.header.span.source.name for unit in units[:top])
             below = CompiledGame(game.archive.sealed(), base, lower)
-            for name, result in _run(below, unexplained).items():
+            for name, result in rehearsed(below, unexplained).items():
                 if result.passed and result.variant == results[name].variant:
                     results[name] = replace(results[name], broken_by=units[top].name)
                     unexplained.remove(name)
     return list(results.values())
 
 
-def _run(game: CompiledGame, only: set[str] | None) -> dict[str, ExampleResult]:
+def rehearsed(game: CompiledGame, only: set[str] | None) -> dict[str, ExampleResult]:
+    """By name, with no search for the variant that broke any."""
     examples = [e for name, e in game.program.examples.items() if only is None or name in only]
     results = {e.name: _result(e, e.problems) for e in examples}
     # Examples that agree in players and settings share one lowering.

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from rulewright.library import bundled
 from rulewright.sheets import PAPERS, SHEETS
 from rulewright.workbench import referee, writing
+from rulewright.workbench.builder.requests import REQUESTS
 from rulewright.workbench.comparisons import Comparisons
 from rulewright.workbench.folder import Folder
 from rulewright.workbench.judging import ComparisonRequest
@@ -57,6 +58,7 @@ class Host:
             Route("/file", self._write, methods=["PUT"]),
             Route("/check", self._check, methods=["POST"]),
             Route("/examples", self._examples, methods=["POST"]),
+            Route("/builder/{request}", self._build, methods=["POST"]),
             Route("/sheet", self._sheet, methods=["POST"]),
             Route("/tables", self._tables),
             Route("/tables", self._open, methods=["POST"]),
@@ -105,6 +107,15 @@ class Host:
     async def _examples(self, request: Request) -> Response:
         selection = self._allowed(await body(request, Selection))
         return reply(await while_wanted(request, self.workers.call(writing.examples, selection)))
+
+    async def _build(self, request: Request) -> Response:
+        if (name := request.path_params["request"]) not in REQUESTS:
+            raise Refusal(404, f"The builder has no request `{name}`.")
+        message, answer = REQUESTS[name]
+        asked = await body(request, message)
+        self._allowed(asked.selection)
+        work = self.workers.call(answer, asked, topic=asked.sitting)
+        return reply(await while_wanted(request, work))
 
     async def _sheet(self, request: Request) -> Response:
         order = await body(request, writing.Order)

@@ -97,7 +97,8 @@ class Book:
     def section(self, routine: typed.Routine) -> Section:
         lines = self.procedures.routine(routine) or [Line("Nothing happens.")]
         mark = self.writer.amendments.at(routine.role, routine.name)
-        return Section(anchor_of(routine), self.writer.title(routine), lines, house_rule=mark)
+        title, about = self.writer.title(routine), f"{routine.role} {routine.name}"
+        return Section(anchor_of(routine), title, lines, house_rule=mark, about=about)
 
     @cached_property
     def phases(self) -> list[Section]:

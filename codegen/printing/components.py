@@ -143,7 +143,7 @@ class Components:
     def kinds(self) -> Iterator[Section]:
         for kind in self.worth_telling():
             section = Section(anchor_of(kind), capitalised(self.program.kinds[kind.name].plural))
-            section.house_rule = self.amendments.of(kind)
+            section.house_rule, section.about = self.amendments.of(kind), f"kind {kind.name}"
             section.lines = [
                 Line(self._census(kind.name)),
                 *self._prose(kind),
@@ -275,7 +275,10 @@ class Components:
             table = self._table(group, brief)
             if len(table.headings) > _MOST_COLUMNS + 2:
                 cells = [[self.label(r), self.amount(r), "; ".join(self.facts(r))] for r in group]
-                marked = [Row(c, self.mark(r)) for c, r in zip(cells, group, strict=True)]
+                marked = [
+                    Row(c, self.mark(r), f"pieces {r.name}")
+                    for c, r in zip(cells, group, strict=True)
+                ]
                 table = Table([table.headings[0], "How many", "Details"], marked)
             if len(rows) > 1 or len(table.headings) > 2 or table.rows[0].house_rule:
                 yield table
@@ -310,7 +313,11 @@ class Components:
                 headings.append(capitalised(names.label_of(member)))
                 cells.append(texts)
         return Table(
-            headings, [Row([c[at] for c in cells], self.mark(r)) for at, r in enumerate(rows)]
+            headings,
+            [
+                Row([c[at] for c in cells], self.mark(r), f"pieces {r.name}")
+                for at, r in enumerate(rows)
+            ],
         )
 
     def starting_places(self) -> list[Line]:
@@ -342,14 +349,15 @@ class Components:
                 lines.append(f"{whose} {what} {verb} {inside} {place}.")
         return [Line(" ".join(sorted(lines, key=lambda text: " other " in text)))] if lines else []
 
-    def figures_by_count(self) -> list[tuple[str, dict[int, str], str]]:
-        """Each setting, and each kind whose number varies: its label, values and variant."""
+    def figures_by_count(self) -> list[tuple[str, dict[int, str], str, str]]:
+        """Each setting, and each kind whose number varies: its label, values, variant and name."""
         found = [
             (
                 self.writer.title(s),
                 self.figures.named(s.name),
                 self.amendments.mark(self.amendments.figures.get(s.name, ()))
                 or self.amendments.of(s),
+                f"setting {s.name}",
             )
             for s in self.writer.program.each(tree.Setting)
             if s.name not in self._abandoned
@@ -364,6 +372,7 @@ class Components:
                         f"{capitalised(many)} in use",
                         {n: str(every[n]) for n in self.figures.counts},
                         mark,
+                        f"kind {kind}",
                     )
                 )
         return found
@@ -386,8 +395,12 @@ class Components:
     def figure_tables(self) -> list[Table]:
         """What depends on the number of players, then what does not."""
         counts, found = self.figures.counts, self.figures_by_count()
-        varying = [Row([t, *v.values()], mark) for t, v, mark in found if len(set(v.values())) > 1]
-        fixed = [Row([t, v[counts[0]]], mark) for t, v, mark in found if len(set(v.values())) == 1]
+        varying = [
+            Row([t, *v.values()], *more) for t, v, *more in found if len(set(v.values())) > 1
+        ]
+        fixed = [
+            Row([t, v[counts[0]]], *more) for t, v, *more in found if len(set(v.values())) == 1
+        ]
         heading = f"With {player_counts(counts)}" if len(counts) == 1 else "In every game"
         tables = [Table(["Players", *map(str, counts)], varying), Table([heading, ""], fixed)]
         return [table for table in tables if table.rows]

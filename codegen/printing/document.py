@@ -1,6 +1,7 @@
 """What a template is given. All text here is plain: a template's format escapes it.
 
 `house_rule` is everywhere the title of the variant behind something, or empty for the game's own.
+`about` is the part of the rules that something tells of, as an edit names it: `step turn.draw`.
 """
 
 import math
@@ -53,6 +54,7 @@ class Line:
     terms: list[str] = field(default_factory=list, compare=False)
     key_terms: list[str] = field(default_factory=list, compare=False)
     timing: str = ""
+    about: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.text or self.lines or self.see or self.house_rule)
@@ -87,6 +89,7 @@ class Line:
 class Row:
     cells: list[str]
     house_rule: str = ""
+    about: str = field(default="", compare=False)
 
 
 @dataclass
@@ -130,6 +133,7 @@ class Section:
     sections: list["Section"] = field(default_factory=list)
     house_rule: str = ""
     apart: bool = False
+    about: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.lines or self.tables or self.pictures or self.sections)
@@ -207,16 +211,16 @@ def unlinked(lines: Sequence[Line]) -> list[Line]:
     return [replace(line, see=[], lines=unlinked(line.lines)) for line in lines]
 
 
-def headed(title: str, lines: list[Line], house_rule: str = "") -> Line:
+def headed(title: str, lines: list[Line], house_rule: str = "", about: str = "") -> Line:
     """A bullet with a title, whose text is the first of `lines` if that is a paragraph."""
-    line = Line(title=title, style="bullet", house_rule=house_rule, lines=lines)
+    line = Line(title=title, style="bullet", house_rule=house_rule, lines=lines, about=about)
     if lines and lines[0].style == "paragraph" and not lines[0].title:
         first, *rest = lines
         has_sequel = any(other.style == "paragraph" for other in rest)
         if not (first.lines and has_sequel) and not (
             first.lines and rest and first.made != "prose"
         ):
-            line.made, line.terms = first.made, first.terms
+            line.made, line.terms, line.about = first.made, first.terms, about or first.about
             line.text, line.see, line.lines = first.text, first.see, first.lines + rest
             line.house_rule = latest(first.house_rule, house_rule)
     return line

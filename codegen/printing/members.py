@@ -91,7 +91,9 @@ class Members:
         text = " ".join([*(line.text for line in lines), *told])
         mark = latest(mark, writer.mark_of(found), *(line.house_rule for line in lines))
         body = [Line(text), *writer.assumptions(member, logic)]
-        return headed(capitalised(names.label_of(member)), body, mark)
+        return headed(
+            capitalised(names.label_of(member)), body, mark, f"{member.role} {member.name}"
+        )
 
     def _was_secret(self, member: typed.Member) -> bool:
         earlier = (change.was for change in self.amendments.edits(member.role, member.name))

@@ -68,12 +68,20 @@ class Procedures:
         return Place(holder, occasions.voice_in(self.writer.voice, holder))
 
     def routine(self, routine: typed.Routine) -> list[Line]:
-        return numbered(self._hooked(routine, self.place(routine)))
+        lines = numbered(self._hooked(routine, self.place(routine)))
+        for line in lines:
+            line.about = line.about or f"{routine.role} {routine.name}"
+        return lines
 
     def ability(self, ability: typed.Routine) -> Line:
         event = self.writer.program.routines[ability.name.partition(".")[2]]
         lines = self.routine(ability) or [Line("Nothing happens.")]
-        return headed(capitalised(callees.event_name(event)), lines, self.amendments.of(ability))
+        return headed(
+            capitalised(callees.event_name(event)),
+            lines,
+            self.amendments.of(ability),
+            f"ability {ability.name}",
+        )
 
     def step(self, step: typed.Step, place: Place) -> Line:
         mark = self.amendments.at("step", step.path)
@@ -81,7 +89,9 @@ class Procedures:
         lines = self._hooked(step, Place(place.holder, place.voice, is_covered))
         if mark and not lines:
             lines = [Line("Nothing happens.")]
-        return replace(headed(self.writer.title(step), lines, mark), style="step")
+        return replace(
+            headed(self.writer.title(step), lines, mark, f"step {step.path}"), style="step"
+        )
 
     def option(self, option: typed.Option, place: Place) -> Line:
         mark, voice = self.amendments.at("option", option.path), place.voice
@@ -95,7 +105,7 @@ class Procedures:
                 limits.append(words("only if", joined("and", *map(voice.claim, tests))))
             told: list[Item] = [Told(joined("and", *limits), (), link="aside")] if limits else []
             lines = self._generated(option, told + self.passages.tell(voice, option.body), place)
-        return headed(decisions.option_title(voice, option), lines, mark)
+        return headed(decisions.option_title(voice, option), lines, mark, f"option {option.path}")
 
     def added_option(self, menu: typed.Menu, option: typed.Option, place: Place) -> list[Line]:
         """Apart from its menu, so with when it can be taken."""
@@ -118,7 +128,9 @@ class Procedures:
             title = f"{title} ({'in answer' if trigger.reaction else timing})"
         if trigger.reaction:
             lines += self._answers(trigger.reaction, place)
-        return replace(headed(title, lines, self.amendments.of(trigger)), timing=trigger.timing)
+        about = f"reaction {host.name}" if trigger.reaction else f"trigger {trigger.name}"
+        line = headed(title, lines, self.amendments.of(trigger), about)
+        return replace(line, timing=trigger.timing)
 
     def _answers(self, reaction: typed.Reaction, place: Place) -> Iterator[Line]:
         """What limits a reaction, and what may answer it in turn. Each is written out once."""
@@ -148,7 +160,12 @@ class Procedures:
             if self.writer.plain.trusted(ruling)
             else []
         )
-        return headed(self.writer.title(ruling), lines, self.amendments.of(ruling))
+        return headed(
+            self.writer.title(ruling),
+            lines,
+            self.amendments.of(ruling),
+            f"{ruling.role} {ruling.name}",
+        )
 
     def instruction(self, node: tree.Node, holder: Holder) -> list[Line]:
         """One statement by itself, with all that is under it."""

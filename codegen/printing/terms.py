@@ -79,6 +79,8 @@ class Terms:
             lines = [Line(self.writer.plain.generated(define, define), made="sentence")]
         for line in lines[:1]:
             line.house_rule = latest(line.house_rule, self.amendments.of(define))
+        for line in lines:
+            line.about = f"define {define.name}"
         parts = [self.part(define, part) for part in define.parts]
         is_sum = bool(lines and lines[0].text.endswith(":"))
         if is_sum and define.name == "score" and not parts[1:] and not lines[0].house_rule:
@@ -91,14 +93,18 @@ class Terms:
         return lines + self._removed(define)
 
     def part(self, define: typed.Define, part: typed.Part) -> Line:
-        mark = self.amendments.at("part", f"{define.name}.{part.name}")
-        return headed(
-            capitalised(names.label_of(part)), self._told(part, define, [part.value]), mark
-        )
+        path, lines = f"{define.name}.{part.name}", self._told(part, define, [part.value])
+        mark = self.amendments.at("part", path)
+        return headed(capitalised(names.label_of(part)), lines, mark, f"part {path}")
 
     def modifier(self, modifier: typed.Modifier) -> Line:
         lines = self._told(modifier, modifier.define, [modifier])
-        return headed(self.writer.title(modifier), lines, self.amendments.of(modifier))
+        return headed(
+            self.writer.title(modifier),
+            lines,
+            self.amendments.of(modifier),
+            f"modifier {modifier.name}",
+        )
 
     def _told(
         self,

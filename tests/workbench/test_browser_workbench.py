@@ -60,6 +60,7 @@ def test_a_house_rule_from_a_typo_to_a_finished_game_and_a_pdf(server, open_page
 def test_the_outline_a_reload_a_clash_on_disk_and_a_comparison(server, open_page):
     page = open_page(server.address)
     page.locator("#game").select_option("pig")
+    press(page, "Outline")
     press(page, "set goal")
     editor = page.locator("#editor textarea")
     assert editor.input_value().endswith("set goal = 100\n")

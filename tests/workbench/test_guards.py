@@ -24,6 +24,7 @@ HOST_ROUTES = [
     "POST /tables/{}/answer",
     "POST /tables/{}/undo",
     "POST /tables/{}/hint",
+    "POST /builder/build",
     "GET /comparison",
     "POST /comparison",
     "DELETE /comparison",

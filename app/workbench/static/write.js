@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { bench, changed, keepDraft, selection, usesDraft } from "./bench.js";
+import "./builder/rules.js";
 import "./choices.js";
 import { byId, classes, counted, dialog, fill, h, reporting, worded } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -9,7 +10,7 @@ import "./files.js";
 import { livePreview } from "./preview.js";
 
 const TYPING_PAUSE = 250;
-let beside = "outline";
+let beside = "rulebook";
 let outlineShown = "";
 
 const editor = new Editor(byId("editor"), (text) => {

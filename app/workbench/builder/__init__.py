@@ -1,0 +1,1 @@
+"""Writing a house rule without typing rules: sentences with slots, which become ordinary text."""

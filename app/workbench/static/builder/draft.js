@@ -1,0 +1,22 @@
+// The file that the builder writes in. Its text is the only record of a house rule.
+
+import { ask } from "../api.js";
+import { announce, bench, changed, keepDraft, selection } from "../bench.js";
+
+/** Gives a function that asks the server about the file as it now stands. */
+export function sitting(line = null) {
+  const { name, text } = bench.draft;
+  const work = { selection: { ...selection(), draft: { name, text } }, line, sitting: `${Math.random()}` };
+  return (what, more, signal) => ask("POST", `/builder/${what}`, { ...work, ...more }, signal);
+}
+
+export function rewrite(text) {
+  bench.draft.text = text;
+  bench.picks.use = true;
+  keepDraft();
+  announce("opened");
+  changed();
+}
+
+/** A game's own file is written by hand. The builder writes house rules. */
+export const isHouseRule = () => /^variant\s/m.test(bench.draft.text);
