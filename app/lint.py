@@ -7,6 +7,7 @@ from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.proofreading import proofread
 from rulewright.codegen.looks.catalogue import Looks
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words, in_reading_order
+from rulewright.dsl.graph.divisions import divisions_by_zero
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.quiet_answers import unshown_answers
 from rulewright.interpreter.examples import ExampleResult, run_examples
@@ -45,10 +46,11 @@ def _lowering_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic
     found: dict[tuple[str, str], tuple[Diagnostic, list[int]]] = {}
     for count in counts:
         try:
-            compiled_game(rules).graph(count)
+            faults = tuple(divisions_by_zero(compiled_game(rules).graph(count)))
         except RulesError as error:
-            for fault in error.diagnostics:
-                found.setdefault((str(fault.span), fault.message), (fault, []))[1].append(count)
+            faults = error.diagnostics
+        for fault in faults:
+            found.setdefault((str(fault.span), fault.message), (fault, []))[1].append(count)
     for fault, failing in found.values():
         yield _hinted(fault, f"This happens with {counts_in_words(failing)} players.")
 

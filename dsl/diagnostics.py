@@ -13,7 +13,10 @@ _EXCERPT_WIDTH = 160
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """A fault or a warning. `code` names the kind of mistake; `related` adds other places."""
+    """A fault or a warning. `code` names the kind of mistake; `related` adds other places.
+
+    `rewrite` is the whole line as it was probably meant, for an editor to offer.
+    """
 
     code: str
     message: str
@@ -21,6 +24,7 @@ class Diagnostic:
     hint: str = ""
     related: tuple[tuple[str, Span], ...] = ()
     severity: Literal["error", "warning"] = "error"
+    rewrite: str = ""
 
     @property
     def file(self) -> str:
@@ -60,8 +64,9 @@ def fault(
     span: Span = NOWHERE,
     hint: str = "",
     related: Iterable[tuple[str, Span]] = (),
+    rewrite: str = "",
 ) -> RulesError:
-    return RulesError([Diagnostic(code, message, span, hint, tuple(related))])
+    return RulesError([Diagnostic(code, message, span, hint, tuple(related), rewrite=rewrite)])
 
 
 def used_twice(name: str, span: Span, first: Span | None = None, hint: str = "") -> RulesError:

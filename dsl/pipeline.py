@@ -1,7 +1,7 @@
 """The compiler on one screen: load, overlay, check, lower."""
 
 import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -23,6 +23,24 @@ from rulewright.dsl.variants.overlay import overlay
 _Product = TypeVar("_Product")
 
 
+def check(
+    library: Library,
+    game: str,
+    variants: Sequence[str],
+    settings: Mapping[str, str],
+    focus: Container[str] | None = None,
+) -> Checker:
+    """All the stages before lowering. `focus` is as a `Checker` takes it."""
+    with one_report() as found, _compiling():
+        ruleset = overlay(load_units(library, game, variants, found), settings)
+        found.failed_edits += ruleset.problems
+        ruleset.warnings += found.warnings
+        checker = Checker(ruleset, focus)
+        if checker.problems:
+            raise RulesError(checker.problems)
+    return checker
+
+
 class CompiledGame:
     """A game with its variants and settings, checked. Faults are raised as `RulesError`.
 
@@ -40,15 +58,8 @@ class CompiledGame:
     ) -> None:
         self.archive, self.game, self.variants = Archive(library), game, tuple(variants)
         self.settings = {name: as_rules_text(value) for name, value in (settings or {}).items()}
-        with one_report() as found, _compiling():
-            units = load_units(self.archive, game, variants, found)
-            self.ruleset = overlay(units, self.settings)
-            found.failed_edits += self.ruleset.problems
-            self.ruleset.warnings += found.warnings
-            self.checker = Checker(self.ruleset)
-            if self.checker.problems:
-                raise RulesError(self.checker.problems)
-        self.program = self.checker.program
+        self.checker = check(self.archive, game, variants, self.settings)
+        self.ruleset, self.program = self.checker.ruleset, self.checker.program
         with _compiling():
             counts = self.ruleset.players
             self.unmet = {n: unmet_requirements(Simplifier(self.program, n, {})) for n in counts}

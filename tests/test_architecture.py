@@ -20,7 +20,7 @@ LAYERS = [
     {"core"},
     {"bots"},
     {"simulation"},
-    {"play", "public"},
+    {"play", "assist", "public"},
     {"terminal", "workbench", "lsp", "adapters"},
     {"cli"},
 ]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from lsprotocol import types
 from lsprotocol.types import SymbolKind
 
+from rulewright.assist.declared import last_word, name_span
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.report import Report
 from rulewright.dsl.source import Source, Span
@@ -13,7 +14,6 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import category_of
 from rulewright.dsl.syntax.parser import parse_file
 from rulewright.dsl.tables.reading import TableReader
-from rulewright.lsp.declared import last_word, name_span
 from rulewright.lsp.positions import Positions
 
 _KINDS = {

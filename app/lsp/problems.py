@@ -5,10 +5,10 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from rulewright.assist.analysis import Analysis
+from rulewright.assist.files import HEADER
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.source import Source, Span
-from rulewright.lsp.analysis import Analysis
-from rulewright.lsp.files import HEADER
 
 Locate = Callable[[Path, Span], types.Location]
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}

@@ -7,10 +7,10 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
+from rulewright.assist.analysis import Analysis
+from rulewright.assist.files import compiler_text, main_file, typed_lines
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.source import Source, Span
-from rulewright.lsp.analysis import Analysis
-from rulewright.lsp.files import compiler_text, main_file, typed_lines
 from rulewright.lsp.positions import Positions
 
 

@@ -11,16 +11,15 @@ from lsprotocol.types import CompletionItemKind as Kind
 from pygls.exceptions import PyglsError
 from pygls.lsp.server import LanguageServer
 
+from rulewright.assist import descriptions
+from rulewright.assist.analysis import Analysis
+from rulewright.assist.cursor import Cursor
+from rulewright.assist.fixes import fixes_for
+from rulewright.assist.lookup import definition_at, description_at
+from rulewright.assist.names import names_at, rank_of
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.formatting.formatter import formatted, line_ending
-from rulewright.dsl.source import NOWHERE
-from rulewright.lsp import descriptions
-from rulewright.lsp.analysis import Analysis
-from rulewright.lsp.cursor import Cursor
-from rulewright.lsp.declared import name_span
 from rulewright.lsp.edits import line_edits
-from rulewright.lsp.lookup import entry_at, file_at, instruction_at
-from rulewright.lsp.names import names_at
 from rulewright.lsp.outline import outline
 from rulewright.lsp.problems import problems
 from rulewright.lsp.project import Project
@@ -39,7 +38,6 @@ _KINDS = {
     "keyword": Kind.Keyword,
     "file": Kind.Module,
 }
-_RANKS = {"name": 0, "keyword": 1, "built-in": 3}  # whatever the rules declare has rank 2
 
 Place = types.HoverParams | types.DefinitionParams | types.CompletionParams
 
@@ -103,6 +101,7 @@ def serve() -> int:
     server.feature(types.TEXT_DOCUMENT_COMPLETION, completing)(_complete)
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION)(_mend)
     server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_outline)
     server.feature(types.TEXT_DOCUMENT_FORMATTING)(_format)
     # pygls closes the stream that it is given, and nothing else may write between its messages.
@@ -153,7 +152,7 @@ def _complete(ls: Server, params: types.CompletionParams) -> list[types.Completi
                 kind=_KINDS.get(entry.sort, Kind.Reference),
                 detail=described.code or None,
                 documentation="\n\n".join(line.text for line in described.lines) or None,
-                sort_text=f"{_RANKS.get(entry.sort, 2)}{name}",
+                sort_text=f"{rank_of(entry)}{name}",
                 text_edit=types.TextEdit(word, name),
             )
         )
@@ -164,11 +163,7 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if not (found := ls.cursor(params)):
         return None
     cursor, analysis = found
-    book, knowledge, described = analysis.book, analysis.knowledge, None
-    if entry := entry_at(cursor, knowledge):
-        described = descriptions.as_printed(entry, book)
-    elif knowledge and cursor.word and not cursor.in_comment:
-        described = descriptions.of_instruction(instruction_at(cursor, knowledge), book)
+    described = description_at(cursor, analysis)
     abilities = ls.client_capabilities.text_document
     formats = abilities and abilities.hover and abilities.hover.content_format
     markdown = types.MarkupKind.Markdown in (formats or ())
@@ -183,15 +178,27 @@ def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | 
     if not (found := ls.cursor(params)):
         return None
     cursor, analysis = found
-    if path := file_at(cursor, analysis.library):
-        return ls.project.location(path, NOWHERE)
-    knowledge = analysis.knowledge
-    entry = entry_at(cursor, knowledge)
-    if not knowledge or not entry or not entry.node:
-        return None
-    span = name_span(entry.node, entry.path)
-    path = knowledge.library.path_of(span.source)
-    return ls.project.location(path, span) if path else None
+    place = definition_at(cursor, analysis)
+    return ls.project.location(*place) if place else None
+
+
+def _mend(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, actions = params.text_document.uri, list[types.CodeAction]()
+    if uri not in ls.project:
+        return actions
+    analysis, lines = (
+        ls.project.analysis(uri),
+        range(params.range.start.line, params.range.end.line + 1),
+    )
+    for found in analysis.diagnostics:
+        if found.line - 1 in lines and found.file == ls.project.source(uri, analysis).name:
+            for fix in fixes_for(found):
+                change = types.TextEdit(ls.project.positions(uri).range(fix.span), fix.text)
+                edit = types.WorkspaceEdit({uri: [change]})
+                actions.append(
+                    types.CodeAction(fix.title, types.CodeActionKind.QuickFix, edit=edit)
+                )
+    return actions
 
 
 def _outline(ls: Server, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:

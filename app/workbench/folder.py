@@ -85,6 +85,9 @@ class Folder:
         except RulesError as error:
             raise Refusal(422, error.diagnostics[0].message) from None
 
+    def version(self, name: str) -> str | None:
+        return _version(self._bytes(name))
+
     def write(self, name: str, text: str, version: str | None) -> Json:
         """`version` is the one that the text was edited from. Any other on disk is left alone."""
         data, present = text.encode(), self._bytes(name)

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from rulewright.library import bundled
 from rulewright.sheets import PAPERS, SHEETS
-from rulewright.workbench import referee, writing
+from rulewright.workbench import checking, editing, referee, writing
 from rulewright.workbench.builder.requests import REQUESTS
 from rulewright.workbench.comparisons import Comparisons
 from rulewright.workbench.folder import Folder
@@ -41,11 +41,13 @@ class _Update(Message):
 class Host:
     """`start` is what the command line asked for. Only its files may lie outside the folder.
 
-    `link_host` is the name by which other machines reach this one, if they can.
+    `link_host` is the name by which other machines reach this one, if they can. The
+    `typist` is one worker for the editor alone, so that a keystroke never waits for a sheet.
     """
 
     folder: Folder
     workers: Workers
+    typist: Workers
     tables: Tables
     comparisons: Comparisons
     start: Selection | None
@@ -56,9 +58,11 @@ class Host:
             Route("/shelf", self._shelf),
             Route("/file", self._read),
             Route("/file", self._write, methods=["PUT"]),
+            Route("/file/version", self._version),
             Route("/check", self._check, methods=["POST"]),
             Route("/examples", self._examples, methods=["POST"]),
             Route("/builder/{request}", self._build, methods=["POST"]),
+            Route("/editor/{request}", self._edit, methods=["POST"]),
             Route("/sheet", self._sheet, methods=["POST"]),
             Route("/tables", self._tables),
             Route("/tables", self._open, methods=["POST"]),
@@ -95,6 +99,10 @@ class Host:
         name = request.query_params.get("name", "")
         return reply(await asyncio.to_thread(self.folder.read, name))
 
+    async def _version(self, request: Request) -> Response:
+        name = request.query_params.get("name", "")
+        return reply({"version": await asyncio.to_thread(self.folder.version, name)})
+
     async def _write(self, request: Request) -> Response:
         """Not in a thread, so that of two saves made at once, the second sees the first."""
         file = await body(request, _File)
@@ -102,11 +110,19 @@ class Host:
 
     async def _check(self, request: Request) -> Response:
         selection = self._allowed(await body(request, Selection))
-        return reply(await while_wanted(request, self.workers.call(writing.check, selection)))
+        return reply(await while_wanted(request, self.workers.call(checking.check, selection)))
 
     async def _examples(self, request: Request) -> Response:
         selection = self._allowed(await body(request, Selection))
-        return reply(await while_wanted(request, self.workers.call(writing.examples, selection)))
+        return reply(await while_wanted(request, self.workers.call(checking.examples, selection)))
+
+    async def _edit(self, request: Request) -> Response:
+        """It is never withdrawn, since that would cost the worker all that it has parsed."""
+        if (name := request.path_params["request"]) not in editing.REQUESTS:
+            raise Refusal(404, f"The editor has no request `{name}`.")
+        typing = await body(request, editing.Typing)
+        self._allowed(typing.selection)
+        return reply(await self.typist.call(editing.REQUESTS[name], typing))
 
     async def _build(self, request: Request) -> Response:
         if (name := request.path_params["request"]) not in REQUESTS:

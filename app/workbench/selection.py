@@ -1,16 +1,22 @@
 """The rules that the page has put together, with the editor's text standing in for its file."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 from pydantic import Field
 
+from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.encoding import decode
+from rulewright.dsl.report import Report
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.pasting import as_meant
 from rulewright.dsl.syntax.typography import plain_signs
-from rulewright.dsl.variants.loading import Request
-from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.dsl.variants.archive import Archive
+from rulewright.dsl.variants.loading import Request, load_units
+from rulewright.dsl.variants.overlay import overlay
+from rulewright.interpreter.game import Rules
 from rulewright.library import DiskLibrary
 from rulewright.workbench.messages import Message
 
@@ -41,16 +47,38 @@ class Selection(Message):
 
     def load(self, *others: Draft) -> Rules:
         """`others` stand in for their files too, but add nothing to the rules."""
-        draft = self.draft
-        sort, drafts = header_of(draft.text)[0] if draft else "", (*filter(None, [draft]), *others)
-        if draft and sort == "game":
-            return Rules(DraftLibrary(*drafts), draft.name, self.variants, self.settings)
+        drafts = (*filter(None, [self.draft]), *others)
+        game, *variants = self.stack(*others)
+        return Rules(DraftLibrary(*drafts), game, variants, self.settings)
+
+    def stack(self, *others: Draft) -> list[str]:
+        """The game, and then the variants in order."""
+        draft, chosen = self.draft, [self.game, *self.variants]
+        if draft is None:
+            return chosen
+        if (sort := header_of(draft.text)[0]) == "game":
+            return [draft.name, *self.variants]
         if not sort:
-            rules = Rules(DraftLibrary(*drafts), self.game, self.variants, self.settings)
-            if not draft or draft.name in compiled_game(rules).archive.texts:
-                return rules
-        assert draft
-        return Rules(DraftLibrary(*drafts), self.game, [*self.variants, draft.name], self.settings)
+            archive = Archive(DraftLibrary(draft, *others))
+            with suppress(RulesError):
+                load_units(archive, self.game, self.variants, Report())
+            if draft.name in archive.texts:
+                return chosen
+        return [*chosen, draft.name]
+
+    def strays(self) -> list[str]:
+        """The settings that these rules do not have. It names none if the rules cannot be read."""
+        (game, *variants), found = self.stack(), Report()
+        with suppress(RulesError):
+            library = DraftLibrary(*filter(None, [self.draft]))
+            known = overlay(load_units(library, game, variants, found), {}).declared["setting"]
+            return [n for n in self.settings if n not in known and n not in found.lost_words]
+        return []
+
+    def without_strays(self) -> Self:
+        strays = self.strays() if self.settings else ()
+        settings = {name: value for name, value in self.settings.items() if name not in strays}
+        return self.model_copy(update={"settings": settings})
 
 
 class DraftLibrary(DiskLibrary):

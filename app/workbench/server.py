@@ -29,6 +29,7 @@ _MEDIA = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".txt": "text/plain",
     ".svg": "image/svg+xml",
 }
 _PAGES = {"/": "index.html", "/seat": "seat.html"}
@@ -44,9 +45,9 @@ class Workbench:
     def __init__(
         self, folder: Folder, start: Selection | None, patience: float, link_host: str | None
     ) -> None:
-        workers = Workers(folder.path, patience)
+        workers, typist = Workers(folder.path, patience), Workers(folder.path, patience, 1)
         tables = Tables(folder.private / "tables", workers)
-        self.host = Host(folder, workers, tables, Comparisons(workers), start, link_host)
+        self.host = Host(folder, workers, typist, tables, Comparisons(workers), start, link_host)
         self.key, self.voucher = folder.key(), new_token()
 
     def run(self, listener: socket.socket, addresses: Addresses) -> None:
@@ -101,6 +102,7 @@ class Workbench:
         yield
         await self.host.comparisons.cancel()
         self.host.workers.pool.close()
+        self.host.typist.pool.close()
 
 
 class _Server(uvicorn.Server):
@@ -112,6 +114,7 @@ class _Server(uvicorn.Server):
         """Requests that wait for a move, or for a worker, would otherwise hold up the stop."""
         self._host.tables.close()
         self._host.workers.pool.close()
+        self._host.typist.pool.close()
         await super().shutdown(sockets)
 
 

@@ -36,10 +36,10 @@ class Watch:
 class Workers:
     """`patience` is the seconds that a call may take, unless it is watched."""
 
-    def __init__(self, folder: Path, patience: float) -> None:
-        self.pool = WorkerPool(__name__, _MOST_BUSY, _MOST_IDLE, cwd=folder)
+    def __init__(self, folder: Path, patience: float, most_busy: int = _MOST_BUSY) -> None:
+        self.pool = WorkerPool(__name__, most_busy, _MOST_IDLE, cwd=folder)
         self._patience = patience
-        self._room = asyncio.Semaphore(_MOST_BUSY)
+        self._room = asyncio.Semaphore(most_busy)
 
     async def call(
         self,

@@ -1,5 +1,6 @@
 """Checking a merged ruleset from end to end."""
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import partial
 
@@ -32,9 +33,12 @@ from rulewright.dsl.variants.ruleset import Ruleset
 class Checker:
     """Checks on construction, carrying on after each fault. Only if there are no `problems` is
     the whole `program` typed. It is kept, so that later expressions can be typed against it.
+
+    With a `focus`, it saves time for an editor: it gives no advice, and of the examples it checks
+    only those in the files of those names.
     """
 
-    def __init__(self, ruleset: Ruleset) -> None:
+    def __init__(self, ruleset: Ruleset, focus: Container[str] | None = None) -> None:
         self.ruleset = ruleset
         self.context = context = Context(ruleset)
         self.program = context.program
@@ -56,11 +60,12 @@ class Checker:
             check_displays(context, self.expressions)
             context.is_closed = False
         self.problems = [blamed(ruleset, problem) for problem in context.problems]
-        if not self.problems:
+        if not self.problems and focus is None:
             advise(context)
             warn_of_leaks(context)
         for example in self.program.each(typed.Example):
-            if not self._is_ruled_out(example):
+            is_wanted = focus is None or example.span.source.name in focus
+            if is_wanted and not self._is_ruled_out(example):
                 self._check_example(example)
         context.is_closed = True
 

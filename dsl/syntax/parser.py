@@ -3,7 +3,7 @@
 import re
 import sys
 import threading
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,7 +40,19 @@ class Parsed(NamedTuple):
     lost_words: set[str]
 
 
+class KeptSource(Source):
+    """One that is parsed only once, however often a library hands it out."""
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        return _parse_file(self)
+
+
 def parse_file(source: Source) -> Parsed:
+    return source.parsed if isinstance(source, KeptSource) else _parse_file(source)
+
+
+def _parse_file(source: Source) -> Parsed:
     """On a mistake, each declaration is tried alone, so that one run can report them all."""
     text = plain_signs(source.text)
     try:

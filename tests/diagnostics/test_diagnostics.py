@@ -66,5 +66,5 @@ TESTED_ELSEWHERE = {
     *("file-too-large", "include-cycle", "not-text", "outside-folder", "too-many-files"),
     *("unreadable-file", "unreadable-table", "unsafe-format"),
     *("missing-column", "missing-sheet", "not-unicode", "open-quote", "row-without-cells"),
-    *("empty-table", "too-much-text", "which-sheet"),
+    *("empty-table", "too-much-text", "which-sheet", "divides-by-zero"),
 }

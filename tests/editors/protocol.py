@@ -111,6 +111,12 @@ class Editor:
         params = types.DefinitionParams(self.document, self.position)
         return self.ask(types.TEXT_DOCUMENT_DEFINITION, params)
 
+    def fixes(self):
+        here, context = types.Range(self.position, self.position), types.CodeActionContext([])
+        return self.ask(
+            "textDocument/codeAction", types.CodeActionParams(self.document, here, context)
+        )
+
     def outline(self):
         params = types.DocumentSymbolParams(self.document)
         return self.ask(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, params)

@@ -323,6 +323,13 @@ def test_formatting(house, newline):
     assert house(tidy).formatted() == tidy
 
 
+def test_a_quick_fix_replaces_the_misspelt_word(editor, house):
+    house(f"{HEAD}set prise{CURSOR} = 2\n")
+    (fix,) = editor.fixes()
+    ((edit,),) = fix.edit.changes.values()
+    assert (covered(f"{HEAD}set prise = 2\n", edit.range), edit.new_text) == ("prise", "prize")
+
+
 def test_formatting_a_broken_file_says_why_not(editor, house):
     assert house(text := HEAD + "set  prize = (\n").formatted() == text
     assert editor.messages.pop().startswith("Not formatted, because of line 2:")

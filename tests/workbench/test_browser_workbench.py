@@ -2,6 +2,7 @@
 
 import pypdf
 from playwright.sync_api import expect
+from typist import press, retype, text_of
 
 HOUSE_RULE = """language 1
 variant friday "Friday night" of brethren
@@ -11,18 +12,13 @@ set boty = 9
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_a_house_rule_from_a_typo_to_a_finished_game_and_a_pdf(server, open_page, play_on):
     page = open_page(server.address)
     expect(page.locator("#verdict")).to_have_text("No mistakes")
     assert server.key not in page.url
-    editor = page.locator("#editor textarea")
-    editor.fill(HOUSE_RULE)
-    expect(page.locator("#editor .line").nth(3)).to_contain_text("Did you mean booty?")
-    expect(page.locator("#editor .error mark")).to_have_text("boty")
+    retype(page, HOUSE_RULE)
+    expect(page.locator("#problems")).to_contain_text("Did you mean booty?")
+    expect(page.locator("#editor .cm-lintRange-error")).to_have_text("boty")
 
     press(page, "Line 4")
     page.keyboard.press("ArrowRight")
@@ -62,13 +58,12 @@ def test_the_outline_a_reload_a_clash_on_disk_and_a_comparison(server, open_page
     page.locator("#game").select_option("pig")
     press(page, "Outline")
     press(page, "set goal")
-    editor = page.locator("#editor textarea")
-    assert editor.input_value().endswith("set goal = 100\n")
-    mine = editor.input_value().replace("100", "20").replace("My house rule", MARKUP)
-    editor.fill(mine)
+    assert text_of(page).endswith("set goal = 100\n")
+    mine = text_of(page).replace("100", "20").replace("My house rule", MARKUP)
+    retype(page, mine)
     page.reload()
-    expect(editor).to_have_value(mine)
     expect(page.locator("#rules-title")).to_have_text(f"Pig with {MARKUP}")
+    assert text_of(page) == mine
 
     file = server.folder / "my_pig.rules"
     file.write_text("# written elsewhere\n")

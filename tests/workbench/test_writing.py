@@ -70,3 +70,29 @@ def test_every_sheet_downloads_as_pdf(server, sealed_game, sheet):
     assert response.headers["content-disposition"].endswith(f"sealed-{sheet}.pdf")
     text = pypdf.PdfReader(io.BytesIO(response.content)).pages[0].extract_text()
     assert ("capstan" if sheet == "cards" else "sealed bids") in text.lower()
+
+
+def checked(server, text, **selection):
+    draft = {"name": "mine.rules", "text": f"variant mine of brethren\n{text}\n"}
+    return server.post("/check", json={"game": "brethren", "draft": draft, **selection}).json()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "set booty = 12 / (6 - count(players))",
+        "trigger t after sink:\n  add 12 / (6 - count(players)) to ship.owner.purse",
+    ],
+)
+def test_with_any_players_every_count_is_checked(server, text):
+    found = checked(server, text)
+    assert not found["ok"]
+    assert found["problems"][0]["hint"].endswith("This happens with 6 players.")
+    assert checked(server, text, players=4)["ok"]
+
+
+def test_a_setting_that_the_rules_no_longer_have_is_no_mistake(server):
+    settings = {"toll": "3", "booty": "5"}
+    found = checked(server, "", settings=settings)
+    assert (found["ok"], found["problems"], found["strays"]) == (True, [], ["toll"])
+    assert checked(server, "setting toll = = 1", settings=settings)["strays"] == []

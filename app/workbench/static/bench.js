@@ -12,7 +12,10 @@ export const bench = Object.assign(new EventTarget(), {
   picks: null,
   /** The editor's text, `base` as it was read or started, and the `version` on disk then. */
   draft: null,
+  /** The last check. It has a `failure` if none could be made. */
   checked: { ok: false, problems: [], rules: null },
+  /** Whether that is of the rules as they now stand. */
+  isChecked: false,
 });
 
 export const announce = (name) => bench.dispatchEvent(new Event(name));
@@ -59,6 +62,12 @@ export function selection() {
   };
 }
 
+/** Asks about the editor's text, whether or not that is in play. */
+export function askEditor(request, place) {
+  const { name, text } = bench.draft;
+  return ask("POST", `/editor/${request}`, { selection: { ...selection(), draft: { name, text } }, ...place });
+}
+
 export async function readShelf() {
   bench.shelf = await ask("GET", "/shelf");
   const { start, listings } = bench.shelf;
@@ -85,7 +94,7 @@ export async function begin() {
 }
 
 export async function chooseGame(game) {
-  isChecked = false;
+  bench.isChecked = false;
   const word = game.split("/").pop().replace(/\.rules$/, "").replace(/\W/g, "_");
   const file = bench.shelf.files.includes(game) ? game : `my_${word}.rules`;
   const picks = { variants: [], settings: {}, players: null, file, use: true, ...recall(`picks:${game}`) };
@@ -137,7 +146,7 @@ addEventListener("storage", (event) => {
   if (!bench.draft || event.key !== keyOf(`draft:${bench.draft.name}`) || !event.newValue) return;
   bench.draft = JSON.parse(event.newValue);
   announce("opened");
-  check();
+  changed();
 });
 
 /** Takes up what was changed elsewhere, but never in place of unsaved work. */
@@ -155,16 +164,15 @@ export async function followDisk() {
 }
 
 let typing;
-let isChecked = false;
 
 /** Resolves once `bench.checked` is of the rules as they now stand. */
 export async function checked() {
-  while (!isChecked) await new Promise((resolve) => bench.addEventListener("checked", resolve, { once: true }));
+  while (!bench.isChecked) await new Promise((resolve) => bench.addEventListener("checked", resolve, { once: true }));
 }
 
 export function changed(delay = 0) {
   remember(`picks:${bench.game}`, bench.picks);
-  isChecked = false;
+  bench.isChecked = false;
   announce("changed");
   clearTimeout(typing);
   typing = setTimeout(() => { typing = null; check(); }, delay);
@@ -176,13 +184,23 @@ const check = oneAtATime(async (signal, isLatest) => {
   try {
     found = await ask("POST", "/check", selection(), signal);
   } catch (error) {
-    found = { ok: false, problems: [{ severity: "error", message: error.message, related: [] }], rules: null };
+    found = { ok: false, problems: [], rules: null, failure: error.message, isAway: [0, 503].includes(error.status) };
   }
   if (!isLatest() || game !== bench.game) return;
+  if (!typing) dropSettings(found.strays ?? []);
   bench.checked = { ...found, rules: found.rules ?? bench.checked.rules };
-  isChecked = !typing;
+  bench.isChecked = !typing;
   announce("checked");
 });
+
+/** A setting goes with the variant that brought it. One that was never on show was mistyped. */
+function dropSettings(names) {
+  for (const name of names) {
+    if (!bench.checked.rules) notify(`These rules have no setting \`${name}\`, so its value was dropped.`);
+    delete bench.picks.settings[name];
+    remember(`picks:${bench.game}`, bench.picks);
+  }
+}
 
 export function bindGame(select) {
   bench.addEventListener("opened", () => {

@@ -39,11 +39,11 @@ function route() {
 for (const select of document.querySelectorAll("select.game")) bindGame(select);
 
 bench.addEventListener("checked", () => {
-  const { ok, rules } = bench.checked;
+  const { ok, rules, failure } = bench.checked;
   fill(byId("rules-title"), rules?.title);
   for (const line of document.querySelectorAll(".current-rules")) {
-    fill(line, h("strong", { class: ok ? null : "bad" }, ok ? rules.title : "The rules have mistakes"),
-      h("a", { href: "#write" }, ok ? "Change the rules" : "Mend them"));
+    fill(line, h("strong", { class: ok ? null : "bad" }, ok ? rules.title : worded(failure ?? "The rules have mistakes")),
+      h("a", { href: "#write" }, ok || failure ? "Change the rules" : "Mend them"));
   }
 });
 

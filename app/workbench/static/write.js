@@ -1,23 +1,28 @@
 // The Write tab: the editor, its problems, and the outline or sheet beside it.
 
-import { ask } from "./api.js";
-import { bench, changed, keepDraft, selection, usesDraft } from "./bench.js";
+import { askEditor, bench, changed, keepDraft, usesDraft } from "./bench.js";
 import "./builder/rules.js";
 import "./choices.js";
-import { byId, classes, counted, dialog, fill, h, reporting, worded } from "./dom.js";
-import { Editor } from "./editor.js";
+import { byId, classes, fill, h, reporting } from "./dom.js";
+import { Editor } from "./editor/editor.js";
+import { withAppended } from "./editor/places.js";
 import "./files.js";
 import { livePreview } from "./preview.js";
+import { glanceSoon, judgeTextOf } from "./verdict.js";
 
-const TYPING_PAUSE = 250;
+const TYPING_PAUSE = 400;
 let beside = "rulebook";
 let outlineShown = "";
 
-const editor = new Editor(byId("editor"), (text) => {
-  bench.draft.text = text;
-  bench.picks.use = true;
-  keepDraft();
-  changed(TYPING_PAUSE);
+const editor = new Editor(byId("editor"), {
+  onInput(text) {
+    bench.draft.text = text;
+    bench.picks.use = true;
+    keepDraft();
+    changed(TYPING_PAUSE);
+    glanceSoon();
+  },
+  onFocus: glanceSoon, // so that the editor's worker has read the game by the first keystroke
 });
 const refreshPreview = livePreview(byId("preview"), () => beside);
 
@@ -28,28 +33,6 @@ export function showWrite() {
   refreshPreview();
 }
 
-function placeOf({ file, line, column }) {
-  if (file === bench.draft.name) return h("button.link", { onclick: () => editor.goTo(line, column) }, `Line ${line}`);
-  return file && h("strong", file.startsWith("setting ") ? file : `${file}:${line}`);
-}
-
-function problemItem(problem) {
-  return h("li", { class: problem.severity }, placeOf(problem), " ", worded(problem.message),
-    problem.excerpt && problem.file !== bench.draft.name ? h("pre", problem.excerpt) : null,
-    problem.related.map((other) => h("div", placeOf(other), " ", worded(other.label))),
-    problem.hint ? h("div.message", worded(problem.hint)) : null);
-}
-
-function drawProblems() {
-  const { ok, problems } = bench.checked;
-  const count = (severity) => problems.filter((problem) => problem.severity === severity).length;
-  const warnings = count("warning") ? `, ${counted(count("warning"), "warning")}` : "";
-  fill(byId("verdict"), (ok ? "No mistakes" : counted(count("error"), "mistake")) + warnings);
-  byId("verdict").className = ok ? "good" : "bad";
-  editor.problems = problems.filter(({ file }) => file === bench.draft.name);
-  fill(byId("problems"), problems.map(problemItem));
-}
-
 function insert(text) {
   const taken = (name) => new RegExp(`\\b${name}\\b`).test(bench.draft.text);
   const fresh = (name) => {
@@ -57,7 +40,8 @@ function insert(text) {
     while (taken(number > 1 ? `${name}_${number}` : name)) number += 1;
     return number > 1 ? `${name}_${number}` : name;
   };
-  editor.append(/^(replace|remove|set) /.test(text) ? text : text.replace(/\bmy_\w+/, fresh));
+  editor.rewrite(withAppended(bench.draft.text, /^(replace|remove|set) /.test(text) ? text : text.replace(/\bmy_\w+/, fresh)));
+  editor.goTo(bench.draft.text.split("\n").length - 1, Infinity);
 }
 
 function hookItem({ sort, name, inside, detail, scope, edits }) {
@@ -81,24 +65,22 @@ function drawOutline() {
   fill(byId("outline"), parts.length ? parts : h("p.muted", "Nothing to show."));
 }
 
-async function runExamples() {
-  const { examples } = await ask("POST", "/examples", selection());
-  const failed = examples.filter((example) => !example.passed);
-  dialog(`${examples.length - failed.length} of ${counted(examples.length, "example")} passed`,
-    failed.map(({ name, problems }) => [h("h3", name), h("pre.source", problems.join("\n\n"))]));
+async function tidy() {
+  const { draft: { text: typed } } = bench;
+  const { text } = await askEditor("tidied");
+  if (bench.draft.text === typed) editor.rewrite(text);
 }
 
-bench.addEventListener("opened", () => { editor.text = bench.draft.text; });
+judgeTextOf(editor);
+bench.addEventListener("opened", () => editor.open(bench.draft.name, bench.draft.text));
 bench.addEventListener("changed", () => {
   byId("use-draft").checked = usesDraft();
   byId("use-draft").disabled = bench.picks.use && !usesDraft();
-  byId("verdict").className = "muted";
-  fill(byId("verdict"), "Checking…");
 });
-bench.addEventListener("checked", () => { drawProblems(); drawOutline(); });
+bench.addEventListener("checked", drawOutline);
 byId("use-draft").addEventListener("change", ({ target }) => { bench.picks.use = target.checked; changed(); });
 byId("outline-filter").addEventListener("input", drawOutline);
-byId("run-examples").addEventListener("click", reporting(runExamples));
+byId("tidy").addEventListener("click", reporting(tidy));
 for (const tab of byId("beside-tabs").children) {
   tab.addEventListener("click", () => { beside = tab.dataset.show; showWrite(); });
 }

@@ -3,16 +3,40 @@
 import re
 from pathlib import Path
 
+from rulewright.assist import descriptions
+from rulewright.assist.analysis import Analysis, Knowledge
+from rulewright.assist.cursor import Cursor, trail_at
+from rulewright.assist.declared import Entry, declared, name_span
+from rulewright.assist.files import BufferLibrary
+from rulewright.assist.names import names_at
+from rulewright.dsl.source import NOWHERE, Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.loading import Request
 from rulewright.dsl.variants.ruleset import CATEGORIES
-from rulewright.lsp.analysis import Knowledge
-from rulewright.lsp.cursor import Cursor, trail_at
-from rulewright.lsp.declared import Entry, declared, name_span
-from rulewright.lsp.files import BufferLibrary
-from rulewright.lsp.names import names_at
 
 _INCLUDED = re.compile(r'(?:^include|^(?:\w+\s+)?pieces\s.*\sfrom)\s*"([^"]*)"')
+
+
+def description_at(cursor: Cursor, analysis: Analysis) -> descriptions.Description | None:
+    book, knowledge = analysis.book, analysis.knowledge
+    if entry := entry_at(cursor, knowledge):
+        return descriptions.as_printed(entry, book)
+    if knowledge and cursor.word and not cursor.in_comment:
+        return descriptions.of_instruction(instruction_at(cursor, knowledge), book)
+    return None
+
+
+def definition_at(cursor: Cursor, analysis: Analysis) -> tuple[Path, Span] | None:
+    """A whole file has the span `NOWHERE`."""
+    if path := file_at(cursor, analysis.library):
+        return path, NOWHERE
+    knowledge = analysis.knowledge
+    entry = entry_at(cursor, knowledge)
+    if not knowledge or not entry or not entry.node:
+        return None
+    span = name_span(entry.node, entry.path)
+    path = knowledge.library.path_of(span.source)
+    return (path, span) if path else None
 
 
 def entry_at(cursor: Cursor, knowledge: Knowledge | None) -> Entry | None:

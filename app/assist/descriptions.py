@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from rulewright.assist.declared import Entry, declared
 from rulewright.codegen import escaping
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.printing import entries, strategies
@@ -12,7 +13,6 @@ from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 from rulewright.hooks import type_words
-from rulewright.lsp.declared import Entry, declared
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
+from rulewright.assist.analysis import Knowledge
+from rulewright.assist.cursor import Cursor
+from rulewright.assist.declared import Entries, Entry
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph.types import Type
 from rulewright.dsl.scopes import Names, Scope
 from rulewright.dsl.syntax import tree
-from rulewright.lsp.analysis import Knowledge
-from rulewright.lsp.cursor import Cursor
-from rulewright.lsp.declared import Entries, Entry
 
 
 class Surroundings:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.encoding import decode
 from rulewright.dsl.source import Source
+from rulewright.dsl.syntax.parser import KeptSource
 from rulewright.dsl.syntax.typography import plain_signs
 from rulewright.dsl.variants.loading import Request
 from rulewright.library import DiskLibrary
@@ -17,6 +20,7 @@ Buffers = Mapping[Path, str]  # by resolved path
 
 HEADER = re.compile(r"(?:^|\A[ \t]+)(?:game|variant)[ \t]+\w", re.MULTILINE)
 _INCLUDE = re.compile(r'^include\s*"([^"\n\x00]+)"', re.MULTILINE)
+_FILES_KEPT = 64
 
 
 def typed_lines(text: str) -> list[str]:
@@ -27,6 +31,19 @@ def typed_lines(text: str) -> list[str]:
 def compiler_text(text: str, name: str) -> str:
     """A buffer's text as it would be read from a file, line for line."""
     return decode("\n".join(typed_lines(text)).encode(errors="replace"), name)
+
+
+def kept(source: Source, request: Request) -> Source:
+    """The same one while its file stays the same, so that a keystroke costs no parse of it."""
+    place = _place_for(source.name, source.text, request)
+    if not place:
+        place.append(KeptSource(**{f.name: getattr(source, f.name) for f in fields(source)}))
+    return place[0]
+
+
+@lru_cache(_FILES_KEPT)
+def _place_for(_name: str, _text: str, _request: Request) -> list[Source]:
+    return []
 
 
 class BufferLibrary(DiskLibrary):
@@ -59,6 +76,8 @@ class BufferLibrary(DiskLibrary):
         else:
             source = super().fetch(request)
         source.in_an_editor = True
+        if real not in self.buffers:
+            source = kept(source, request)
         self.sources[real] = source
         main = self._mains[request.beside] if request.included else source.name
         self._mains.setdefault(source.name, main)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from rulewright.assist.analysis import Knowledge
+from rulewright.assist.cursor import Cursor
+from rulewright.assist.declared import Entries, Entry, declared, last_word
+from rulewright.assist.scopes import Surroundings
 from rulewright.dsl.builtins import BOX, FUNCTIONS, NAMES, Use
 from rulewright.dsl.graph.expressions import constant
 from rulewright.dsl.graph.types import PLAYER, Type
@@ -12,10 +16,6 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.keywords import opening_words
 from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS, GLOBALS
 from rulewright.library import bundled
-from rulewright.lsp.analysis import Knowledge
-from rulewright.lsp.cursor import Cursor
-from rulewright.lsp.declared import Entries, Entry, declared, last_word
-from rulewright.lsp.scopes import Surroundings
 
 _SORTS = (*(c for c in CATEGORIES if c != "requirement"), "step", "option", "part")
 _SORTS += ("priorities", *tree.BOARD_WORDS)
@@ -64,6 +64,11 @@ _GAME = re.compile(r"^variant\s.*(?:\sof|\swith|\swith\s.*,)\s*$|^prefer\s+(?:\w
 _HOME = re.compile(rf"{_VERB}pieces\s+\w+\s+in\s+(each\s+player\.)?$")
 _STRATEGY = re.compile(rf"{_VERB}(?:strategy|priorities)\s")
 _TABLE_HEAD = re.compile(r"(?:\w+\s+)?pieces\s+(\w+)")
+
+
+def rank_of(entry: Entry) -> int:
+    """Completion lists lower ranks first. Whatever the rules declare has rank 2."""
+    return {"name": 0, "keyword": 1, "built-in": 3}.get(entry.sort, 2)
 
 
 def names_at(cursor: Cursor, knowledge: Knowledge | None) -> Entries:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from rulewright.assist.files import BufferLibrary, Buffers
 from rulewright.codegen.printing.book import Book
 from rulewright.dsl.checking.checker import Checker
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
@@ -17,7 +18,6 @@ from rulewright.dsl.variants.overlay import overlay
 from rulewright.dsl.variants.ruleset import Ruleset
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.lint import lint
-from rulewright.lsp.files import BufferLibrary, Buffers
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Knowledge:
     checker: Checker
     library: BufferLibrary
     main: Path
+    beneath_main: tuple[str, ...] = ()
 
     @property
     def program(self) -> Program:
@@ -37,7 +38,8 @@ class Knowledge:
         path = self.library.path_of(source)
         if path is None or self.library.sources[path].text == source.text:
             return self
-        return Analysis(self.main, {**self.library.buffers, path: source.text}).knowledge or self
+        buffers = {**self.library.buffers, path: source.text}
+        return Analysis(self.main, buffers, None, self.beneath_main).knowledge or self
 
     @cached_property
     def beneath(self) -> Ruleset:
@@ -49,10 +51,20 @@ class Knowledge:
 
 
 class Analysis:
-    """Nothing is compiled until it is asked for. Ask only while the library is current."""
+    """Nothing is compiled until it is asked for. Ask only while the library is current.
 
-    def __init__(self, main: Path, buffers: Buffers, earlier: "Analysis | None" = None) -> None:
-        self.main = main
+    `beneath_main` are a game and variants to lay it over, besides those that it names itself.
+    """
+
+    def __init__(
+        self,
+        main: Path,
+        buffers: Buffers,
+        earlier: "Analysis | None" = None,
+        beneath_main: tuple[str, ...] = (),
+    ) -> None:
+        self.main, self.beneath_main = main, beneath_main
+        self._game, *self._variants = (*beneath_main, str(main))
         self.library = BufferLibrary(buffers)
         self.latest: Knowledge | None = earlier.latest if earlier else None
         self._is_known = False
@@ -71,8 +83,10 @@ class Analysis:
         if not self._is_known:
             self._is_known = True
             with suppress(RulesError, RecursionError):
-                ruleset = overlay(load_units(self.library, str(self.main), (), Report()), {})
-                self.latest = Knowledge(Checker(ruleset), self.library, self.main)
+                ruleset = overlay(
+                    load_units(self.library, self._game, self._variants, Report()), {}
+                )
+                self._know(Checker(ruleset, {*map(self.library.name_of, self.library.buffers)}))
         return self.latest
 
     @cached_property
@@ -85,9 +99,12 @@ class Analysis:
     @cached_property
     def _compiled(self) -> Rules | RulesError:
         try:
-            rules = Rules(self.library, str(self.main))
+            rules = Rules(self.library, self._game, self._variants)
         except RulesError as error:
             return error
-        self.latest = Knowledge(compiled_game(rules).checker, self.library, self.main)
-        self._is_known = True
+        self._know(compiled_game(rules).checker)
         return rules
+
+    def _know(self, checker: Checker) -> None:
+        self.latest = Knowledge(checker, self.library, self.main, self.beneath_main)
+        self._is_known = True
