@@ -81,8 +81,9 @@ def _test(machine: Machine, chain: list[Expr]) -> tuple[int | None, bool]:
     if other.rolls or other.type != NUMBER or (value := _public(machine, other)) is None:
         return None, False
     is_denied = chain[2:] != [] and chain[2].op is Op.NOT
-    # `roll <= 2` asks for a low roll. `roll < needed` is the usual way to test for a miss.
-    return value + (not is_first), is_denied and not is_first
+    # `roll <= 2` and `roll < 3` ask for a low roll. `roll < needed` is how a miss is tested for.
+    is_low = not is_denied and other.span.text.isdecimal() if is_first else is_denied
+    return value + (not is_first), is_low
 
 
 def _public(machine: Machine, formula: Expr) -> int | None:

@@ -167,6 +167,8 @@ def test_crew_are_read_and_a_ship_is_sailed_on_the_table(server, sit):
     seat = table.seat(1)
     asked(seat, "Any crew")
     page = sit(table)
+    page.locator(".option", has_text="captain").hover()
+    expect(page.locator(".reading h3")).to_contain_text("captain")
     page.locator(".zone.offer .piece[aria-label*=helmsman]").hover()
     expect(page.locator(".reader")).to_contain_text("A helmsman adds S")
 
@@ -243,3 +245,22 @@ def test_a_lone_answer_is_given_unasked_once_that_is_ticked(server, sit, sealed_
     page = sit(server.table(rules, ["you", "random"]))
     page.get_by_label("Answer for me").click()
     expect(page.locator(".question h2")).to_have_text("The game is a draw.")
+
+
+def test_pieces_under_a_stack_or_in_the_box_can_be_read_by_keyboard(server, sit):
+    table = server.table("libertalia", ["you", "random"])
+    asked(table.seat(1), "ashore on day 4")
+    page, before = sit(table), table.saved()
+    page.locator(".own .thing[tabindex='0']").focus()
+    page.keyboard.press("ArrowRight")
+    name = page.locator(".own .thing").nth(1).get_attribute("aria-label")
+    expect(page.locator(".reading h3")).to_have_text(name)
+    page.locator(".holder > header[aria-label^='Day 4']").press("Enter")
+    loot = page.locator(".reader .pieces .thing").first
+    name = loot.get_attribute("aria-label").partition(",")[0]
+    loot.press("Enter")
+    expect(page.locator(".reading h3")).to_have_text(name)
+    press(page, "Box")
+    page.locator("dialog .thing[aria-label^=Brute]").first.focus()
+    expect(page.locator("dialog .reader")).to_contain_text("Daytime")
+    assert table.saved() == before

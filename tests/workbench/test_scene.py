@@ -42,6 +42,8 @@ rule turn(player: Player):
       if hidden is 5: add 3 to player.x
     option dare:
       if roll(6) > hidden: add 1 to player.x
+    option duck:
+      if roll(6) < 3: add 1 to player.x
     option try:
       let needed = player.x + 2
       if roll(6) >= needed: add 1 to player.x
@@ -78,12 +80,14 @@ def test_a_preview_stops_short_of_every_secret_and_of_chance():
         }
 
 
-@pytest.mark.parametrize(("option", "needed"), [("try", "3 or more"), ("dare", None)])
+@pytest.mark.parametrize(
+    ("option", "needed"), [("try", "3 or more"), ("duck", "2 or less"), ("dare", None)]
+)
 def test_a_die_says_whose_it_is_and_what_it_needed_unless_that_is_secret(option, needed):
     table = referee.answer(opened(RACE), 1, option)
     (throw,) = snapshots.snapshot(table, FIRST)["table"]["dice"]
     assert (throw["seat"], throw.get("needed")) == (1, needed)
-    assert throw.get("made") == (needed and throw["dice"][0][1] >= 3)
+    assert throw.get("made") == (needed and (throw["dice"][0][1] >= 3) == (option == "try"))
 
 
 def test_a_trick_has_a_moment_that_lingers_and_then_stays_as_the_last_one():

@@ -111,7 +111,7 @@ class Pieces:
         if in_sight:
             self.ids.setdefault(piece, drawn_as)
         self.offered.update(filter(None, [option]))
-        states = {name: r for name, r in view.state.items() if r.value}
+        states = {name: r for name, r in view.state.items() if r.value or piece in eyes.table.teams}
         facts = self.facts(view.kind, piece if in_sight else NOTHING, states)
         zones = (
             self.zone(variable, view.zones[variable.short_name], view.owner or holder)

@@ -24,7 +24,13 @@ async function takeKey() {
   useToken(localStorage.getItem(KEY));
 }
 
+/** Not at a table, where checking the rules would take the worker from under a click. */
+function refresh() {
+  if (byId("table").hidden) followDisk().catch(() => {}); // a server that is away is reported at the next action
+}
+
 function route() {
+  const wasAtTable = !byId("table").hidden;
   const [wanted, argument] = location.hash.slice(1).split("/");
   const tab = Object.hasOwn(TABS, wanted) ? wanted : "write";
   leave?.();
@@ -34,6 +40,7 @@ function route() {
   }
   byId("rules-title").hidden = tab === "table";
   leave = TABS[tab](argument);
+  if (wasAtTable) refresh();
 }
 
 for (const select of document.querySelectorAll("select.game")) bindGame(select);
@@ -56,7 +63,7 @@ try {
   await takeKey();
   await begin();
   route();
-  addEventListener("focus", () => followDisk().catch(() => {})); // a server that is away is reported at the next action
+  addEventListener("focus", refresh);
 } catch (error) {
   document.body.append(h("p.panel.lone", worded(error.message)));
 }

@@ -102,9 +102,10 @@ export class BoardDrawing {
       svg("g.words", { transform: at(x, y) },
         sort === "area" ? this.#terrain(place, face, r, holders.length) : sort === "dot" && this.isMap && this.#icon(face?.icon, 0, 0, 38, face?.art),
         owner && this.#counter({ seat, size: this.isMap ? 34 : 22 }), signs));
-    const plain = !face || !(this.faces.factsOf(face).length || face.rules.length || face.text.length || face.title);
+    const facts = (place.facts ?? []).filter(({ value }) => !holders.some(({ name }) => name === value));
+    const plain = !facts.length && !place.zones && (!face || !(this.faces.factsOf(face).length || face.rules.length || face.text.length || face.title));
     const told = [place.text, face?.title !== place.label && face?.title, ...holders.map(({ name }) => name)];
-    return place.label || place.option ? this.kit.readable(group, { ...place, plain, told }) : group;
+    return place.label || place.option ? this.kit.readable(group, { ...place, facts, plain, told }) : group;
   }
 
   /** What is printed on a place, within `r` of its middle. Counters take its lower part. */

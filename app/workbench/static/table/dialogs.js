@@ -1,7 +1,9 @@
 // What opens over the table: the aim, the rules, a line's rule, the box and the links.
 
 import { classes, dialog, fill, h, showPaper, worded } from "../dom.js";
+import { Reader } from "./reader.js";
 import { scoreTable } from "./scores.js";
+import { thingOf } from "./things.js";
 import { zone } from "./zones.js";
 
 /** It opens at once, and is filled when `content` comes. A second one never opens over it. */
@@ -26,8 +28,13 @@ export const showRules = (line) => opened("The rules", async () => showPaper(h("
 
 export const showScores = (board, players) => opened(board.title, () => scoreTable(board, players));
 
-export const showBox = (kit, zones) => opened("The box, and other pieces set aside", () =>
-  h("div.zones.boxed", zones.map((each) => zone(kit, each, "box"))), "wide");
+export const showBox = (kit, zones) => opened("The box, and other pieces set aside", () => {
+  const reader = new Reader();
+  const read = ({ target }) => (target.closest(".thing") ? reader.open(kit, target.closest(".thing"), thingOf(target.closest(".thing"))) : reader.close());
+  const box = h("div.zones.boxed", { onpointerover: read, onfocusin: read, onclick: read }, zones.map((each) => zone(kit, each, "box")));
+  for (const thing of box.querySelectorAll(".thing")) thing.tabIndex = 0;
+  return [box, reader.element];
+}, "wide");
 
 export const showCause = (title, faces, asking) => opened(title, async () => {
   const { variant, passages: [own, ...around], source } = await asking();

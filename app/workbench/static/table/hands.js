@@ -1,7 +1,7 @@
 // Mouse, fingers and keys at the table. Reading is never choosing:
 //
 //   mouse      pointing reads, and a click chooses what is on offer
-//   touch      a tap reads, and its Choose button chooses; what has nothing to read is chosen at once
+//   touch      a tap reads, and its Choose button chooses; a large, plain square is chosen at once
 //   keyboard   the arrows read, and Enter chooses
 
 import { h } from "../dom.js";
@@ -9,6 +9,7 @@ import { Reader } from "./reader.js";
 import { thingOf } from "./things.js";
 
 const DOUBLE_CLICK = 350;
+const FINGER = 44;
 const WAYS = { ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowUp: [0, -1] };
 
 export class Hands {
@@ -56,11 +57,13 @@ export class Hands {
   }
 
   #click({ target, detail }) {
-    if (this.reader.element.contains(target)) return;
+    if (!target.isConnected) return; // a button that has done its work and gone
     const element = target.closest(".thing, [data-option], [data-reads]");
+    if (target.closest(".reader")) return thingOf(element) && this.#pin(element, this.reader.pinned);
     const [thing, option] = [thingOf(element), this.#optionOf(element)];
     const isTouch = this.#input !== "mouse" && this.#input !== "keys" && detail > 0;
-    const reads = !option || element.dataset.reads != null || (isTouch && thing && (Reader.hasWords(thing, option) || thing.previewed));
+    const reads = !option || element.dataset.reads != null ||
+      (isTouch && thing && (Reader.hasWords(thing, option) || thing.previewed || element.getBoundingClientRect().width < FINGER));
     if (element && !reads) this.view.answer(option.name);
     else if (element && element !== this.reader.pinned) this.#pin(element);
     else if (!element || !isTouch) this.rest();
@@ -73,10 +76,10 @@ export class Hands {
     this.#pin(element);
   }
 
-  #pin(element) {
+  #pin(element, beside = element) {
     const option = this.#optionOf(element);
     this.#mark(element);
-    this.reader.open(this.view.stage.kit, element, this.#subject(element), option, [
+    this.reader.open(this.view.stage.kit, beside, this.#subject(element), option, [
       option && h("button.primary", { onclick: () => this.view.answer(option.name), "data-option": option.name }, "Choose"),
       h("button", { onclick: () => this.rest() }, "Close"),
     ]);
@@ -92,7 +95,7 @@ export class Hands {
   #subject(element) {
     const name = this.#optionOf(element)?.name;
     const standing = [...this.view.stage.element.querySelectorAll(".thing[data-option]")].filter(({ dataset }) => dataset.option === name);
-    return thingOf(element) ?? (this.#optionOf(element)?.row ? thingOf(standing[0]) : undefined);
+    return thingOf(element) ?? (this.#optionOf(element)?.row ? standing.map(thingOf).find(({ kind }) => kind) : undefined);
   }
 
   #point(target) {

@@ -13,7 +13,7 @@ export class Reader {
 
   /** Whether there is more to a thing than the name that its button already has. */
   static hasWords(thing, option) {
-    return Boolean((thing?.kind && !thing.plain) || thing?.facts?.length || option?.row || option?.about || option?.path);
+    return Boolean(thing?.kind ? !thing.plain : option?.row || option?.about || option?.path);
   }
 
   close() {
@@ -32,7 +32,7 @@ export class Reader {
     const rules = option?.path && Object.hasOwn(faces.lore.options, option.path) ? faces.lore.options[option.path] : [];
     const remarks = thing ? [thing.count && `${thing.count} here`, thing.kind && !row && "face down", ...(thing.told ?? []), ...kit.remarks(thing)].filter(Boolean) : [];
     const contents = (label, pieces) => pieces.length > 0 && [h("h4", label),
-      h("div.pieces", pieces.map((one) => piece(kit, { ...one, option: null, id: null, zones: null }, "reader")))];
+      h("div.pieces", pieces.map((one) => piece(kit, { ...one, option: null, id: null }, "reader")))];
     this.pinned = actions ? beside : null;
     fill(this.element,
       subject && !thing?.plain && h("div.spot", faces.face(subject)),
@@ -42,6 +42,7 @@ export class Reader {
         option && option.label.toLowerCase() !== title.toLowerCase() && h("p.outcome", option.label),
         thing?.under && contents("From the top", thing.under.toReversed()), thing?.zones?.map(({ label, pieces }) => contents(label, pieces))),
       actions && h("div.toolbar", actions));
+    for (const inner of this.element.querySelectorAll(".thing")) inner.tabIndex = actions ? 0 : -1;
     this.element.className = classes("reader", actions && "pinned");
     this.element.hidden = false;
     this.#place(beside.getBoundingClientRect(), thing?.previewed && beside.closest(".frame").getBoundingClientRect());
