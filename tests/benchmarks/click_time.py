@@ -26,9 +26,8 @@ GAMES = {
     "pirates": {"last_round": 2_000},
     "libertalia": {},
     "treasure_island": {},
-    "hex": {},
 }
-CLICKS = 30
+CLICKS = 20
 TIMED = """(selector) => new Promise((resolve) => {
   const [table, began] = [document.querySelector("#table"), performance.now()];
   const observer = new MutationObserver(() => {

@@ -121,7 +121,7 @@ export class BoardDrawing {
       text("name", name, 0, (place.loose ? 0.74 : 0.58) * r, fitted(name, r * (place.loose ? 0.27 : 0.32), r * 1.65)),
       coordinate && text("coordinate", coordinate, 0, middle || hasIcon || name ? -0.78 * r : 0, fitted(coordinate, r * (middle || hasIcon ? 0.26 : 0.48), r * 1.6)),
       [["top left", -1, -1], ["top right", 1, -1], ["bottom left", -1, 1], ["bottom right", 1, 1]].map(([slot, across, down]) =>
-        text("name", said(slot), across * 0.68 * r, down * 0.68 * r, fitted(said(slot), r * (place.loose ? 0.3 : 0.46), r * 0.7))),
+        text("name", said(slot), across * 0.68 * r, (isTaken && middle ? 1 : down) * 0.68 * r, fitted(said(slot), r * (place.loose ? 0.3 : 0.46), r * 0.7))),
     ];
   }
 

@@ -25,7 +25,7 @@ export function piece(kit, one, where, place) {
   const whose = kit.players[(by || owner) - 1];
   const held = (one.zones ?? []).reduce((sum, inside) => sum + (inside.count ?? 0), 0);
   const card = h("span.piece", { class: classes(one.zones && !held && kit.faces.of(one.row)?.shape !== "card" && one.row && "emptied", count > 1 && "pile", !one.row && "back", (down || remembered) && "concealed", whose && `owned ${whose.colour}`) },
-    kit.faces.face(one), count > 1 && h("span.times", `×${count}`), held > 0 && h("span.times.held", `${held} in`),
+    kit.faces.face(one), count > 1 && h("span.times", `×${count}`), held > 0 && h("span.times.held", `${held}`),
     whose && badge(whose), place && h("span.place-number", `${place}`),
     (remembered || down) && h("span.ribbon", down ? "face down" : "remembered"));
   const notes = [...clues, ...highlights.filter(({ radius }) => !radius).map(({ label }) => label)];
