@@ -42,7 +42,9 @@ def warnings(report: ReportData) -> list[str]:
 
 
 def _stopped(trial: Trial) -> Iterator[str]:
-    if trial.games < trial.wanted:
+    if trial.games < trial.wanted and trial.timed:
+        yield f"Play was stopped early, after {counted(trial.games, 'game', commas=True)}."
+    elif trial.games < trial.wanted:
         wanted = counted(trial.wanted, "game", commas=True)
         yield f"Play was stopped after {trial.games:,} of {wanted}."
 
