@@ -24,7 +24,7 @@ _GAMES_KEPT = 6
 def thinking_engine(rules: Rules, executable: Executable) -> "StudyEngine":
     from rulewright.codegen.wasm.hosting.studying import StudyEngine
 
-    return StudyEngine(executable, names_in_sight(compiled_game(rules).program))
+    return StudyEngine(executable, names_in_sight(compiled_game(rules).program, executable.graph))
 
 
 def kept_by_thread(make: Callable[[Rules, int], _Kept]) -> Callable[[Rules, int], _Kept]:

@@ -14,6 +14,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.boards import MEMBERS, TEAM_OF
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.operations import Origin
+from rulewright.dsl.graph.quiet_answers import unshown_answers
 from rulewright.dsl.program import Program
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
@@ -31,10 +32,13 @@ class _Source(NamedTuple):
 
 
 class Origins:
-    """Where the names in rules get their values, and the zones that can hold a face-down piece."""
+    """Where the names in rules get their values, and the zones that can hold a face-down piece.
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    `unshown` has the names of quiet answers that only their choosers know, each with its chooser.
+    """
+
+    def __init__(self, program: Program, unshown: Mapping[str, Expr] | None = None) -> None:
+        self.program, self.unshown = program, unshown or {}
         self.sources: defaultdict[str, list[_Source]] = defaultdict(list)
         self.face_down: set[str] = set()
         for routine in program.routines.values():
@@ -242,6 +246,8 @@ class Sight:
         is_sealed = variable.holder == "Player" and self.origins.sources[expr.name][0].picked
         if is_sealed and not holder.own:
             return _reading(found, "a sealed answer", _use_instead(seat), expr)
+        if (chooser := self.origins.unshown.get(expr.name)) and not self._known(chooser, {}).own:
+            return _reading(found, "a quiet answer", _use_instead(seat), expr)
         return _brought_by(self._name(expr.name), expr)
 
     def _name(self, name: str) -> _Known:
@@ -262,9 +268,10 @@ class Sight:
         return self._names[name]
 
 
-def names_in_sight(program: Program) -> dict[str, list[str]]:
+def names_in_sight(program: Program, graph: model.Graph) -> dict[str, list[str]]:
     """By each decision's path, the variables of the names in force there that tell no secret."""
-    origins, found = Origins(program), {}
+    quiet = (q for at in unshown_answers(graph) for q in graph.nodes[at].footprint().questions)
+    origins, found = Origins(program, {q.target.name: q.chooser for q in quiet}), {}
     for decision in (place for place in program.places if isinstance(place, typed.Decision)):
         sight = Sight(origins, decision.question)
         values = (local.code for local in decision.scope.locals().values())

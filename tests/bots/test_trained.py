@@ -5,6 +5,7 @@ import random
 import pytest
 from support import load, rules_from
 
+import rulewright
 from rulewright.bots import ask, maker_of, networks, play_out
 from rulewright.bots.mind import Mind
 from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
@@ -112,3 +113,19 @@ def test_games_inside_the_engine_are_those_that_run_plays(name, bots):
 def test_a_wrong_stage_is_refused():
     with pytest.raises(ValueError, match="how long it has trained, from 1 to 3"):
         maker_of("trained:4")
+
+
+@pytest.mark.parametrize("between", ["", "  let twice = 2 * pick\n"])
+def test_it_does_not_know_a_quiet_answer_that_nothing_has_shown(between):
+    text = (
+        "language 1\ngame guess for 2 players\nstate hits: number = 0\n"
+        "define score(player: Player) = hits if player is p1 else 1 - hits\n"
+        "define winners = players with highest score(it)\nphase play:\n"
+        f"  p2 chooses pick from 1 to 6 quietly\n{between}  p1 chooses guess from 1 to 6\n"
+        "  if guess is pick: add 1 to hits\n"
+    )
+    rates = [
+        rulewright.simulate(rules_from(each), 600, bots="trained:1,random", seed=1).win_rates[0]
+        for each in (text, text.replace(" quietly", ""))
+    ]
+    assert rates[0] < 0.22 and rates[1] > 0.5
