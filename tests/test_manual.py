@@ -104,7 +104,8 @@ def test_the_reference_has_every_keyword_and_built_in():
     from rulewright.dsl.builtins import FUNCTIONS
 
     pages = (
-        ROOT / "docs" / name for name in ("language.md", "boards.md", "tables.md", "house-rules.md")
+        ROOT / "docs" / name
+        for name in ("language.md", "boards.md", "tables.md", "looks.md", "house-rules.md")
     )
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     shown = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]*`", text))))

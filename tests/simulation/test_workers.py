@@ -113,7 +113,7 @@ def test_ctrl_c_reports_what_was_played_and_leaves_no_worker(folder):
     with subprocess.Popen([command, *typed], text=True, start_new_session=True, **pipes) as process:
         try:
             deadline = time.monotonic() + 120
-            while not any(draft.stat().st_size for draft in folder.glob(".rulewright-*/draft")):
+            while not any(draft.stat().st_size for draft in folder.glob(".rulewright-*")):
                 assert process.poll() is None and time.monotonic() < deadline
                 time.sleep(0.05)
             tasks = Path(f"/proc/{process.pid}/task").glob("*/children")
