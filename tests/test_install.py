@@ -13,6 +13,7 @@ ROOT = Path(__file__).parent.parent
 SHIPPED = (
     "app",
     "codegen",
+    "docs",
     "dsl",
     "interpreter",
     "rulesets",
@@ -73,6 +74,8 @@ def test_the_main_job(package, tmp_path):
     home.mkdir()
     run(*PIP, "install", *OFFLINE, "--no-compile", "--target", site, package(source))
     assert {path.name.split("-")[0] for path in site.iterdir()} == {"bin", "rulewright"}
+    for shipped in ("docs/cookbook.md", "workbench/static/vendor/codemirror.js"):
+        assert (site / "rulewright" / shipped).is_file()
 
     # `-S` leaves out the editable install of this checkout, and the path brings back the libraries.
     path = os.pathsep.join([str(site), sysconfig.get_path("purelib")])

@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from rulewright.assist.fixes import fixes_for
 from rulewright.bots import strategies_of
 from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.graph.expressions import Op
+from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.pipeline import as_rules_text
+from rulewright.dsl.program import Program
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.examples import ExampleResult, run_examples
@@ -108,8 +111,21 @@ def _described(rules: Rules, players: int) -> Json:
         "automas": {str(seat): name for seat, name in graph.automas.items()},
         "strategies": [(each.name, each.title) for each in strategies if not each.problems],
         "settings": [*_settings(rules, players)],
+        "cells": [*_cells(compiled_game(rules).program)],
+        "together": bool(graph.together),
         "outline": outline(rules, players),
     }
+
+
+def _cells(program: Program) -> Iterator[Json]:
+    """The plain numbers in the tables of pieces, by the names that `tune` takes."""
+    for name, row in program.rows.items():
+        for path, value in {**row.values, "copies": row.copies}.items():
+            if value.op is Op.CONST and value.type.base == "number" and value.value != NOTHING:
+                column = path.rpartition(".")[2]
+                label = f"{capitalised(row.noun.label)}: {spoken(column)}"
+                about = {"label": label, "kind": row.kind.name, "value": str(value.value)}
+                yield {"name": f"{name}.{column}", **about}
 
 
 def _settings(rules: Rules, players: int) -> Iterator[Json]:

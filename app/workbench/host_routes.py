@@ -11,11 +11,10 @@ from starlette.routing import Route
 
 from rulewright.library import bundled
 from rulewright.sheets import PAPERS, SHEETS
-from rulewright.workbench import checking, editing, referee, writing
+from rulewright.workbench import checking, editing, judging, manual, referee, search, shelf, writing
 from rulewright.workbench.builder.requests import REQUESTS
 from rulewright.workbench.comparisons import Comparisons
 from rulewright.workbench.folder import Folder
-from rulewright.workbench.judging import ComparisonRequest
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import Draft, Selection
 from rulewright.workbench.stored_table import Opening
@@ -56,6 +55,10 @@ class Host:
     def routes(self) -> list[Route]:
         return [
             Route("/shelf", self._shelf),
+            Route("/shelf/text", self._text),
+            Route("/games", self._new_game, methods=["POST"]),
+            Route("/manual", self._manual),
+            Route("/search", self._search, methods=["POST"]),
             Route("/file", self._read),
             Route("/file", self._write, methods=["PUT"]),
             Route("/file/version", self._version),
@@ -72,6 +75,8 @@ class Host:
             Route("/tables/{table}/update", self._update, methods=["POST"]),
             Route("/comparison", self._comparison),
             Route("/comparison", self._compare, methods=["POST"]),
+            Route("/comparison/balance", self._balance, methods=["POST"]),
+            Route("/comparison/tuning", self._tune, methods=["POST"]),
             Route("/comparison", self._cancel, methods=["DELETE"]),
         ]
 
@@ -93,7 +98,23 @@ class Host:
             "sheets": SHEETS,
             "papers": PAPERS,
         }
-        return reply(found | await self.workers.call(writing.shelf, self.folder))
+        return reply(found | await self.workers.call(shelf.shelf, self.folder))
+
+    async def _text(self, request: Request) -> Response:
+        name = request.query_params.get("name", "")
+        return reply(await asyncio.to_thread(shelf.text_of, self.folder, name))
+
+    async def _new_game(self, request: Request) -> Response:
+        return reply(await self.workers.call(shelf.new_game, await body(request, shelf.NewGame)))
+
+    async def _manual(self, _: Request) -> Response:
+        return reply(await asyncio.to_thread(manual.pages))
+
+    async def _search(self, request: Request) -> Response:
+        query = await body(request, search.Query)
+        self._allowed(query.selection)
+        work = self.workers.call(search.search, query, topic="search")
+        return reply(await while_wanted(request, work))
 
     async def _read(self, request: Request) -> Response:
         name = request.query_params.get("name", "")
@@ -181,11 +202,20 @@ class Host:
         return reply(self.comparisons.state)
 
     async def _compare(self, request: Request) -> Response:
-        asked = await body(request, ComparisonRequest)
+        asked = await body(request, judging.ComparisonRequest)
         self._allowed(asked.before)
         self._allowed(asked.after)
-        self.comparisons.start(asked)
-        return reply(self.comparisons.state)
+        return reply(self.comparisons.start(judging.compare, asked))
+
+    async def _balance(self, request: Request) -> Response:
+        asked = await body(request, judging.BalanceRequest)
+        self._allowed(asked.selection)
+        return reply(self.comparisons.start(judging.balance, asked))
+
+    async def _tune(self, request: Request) -> Response:
+        asked = await body(request, judging.TuningRequest)
+        self._allowed(asked.selection)
+        return reply(self.comparisons.start(judging.tune, asked))
 
     async def _cancel(self, _: Request) -> Response:
         await self.comparisons.cancel()

@@ -14,6 +14,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 def test_a_house_rule_from_a_typo_to_a_finished_game_and_a_pdf(server, open_page, play_on):
     page = open_page(server.address)
+    press(page, "Add a house rule: Brethren of the Coast")
     expect(page.locator("#verdict")).to_have_text("No mistakes")
     assert server.key not in page.url
     retype(page, HOUSE_RULE)
@@ -33,7 +34,7 @@ def test_a_house_rule_from_a_typo_to_a_finished_game_and_a_pdf(server, open_page
     expect(page.locator("#file-state")).to_have_text("Saved")
     assert (server.folder / "my_brethren.rules").read_text() == HOUSE_RULE.replace("boty", "booty")
 
-    page.get_by_role("link", name="Play").click()
+    page.get_by_role("link", name="Play", exact=True).click()
     for seat in (2, 3):
         page.get_by_label(f"Who plays seat {seat}").select_option("random")
     page.locator("#seed").fill("5")
@@ -55,7 +56,7 @@ def test_a_house_rule_from_a_typo_to_a_finished_game_and_a_pdf(server, open_page
 
 def test_the_outline_a_reload_a_clash_on_disk_and_a_comparison(server, open_page):
     page = open_page(server.address)
-    page.locator("#game").select_option("pig")
+    press(page, "Add a house rule: Pig")
     press(page, "Outline")
     press(page, "set goal")
     assert text_of(page).endswith("set goal = 100\n")
@@ -77,9 +78,10 @@ def test_the_outline_a_reload_a_clash_on_disk_and_a_comparison(server, open_page
     page.get_by_role("link", name="Judge").click()
     expect(page.locator("#trial-bot")).to_have_value("trained")
     page.locator("#trial-bot").select_option("random")
-    page.get_by_label("Games each way").fill("100000000")
+    page.get_by_label("Time to take").select_option("1 hour")
     press(page, "Compare")
     expect(page.locator("#progress[value]:not([value='0'])")).to_be_visible()
+    expect(page.locator("#trial-state")).to_contain_text("minutes left")
     press(page, "Cancel")
     expect(page.locator("#trial-state")).to_contain_text("Cancelled after")
     report = page.frame_locator("#report iframe")

@@ -19,15 +19,29 @@ def until(server, test):
     return state
 
 
-def outcome(server, trial):
-    assert server.post("/comparison", json=trial).status_code == 200
+def outcome(server, trial, path="/comparison"):
+    assert server.post(path, json=trial).status_code == 200
     return until(server, lambda state: state["status"] != "running")
 
 
 def test_the_report_is_that_of_compare(server):
     arms = rulewright.load("pig"), rulewright.load("pig", settings={"goal": 20})
     expected = simulation.compare(*arms, 50, players=2, seed=4, jobs=1).html()
-    assert outcome(server, TRIAL) == {"status": "done", "done": 50, "total": 50, "html": expected}
+    wanted = {"status": "done", "done": 50, "total": 50, "html": expected}
+    assert wanted.items() <= outcome(server, TRIAL).items()
+
+
+def test_a_house_rules_own_setting_is_left_out_with_it(server):
+    text = "variant short of pig\nsetting cut = 10\nset goal = 30 - cut\n"
+    before = {**PIG, "settings": {"cut": "20"}}
+    after = {**before, "draft": {"name": "short.rules", "text": text}}
+    assert outcome(server, TRIAL | {"before": before, "after": after})["status"] == "done"
+
+
+def test_the_report_is_that_of_balance(server):
+    expected = rulewright.balance(rulewright.load("pig"), 40, bots="random", seed=4, jobs=1).html()
+    asked = {"selection": PIG, "games": 40, "seed": 4}
+    assert outcome(server, asked, "/comparison/balance")["html"] == expected
 
 
 def test_a_long_comparison_lets_games_go_on_and_reports_when_cancelled(server):

@@ -1,7 +1,8 @@
 // What every tab shares: the chosen rules, the drafts, and the last check. A reload keeps them.
 
 import { ask, oneAtATime } from "./api.js";
-import { fillSelect, notify, reporting } from "./dom.js";
+import { fillSelect, notify, pause, reporting } from "./dom.js";
+import { headerOf, starter } from "./headers.js";
 
 const BOTS = [["search", "Bot that thinks"], ["search:100", "Bot that thinks briefly"], ["trained", "Bot that plays by habit"], ["random", "Random bot"]];
 
@@ -21,7 +22,7 @@ export const bench = Object.assign(new EventTarget(), {
 export const announce = (name) => bench.dispatchEvent(new Event(name));
 const keyOf = (name) => `rulewright:${bench.shelf.folder}:${name}`;
 
-function recall(name) {
+export function recall(name) {
   try {
     return JSON.parse(localStorage.getItem(keyOf(name)));
   } catch {
@@ -29,7 +30,7 @@ function recall(name) {
   }
 }
 
-function remember(name, value) {
+export function remember(name, value) {
   try {
     if (value == null) localStorage.removeItem(keyOf(name));
     else localStorage.setItem(keyOf(name), JSON.stringify(value));
@@ -71,6 +72,11 @@ export function askEditor(request, place) {
 export async function readShelf() {
   bench.shelf = await ask("GET", "/shelf");
   const { start, listings } = bench.shelf;
+  for (const { name, text } of unsavedDrafts()) {
+    const { sort, title } = headerOf(text);
+    const game = { name, title, game: name, base: null, own: true };
+    if (sort === "game") Object.assign(listing(name) ?? listings[listings.push(game) - 1], game);
+  }
   if (!start) return;
   const outsider = (name, game, base) => listing(name) ?? listings.push({ name, title: name, game, base, own: true });
   outsider(start.game, start.game, null);
@@ -95,22 +101,48 @@ export async function begin() {
 
 export async function chooseGame(game) {
   bench.isChecked = false;
-  const word = game.split("/").pop().replace(/\.rules$/, "").replace(/\W/g, "_");
-  const file = bench.shelf.files.includes(game) ? game : `my_${word}.rules`;
+  const word = `my_${game.split("/").pop().replace(/\.rules$/, "").replace(/\W/g, "_")}`;
+  const file = [...bench.shelf.files, ...unsavedFiles()].includes(game) ? game : `${word}.rules`;
   const picks = { variants: [], settings: {}, players: null, file, use: true, ...recall(`picks:${game}`) };
   picks.variants = picks.variants.filter(listing);
-  const draft = await draftOf(picks.file, game);
+  let draft = await draftOf(picks.file, game);
+  if ((homeOf(draft) ?? game) !== game) draft = await draftOf(picks.file = freeName(word), game);
   Object.assign(bench, { game, picks, draft, checked: { ok: false, problems: [], rules: null } });
   remember("game", game);
   announce("opened");
   changed();
 }
 
+/** The game that a draft is, or is a house rule for, if its first line tells. */
+function homeOf({ name, text }) {
+  const { sort, base } = headerOf(text);
+  if (sort === "game") return name;
+  const beside = `${name.replace(/[^/]*$/, "")}${base?.replace(/\.rules$/, "")}.rules`;
+  return listing(((beside !== name && listing(beside)) || listing(base))?.game)?.name;
+}
+
+export function freeName(word) {
+  const taken = [...bench.shelf.files, ...unsavedFiles()];
+  let file = `${word}.rules`;
+  for (let number = 2; taken.includes(file); number += 1) file = `${word}_${number}.rules`;
+  return file;
+}
+
 /** A file that belongs to another game takes the workbench to that game. */
 export async function openFile(file) {
-  const game = listing(listing(file)?.game)?.name ?? bench.game;
+  await readShelf();
+  const usual = (listing(bench.game) ?? bench.shelf.listings[0]).name;
+  const game = homeOf(await draftOf(file, usual)) ?? usual;
   remember(`picks:${game}`, { ...recall(`picks:${game}`), file, use: true });
   await chooseGame(game);
+}
+
+/** Opens a new draft, which takes the place of a variant in its game. */
+export function startDraft(name, text, { name: replaced, game }) {
+  const picks = recall(`picks:${game}`) ?? {};
+  remember(`picks:${game}`, { ...picks, variants: (picks.variants ?? []).filter((variant) => variant !== replaced) });
+  remember(`draft:${name}`, { name, text, base: "", version: null });
+  return openFile(name);
 }
 
 async function draftOf(name, game) {
@@ -121,16 +153,9 @@ async function draftOf(name, game) {
     return { name, text, base: text, version };
   } catch (error) {
     if (error.status !== 404) notify(error.message);
-    const text = starter(name, game);
+    const text = starter(name, listing(game));
     return { name, text, base: text, version: null };
   }
-}
-
-function starter(file, game) {
-  const word = file.split("/").pop().replace(/\.rules$/, "").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_");
-  const title = word.startsWith("my_") ? "My house rule" : word[0].toUpperCase() + word.slice(1).replaceAll("_", " ");
-  const base = listing(game).own ? `"${game}"` : game;
-  return `language 1\nvariant ${word.replace(/^\d/, "rule_$&")} "${title}" of ${base}\n> Say here what your house rule does.\n\n`;
 }
 
 export function keepDraft() {
@@ -155,12 +180,36 @@ export async function followDisk() {
   await readShelf();
   const found = bench.shelf.files.includes(draft.name) && await ask("GET", `/file?name=${encodeURIComponent(draft.name)}`);
   if (bench.draft !== draft) return;
+  if (!found && draft.version !== null) {
+    Object.assign(draft, { base: "", version: null, isGone: true });
+    keepDraft();
+    await readShelf();
+  }
   if (!listing(bench.game)) return chooseGame(bench.shelf.listings[0].name);
   const rewritten = found && !isUnsaved() && found.version !== draft.version;
   if (rewritten) Object.assign(draft, { text: found.text, base: found.text, version: found.version });
   bench.picks.variants = bench.picks.variants.filter(listing);
   if (rewritten || JSON.stringify(shelf) !== JSON.stringify(bench.shelf)) announce("opened");
-  check();
+  if (rewritten) changed();
+  else check();
+}
+
+const WATCH_PAUSE = 2000;
+
+/** Notices a file that changes or goes while the page is in view, and a server that goes or comes back. */
+export async function keepWatch() {
+  for (let seen; ; await pause(WATCH_PAUSE)) {
+    if (document.hidden || location.hash.startsWith("#table/")) continue;
+    const { name } = bench.draft;
+    try {
+      const { version } = await ask("GET", `/file/version?name=${encodeURIComponent(name)}`);
+      const isNews = name === bench.draft.name && version !== bench.draft.version && version !== seen;
+      seen = version;
+      if (isNews || bench.checked.isAway) await followDisk();
+    } catch (error) {
+      if (error.status === 0 && !bench.checked.isAway) check();
+    }
+  }
 }
 
 let typing;
@@ -179,7 +228,9 @@ export function changed(delay = 0) {
 }
 
 const check = oneAtATime(async (signal, isLatest) => {
-  const { game } = bench;
+  const { game, draft } = bench;
+  // A game that is typed in place of a house rule is a game of its own, and so for another game's rule.
+  if (!typing && (homeOf(draft) ?? game) !== game && await openFile(draft.name).then(() => true, () => false)) return;
   let found;
   try {
     found = await ask("POST", "/check", selection(), signal);

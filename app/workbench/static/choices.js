@@ -1,7 +1,8 @@
 // The form beside the editor: the game, its variants and its settings.
 
 import { bench, bindPlayers, changed } from "./bench.js";
-import { byId, fill, fillSelect, h, worded } from "./dom.js";
+import { byId, fill, fillSelect, h, reporting, worded } from "./dom.js";
+import { readVariant } from "./variants.js";
 
 let settingsShown = "";
 
@@ -17,8 +18,10 @@ function tickFor({ name, title, summary }) {
     bench.picks.variants = [...bench.picks.variants.filter((other) => other !== name), ...(target.checked ? [name] : [])];
     changed();
   };
-  return h("label.tick", { title: summary?.includes("{") ? null : summary },
-    h("input", { type: "checkbox", value: name, checked: bench.picks.variants.includes(name), onchange }), title);
+  return h("div.variant",
+    h("label.tick", h("input", { type: "checkbox", value: name, checked: bench.picks.variants.includes(name), onchange }), title),
+    h("button.link", { onclick: reporting(() => readVariant(name)), "aria-label": `Read ${title}` }, "Read"),
+    summary ? h("small", summary) : null);
 }
 
 /** A blank field means the rules' own value, which shows as its placeholder. */
@@ -49,6 +52,7 @@ function drawSettings() {
     const [, field, complaint] = byId("settings").children[at].children;
     const problem = problems.find(({ file }) => file === `setting ${name}`);
     fill(complaint, problem && worded(`${problem.message} ${problem.hint}`));
+    if (field !== document.activeElement) field.value = Object.hasOwn(bench.picks.settings, name) ? bench.picks.settings[name] : "";
     field.setAttribute("aria-invalid", Boolean(problem));
     field.classList.toggle("given", Boolean(field.value));
     field.classList.toggle("long", value.length > 9);

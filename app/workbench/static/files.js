@@ -3,12 +3,13 @@
 import { ask } from "./api.js";
 import { announce, bench, changed, forgetDraft, isUnsaved, keepDraft, openFile, readShelf, unsavedFiles } from "./bench.js";
 import { byId, dialog, fill, fillSelect, h, reporting } from "./dom.js";
+import { renamed } from "./headers.js";
 
 function drawFiles() {
-  const { name, version } = bench.draft;
+  const { name, version, isGone } = bench.draft;
   const names = [...new Set([name, ...bench.shelf.files, ...unsavedFiles()])].sort();
   fillSelect(byId("file"), names.map((file) => [file, file]), name);
-  fill(byId("file-state"), isUnsaved() ? "Not saved" : version ? "Saved" : "");
+  fill(byId("file-state"), isGone && !version ? "Not saved: its file is gone" : isUnsaved() ? "Not saved" : version ? "Saved" : "");
   byId("revert").disabled = !isUnsaved();
 }
 
@@ -21,7 +22,8 @@ async function askName(title, value, action) {
 
 async function save(name, version) {
   const { draft } = bench;
-  const { text } = draft;
+  const { text: typed, name: old } = draft;
+  const text = name === old ? typed : renamed(typed, name, { keepTitle: draft.version === null });
   let saved;
   try {
     saved = await ask("PUT", "/file", { name, text, version });
@@ -31,9 +33,10 @@ async function save(name, version) {
   }
   if (bench.draft !== draft) return;
   forgetDraft();
-  Object.assign(draft, { name, base: text, version: saved.version });
-  bench.picks.file = name;
+  Object.assign(draft, { name, base: text, version: saved.version, isGone: false });
+  if (name !== old) draft.text = text;
   keepDraft();
+  if (name !== old) return openFile(name);
   await readShelf();
   announce("opened");
   changed();

@@ -1,15 +1,16 @@
 // The workbench page: its key, and which tab is showing.
 
 import { ask, useToken } from "./api.js";
-import { begin, bench, bindGame, followDisk } from "./bench.js";
+import { begin, bench, bindGame, followDisk, keepWatch } from "./bench.js";
 import { byId, fill, h, worded } from "./dom.js";
+import { showHome } from "./home.js";
 import { showJudge } from "./judge.js";
 import { showGame, showLobby } from "./lobby.js";
 import { showPrint } from "./print.js";
 import { showWrite } from "./write.js";
 
 const KEY = "rulewright:key";
-const TABS = { write: showWrite, play: showLobby, table: showGame, judge: showJudge, print: showPrint };
+const TABS = { home: showHome, write: showWrite, play: showLobby, table: showGame, judge: showJudge, print: showPrint };
 let leave;
 
 /** The key leaves the address at once, so that it is not shared along with a screen. */
@@ -20,7 +21,7 @@ async function takeKey() {
     await ask("POST", "/key").then(({ key }) => localStorage.setItem(KEY, key), () => {});
   }
   if (given.has("key")) localStorage.setItem(KEY, given.get("key"));
-  if (given.has("key") || given.has("voucher")) history.replaceState(null, "", "/#write");
+  if (given.has("key") || given.has("voucher")) history.replaceState(null, "", "/");
   useToken(localStorage.getItem(KEY));
 }
 
@@ -32,13 +33,13 @@ function refresh() {
 function route() {
   const wasAtTable = !byId("table").hidden;
   const [wanted, argument] = location.hash.slice(1).split("/");
-  const tab = Object.hasOwn(TABS, wanted) ? wanted : "write";
+  const tab = Object.hasOwn(TABS, wanted) ? wanted : bench.shelf.start ? "write" : "home";
   leave?.();
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== tab;
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.hash === `#${tab === "table" ? "play" : tab}` ? "page" : "false");
   }
-  byId("rules-title").hidden = tab === "table";
+  byId("rules-title").hidden = ["table", "home"].includes(tab);
   leave = TABS[tab](argument);
   if (wasAtTable) refresh();
 }
@@ -64,6 +65,7 @@ try {
   await begin();
   route();
   addEventListener("focus", refresh);
+  keepWatch();
 } catch (error) {
   document.body.append(h("p.panel.lone", worded(error.message)));
 }

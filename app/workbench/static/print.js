@@ -1,7 +1,7 @@
 // The Print tab.
 
 import { download } from "./api.js";
-import { bench, bindPlayers, selection } from "./bench.js";
+import { bench, bindPlayers, recall, remember, selection } from "./bench.js";
 import { byId, fill, fillSelect, h, reporting } from "./dom.js";
 import { livePreview } from "./preview.js";
 
@@ -16,14 +16,18 @@ const refresh = livePreview(byId("print-preview"), sheet);
 
 export function showPrint() {
   if (!byId("sheets").children.length) {
-    fill(byId("sheets"), bench.shelf.sheets.map((value, at) => h("label.tick",
-      h("input", { type: "radio", name: "sheet", value, checked: !at, onchange: refresh }), LABELS[value] ?? value)));
-    fillSelect(byId("paper"), bench.shelf.papers.map((paper) => [paper, LABELS[paper] ?? paper]));
+    const { sheets, papers } = bench.shelf;
+    const last = recall("print") ?? {};
+    const chosen = sheets.includes(last.sheet) ? last.sheet : sheets[0];
+    fill(byId("sheets"), sheets.map((value) => h("label.tick",
+      h("input", { type: "radio", name: "sheet", value, checked: value === chosen, onchange: refresh }), LABELS[value] ?? value)));
+    fillSelect(byId("paper"), papers.map((paper) => [paper, LABELS[paper] ?? paper]), last.paper);
   }
   refresh();
 }
 
 bindPlayers(byId("print-players"), "any number");
+form.addEventListener("change", () => remember("print", { sheet: sheet(), paper: byId("paper").value }));
 form.addEventListener("submit", reporting(async (event) => {
   event.preventDefault();
   const button = event.submitter;

@@ -1,4 +1,4 @@
-// The Write tab: the editor, its problems, and the outline or sheet beside it.
+// The Write tab: the editor, its problems, and the sheet, outline, help or search beside it.
 
 import { askEditor, bench, changed, keepDraft, usesDraft } from "./bench.js";
 import "./builder/rules.js";
@@ -7,7 +7,9 @@ import { byId, classes, fill, h, reporting } from "./dom.js";
 import { Editor } from "./editor/editor.js";
 import { withAppended } from "./editor/places.js";
 import "./files.js";
+import { showHelp } from "./help.js";
 import { livePreview } from "./preview.js";
+import { liveSearch } from "./search.js";
 import { glanceSoon, judgeTextOf } from "./verdict.js";
 
 const TYPING_PAUSE = 400;
@@ -26,10 +28,22 @@ const editor = new Editor(byId("editor"), {
 });
 const refreshPreview = livePreview(byId("preview"), () => beside);
 
+const search = liveSearch({ editsOf: editButtons, openHelp: (...place) => { show("help"); return showHelp(...place); } });
+const tabs = byId("beside-tabs").querySelectorAll("[data-show]");
+
+function show(tab) {
+  beside = tab;
+  byId("search").value = "";
+  showWrite();
+}
+
 export function showWrite() {
-  byId("outline-pane").hidden = beside !== "outline";
-  byId("preview").hidden = beside === "outline";
-  for (const tab of byId("beside-tabs").children) tab.setAttribute("aria-pressed", tab.dataset.show === beside);
+  const shown = byId("search").value.trim() ? "found" : beside;
+  const pane = { found: "found", outline: "outline", help: "help-pane" }[shown] ?? "preview";
+  for (const id of ["found", "outline", "help-pane", "preview"]) byId(id).hidden = id !== pane;
+  for (const tab of tabs) tab.setAttribute("aria-pressed", tab.dataset.show === shown);
+  if (shown === "help") reporting(showHelp)();
+  search();
   refreshPreview();
 }
 
@@ -44,24 +58,24 @@ function insert(text) {
   editor.goTo(bench.draft.text.split("\n").length - 1, Infinity);
 }
 
-function hookItem({ sort, name, inside, detail, scope, edits }) {
+function editButtons({ name, edits }) {
+  return edits.map(([word, text]) => h("button.small", { onclick: () => insert(text), title: text, "aria-label": `${word} ${name}` }, word));
+}
+
+function hookItem(hook) {
+  const { sort, name, inside, detail, scope, edits } = hook;
   const title = [detail, scope.length && `Names to use here: ${scope.join(", ")}`].filter(Boolean).join("\n");
-  const button = ([word, text]) =>
-    h("button.small", { onclick: () => insert(text), title: text, "aria-label": `${word} ${name}` }, word);
   return h("li", { class: classes(inside && "inside") },
     h("span.sort", sort), h("button.link.hook", { onclick: () => insert(edits[0][1]), title }, name),
-    h("span.edits", edits.map(button)), detail && h("small.about", detail));
+    h("span.edits", editButtons(hook)), detail && h("small.about", detail));
 }
 
 function drawOutline() {
-  const word = byId("outline-filter").value.trim().toLowerCase();
-  const fits = (hook) => `${hook.sort} ${hook.name} ${hook.detail}`.toLowerCase().includes(word);
-  const sections = (bench.checked.rules?.outline ?? [])
-    .map(({ title, hooks }) => [title, hooks.filter(fits)]).filter(([, hooks]) => hooks.length);
+  const sections = bench.checked.rules?.outline ?? [];
   const shape = JSON.stringify(sections);
   if (shape === outlineShown) return;
   outlineShown = shape;
-  const parts = sections.map(([title, hooks]) => [h("h3", title), h("ul", hooks.map(hookItem))]);
+  const parts = sections.map(({ title, hooks }) => [h("h3", title), h("ul", hooks.map(hookItem))]);
   fill(byId("outline"), parts.length ? parts : h("p.muted", "Nothing to show."));
 }
 
@@ -75,12 +89,10 @@ judgeTextOf(editor);
 bench.addEventListener("opened", () => editor.open(bench.draft.name, bench.draft.text));
 bench.addEventListener("changed", () => {
   byId("use-draft").checked = usesDraft();
-  byId("use-draft").disabled = bench.picks.use && !usesDraft();
+  byId("use-draft").disabled = bench.picks.use && (!usesDraft() || (bench.draft.name === bench.game && !bench.draft.version));
 });
-bench.addEventListener("checked", drawOutline);
+bench.addEventListener("checked", () => { drawOutline(); search(); });
 byId("use-draft").addEventListener("change", ({ target }) => { bench.picks.use = target.checked; changed(); });
-byId("outline-filter").addEventListener("input", drawOutline);
+byId("search").addEventListener("input", showWrite);
 byId("tidy").addEventListener("click", reporting(tidy));
-for (const tab of byId("beside-tabs").children) {
-  tab.addEventListener("click", () => { beside = tab.dataset.show; showWrite(); });
-}
+for (const tab of tabs) tab.addEventListener("click", () => show(tab.dataset.show));
