@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from rulewright.dsl.checking.checker import Checker
+from rulewright.dsl.checking.plain_speech import readvised
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, fault
 from rulewright.dsl.displays import Showing
 from rulewright.dsl.graph.expressions import Expr
@@ -36,6 +37,7 @@ def check(
         found.failed_edits += ruleset.problems
         ruleset.warnings += found.warnings
         checker = Checker(ruleset, focus)
+        found.unread_lines = [readvised(line, checker.program) for line in found.unread_lines]
         if checker.problems:
             raise RulesError(checker.problems)
     return checker

@@ -58,7 +58,8 @@ def _best(index: Iterable[_Indexed], wanted: list[set[str]]) -> list[Json]:
         return sum(any(word.startswith(tuple(forms)) for word in words) for forms in wanted)
 
     whole = [each for each in index if wanted and count(f"{each[1]} {each[2]}") == len(wanted)]
-    return [found for found, _, _ in sorted(whole, key=lambda e: (-count(e[1]), len(_words(e[1]))))]
+    whole.sort(key=lambda each: (-count(each[1]), len(each[0].get("name", each[1]))))
+    return [found for found, _, _ in whole]
 
 
 def _forms(word: str) -> set[str]:
@@ -90,7 +91,8 @@ def _hooks(rules: Rules) -> Iterator[_Indexed]:
     book = Book(rules, rules.players[0])
     hooks = [hook for section in outline(rules, rules.players[0]) for hook in section["hooks"]]
     for row in book.writer.program.rows.values():
-        hooks.append(
+        hooks.insert(
+            0,
             {
                 "sort": "row",
                 "name": row.name,
@@ -98,7 +100,7 @@ def _hooks(rules: Rules) -> Iterator[_Indexed]:
                 "detail": "",
                 "scope": [],
                 "edits": [],
-            }
+            },
         )
     for hook in hooks:
         sort, name = hook["sort"], hook["name"]

@@ -8,6 +8,7 @@ from rulewright.dsl.checking import calls, goods, operators
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.definitions import Definitions
 from rulewright.dsl.checking.operands import Operands, without_dice
+from rulewright.dsl.checking.reach import holders_among, whose
 from rulewright.dsl.checking.unknown_names import UnknownNames
 from rulewright.dsl.conversions import (
     as_piece,
@@ -208,6 +209,11 @@ class Expressions(Operands):
 
     def _field(self, node: tree.Field, names: Names) -> typed.Field:
         subject = self.value(node.subject, names)
+        kind = subject.type.of or "Player"
+        is_whole_kind = subject.type.many and subject.span.text == kind
+        if is_whole_kind and holders_among(own := names.visible().values(), kind):
+            message = f"`{kind}` is every {kind}, and a list has no `{node.name.name}`."
+            raise fault("no-attributes", message, node.span, whose(node.name.name, kind, own))
         meaning, code = self._member(subject.code, node)
         return typed.Field(node, subject=subject, meaning=meaning, code=code.with_span(node.span))
 

@@ -131,6 +131,10 @@ class Rows:
         message = f"A {kind} has no `{cell.column}` for {cell.place} to fill."
         if not cell.address:
             hint = suggestion(cell.column, known, "It can have")
+            if not closest(cell.column, known):
+                home = f"add to kind {kind}" if cell.span.variant else f"kind {kind}"
+                type_ = "number = 0" if cell.text.removeprefix("-").isdecimal() else 'text = ""'
+                hint += f"\nFor a new column, write `{cell.column}: {type_}` under `{home}:`."
             raise fault("unknown-column", message, cell.span, hint)
         if closest(cell.column, unfilled):
             raise fault("unknown-column", message, cell.span, suggestion(cell.column, unfilled))

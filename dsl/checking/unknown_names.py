@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rulewright.dsl.builtins import FUNCTIONS
 from rulewright.dsl.checking.context import Context
+from rulewright.dsl.checking.reach import whose
 from rulewright.dsl.diagnostics import RulesError, fault, suggestion
 from rulewright.dsl.scopes import Names
 from rulewright.dsl.syntax import tree
@@ -13,6 +14,7 @@ from rulewright.dsl.syntax import tree
 _FAULTS_WITH_HINTS = 50  # a hint goes through every name, and a table may have thousands of faults
 _WORDS_FOR_NOTHING = ("nobody", "none", "null", "nil")
 _SQUARE = re.compile(r"[a-oq-zA-Z][1-9][0-9]?")
+_MEMBER = re.compile(r"\.(\w+)")
 _SPREADSHEET_CALLS = {
     "if": "a if test else b",
     "countif": "count(list where test)",
@@ -62,12 +64,17 @@ class UnknownNames:
         elif name in context.declared["rule"]:
             hint = f"`{name}` is a rule. Run it with `do {name}(...)`."
         elif holder := next((h for h in holders if h.endswith(f".{name}")), None):
-            hint = f"Each {holder.split('.')[0]} has one. Say whose: `{holder.lower()}`."
+            kind = holder.split(".")[0]
+            hint = f"Each {kind} has one. {whose(name, kind, own.values())}"
         elif made := self._made_above(node):
             hint = (
                 f"The `{name}` of line {made.span.line} ended with its block. To keep a value, "
                 "`let` it before the block and `set` it inside, or give each player a `state`."
             )
+        elif (kind := self._kind_spelt(name)) and (
+            member := _MEMBER.match(node.span.source_line, node.span.end_column - 1)
+        ):
+            hint = whose(member[1], kind, own.values())
         if hint and name not in context.ruleset.removed:
             return fault("unknown-name", f"`{name}` means nothing here.", node.span, hint)
         known = [*own, *likely, *context.globals, *context.choice_sets, "players", "nothing"]
@@ -76,6 +83,11 @@ class UnknownNames:
         hint = suggestion("", alike, "Pieces go by the names in their table:")
         hint = hint or suggestion("", sorted(own), "The names that this rule has here:")
         return RulesError(replace(found, hint=found.hint or hint) for found in error.diagnostics)
+
+    def _kind_spelt(self, name: str) -> str:
+        """A kind's own name is the list of them all, which is never what `ship.sails` means."""
+        kinds = ("Player", *self.context.declared["kind"])
+        return next((kind for kind in kinds if kind.lower() == name.lower()), "")
 
     def _grid_of(self, name: str) -> str:
         grids = self.context.ruleset.each(tree.Grid)

@@ -213,9 +213,14 @@ class _Mistake:
             return fault("line-cut-short", f"This line ends where it needs {expected}.", span)
         if token.type == "TABLE_ROW" and self.before:
             return _strange_character("|", self.blocks.span(token.update(value="|")))
-        hint = suggestion(token, self._keywords()) or f"Here it takes {expected}."
+        hint, span = suggestion(token, self._keywords()), self.blocks.span(token)
         message = f"`{token[:40]}` does not fit here."
-        return fault("unexpected-word", message, self.blocks.span(token), hint)
+        lead, rest = span.source_line[: span.column - 1], span.source_line[span.end_column - 1 :]
+        is_unit = token.type == "NAME" and self.before and self.before[-1].type == "INT"
+        if is_unit and not hint and re.match(r" *$| +(to|from)\b", rest):
+            hint = f"Write the number alone, without `{token[:40]}`."
+            return fault("unexpected-word", message, span, hint, rewrite=lead.rstrip() + rest)
+        return fault("unexpected-word", message, span, hint or f"Here it takes {expected}.")
 
     def _expected(self) -> str:
         accepted, phrases = set(self.accepted), []

@@ -39,16 +39,17 @@ function ownHeader() {
   return at < 0 ? null : { name: lines[at].split(/\s+/)[1], file: bench.draft.name, line: at + 1, column: 1, end: lines[at].length + 1 };
 }
 
-const isOurDoing = (example) => example.broken_by && example.broken_by === ownHeader()?.name;
+const isOurDoing = (example) => Boolean(example.broken_by) && example.broken_by === ownHeader()?.name;
 const severityOf = (example) => (example.broken_by ? "warning" : "error");
 
 function exampleParts(example) {
   const { name, title, faults, story, advice } = example;
   return [
-    h("strong", `The example “${title}” fails.`), faults.map((fault) => h("div", problemParts(fault))),
+    h("strong", `The example “${title}” fails. `),
+    isOurDoing(example) && mendButton("That is on purpose: drop the example", (text) => withAppended(text, `remove example ${name}`)),
+    faults.map((fault) => h("div", problemParts(fault))),
     story.length ? h("details", h("summary", "What happened"), h("ol", story.map((line) => h("li", line)))) : null,
     advice ? h("div", worded(advice)) : null,
-    isOurDoing(example) && mendButton("That is on purpose: drop the example", (text) => withAppended(text, `remove example ${name}`)),
   ];
 }
 
