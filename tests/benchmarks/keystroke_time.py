@@ -20,8 +20,12 @@ HARNESS = runpy.run_path(str(TESTS / "workbench" / "conftest.py"))
 STOPWATCH = """async () => {
   const { bench } = await import("/static/bench.js");
   const since = () => performance.now() - window.pressed;
-  addEventListener("keydown", ({ timeStamp }) => { window.pressed = timeStamp; window.times = {}; }, true);
-  bench.addEventListener("checked", () => { if (bench.isChecked && window.times) times.whole ??= since(); });
+  addEventListener("keydown", ({ timeStamp: pressed }) => {
+    Object.assign(window, { pressed, times: {} });
+  }, true);
+  bench.addEventListener("checked", () => {
+    if (bench.isChecked && window.times) times.whole ??= since();
+  });
   new MutationObserver(() => {
     if (!window.times || times.seen || !document.querySelector(".cm-lintRange-error")) return;
     times.seen = true;
@@ -65,6 +69,5 @@ if __name__ == "__main__":
             server.stop()
     marks, wholes = ([times[name] for times in found] for name in ("mark", "whole"))
     print(f"mark: median {median(marks):.0f} ms, slowest {max(marks):.0f} ms")
-    print(
-        f"whole check: median {median(wholes):.0f} ms, {median(wholes) / median(marks):.1f} times as long"
-    )
+    ratio = median(wholes) / median(marks)
+    print(f"whole check: median {median(wholes):.0f} ms, {ratio:.1f} times as long")
