@@ -21,7 +21,7 @@ _AMOUNT = re.compile(
 _ASSIGNMENT = re.compile(r"(\w+) *= *(\S.*)")
 _CODE = re.compile(r"[=_(\[|]|\w\.\w|:$")
 _UNREAD_START = ("unknown-declaration", "unknown-instruction")
-_NEEDS_A_MOMENT = "Say when, too: indent it under a line such as `trigger my_rule after RULE:`."
+_NEEDS_A_MOMENT = "Indent it under `trigger my_rule after RULE:`. WHO is a player of that rule."
 
 
 def readvised(mistake: Diagnostic, program: Program) -> Diagnostic:
@@ -89,7 +89,7 @@ class _Line:
         else:
             hint += only_owners(known)
         is_sure = len(ways) == 1 and named
-        message = "This does not say which of a player's numbers changes."
+        message = "A player's number is changed with `add` or `subtract`."
         return self._with(message, hint, self._margin + ways[0] if is_sure else "")
 
     def _counters(self, noun: str) -> list[str]:

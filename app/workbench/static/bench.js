@@ -203,8 +203,9 @@ export async function keepWatch() {
     const { name } = bench.draft;
     try {
       const { version } = await ask("GET", `/file/version?name=${encodeURIComponent(name)}`);
-      const isNews = name === bench.draft.name && version !== bench.draft.version && version !== seen;
-      seen = version;
+      const versions = JSON.stringify([name, bench.draft.version, version]);
+      const isNews = name === bench.draft.name && version !== bench.draft.version && versions !== seen;
+      seen = versions;
       if (isNews || bench.checked.isAway) await followDisk();
     } catch (error) {
       if (error.status === 0 && !bench.checked.isAway) check();
