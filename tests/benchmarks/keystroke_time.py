@@ -35,19 +35,23 @@ STOPWATCH = """async () => {
 
 
 def timings(page, keys):
-    """Each key misspells a name, a mistake that only the checker can find."""
+    """Each key misspells a name, a mistake that only the checker can find.
+
+    Every other one comes while the rulebook is still being set and the examples run.
+    """
     page.wait_for_selector("#verdict.good")
     page.locator("#editor .cm-content").focus()
     page.keyboard.press("ControlOrMeta+End")
     page.keyboard.insert_text("measure trial = count(players)")
     page.keyboard.press("ArrowLeft")
     page.evaluate(STOPWATCH)
-    for _ in range(keys):
+    for number in range(keys):
         page.wait_for_selector("#verdict.good")
-        page.wait_for_selector("#preview:not([aria-busy]) iframe")
-        page.wait_for_timeout(1000)
+        if number % 2 == 0:
+            page.wait_for_selector("#preview:not([aria-busy]) iframe")
+            page.wait_for_timeout(1000)
         page.keyboard.press("q")
-        yield page.wait_for_function("times.mark && times.whole && times").json_value()
+        yield page.wait_for_function("() => times.mark && times.whole && times").json_value()
         page.keyboard.press("Backspace")
 
 
@@ -68,6 +72,7 @@ if __name__ == "__main__":
         finally:
             server.stop()
     marks, wholes = ([times[name] for times in found] for name in ("mark", "whole"))
-    print(f"mark: median {median(marks):.0f} ms, slowest {max(marks):.0f} ms")
+    for when, some in (("at rest", marks[::2]), ("while busy", marks[1::2])):
+        print(f"mark, {when}: median {median(some):.0f} ms, slowest {max(some):.0f} ms")
     ratio = median(wholes) / median(marks)
     print(f"whole check: median {median(wholes):.0f} ms, {ratio:.1f} times as long")
