@@ -13,7 +13,7 @@ export const bench = Object.assign(new EventTarget(), {
   picks: null,
   /** The editor's text, `base` as it was read or started, and the `version` on disk then. */
   draft: null,
-  /** The last check. It has a `failure` if none could be made. */
+  /** The last check. It has a `failure` if none could be made, and later the examples that `failed`. */
   checked: { ok: false, problems: [], rules: null },
   /** Whether that is of the rules as they now stand. */
   isChecked: false,
@@ -240,7 +240,9 @@ const check = oneAtATime(async (signal, isLatest) => {
   }
   if (!isLatest() || game !== bench.game) return;
   if (!typing) dropSettings(found.strays ?? []);
-  bench.checked = { ...found, rules: found.rules ?? bench.checked.rules };
+  const { ok, rules, failed } = bench.checked;
+  const isSame = ok && found.ok && rules.edition === found.rules.edition;
+  bench.checked = { ...found, rules: found.rules ?? rules, failed: isSame ? failed : undefined };
   bench.isChecked = !typing;
   announce("checked");
 });
