@@ -4,6 +4,8 @@ import random
 from functools import cache
 from textwrap import dedent
 
+import pytest
+
 import rulewright
 from rulewright.dsl.source import Source
 from rulewright.library import DiskLibrary
@@ -59,3 +61,8 @@ def failures(rules, only=None):
 def _as_typed(text):
     """A text that opens with a line break is an indented block in a test."""
     return dedent(text[1:]) if text.startswith("\n") else text
+
+
+def long_for(names, *slow):
+    """Parameters, of which the `slow` ones run only under `-m long`."""
+    return [pytest.param(name, marks=[pytest.mark.long] * (name in slow)) for name in names]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from printed import EXPANSIONS, GAMES, markdown, pdf_pages
-from support import load, rules_from
+from support import load, long_for, rules_from
 
 import rulewright
 from rulewright.sheets import FORMATS, SHEETS
@@ -19,7 +19,7 @@ def is_empty_section(heading, following):
     return 0 < next_level <= level
 
 
-@pytest.mark.parametrize("name", [*GAMES, *EXPANSIONS])
+@pytest.mark.parametrize("name", long_for([*GAMES, *EXPANSIONS], "sealed_deck"))
 def test_every_sheet_of_every_game_is_finished_text(name):
     rules = load(name)
     for sheet in SHEETS:

@@ -14,7 +14,7 @@ from secrecy.properties import (
     twins_look_alike,
 )
 from secrecy.twins import for_pairs, opening_pairs, spread_pairs
-from support import load, rules_from
+from support import load, long_for, rules_from
 
 import rulewright
 from rulewright.adapters import survey
@@ -26,6 +26,7 @@ from rulewright.library import bundled
 GAMES = [name for name, path in bundled().items() if path.parent.name == name]
 WITH_CHANCE = [name for name in GAMES if survey.has_chance(compiled_game(load(name)).graph())]
 WITH_SECRETS = [name for name in GAMES if has_secrets(compiled_game(load(name)).graph())]
+EXPANSIONS = [name for name in GAMES if bundled()[name].parents[1].name == "variants"]
 
 
 def players_of(name):
@@ -38,7 +39,7 @@ def spread_of(name):
     return list(spread_pairs(load(name), players_of(name)))
 
 
-@pytest.mark.parametrize("name", WITH_CHANCE)
+@pytest.mark.parametrize("name", long_for(WITH_CHANCE, *EXPANSIONS))
 def test_secrets_are_kept_in_the_opening(name):
     pairs = list(opening_pairs(load(name), counts=[players_of(name)]))
     for_pairs(pairs, *PROPERTIES, pages_are_sent_the_same)
@@ -46,18 +47,19 @@ def test_secrets_are_kept_in_the_opening(name):
         assert any(pair.differs for pair in pairs), "no twin differs, so nothing was tested"
 
 
-@pytest.mark.parametrize("name", WITH_CHANCE)
+@pytest.mark.parametrize("name", long_for(WITH_CHANCE, *EXPANSIONS))
 def test_secrets_are_kept_throughout(name):
     """After many reshuffles a world is slow to find, or is not found, which is then owned up to."""
     for_pairs(spread_of(name), twins_look_alike)
     for_pairs((pair for pair in spread_of(name) if len(pair.game.answers) < 700), *PROPERTIES)
 
 
-@pytest.mark.parametrize("name", WITH_SECRETS)
+@pytest.mark.parametrize("name", long_for(WITH_SECRETS, *EXPANSIONS))
 def test_every_stretch_of_a_game_has_a_twin_with_other_secrets(name):
     assert [pair for pair in spread_of(name) if not pair.differs] == []
 
 
+@pytest.mark.long
 def test_the_longest_game_is_tried_late():
     assert len(spread_of("commodore")[-1].twin.answers) > 2000
 
