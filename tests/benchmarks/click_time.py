@@ -2,9 +2,12 @@
 
     cd tests && python -m benchmarks.click_time [ANSWERS]
 
-People sit in every seat, by links, so no bot's time is counted. A click is timed in Chromium from
-the event to the first frame after the server's answer is drawn. The game is brought to its late
-position, ANSWERS answers in, by the same random play, and opened as a saved game.
+The first seat has the page, and the others answer by HTTP, so no bot's time is counted. A click
+is timed in Chromium from the event to the first frame after the server's answer is drawn. The
+game is brought to its late position, ANSWERS answers in, at random, and opened as a save.
+
+The time on the clock means little on a busy machine, so the CPU time of the page's thread, the
+server and its workers over the same stretch is given too. Painting is not in that.
 """
 
 import json
@@ -15,6 +18,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 from workbench.conftest import QUIET, Server, Table
 
@@ -23,11 +27,10 @@ from rulewright.interpreter import saves
 
 GAMES = {
     "commodore": {"silver_to_win": 100_000, "last_round": 2_000},
-    "pirates": {"last_round": 2_000},
     "libertalia": {},
     "treasure_island": {},
 }
-CLICKS = 20
+CLICKS = 12
 TIMED = """(selector) => new Promise((resolve) => {
   const [table, began] = [document.querySelector("#table"), performance.now()];
   const observer = new MutationObserver(() => {
@@ -45,34 +48,49 @@ def position(game, answers):
     played, chance = rulewright.load(game, settings=GAMES[game]).new_game(seed=1), random.Random(1)
     while not played.over and len(played.answers) < answers + 4 * CLICKS:
         played.choose(chance.choice(played.decision.options))
-    count = max(0, min(answers, len(played.answers) - CLICKS - 10))
+    count = max(0, min(answers, len(played.answers) - 4 * CLICKS))
     again = played.rules.new_game(seed=1)
     for seat, _, option in played.answers[:count]:
         again.choose(option, seat)
     return saves.dumps(again, ["you"] * again.players), count
 
 
+def clocked(server, page, selector):
+    """Milliseconds on the clock, and of CPU in the page and in the server."""
+    session, parent = page.context.new_cdp_session(page), psutil.Process(server.process.pid)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def used():
+        metrics = {m["name"]: m["value"] for m in session.send("Performance.getMetrics")["metrics"]}
+        return metrics["TaskDuration"], sum(sum(p.cpu_times()[:2]) for p in family)
+
+    family = [parent, *parent.children()]
+    before, elapsed, after = used(), page.evaluate(TIMED, selector), used()
+    session.detach()
+    return elapsed, *(1000 * (end - start) for start, end in zip(before, after, strict=True))
+
+
 def timed(server, context, saved):
     opened = server.post("/tables", json={"saved": saved, "links": True}).json()
     table, chance, clicks, undos = Table(server, opened["id"]), random.Random(2), [], []
-    pages = {seat: context.new_page() for seat in (1, 2)}
-    for seat, page in pages.items():
-        page.goto(f"{server.origin}/seat#{table.token(seat)}")
-        page.wait_for_selector(".question h2", timeout=120_000)
+    page = context.new_page()
     while len(clicks) < CLICKS and (waiting := table.seat(0).state()["host"]["waiting"]):
-        page, decision = pages[waiting[0]], table.seat(waiting[0]).asked()["decision"]
-        option = f".option[data-option={json.dumps(chance.choice(decision['options'])['name'])}]"
-        while not page.locator(option).count():
+        option = chance.choice(table.seat(waiting[0]).asked()["decision"]["options"])["name"]
+        if waiting[0] != 1:
+            table.seat(waiting[0]).answer(option)
+            continue
+        if page.url == "about:blank":
+            page.goto(f"{server.origin}/seat#{table.token(1)}")
+        selector = f".option[data-option={json.dumps(option)}]"
+        while not page.locator(selector).count():
             page.keyboard.press("Enter") if page.get_by_text("Go on").count() else None
             page.wait_for_timeout(50)
-        page.wait_for_timeout(500)  # a person looks first, and the other page catches up
-        clicks.append(page.evaluate(TIMED, option))
-        if len(clicks) % 5 == 0:
-            page.wait_for_timeout(500)
-            undos.append(page.evaluate(TIMED, "[data-focus=Undo]"))
-            page.wait_for_timeout(1100)
-    for page in pages.values():
-        page.close()
+        page.wait_for_timeout(400)  # a person looks first
+        clicks.append(clocked(server, page, selector))
+        if len(clicks) % 4 == 0:
+            page.wait_for_timeout(400)
+            undos.append(clocked(server, page, "[data-focus=Undo]"))
+    page.close()
     return clicks, undos
 
 
@@ -82,20 +100,20 @@ def main(late):
         browser = playwright.chromium.launch(executable_path=path, args=QUIET.split())
         context = browser.new_context(viewport={"width": 1280, "height": 800})
         context.add_init_script("localStorage['rulewright:pace'] = 0")
-        print("game, answers before: median and 90th percentile of a click, median undo (ms)")
+        print("game, answers before; then in ms for a click and an undo: clock, page, server")
         try:
             for game in GAMES:
-                medians = []
+                totals = []
                 for answers in (40, late):
                     saved, count = position(game, answers)
-                    clicks, undos = timed(server, context, saved)
-                    medians.append(statistics.median(clicks))
-                    high, undo = statistics.quantiles(clicks, n=10)[-1], statistics.median(undos)
-                    print(
-                        f"{game:16}{count:5}: {medians[-1]:4.0f} {high:4.0f} {undo:4.0f}",
-                        flush=True,
-                    )
-                print(f"{'':16}late to early: {medians[1] / medians[0]:.2f}")
+                    means = [
+                        [statistics.mean(column) for column in zip(*times, strict=True)]
+                        for times in timed(server, context, saved)
+                    ]
+                    totals.append(sum(means[0][1:]))
+                    figures = " |".join("".join(f"{n:5.0f}" for n in each) for each in means)
+                    print(f"{game:16}{count:5}:{figures}", flush=True)
+                print(f"{'':16}CPU of a click, late to early: {totals[1] / totals[0]:.2f}")
         finally:
             server.stop()
 

@@ -14,11 +14,14 @@ const WIDTHS = [30, 36, 42, 48, 56, 64, 74, 84, 96, 108, 122, 136];
 const CRAMPED = 60;
 export const narrow = matchMedia("(max-width: 860px)");
 
+const whole = (area) => area.scrollHeight <= area.clientHeight + 1 && area.scrollWidth <= area.clientWidth + 1;
+
 export class Stage {
   element = h("div.stage");
   #cameras = new Map();
   #drawings = [];
   #sizes = new Map();
+  #fitted = null;
   #dice = "";
 
   constructor() {
@@ -40,14 +43,14 @@ export class Stage {
       h("div.tally", kit.facts(table.facts), dice(kit, table.dice)), h("div.zones", table.zones.map((each) => zone(kit, each, ""))));
     this.#dice = rolled;
     this.#drawings = table.boards.map((board) => new BoardDrawing(kit, board));
-    const rivals = h("div.others", { style: styled({ n: others.length }) }, others.map(area));
+    const rivals = h("div.others", others.map(area));
     const holdsCards = table.players[after - 1]?.zones.length > 0;
     this.element.classList.toggle("with-board", table.boards.length > 0);
     fill(this.element, table.boards.length
       ? [h("div.middle", h("div.boards", this.#drawings.map((drawing) => this.#figure(drawing))), h("div.aside", felt || null, !holdsCards && own, rivals)), holdsCards && own]
       : [rivals, felt, own]);
     for (const region of this.element.querySelectorAll(".boards, .felt, .others, .own")) region.querySelector(".thing")?.setAttribute("tabindex", 0);
-    this.#fit();
+    if (!this.#keepsFit()) this.#fit();
     if (before) glide(this.element, before, glideTime);
   }
 
@@ -69,10 +72,31 @@ export class Stage {
       camera.frame(drawing.svg, box), h("figcaption", h("div", h("strong", label), drawing.key()), camera.buttons()));
   }
 
-  /** Each area starts from the size that it had, so it is usually measured only twice. */
+  #areas = () => [":scope > .own", ":scope > .others", ":scope > .felt", ".aside", ".boards"].map((part) => this.element.querySelector(part));
+
+  /** Trying other sizes costs a layout each. So the last ones stay, while all is in sight with them
+   * and no area has come to hold much more or much less. */
+  #keepsFit() {
+    const areas = this.#areas();
+    const isAlike = (area, at) => {
+      const [was, things] = [this.#fitted[at], area?.querySelectorAll(".thing").length];
+      return area && was ? Math.abs(things - was.things) <= 1 + was.things / 5 : !area && !was;
+    };
+    if (!this.#fitted || !areas.every(isAlike)) return false;
+    for (const [at, area] of areas.entries()) area?.setAttribute("style", this.#fitted[at].style);
+    return narrow.matches || areas.every((area, at) => !area || !this.#fitted[at].whole || whole(area));
+  }
+
   #fit() {
+    this.#size();
+    this.#fitted = this.#areas().map((area) =>
+      area && { style: area.getAttribute("style") ?? "", things: area.querySelectorAll(".thing").length, whole: whole(area) });
+  }
+
+  /** Each area starts from the size that it had, so it is usually measured only twice. */
+  #size() {
     const stage = this.element;
-    const [own, others, felt, aside, boards] = [":scope > .own", ":scope > .others", ":scope > .felt", ".aside", ".boards"].map((part) => stage.querySelector(part));
+    const [own, others, felt, aside, boards] = this.#areas();
     const size = (name, area, largest, fits) => {
       if (!area) return;
       const set = (step) => area.style.setProperty("--u", `${WIDTHS[step]}px`) || step;
@@ -83,7 +107,6 @@ export class Stage {
       this.#sizes.set(name, set(step));
       return WIDTHS[step];
     };
-    const whole = (area) => area.scrollHeight <= area.clientHeight + 1 && area.scrollWidth <= area.clientWidth + 1;
     const height = stage.clientHeight;
     if (narrow.matches) {
       for (const [area, width] of [[own, 78], [others, 42], [felt, 62], [aside, 56]]) area?.style.setProperty("--u", `${width}px`);
