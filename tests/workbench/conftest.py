@@ -181,11 +181,7 @@ def launch():
             reason = f"The browser tests need one of {', '.join(BROWSERS[name])} on the PATH."
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
         if name == "firefox":
-            return playwright.firefox.launch(
-                channel="moz-firefox",
-                executable_path=path,
-                firefox_user_prefs={"pdfjs.disabled": True},  # so that a PDF is a download
-            )
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
         return playwright.chromium.launch(executable_path=path, args=QUIET.split())
 
     expect.set_options(timeout=30_000)
@@ -246,6 +242,22 @@ def sit(server, open_page):
         return page
 
     return seated
+
+
+@pytest.fixture
+def press_save(server, browser, tmp_path):
+    """Gives the file. Playwright hears of no download from Firefox, so there it is fetched."""
+
+    def saved(page):
+        button, file = page.get_by_role("button", name="Save", exact=True), tmp_path / "game.save"
+        if browser.browser_type.name == "firefox":
+            file.write_text(Table(server, page.url.rpartition("/")[2]).saved(), encoding="utf-8")
+            return file
+        with page.expect_download() as download:
+            button.click()
+        return download.value.path()
+
+    return saved
 
 
 @pytest.fixture(scope="session")

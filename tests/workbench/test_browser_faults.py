@@ -166,7 +166,7 @@ def test_rules_open_at_once_and_once_and_close_with_escape(server, sit):
     assert len(held) == 1
 
 
-def test_start_waits_for_the_seats_and_a_resumed_link_game_has_links(server, sit):
+def test_start_waits_for_the_seats_and_a_resumed_link_game_has_links(server, sit, press_save):
     page = sit(server.table("pig", ["you", "you"]))
     page.get_by_role("link", name="Play").click()
     page.get_by_label("each by a private link").check()
@@ -181,9 +181,8 @@ def test_start_waits_for_the_seats_and_a_resumed_link_game_has_links(server, sit
     expect(page.locator(".player", has_text="bot")).to_have_count(3)
 
     page.keyboard.press("Escape")
-    with page.expect_download() as download:
-        press(page, "Save")
+    file = press_save(page)
     page.get_by_role("link", name="Play").click()
     page.get_by_label("at this screen").check()
-    page.get_by_label("Resume a saved game").set_input_files(download.value.path())
+    page.get_by_label("Resume a saved game").set_input_files(file)
     expect(page.locator("dialog input")).to_have_count(1)

@@ -48,7 +48,7 @@ def test_every_bundled_game_plays_by_keyboard_and_fits_both_screens(server, sit,
 
 
 @pytest.mark.every_browser
-def test_squares_undo_hint_log_replay_save_and_resume(server, sit):
+def test_squares_undo_hint_log_replay_save_and_resume(server, sit, press_save):
     page = sit(server.table("tic_tac_toe", ["you", "you"]))
     counters = page.locator("svg .counter")
 
@@ -83,11 +83,10 @@ def test_squares_undo_hint_log_replay_save_and_resume(server, sit):
     press(page, "Back to the game")
     expect(counters).to_have_count(4)
 
-    with page.expect_download() as download:
-        press(page, "Save")
+    file = press_save(page)
     first = page.url
     page.get_by_role("link", name="Play").click()
-    page.get_by_label("Resume a saved game").set_input_files(download.value.path())
+    page.get_by_label("Resume a saved game").set_input_files(file)
     page.wait_for_url(lambda url: "#table/" in url and url != first)
     mark("a3", 5)
     expect(page.locator(".question h2")).to_have_text("X wins.")
@@ -201,7 +200,7 @@ def test_a_board_zooms_and_a_drag_chooses_nothing(server, sit):
     assert table.saved() == before
 
 
-def test_moves_are_shown_one_by_one_and_glide_unless_motion_is_reduced(server, sit):
+def test_moves_are_shown_one_by_one_and_glide_unless_motion_is_reduced(server, sit, browser):
     table = server.table("hearts", ["you", *["random"] * 3])
     asked(table.seat(1), "do you play")
     page = sit(table, paced=True)
@@ -213,6 +212,8 @@ def test_moves_are_shown_one_by_one_and_glide_unless_motion_is_reduced(server, s
     page.keyboard.press("Escape")
     expect(page.locator(".zone.trick .note")).to_have_count(4)
 
+    if browser.browser_type.name == "firefox":
+        return  # Playwright cannot make it prefer reduced motion
     page.emulate_media(reduced_motion="reduce")
     page.wait_for_timeout(400)
     page.locator(".own [data-option]").last.click()
