@@ -1,6 +1,6 @@
 """How long a click at the browser's table takes, early and late in a long game.
 
-    cd tests && python -m benchmarks.click_time [ANSWERS]
+    PYTHONPATH=tests python tests/benchmarks/click_time.py [ANSWERS]
 
 The first seat has the page, and the others answer by HTTP, so no bot's time is counted. A click
 is timed in Chromium from the event to the first frame after the server's answer is drawn. The
