@@ -8,10 +8,14 @@ import runpy
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
+
+from rulewright.workbench import editing
+from rulewright.workbench.selection import Draft, Selection
 
 TESTS = Path(__file__).parent.parent
 sys.path.insert(0, str(TESTS))
@@ -55,11 +59,23 @@ def timings(page, keys):
         page.keyboard.press("Backspace")
 
 
+def processor_times(game, keys):
+    """The worker's share, which other work on the machine does not lengthen."""
+    for number in range(keys):
+        text = f"variant trial of {game}\nmeasure trial = count(players{number})\n"
+        selection = Selection(game=game, draft=Draft(name="trial.rules", text=text))
+        start = time.process_time()
+        assert editing.mistakes(editing.Typing(selection=selection))["problems"]
+        yield 1000 * (time.process_time() - start)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game", nargs="?", default="libertalia")
     parser.add_argument("--keys", type=int, default=20)
     asked = parser.parse_args()
+    first, *spent = processor_times(asked.game, 31)
+    print(f"processor: median {median(spent):.0f} ms, slowest {max(spent):.0f}, first {first:.0f}")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         server = HARNESS["Server"](Path(folder), asked.game)
         try:
