@@ -27,6 +27,7 @@ COMMANDS = {
     "fmt": "fmt:fmt",
     "lsp": "lsp:lsp",
     "serve": "serve:serve",
+    "export": "export:export",
 }
 
 

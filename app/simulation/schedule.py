@@ -4,6 +4,7 @@ So whatever has been taken back is the first so many games, with no lean toward 
 """
 
 import math
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator
@@ -12,7 +13,7 @@ from functools import partial
 
 from rulewright.simulation.batches import Batch
 from rulewright.simulation.jobs import Job
-from rulewright.simulation.workers import Pending, Processes, Workers, cores
+from rulewright.simulation.workers import Pending, Processes, WebWorkers, Workers, cores
 
 _BATCH_SECONDS = 0.25
 LARGEST_BATCH = 65_536
@@ -41,7 +42,9 @@ def workers_for(jobs: int | None, cluster: str | None, poll: Callable[[], None])
         from rulewright.simulation.cluster import Cluster
 
         return Cluster(cluster)
-    return Processes(jobs) if jobs and jobs > 1 else Workers(poll)
+    if not jobs or jobs == 1:
+        return Workers(poll)
+    return WebWorkers(jobs) if sys.platform == "emscripten" else Processes(jobs)
 
 
 def awaited(pending: Pending, poll: Callable[[], None]) -> Batch:

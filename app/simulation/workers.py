@@ -1,12 +1,14 @@
-"""Where batches are played: here, or in worker processes on this machine."""
+"""Where batches are played: here, in worker processes on this machine, or in a browser's."""
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import Protocol
 
+from rulewright import web_workers
 from rulewright.simulation.batches import Batch, play_batch
 from rulewright.simulation.errors import SimulationError
 from rulewright.simulation.jobs import Job
@@ -40,9 +42,29 @@ class Workers:
 
 
 def cores() -> int:
+    if sys.platform == "emscripten":
+        return web_workers.cores()
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+class WebWorkers(Workers):
+    """They take batches in turn, as those are of much the same length."""
+
+    def __init__(self, count: int) -> None:
+        self._workers = deque(web_workers.WebWorker() for _ in range(count))
+
+    def width(self) -> int:
+        return len(self._workers)
+
+    def submit(self, job: Job, seeds: range) -> Pending:
+        self._workers.rotate()
+        return self._workers[0].submit(partial(play_batch, job, seeds))
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.kill()
 
 
 class Processes(Workers):

@@ -20,7 +20,7 @@ from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Selection
 from rulewright.workbench.table_routes import host_routes, seat_routes
 from rulewright.workbench.tables import Tables
-from rulewright.workbench.web import reply, token_of
+from rulewright.workbench.web import refused, reply, token_of
 from rulewright.workbench.workers import Workers
 
 _STATIC = Path(__file__).with_name("static")
@@ -77,7 +77,7 @@ class Workbench:
                     for r in keyed
                 ),
             ],
-            exception_handlers={Refusal: _refused, HTTPException: _refused},
+            exception_handlers={Refusal: refused, HTTPException: refused},
             lifespan=self._lifespan,
         )
 
@@ -123,10 +123,3 @@ def _file(path: Path) -> _Endpoint:
         return Response(path.read_bytes(), media_type=_MEDIA.get(path.suffix))
 
     return serve
-
-
-async def _refused(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return reply({"error": f"{error.detail}."}, error.status_code)
-    assert isinstance(error, Refusal)
-    return reply({"error": error.message, **error.details}, error.status)

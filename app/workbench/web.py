@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from pydantic import BaseModel, ValidationError
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -66,6 +67,13 @@ async def while_wanted(request: Request, work: Coroutine[Any, Any, _Result]) -> 
 
 def reply(value: object, status: int = 200) -> Response:
     return Response(json.dumps(value, separators=(",", ":")), status, media_type="application/json")
+
+
+async def refused(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return reply({"error": f"{error.detail}."}, error.status_code)
+    assert isinstance(error, Refusal)
+    return reply({"error": error.message, **error.details}, error.status)
 
 
 def download(data: bytes, name: str) -> Response:

@@ -49,7 +49,7 @@ class Workers:
         watch: Watch | None = None,
     ) -> _Result:
         """With `watch`, the function gets a `Line` as one more argument."""
-        work = partial(_result_or_refusal, function, *arguments)
+        work = partial(result_or_refusal, function, *arguments)
         try:
             async with self._room, asyncio.timeout(None if watch else self._patience):
                 with self.pool.borrowed(topic) as worker:
@@ -79,7 +79,7 @@ class Workers:
             relaying.cancel()
 
 
-def _result_or_refusal(function: Callable[..., object], *arguments: object) -> object:
+def result_or_refusal(function: Callable[..., object], *arguments: object) -> object:
     """This runs in the worker. Raising would cost it its life, and so its cached games."""
     try:
         return function(*arguments)

@@ -1,6 +1,7 @@
 """Typesetting with typst, which is imported only when a PDF is made."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -41,10 +42,15 @@ def photograph_and_ask(
 @contextmanager
 def _compiler(source: str, files: Mapping[str, bytes]) -> Iterator[Any]:
     """The root is a folder of its own, so a template can read no file of the user's."""
-    import typst
-
     if re.search(r"""(import|include)\s+"@""", re.sub(r'#"(\\.|[^"\\])*";', "", source)):
         raise PrintError("A template cannot use typst packages, which would be downloaded.")
+    if sys.platform == "emscripten":
+        from rulewright.codegen.printing.browser_pdf import Compiler
+
+        yield Compiler(source, files)
+        return
+    import typst
+
     texts = (source, *(data.decode() for name, data in files.items() if name.endswith(".json")))
     is_plain = not any(map(_BEYOND_OWN_FONTS.search, texts))
     with TemporaryDirectory(prefix="rulewright-") as folder:
@@ -65,6 +71,8 @@ def missing_glyphs(source: str) -> list[Diagnostic]:
 
     It refuses them in an archival PDF, though, so one of those is tried for each script.
     """
+    if sys.platform == "emscripten":
+        return []  # the browser's typst makes no archival PDF
     import typst
 
     scripts: dict[str, str] = {}

@@ -3,6 +3,10 @@
 import { saveFile } from "./dom.js";
 
 let token = "";
+let transport = (path, options) => fetch(`/api${path}`, options);
+
+/** An exported site has no server, and gives a function like `fetch` in its place. */
+export const useTransport = (value) => { transport = value; };
 
 export const useToken = (value) => { token = value ?? ""; };
 
@@ -18,7 +22,7 @@ export async function send(method, path, body, signal) {
   const headers = { authorization: `Bearer ${encodeURIComponent(token)}`, "content-type": "application/json" };
   let response;
   try {
-    response = await fetch(`/api${path}`, { method, headers, signal, body: body && JSON.stringify(body) });
+    response = await transport(path, { method, headers, signal, body: body && JSON.stringify(body) });
   } catch (error) {
     if (error.name === "AbortError") throw error;
     throw new Refusal(0, { error: "The server does not answer. Is `rulewright serve` still running?" });

@@ -60,12 +60,14 @@ class ThinkingEngine(FastEngine):
 
     def loosen(self) -> None:
         """Make a network from other rules less sure of itself, and quick to learn."""
-        reals = self._wasm.words[self._at.weights : self._at.usual_lead].cast("B").cast("f")
+        words = self._wasm.read(self._at.weights, self._at.usual_lead - self._at.weights)
+        reals = memoryview(words).cast("B").cast("f")
         for at in range(WIDTH, WEIGHTS, ROW):
             if reals[at]:
                 reals[at] = min(reals[at], _LOOSE_SQUARES)
                 for weight in range(at - WIDTH, at) if ROW < at < HEADS * ROW else ():
                     reals[weight] *= _LOOSE_PREFERENCE
+        self._wasm.write(self._at.weights, words)
 
     def aim(self, lowest_wins: bool) -> None:
         self._wasm.set(direction=-1 if lowest_wins else 1)

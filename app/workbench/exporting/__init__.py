@@ -1,0 +1,1 @@
+"""The workbench as static files, in which a browser runs this same Python under Pyodide."""

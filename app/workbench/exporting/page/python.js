@@ -1,0 +1,59 @@
+// Starts Python in this worker, and lends it the browser as the module `rulewright_browser`.
+
+import { loadPyodide } from "../vendor/pyodide/pyodide.mjs";
+import { CACHE, Disk } from "./disk.js";
+import { loadEngine } from "./engine.js";
+import { helpers } from "./helpers.js";
+import settings from "./settings.js";
+import { typesetter } from "./typesetter.js";
+
+const SIGINT = 2;
+const at = (place) => new URL(`../${place}`, import.meta.url).href;
+
+export async function startPython(progress) {
+  const plainFetch = fetch;
+  if (progress) self.fetch = counting(plainFetch, progress); // Pyodide tells of no progress itself
+  const [python, packages, engine] = await Promise.all([
+    loadPyodide({
+      stdLibURL: at("python/stdlib.zip"),
+      env: { XDG_CACHE_HOME: CACHE, PYDANTIC_DISABLE_PLUGINS: "__all__" },
+    }),
+    fetch(at("python/packages.zip")).then((response) => response.arrayBuffer()),
+    loadEngine(),
+  ]);
+  self.fetch = plainFetch;
+  const disk = (helpers.disk = new Disk(python.FS));
+  python.unpackArchive(packages, "zip", { extractDir: "/" });
+  python.registerJsModule("rulewright_browser", { alarm: alarmOf(python), engine, helpers, typesetter });
+  // The user's folder must not be a place to import from.
+  python.runPython("import sys; sys.path[:] = [*filter(None, sys.path), '/packages']");
+  return { python, disk };
+}
+
+/** Pyodide keeps looking at this buffer for a signal. With no shared memory, it reads the clock. */
+function alarmOf(python) {
+  let deadline = Infinity;
+  python.setInterruptBuffer({
+    get 0() {
+      if (deadline === Infinity || Date.now() < deadline) return 0;
+      deadline = Infinity;
+      return SIGINT;
+    },
+    set 0(_) {},
+  });
+  return {
+    set: (seconds) => { deadline = Date.now() + 1000 * seconds; },
+    clear: () => { deadline = Infinity; },
+  };
+}
+
+function counting(plainFetch, progress) {
+  let bytes = 0;
+  const write = ({ length }) => progress(0.9 * Math.min(1, (bytes += length) / settings.bytesAtStart));
+  return async (...request) => {
+    const response = await plainFetch(...request);
+    if (!response.ok) throw new Error(`${response.url} is missing.`);
+    response.clone().body.pipeTo(new WritableStream({ write })).catch(() => {});
+    return response;
+  };
+}
