@@ -149,7 +149,13 @@ def resume(path: PathLike) -> "Game":
 
 def open_saved(path: PathLike) -> tuple["Game", list[str]]:
     """The game, and who was playing each seat if that was noted."""
-    from rulewright.interpreter.saves import SaveError, loads
+    from rulewright.interpreter.saves import loads
+
+    return loads(saved_text(path), str(path))
+
+
+def saved_text(path: PathLike) -> str:
+    from rulewright.interpreter.saves import SaveError
 
     try:
         with Path(path).open("rb") as file:
@@ -157,7 +163,6 @@ def open_saved(path: PathLike) -> tuple["Game", list[str]]:
     except OSError as error:
         raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
     try:
-        text = as_typed(data)[0].removeprefix("\ufeff")
+        return as_typed(data)[0].removeprefix("\ufeff")
     except UnicodeError:
         raise SaveError(f"{path} is cut off or damaged, or is not a saved game.") from None
-    return loads(text, str(path))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,11 @@ def installed() -> bool:
 
 
 def body(name: str) -> str | None:
+    """An exported site starts with most bodies left empty, and fetches them if one is wanted."""
+    if sys.platform == "emscripten" and bodies().get(name) == "":
+        from rulewright_browser import fetchNow
+
+        bodies().update(json.loads(fetchNow("python/all-icons.json").to_bytes()))
     return bodies().get(name)
 
 
@@ -38,5 +44,5 @@ def could_be(name: str) -> bool:
 
 
 def svg(name: str, colour: str) -> str:
-    drawn = bodies()[name].replace("currentColor", colour)
+    drawn = (body(name) or "").replace("currentColor", colour)
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 512 512">{drawn}</svg>'

@@ -19,6 +19,13 @@ class Link(_Strict):
     sheet: str = ""
 
 
+class Note(_Strict):
+    """What a playtester said when the whole log had so many `lines`."""
+
+    lines: int
+    text: str
+
+
 class SavedGame(_Strict):
     """`tables` is absent from the saves of the first release, whose sources are `literal`."""
 
@@ -32,6 +39,7 @@ class SavedGame(_Strict):
     seed: int
     bots: list[str] = []
     apart: bool = False
+    notes: list[Note] = []
     answers: list[tuple[int, str, str]]
     chance: list[int | str | list[str]]
     tables: Literal["literal", "as kept"] = "literal"

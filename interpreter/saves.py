@@ -13,7 +13,7 @@ from rulewright.interpreter.game import Game, Rules, compiled_game, game_state
 from rulewright.interpreter.save_paths import SavePaths
 
 if TYPE_CHECKING:
-    from rulewright.interpreter.save_schema import SavedGame
+    from rulewright.interpreter.save_schema import Note, SavedGame
 
 FORMAT = "rulewright saved game"
 VERSION = 1
@@ -56,7 +56,19 @@ def dumps(
         ],
         sources={paths.source(name): text.split("\n") for name, text in archive.texts.items()},
     )
-    written = record.model_dump(exclude=set() if apart else {"apart"})
+    return _text_of(record)
+
+
+def with_notes(text: str, notes: "list[Note]") -> str:
+    return _text_of(_validated(text, "The game").model_copy(update={"notes": notes}))
+
+
+def notes_in(text: str) -> "list[Note]":
+    return _validated(text, "The game").notes
+
+
+def _text_of(record: "SavedGame") -> str:
+    written = record.model_dump(exclude={f for f in ("apart", "notes") if not getattr(record, f)})
     fields = (f' "{key}": {_laid_out(key, value)}' for key, value in written.items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
@@ -100,7 +112,7 @@ _answer_line = lru_cache(4096)(_line)  # a table is saved after every answer
 
 def _laid_out(key: str, value: object) -> str:
     """One answer, outcome or line of rules to a line, so that people can compare saves."""
-    if isinstance(value, list) and value and key in ("answers", "chance", "links"):
+    if isinstance(value, list) and value and key in ("answers", "chance", "links", "notes"):
         items = ",\n".join(
             _answer_line(item) if key == "answers" else _line(item) for item in value
         )

@@ -15,6 +15,7 @@ from rulewright.terminal.score_table import score_table
 from rulewright.terminal.streams import say, say_json
 from rulewright.titles import heading
 
+Notes = Sequence[tuple[int, str]]  # each comes after so many lines of the log
 Seat = Annotated[
     int | None,
     typer.Option("--seat", metavar="N", help="Show only what this seat saw. 0 is an onlooker."),
@@ -34,27 +35,44 @@ def reproducible(error: RulesError, command: str) -> Failure:
     return Failure(f"{error}\n\nTo see this fault again:\n  {command}")
 
 
-def say_log(game: Game, seat: int | None, *, trace: bool) -> None:
+def say_log(game: Game, seat: int | None, *, trace: bool, notes: Notes = ()) -> None:
     seed = f". Seed: {game.seed}" if seat is None else ""
     say("\n".join([*heading(game.rules), f"Players: {', '.join(game.names)}{seed}"]))
-    for entry in game.log(seat):
+    waiting = sorted(notes, key=lambda note: note[0])
+    for lines, entry in enumerate(game.log(seat)):
+        while waiting and waiting[0][0] <= lines:
+            _say_note(waiting.pop(0)[1])
         if entry.minor and not trace:
             continue
         cause = f"  [{entry.variant}]" if entry.variant else ""
         if trace:
             cause = f"  [{entry.rule}, {entry.file}:{entry.line}]"
         say(f"\n{entry}{cause}" if entry.event == "phase" else f"  {entry}{cause}")
+    for _, text in waiting:
+        _say_note(text)
+
+
+def _say_note(text: str) -> None:
+    """It may be a stranger's, so nothing in it may act on the terminal."""
+    say(f"  >> Note: {' '.join(''.join(c if c.isprintable() else ' ' for c in text).split())}")
 
 
 def say_outcome(
-    game: Game, bots: Sequence[str], seat: int | None, *, as_json: bool, trace: bool
+    game: Game,
+    bots: Sequence[str],
+    seat: int | None,
+    *,
+    as_json: bool,
+    trace: bool,
+    notes: Notes = (),
 ) -> None:
     """With a `seat`, nothing is shown that the seat may not know."""
     open_book = seat is None or game.over
     if as_json:
-        say_json(_as_data(game, bots, seat, open_book=open_book))
+        noted = {"notes": [{"lines": at, "text": text} for at, text in notes]} if notes else {}
+        say_json({**_as_data(game, bots, seat, open_book=open_book), **noted})
         return
-    say_log(game, seat, trace=trace)
+    say_log(game, seat, trace=trace, notes=notes)
     say()
     if open_book:
         say("\n".join(score_table(game)))

@@ -9,7 +9,7 @@ from rulewright.cli.outcome import Seat, Trace, require_seat, say_log, say_outco
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import IllegalAnswer
-from rulewright.storage import open_saved
+from rulewright.storage import saved_text
 
 
 def replay(
@@ -23,7 +23,10 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Show what happened in a saved game."""
-    game, bots = open_saved(file)
+    from rulewright.interpreter.saves import loads, notes_in
+
+    game, bots = loads(text := saved_text(file), file)
+    notes = [(note.lines, note.text) for note in notes_in(text) if seat is None]
     require_seat(seat, game.players)
     try:
         for option in then or ():
@@ -34,4 +37,4 @@ def replay(
         if not as_json:
             say_log(game, seat, trace=trace)
         raise
-    say_outcome(game, bots, seat, as_json=as_json, trace=trace)
+    say_outcome(game, bots, seat, as_json=as_json, trace=trace, notes=notes)

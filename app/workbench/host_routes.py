@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import re
 from dataclasses import dataclass
 
 from starlette.requests import Request
@@ -173,9 +172,7 @@ class Host:
         return reply({})
 
     async def _save(self, request: Request) -> Response:
-        table = self.tables[request.path_params["table"]].stored
-        stem = "_".join(re.findall(r"\w+", table.title.lower()))[:80] or "game"
-        return download(table.saved.encode(), f"{stem}.save")
+        return download(*self.tables[request.path_params["table"]].stored.as_file())
 
     async def _outdated(self, request: Request) -> Response:
         try:

@@ -19,6 +19,7 @@ from rulewright.interpreter.game import Game, IllegalAnswer, compiled_game, game
 from rulewright.interpreter.game_state import CannotUndo
 from rulewright.interpreter.history import Trail
 from rulewright.interpreter.narrator import Narration
+from rulewright.interpreter.save_schema import Note
 from rulewright.play.commentary import Commentator
 from rulewright.play.game_in_progress import GameInProgress
 from rulewright.play.outcome import verdict
@@ -103,6 +104,7 @@ def begin(opening: Opening) -> StoredTable:
         seating=seating,
         tokens={seat: new_token() for seat in current.people if links},
         tickets={seat: _ticket() for seat in current.people},
+        notes=[] if opening.selection else saves.notes_in(opening.saved),
     )
     return _settled(table, current, thinking=False)
 
@@ -148,6 +150,11 @@ def undo(table: StoredTable, seat: int, *, anyones: bool = False) -> StoredTable
         if person == seat or not (was and was.sealed and was == current.decision_of(person)):
             table.tickets[person] = _ticket()
     return _settled(table, current, thinking=False)
+
+
+def add_note(table: StoredTable, text: str) -> StoredTable:
+    note = Note(lines=len(game_at(table).game.log()), text=text)
+    return table.model_copy(update={"notes": [*table.notes, note]})
 
 
 def as_begun(table: StoredTable) -> Selection:

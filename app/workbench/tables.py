@@ -79,6 +79,10 @@ class OpenTable:
             await self.store(await self._call(referee.update, selection, drafts))
             self._of_rules = {}
 
+    async def add_note(self, text: str) -> None:
+        async with self._turn:
+            await self.store(await self._call(referee.add_note, text))
+
     async def click(self, function: Callable[..., StoredTable], seat: int, ticket: str) -> None:
         async with self._turn:
             if seat not in self.stored.tickets:

@@ -15,6 +15,8 @@ _ENDINGS = {
     "image/png": "png",
     "image/jpeg": "jpg",
     "image/svg+xml": "svg",
+    "image/webp": "webp",
+    "image/gif": "gif",
     "application/pdf": "pdf",
 }
 

@@ -1,5 +1,6 @@
 """Picture files: found beside the rules, refused if too large, and shrunk to what is needed."""
 
+import sys
 from dataclasses import replace
 from hashlib import sha256
 from io import BytesIO
@@ -13,6 +14,7 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.variants.archive import Archive
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_MEDIA = {".png": "image/png", ".webp": "image/webp", ".gif": "image/gif", ".svg": "image/svg+xml"}
 
 
 class Pictures:
@@ -46,13 +48,16 @@ class Pictures:
         """No more than `pixels` along its longer side.
 
         Typst keeps every JPEG decoded in memory, but not one that comes wrapped `as_pdf`.
+        There is no Pillow for an exported site, where a picture stays as it is.
         """
-        from PIL import Image as Pillow
-        from PIL import ImageOps
-
         if name not in self._found:
             return None
         path, span = self._found[name]
+        if sys.platform == "emscripten":
+            return Image(path.read_bytes(), _MEDIA.get(path.suffix.lower(), "image/jpeg"))
+        from PIL import Image as Pillow
+        from PIL import ImageOps
+
         try:
             if _is_drawing(path):
                 return Image(path.read_bytes(), "image/svg+xml")
@@ -78,12 +83,14 @@ def _check(path: Path, span: Span) -> None:
     """Only the head of the file is read."""
     from xml.etree import ElementTree
 
-    from PIL import Image as Pillow
-
     hint = "Save a smaller copy: 750 by 1050 pixels fill a poker card."
     if path.stat().st_size > limits.PICTURE_BYTES:
         message = f"{path.name} is larger than {limits.PICTURE_BYTES:,} bytes."
         raise fault("picture-too-large", message, span, hint)
+    if sys.platform == "emscripten":
+        return
+    from PIL import Image as Pillow
+
     try:
         if _is_drawing(path):
             if not ElementTree.parse(path).getroot().tag.endswith("}svg"):

@@ -5,11 +5,16 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+from zipfile import ZipFile
 
 import pypdf
 import pytest
-from playwright.sync_api import expect
+import xlsxwriter
+from PIL import Image
+from playwright.sync_api import Error, expect
 from shell import PROGRAM
+from typist import press, retype
 
 import rulewright
 from rulewright import simulation
@@ -19,6 +24,24 @@ pytestmark = [
     pytest.mark.every_browser,
 ]
 HOUSE_RULE = 'language 1\nvariant friday "Friday night" of brethren\n\nset booty = 9\n'
+GEMS = """game gems "Gems" for 2 players
+setting picks = 5
+kind Gem:
+  worth: number
+zone shop: Gem
+kind Player:
+  zone chest: Gem
+pieces Gem in shop from "cards.xlsx"
+look Gem:
+  picture: "gem.png"
+define score(player: Player) = sum(gem.worth for gem in player.chest)
+define winners = players with highest score(it)
+phase play:
+  repeat picks times:
+    for player in players:
+      player chooses gem from shop
+      move gem to player.chest
+"""
 LONG = 180_000
 ASK = """async ([method, path, body]) => {
   const { send } = await import("./static/api.js");
@@ -51,13 +74,10 @@ def site(tmp_path_factory):
     return folder
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def started(page):
     page.on("console", lambda message: print(message.text))
-    expect(page.locator("#starting")).to_be_hidden(timeout=LONG)
+    page.locator("#starting[hidden], #starting .bad").wait_for(state="attached", timeout=LONG)
+    assert page.locator("#starting").is_hidden(), page.locator("#starting").text_content()[-2000:]
     return page
 
 
@@ -72,7 +92,7 @@ def downloaded(page, button):
 
 
 def write(page, text):
-    page.locator("#editor textarea, #editor [contenteditable]").fill(text)
+    retype(page, text)
     press(page, "Save")
     expect(page.locator("#file-state")).to_have_text("Saved")
 
@@ -84,6 +104,8 @@ def start_game(page, bot, seed):
         seat.select_option(bot)
     page.locator("#seed").fill(str(seed))
     press(page, "Start the game")
+    page.wait_for_url("**#table/*", timeout=LONG)
+    expect(page.locator("#table h1")).to_be_visible()
 
 
 def compare(page, games, bot):
@@ -108,7 +130,9 @@ def pdf_text(page, sheet):
     return "".join(each.extract_text() for each in pages)
 
 
-def test_write_play_judge_print_and_go_on_offline(site, open_page, play_on, tmp_path, monkeypatch):
+def test_write_play_judge_and_print_as_the_command_line_would(
+    site, open_page, play_on, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my_brethren.rules").write_text(HOUSE_RULE)
     base, rules = rulewright.load("brethren"), rulewright.load("brethren", ["my_brethren.rules"])
@@ -127,12 +151,97 @@ def test_write_play_judge_print_and_go_on_offline(site, open_page, play_on, tmp_
         compare(page, 300, "random")
         assert report(page) == simulation.compare(base, rules, 300, players=3, seed=7).html()
         assert "Friday night" in pdf_text(page, "changes")
-        start_game(page, "search:100", 6)
-        assert play_on(page, most=2) == 2
-        log = page.locator(".entries").inner_text()
+
+
+@pytest.fixture(scope="module")
+def playtest(tmp_path_factory):
+    """A game of the user's own, with a workbook, a picture and a house rule."""
+    folder = tmp_path_factory.mktemp("designer")
+    with xlsxwriter.Workbook(folder / "cards.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([("name", "worth"), *((f"gem{n}", n) for n in range(1, 13))]):
+            sheet.write_row(at, 0, row)
+    Image.new("RGB", (40, 40), "teal").save(folder / "gem.png")
+    (folder / "gems.rules").write_text(GEMS)
+    (folder / "short.rules").write_text('variant short "Short" of "gems.rules"\nset picks = 4\n')
+    (folder / "diary.rules").write_text("# private")
+    said = command(folder, "export", "gems.rules", "--with", "short.rules", "-o", "site")
+    assert said.endswith("cards.xlsx, gem.png, gems.rules, short.rules\n")
+    return folder / "site"
+
+
+def test_a_playtester_plays_notes_and_goes_on_offline(playtest, open_page, play_on):
+    with hosted(playtest) as address:
+        page = open_page(address)
+        expect(page.frame_locator("#welcome iframe").locator("h1")).to_contain_text("Gems")
+        page.locator("#welcome-play").click()
+        start_game(started(page), "search:100", 6)
+        assert play_on(page, most=1) == 1
+        page.wait_for_function("() => document.body.innerHTML.includes('data:image/png')")
+        press(page, "Note")
+        page.get_by_label("What did you notice").fill("Too easy")
+        press(page, "Add the note")
+        expect(page.locator("#notice")).to_contain_text("Noted")
+        assert "Note: Too easy" in command(playtest, "replay", downloaded(page, "Save"))
         page.wait_for_function("() => navigator.serviceWorker.controller", timeout=LONG)
     page.reload()
-    expect(started(page).locator("#table h1")).to_contain_text("Friday night")
-    expect(page.locator(".entries")).to_have_text(log, use_inner_text=True)
-    assert play_on(page, most=2) == 2
-    assert "Friday night" in pdf_text(page, "kit")
+    assert play_on(started(page)) == 3
+    assert "Too easy" in downloaded(page, "Save").read_text()
+    assert "gem12" in pdf_text(page, "kit").lower()
+
+
+def test_cores_cancelling_and_a_second_tab(playtest, open_page, monkeypatch):
+    monkeypatch.chdir(playtest.parent)
+    rulesets = rulewright.load("gems.rules"), rulewright.load("gems.rules", ["short.rules"])
+    with hosted(playtest) as address:
+        page = open_page(f"{address}static/icon.svg")
+        page.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 3})")
+        page.goto(f"{address}#write")
+        other = started(page).context.new_page()
+        other.goto(f"{address}#write")
+        write(started(other), 'variant short "Shorter" of "gems.rules"\nset picks = 4\n')
+        stale = {"name": "short.rules", "text": "# lost", "version": "earlier"}
+        with pytest.raises(Error, match="changed elsewhere"):
+            ask(page, "PUT", "/file", stale)
+        write(other, Path("short.rules").read_text())
+
+        compare(page.reload() and started(other), 200, "trained")
+        assert report(other) == simulation.compare(*rulesets, 200, bots="trained", seed=7).html()
+        compare(other, 100_000_000, "random")
+        expect(other.locator("#trial-state")).to_contain_text(" of 100,000,000", timeout=LONG)
+        press(other, "Cancel")
+        expect(other.locator("#trial-state")).to_contain_text("Cancelled")
+
+
+def test_links_and_files_where_nothing_can_be_stored(playtest, open_page):
+    with hosted(playtest) as address:
+        page = open_page(f"{address}static/icon.svg")
+        forbidden = "indexedDB.open = () => { throw new Error(); };"
+        store = (playtest / "site/store.js").read_text()
+        (playtest / "site/store.js").write_text(store + forbidden)
+        try:
+            page.goto(f"{address}#write")
+            expect(started(page).locator("#site-warning")).to_contain_text("will be lost")
+        finally:
+            (playtest / "site/store.js").write_text(store)
+        retype(page, 'variant short "Three" of "gems.rules"\nset picks = 3\n')
+        press(page, "Share")
+        link = page.get_by_label("Whoever opens this link").input_value()
+        press(page, "Close")
+        page.goto(link[:-9])
+        expect(page.locator("dialog")).to_contain_text("cut off")
+        press(page, "Close")
+        page.goto(link)
+        expect(page.frame_locator("dialog iframe").locator("body")).to_contain_text("Three")
+        assert "short_2" not in ask(page, "GET", "/site/files")
+        press(page, "Keep and play")
+        expect(page.locator("#play .current-rules")).to_contain_text("Three")
+
+        press(page, "Files")
+        page.get_by_label("Add rules").set_input_files(playtest.parent / "diary.rules")
+        expect(page.locator("dialog ul")).to_contain_text("diary.rules")
+        with ZipFile(downloaded(page, "Download all files, drafts and games")) as kept:
+            assert b"Short" in kept.read("short.rules")
+            assert b"Three" in kept.read("short_2.rules")
+            assert b"Three" in kept.read("not saved/short.rules")
+            assert kept.read("diary.rules") == b"# private"

@@ -11,11 +11,21 @@ from rulewright.workbench.exporting.runtime import Runtime, made_whole
 
 _HERE = Path(__file__).parent
 _PARTS = ("", ".codegen", ".dsl", ".interpreter", ".rulesets")
-_NOT_IN_A_BROWSER = {"adapters", "cli", "editors", "page", "static", "__pycache__"}
+_NOT_IN_A_BROWSER = {
+    "adapters",
+    "cli",
+    "editors",
+    "lsp",
+    "page",
+    "static",
+    "terminal",
+    "vendor",
+    "__pycache__",
+}
 
 
 def bundle(runtime: Runtime, announce: Callable[[str], None]) -> Path:
-    """A folder with `stdlib.zip` and `packages.zip`, which is kept until the sources change."""
+    """A folder with what `precompile.py` writes, which is kept until the sources change."""
     sources = {place: path.read_bytes() for place, path in sorted(_sources())}
     version = metadata.version("rulewright")
     sources[f"rulewright-{version}.dist-info/METADATA"] = (

@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from starlette.types import Message
 from rulewright.codegen.printing.browser_pdf import TypstNotLoaded
 from rulewright.web_workers import WebWorker
 from rulewright.workbench.comparisons import Comparisons
+from rulewright.workbench.exporting.site_routes import SiteRoutes
 from rulewright.workbench.folder import Folder
 from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Refusal
@@ -85,22 +86,27 @@ class BrowserWorkers(Workers):
 
 
 class Site:
-    """It serves the current folder. `start` is a `Selection` as JSON, or empty."""
+    """It serves the current folder. `start` is a `Selection` as JSON, or empty.
 
-    def __init__(self, start: str, patience: float) -> None:
+    `shipped` names the files that came with the site.
+    """
+
+    def __init__(self, start: str, shipped: Iterable[str], patience: float) -> None:
         folder, workers = Folder(Path.cwd()), BrowserWorkers(patience)
         folder.private.mkdir(exist_ok=True)
         tables = Tables(folder.private / "tables", workers)
         host = Host(
             folder=folder,
             workers=workers,
+            typist=workers,
             tables=tables,
             comparisons=Comparisons(workers),
             start=Selection.model_validate_json(start) if start else None,
             link_host=None,
         )
+        extras = SiteRoutes(host, frozenset(shipped))
         self._application = Starlette(
-            routes=[*host.routes(), *host_routes(tables)],
+            routes=[*host.routes(), *host_routes(tables), *extras.routes()],
             exception_handlers={Refusal: refused, HTTPException: refused},
         )
         gc.freeze()

@@ -26,6 +26,7 @@ class Playtest:
     rulebook: str
     start: Selection
     files: dict[str, Path]
+    texts: list[str]
 
 
 class _NotingLibrary(DiskLibrary):
@@ -64,7 +65,7 @@ def playtest_of(
     )
     files = {path.relative_to(root).as_posix(): path for path in sorted(own)}
     rulebook = print_sheet(rules, "rulebook", "html", players=players).text
-    return Playtest(title_of(rules), rulebook, start, files)
+    return Playtest(title_of(rules), rulebook, start, files, [*figures.game.archive.texts.values()])
 
 
 def _absolute(path: Path) -> Path:

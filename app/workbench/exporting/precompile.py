@@ -1,53 +1,96 @@
 """Does once, at export, what would slow every visit: compiling modules, and the parser's tables.
 
-`precompile.mjs` runs it in Pyodide, with `/packages`, `/cache` and `/output` in place.
+`precompile.mjs` runs it in Pyodide, with `/packages`, `/cache` and `/output` in place. It writes
+`stdlib.zip` and `packages.bin`, which every visit needs, and `rare.zip` for `rare_modules.py`.
 """
 
+import gzip
 import marshal
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import MAGIC_NUMBER, cache_from_source
+from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from rulewright.api import load
+from rulewright.interpreter import saves
 from rulewright.library import bundled
+from rulewright.sheets import print_sheet
+from rulewright.workbench.exporting.rare_modules import LIST
 
-_USED = (
-    "rulewright.workbench.exporting.in_browser",
-    "rulewright.interpreter.save_schema",
-    "rulewright.codegen.printing.sheets",
-    "rulewright.codegen.wasm.module",
-    "rulewright.simulation.experiments",
-    "pyodide.ffi",
-    "ftfy",
-)
-_TRANSLATED = "packages/rulewright/codegen/wasm/runtime/"  # its source is read as it runs
+Files = dict[str, bytes]
+_OURS = Path("/packages/rulewright")
+_TRANSLATED = "packages/rulewright/codegen/wasm/runtime/"
 _NEVER_CHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)  # the header of PEP 552
 
 
 def pack() -> None:
-    for module in _USED:
-        import_module(module)
-    load(min(bundled(), key=lambda name: bundled()[name].stat().st_size))
+    _rehearse()
     used = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     library = next(place for place in sys.path if place.endswith(".zip"))
-    with ZipFile(library) as plain, ZipFile("/output/stdlib.zip", "w", ZIP_DEFLATED) as packed:
-        for name in plain.namelist():
-            _add(packed, name, plain.read(name), f"{library}/{name}" in used)
-    with ZipFile("/output/packages.zip", "w", ZIP_DEFLATED) as packed:
-        for path in sorted([*Path("/packages").rglob("*"), *Path("/cache").rglob("*")]):
-            if path.is_file() and path.suffix not in (".pyi", ".pyc"):
-                is_used = str(path) in used or path.is_relative_to("/packages/rulewright")
-                _add(packed, str(path)[1:], path.read_bytes(), is_used)
+    stdlib, packages, rare = Files(), Files(), Files()
+    with ZipFile(library) as plain:
+        for name in (name for name in plain.namelist() if not name.endswith("/")):
+            if f"{library}/{name}" in used:
+                stdlib[f"{name}c"] = _bytecode(name, plain.read(name))
+            elif _module(name).partition(".")[0] in sys.modules:
+                stdlib[name] = plain.read(name)
+            else:
+                rare[f"packages/{name}"] = plain.read(name)
+    for path in filter(Path.is_file, [*Path("/packages").rglob("*"), *Path("/cache").rglob("*")]):
+        name, is_module = str(path)[1:], path.suffix in (".py", ".so")
+        if is_module and str(path) not in used and not path.is_relative_to(_OURS):
+            rare[name] = path.read_bytes()
+        elif path.suffix not in (".pyi", ".pyc") and (
+            path.name == "METADATA" or "-info" not in name
+        ):
+            packages.update(_compiled(name, path.read_bytes()))
+    names = (_module(name.removeprefix("packages/")) for name in rare if name.endswith(".py"))
+    packages[str(LIST)[1:]] = "\n".join(sorted(names)).encode()
+    Path("/output/stdlib.zip").write_bytes(_zipped(stdlib, ZIP_DEFLATED))
+    Path("/output/rare.zip").write_bytes(_zipped(rare, ZIP_DEFLATED))
+    # A browser undoes gzip far faster than its Python could.
+    whole = gzip.compress(_zipped(packages, ZIP_STORED), 6, mtime=0)
+    Path("/output/packages.bin").write_bytes(whole)
 
 
-def _add(packed: ZipFile, name: str, data: bytes, is_used: bool) -> None:
-    """Bytecode takes the place of the source. It is larger, so rare modules stay as they are."""
-    if not (is_used and name.endswith(".py")):
-        packed.writestr(name, data)
-        return
-    code = _NEVER_CHECKED + marshal.dumps(compile(data, f"/{name}", "exec", dont_inherit=True))
-    if name.startswith(_TRANSLATED):
-        packed.writestr(name, data)
-    packed.writestr(cache_from_source(name) if name.startswith(_TRANSLATED) else f"{name}c", code)
+def _rehearse() -> None:
+    """Import what a visit does. Some of our modules are for a machine alone, and cannot be."""
+    for path in sorted(_OURS.rglob("*.py")):
+        with suppress(ImportError):
+            if path.stem != "terminal":
+                import_module(_module(path.relative_to(_OURS.parent).as_posix()))
+    rules = load(min(bundled(), key=lambda name: bundled()[name].stat().st_size))
+    saves.loads(saves.dumps(rules.new_game(rules.players[0], 0)), "rehearsal")
+    print_sheet(rules, "rulebook", "html")
+
+
+def _module(name: str) -> str:
+    return name.partition(".")[0].removesuffix("/__init__").replace("/", ".")
+
+
+def _compiled(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+    """Bytecode takes the place of the source, unless that may be read as the program runs."""
+    if not name.endswith(".py"):
+        yield name, data
+    elif name.startswith(_TRANSLATED) or name.endswith("/__init__.py"):
+        yield from ((name, data), (cache_from_source(name), _bytecode(name, data)))
+    else:
+        yield f"{name}c", _bytecode(name, data)
+
+
+def _bytecode(name: str, source: bytes) -> bytes:
+    """Other people's modules lose their docstrings, which are a good part of their size."""
+    level = 0 if Path("/", name).is_relative_to(_OURS) else 2
+    code = compile(source, f"/{name}", "exec", dont_inherit=True, optimize=level)
+    return _NEVER_CHECKED + marshal.dumps(code)
+
+
+def _zipped(files: Files, method: int) -> bytes:
+    with ZipFile(data := BytesIO(), "w") as archive:
+        for name in sorted(files):
+            archive.writestr(ZipInfo(name), files[name], method)
+    return data.getvalue()

@@ -10,7 +10,10 @@ from pathlib import Path
 from jinja2 import Template
 
 from rulewright.catalogue import catalogue
+from rulewright.codegen.looks.colours import SUITS
+from rulewright.dsl import icons
 from rulewright.errors import UsageError
+from rulewright.library import BUNDLED_FOLDER
 from rulewright.storage import write_atomically
 from rulewright.workbench.exporting.bundle import bundle
 from rulewright.workbench.exporting.playtest import Playtest
@@ -20,7 +23,7 @@ _PAGE = Path(__file__).with_name("page")
 _STATIC = Path(__file__).parent.with_name("static")
 _RECORD = "rulewright-site.json"
 _FORMAT = "rulewright site"
-_AT_START = ("vendor/pyodide/pyodide.asm.wasm", "python/stdlib.zip", "python/packages.zip")
+_AT_START = ("vendor/pyodide/pyodide.asm.wasm", "python/stdlib.zip", "python/packages.bin")
 
 
 def export(folder: Path, playtest: Playtest | None, announce: Callable[[str], None]) -> None:
@@ -35,9 +38,11 @@ def export(folder: Path, playtest: Playtest | None, announce: Callable[[str], No
     # Hosts hide, or take for their own, files of some names.
     shipped = {name: f"game/{number}.bin" for number, name in enumerate(own)}
     files |= {shipped[name]: path.read_bytes() for name, path in own.items()}
+    files |= _icons(playtest)
     settings = {
         "start": playtest.start.model_dump_json() if playtest else "",
         "shipped": shipped,
+        "hasIcons": icons.installed(),
         "fonts": [place for place in files if place.endswith(".ttf")],
         "bytesAtStart": sum(len(files[place]) for place in _AT_START),
     }
@@ -52,6 +57,20 @@ def export(folder: Path, playtest: Playtest | None, announce: Callable[[str], No
 
 def _is_served(place: str) -> bool:
     return place == "index.html" or not place.endswith((".html", ".jinja"))
+
+
+def _icons(playtest: Playtest | None) -> dict[str, bytes]:
+    """They are large, so a visit starts with the drawings that the site's own rules may name."""
+    if not icons.installed():
+        return {}
+    texts = [path.read_text("utf-8", "replace") for path in BUNDLED_FOLDER.rglob("*.*")]
+    text = "\n".join([*texts, *SUITS, *(playtest.texts if playtest else ())]).lower()
+    words = {*re.findall("[a-z0-9-]+", re.sub(">.*", "", text).replace("_", "-"))}
+    some = {name: {"body": body * (name in words)} for name, body in icons.bodies().items()}
+    return {
+        "python/some-icons.json": json.dumps({"icons": some, "aliases": {}}).encode(),
+        "python/all-icons.json": json.dumps(icons.bodies()).encode(),
+    }
 
 
 def _files_in(folder: Path, prefix: str) -> dict[str, Path]:

@@ -20,7 +20,7 @@ async function start({ site: storeName, cores }) {
   disk.write(shipped.map(([path, data]) => [`${disk.folder}/${path}`, { data }]));
   disk.write(stored);
   store.follow(disk);
-  site = python.pyimport("rulewright.workbench.exporting.in_browser").Site(settings.start, PATIENCE);
+  site = python.pyimport("rulewright.workbench.exporting.in_browser").Site(settings.start, Object.keys(settings.shipped), PATIENCE);
   greet();
 }
 

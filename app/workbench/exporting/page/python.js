@@ -8,26 +8,39 @@ import settings from "./settings.js";
 import { typesetter } from "./typesetter.js";
 
 const SIGINT = 2;
+const ICONS = "/packages/rulewright/dsl/vendor/game-icons/icons.json";
 const at = (place) => new URL(`../${place}`, import.meta.url).href;
 
 export async function startPython(progress) {
   const plainFetch = fetch;
   if (progress) self.fetch = counting(plainFetch, progress); // Pyodide tells of no progress itself
-  const [python, packages, engine] = await Promise.all([
+  const [python, packages, icons, engine] = await Promise.all([
     loadPyodide({
       stdLibURL: at("python/stdlib.zip"),
       env: { XDG_CACHE_HOME: CACHE, PYDANTIC_DISABLE_PLUGINS: "__all__" },
     }),
-    fetch(at("python/packages.zip")).then((response) => response.arrayBuffer()),
+    fetch(at("python/packages.bin")).then(({ body }) => new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer()),
+    settings.hasIcons && fetch(at("python/some-icons.json")).then((response) => response.text()),
     loadEngine(),
   ]);
   self.fetch = plainFetch;
   const disk = (helpers.disk = new Disk(python.FS));
   python.unpackArchive(packages, "zip", { extractDir: "/" });
-  python.registerJsModule("rulewright_browser", { alarm: alarmOf(python), engine, helpers, typesetter });
+  if (icons) disk.write([[ICONS, { data: icons }]]);
+  python.registerJsModule("rulewright_browser", { alarm: alarmOf(python), engine, fetchNow, helpers, typesetter });
   // The user's folder must not be a place to import from.
   python.runPython("import sys; sys.path[:] = [*filter(None, sys.path), '/packages']");
+  python.pyimport("rulewright.workbench.exporting.rare_modules").install();
   return { python, disk };
+}
+
+/** For plain Python, which cannot wait for a promise. Only a worker may ask in this way. */
+function fetchNow(place) {
+  const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+  request.open("GET", at(place), false);
+  request.send();
+  if (request.status !== 200) throw new Error(`${place} is missing.`);
+  return request.response;
 }
 
 /** Pyodide keeps looking at this buffer for a signal. With no shared memory, it reads the clock. */
