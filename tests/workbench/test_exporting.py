@@ -1,0 +1,135 @@
+"""What an export does before any browser opens it. Nothing here downloads."""
+
+import json
+import re
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from PIL import Image
+
+import rulewright
+from rulewright.cli import main
+from rulewright.dsl.diagnostics import RulesError
+from rulewright.interpreter import saves
+from rulewright.workbench import referee
+from rulewright.workbench.exporting import runtime, site
+from rulewright.workbench.exporting.links import Linked, changes_in
+from rulewright.workbench.exporting.playtest import playtest_of
+from rulewright.workbench.selection import Selection
+from rulewright.workbench.stored_table import Opening
+
+GAME = """game gems "Gems" for 2 players
+kind Gem
+zone shop: Gem
+pieces Gem in shop from "cards.csv"
+look Gem:
+  picture: "art/{name}.png"
+define score(player: Player) = 0
+define winners = players
+phase play:
+  shuffle shop
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def no_runtime(monkeypatch, tmp_path):
+    """All but other people's files is laid out as usual."""
+    (python := tmp_path / "bundle").mkdir()
+    (python / "packages.bin").write_bytes(b"packages")
+    monkeypatch.setattr(runtime.Runtime, "__init__", lambda *_: None)
+    monkeypatch.setattr(runtime.Runtime, "files", lambda _: {})
+    monkeypatch.setattr(site, "bundle", lambda *_: python)
+    monkeypatch.setattr(site, "_AT_START", ())
+
+
+def test_a_playtest_holds_what_the_game_reads_and_nothing_else():
+    Path("mine/art").mkdir(parents=True)
+    Path("mine/gems.rules").write_text(GAME)
+    Path("mine/cards.csv").write_text("name\nruby\n")
+    Path("mine/diary.rules").write_text("# private")
+    for name in ("ruby", "holiday"):
+        Image.new("RGB", (4, 4)).save(f"mine/art/{name}.png")
+    playtest = playtest_of("mine/gems", [], {}, None)
+    assert [*playtest.files] == ["art/ruby.png", "cards.csv", "gems.rules"]
+    assert playtest.start.game == "gems.rules"
+
+
+def test_an_export_replaces_only_its_own_files_and_has_no_absolute_address(no_runtime):
+    Path("quick.rules").write_text("variant quick of pig\nset goal = 20\n")
+    assert main(["export", "pig", "--with", "quick.rules", "-o", "site"]) == 0
+    assert [path.read_bytes()[:13] for path in Path("site/game").iterdir()] == [b"variant quick"]
+    Path("site/CNAME").write_text("mine")
+    assert main(["export", "-o", "site"]) == 0
+    assert Path("site/CNAME").read_text() == "mine"
+    assert not any(Path("site/game").iterdir())
+    addresses = re.findall(r'(?:href|src)="([^#].*?)"', Path("site/index.html").read_text("utf-8"))
+    assert "site/start.js" in addresses
+    assert [each for each in addresses if each[0] == "/" or not Path("site", each).is_file()] == []
+
+
+@pytest.mark.parametrize("name", ["index.html", "rulewright-site.json"])
+def test_a_folder_that_is_no_export_is_left_alone(name, capsys, no_runtime):
+    Path("site").mkdir()
+    Path("site", name).write_text("[]")
+    assert main(["export", "-o", "site"]) != 0
+    assert "not an earlier export" in capsys.readouterr().err
+    assert [path.read_text() for path in Path("site").iterdir()] == ["[]"]
+
+
+def test_with_no_network_and_no_cache_it_says_so(monkeypatch, folder, capsys):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    assert main(["export", "-o", "site"]) != 0
+    assert "Connect to the network" in capsys.readouterr().err
+    assert not Path("site").exists()
+    assert not any((folder / "cache/rulewright").iterdir())
+
+
+def test_the_browser_has_each_library_in_a_version_that_we_allow():
+    pins = dict(pin.split("==") for pin in json.loads(runtime._PINS.read_bytes())["pip"])
+    needs = [need for need in map(Requirement, metadata.requires("rulewright")) if not need.marker]
+    lacking = {n.name for n in needs if pins.get(canonicalize_name(n.name), "0") not in n.specifier}
+    assert lacking == {"pillow", "pygls", "typer", "typst", "uvicorn", "wasmtime"}
+
+
+@pytest.mark.parametrize(
+    "linked",
+    [
+        {"text": 'variant theirs of pig\ninclude "part.rules"'},
+        {"text": 'variant theirs of "mine.rules"'},
+        {"variants": ["mine.rules"]},
+        {"game": "mine"},
+    ],
+)
+def test_a_link_reads_only_what_came_with_the_site(linked):
+    Path("mine.rules").write_text("variant mine of pig\nset goal = 77\n")
+    Path("part.rules").write_text("set goal = 77\n")
+    linked = Linked(**{"game": "pig", "variants": [], "settings": {}, "text": ""} | linked)
+    assert "77" in changes_in(linked, ["mine.rules", "part.rules"])["html"]
+    with pytest.raises(RulesError, match="not part of this site"):
+        changes_in(linked, [])
+
+
+def test_notes_travel_with_a_save_and_replay_shows_them_in_place(capsys):
+    table = referee.begin(Opening(selection=Selection(game="pig"), seed=1))
+    assert "notes" not in json.loads(table.as_file()[0])
+    table = referee.add_note(referee.answer(table, 1, "roll"), "Too\nslow\x1b[2J")
+    before = [str(e) for e in saves.loads(table.saved, "")[0].log() if not e.minor][-1]
+    game = referee.game_at(table).game
+    table = referee.answer(table, game.pending[0].player, "roll")
+    Path("noted.save").write_bytes(table.as_file()[0])
+    assert referee.begin(Opening(saved=table.as_file()[0].decode())).notes == table.notes
+    assert len(rulewright.resume("noted.save").answers) == 2
+    assert main(["replay", "noted.save"]) == 0
+    assert f"{before}\n  >> Note: Too slow [2J\n  " in capsys.readouterr().out
+    assert main(["replay", "noted.save", "--seat", "2"]) == 0
+    assert "Note" not in capsys.readouterr().out
