@@ -116,7 +116,7 @@ class Site:
         from pyodide.ffi import to_js
 
         path, _, query = address.partition("?")
-        scope = {"type": "http", "method": method, "headers": []}
+        scope: dict[str, Any] = {"type": "http", "method": method, "headers": []}
         scope |= {"path": unquote(path), "query_string": query.encode()}
         received, sent = asyncio.Queue[Message](), list[Message]()
         received.put_nowait({"type": "http.request", "body": body.encode(errors="replace")})
