@@ -7,6 +7,7 @@ from pathlib import Path
 from rulewright.codegen.kit.order import BACKS, MOST_BLEED, Order
 from rulewright.dsl.diagnostics import Diagnostic, series
 from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.links import link_to, qr_code
 from rulewright.storage import PathLike, write_atomically
 
 SHEETS = ("rulebook", "summary", "changes", "cards", "scorepad", "kit")
@@ -54,11 +55,13 @@ def print_sheet(
     backs: str = "long",
     bleed: float = 0,
     low_ink: bool = False,
+    site: str | None = None,
 ) -> Sheet:
     """One sheet, for that many players or else for all. A faulty template is a `PrintError`.
 
     If `literal`, it has what the logic says in place of the authors' prose. The keywords after
     that are for a kit, which can also be `png`. A faulty look stops a kit with a `RulesError`.
+    With the address of a `site`, the changes carry a link that opens them there, as a QR code.
     """
     from rulewright.codegen.printing.book import Book
     from rulewright.codegen.printing.sheets import make, make_kit
@@ -76,6 +79,11 @@ def print_sheet(
         raise ValueError(f"There is no folder of templates called {templates}.")
     folder = None if templates is None else Path(templates)
     book = Book(rules, players, literal)
+    if site is not None:
+        if sheet != "changes":
+            raise ValueError("Only the changes carry a link to a site. Add `--sheet changes`.")
+        address = link_to(rules, site)
+        book.link = {"address": address, "code": "" if format == "md" else qr_code(address)}
     if sheet != "kit":
         return Sheet(*make(book, sheet, format, paper, folder))
     old = Book(since, players if players in since.players else None, literal) if since else None

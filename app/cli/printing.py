@@ -74,6 +74,10 @@ def print_sheet(
         float, typer.Option("--bleed", metavar="MM", help="Colour beyond each cut of a kit.")
     ] = 0,
     low_ink: Annotated[bool, typer.Option("--low-ink", help="A kit on white grounds.")] = False,
+    site: Annotated[
+        str | None,
+        typer.Option("--site", metavar="ADDRESS", help="Give the changes a QR code for that site."),
+    ] = None,
 ) -> None:
     """Print a rulebook, an aid, tonight's changes, cards, a score pad or a whole kit."""
     is_folder = sheet == "kit" and output is not None and (output.is_dir() or not output.suffix)
@@ -98,6 +102,7 @@ def print_sheet(
             backs=backs.lower(),
             bleed=bleed,
             low_ink=low_ink,
+            site=site,
         ),
         output,
         is_text=chosen != "pdf",

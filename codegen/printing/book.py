@@ -34,6 +34,7 @@ class Book:
         self.members = Members(writer, self.boards)
         self.components = Components(writer, self.boards, compiled_game(rules))
         self.warnings: list[Diagnostic] = []
+        self.link: dict[str, str] = {}  # an `address` for these rules, and its QR `code` as SVG
         self._beneath: dict[int, Book] = {}
 
     def beneath(self, top: int) -> "Book":

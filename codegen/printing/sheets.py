@@ -28,7 +28,7 @@ def make(
     book: Book, sheet: str, format_: str, paper: str, templates: Path | None
 ) -> tuple[bytes, Warnings]:
     """The file, and warnings about what was left out of it."""
-    context = {"game": book.game(), "paper": paper, **CONTEXTS[sheet](book)}
+    context = {"game": book.game(), "paper": paper, "link": book.link, **CONTEXTS[sheet](book)}
     text = filled(sheet, format_, context, templates, book.looks)
     warnings = (*book.warnings, *_missing_icons(book, format_))
     if format_ != "pdf":

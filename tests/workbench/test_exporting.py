@@ -2,9 +2,12 @@
 
 import json
 import re
+import zlib
+from base64 import urlsafe_b64decode
 from importlib import metadata
 from pathlib import Path
 
+import pypdf
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -14,6 +17,7 @@ import rulewright
 from rulewright.cli import main
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
+from rulewright.sheets import print_sheet
 from rulewright.workbench import referee
 from rulewright.workbench.exporting import runtime, site
 from rulewright.workbench.exporting.links import Linked, changes_in
@@ -98,7 +102,7 @@ def test_the_browser_has_each_library_in_a_version_that_we_allow():
     pins = dict(pin.split("==") for pin in json.loads(runtime._PINS.read_bytes())["pip"])
     needs = [need for need in map(Requirement, metadata.requires("rulewright")) if not need.marker]
     lacking = {n.name for n in needs if pins.get(canonicalize_name(n.name), "0") not in n.specifier}
-    assert lacking == {"pillow", "pygls", "typer", "typst", "uvicorn", "wasmtime"}
+    assert lacking == {"pillow", "pygls", "segno", "typer", "typst", "uvicorn", "wasmtime"}
 
 
 @pytest.mark.parametrize(
@@ -117,6 +121,25 @@ def test_a_link_reads_only_what_came_with_the_site(linked):
     assert "77" in changes_in(linked, ["mine.rules", "part.rules"])["html"]
     with pytest.raises(RulesError, match="not part of this site"):
         changes_in(linked, [])
+
+
+def test_the_changes_carry_a_link_that_gives_the_same_changes(capsys):
+    Path("quick.rules").write_text('variant quick "Quick" of pig\nset goal = 20\n')
+    asked = ["print", "quick.rules", "--set", "sides=8", "--sheet", "changes"]
+    asked += ["--site", "https://games.test/ours/"]
+    assert main([*asked, "-o", "changes.pdf"]) == 0
+    link = pypdf.PdfReader("changes.pdf").pages[0].annotations[-1]
+    address, _, packed = link.get_object()["/A"]["/URI"].partition("#rule=")
+    assert address == "https://games.test/ours/"
+    linked = Linked.model_validate_json(zlib.decompress(urlsafe_b64decode(f"{packed}==")))
+    expected = print_sheet(rulewright.load("quick.rules", [], {"sides": "8"}), "changes", "html")
+    assert changes_in(linked, [])["html"] == expected.text
+    for format_ in ("html", "md"):
+        assert main([*asked, "--format", format_]) == 0
+        assert f"{address}#rule={packed}" in capsys.readouterr().out
+    Path("more.rules").write_text("variant more of pig\nset sides = 4\n")
+    assert main([*asked, "--with", "more.rules"]) != 0
+    assert "cannot hold quick.rules" in capsys.readouterr().err
 
 
 def test_notes_travel_with_a_save_and_replay_shows_them_in_place(capsys):

@@ -3,6 +3,7 @@
 import { ask } from "../static/api.js";
 import { announce, bench, changed, chooseGame, listing, openFile, readShelf, selection, unsavedFiles } from "../static/bench.js";
 import { dialog, h, reporting, showPaper, worded } from "../static/dom.js";
+import site from "./settings.js";
 
 const PREFIX = "#rule=";
 const LARGEST = 200_000;
@@ -27,9 +28,17 @@ async function unpacked(text) {
   }
 }
 
+async function isAsShipped({ name, text }) {
+  if (!Object.hasOwn(site.shipped, name)) return false;
+  const shipped = await (await fetch(site.shipped[name])).text();
+  return shipped.replace(/\r\n?/g, "\n") === text;
+}
+
 export async function share() {
   const { game, variants, settings, draft } = selection();
-  const linked = { game, variants, settings, text: draft?.text ?? "" };
+  const isTheGame = draft?.name === game;
+  if (isTheGame && !(await isAsShipped(draft))) throw new Error("A link holds a house rule, but not a game of your own. Send its files, or export it as a site.");
+  const linked = { game, variants, settings, text: draft && !isTheGame ? draft.text : "" };
   await ask("POST", "/site/link", linked); // so that a link that could not be opened is never sent
   const value = `${new URL("..", import.meta.url)}${PREFIX}${await packed(linked)}`;
   const field = h("input", { value, readonly: true, autofocus: true, onfocus: () => field.select() });
