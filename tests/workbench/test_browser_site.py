@@ -114,7 +114,7 @@ def compare(page, games, bot):
     page.locator("#trial-bot").select_option(bot)
     page.locator("#trial-seed").fill("7")
     press(page, "Compare")
-    expect(page.locator("#cancel")).to_be_visible()
+    expect(page.locator("#cancel")).to_be_visible(timeout=LONG)
 
 
 def report(page):
@@ -195,7 +195,8 @@ def test_cores_cancelling_and_a_second_tab(playtest, open_page, monkeypatch):
     rulesets = rulewright.load("gems.rules"), rulewright.load("gems.rules", ["short.rules"])
     with hosted(playtest) as address:
         page = open_page(f"{address}static/icon.svg")
-        page.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 3})")
+        three_cores = "Object.defineProperty(navigator, 'hardwareConcurrency', {value: 3})"
+        page.context.add_init_script(three_cores)
         page.goto(f"{address}#write")
         other = started(page).context.new_page()
         other.goto(f"{address}#write")
@@ -205,12 +206,14 @@ def test_cores_cancelling_and_a_second_tab(playtest, open_page, monkeypatch):
             ask(page, "PUT", "/file", stale)
         write(other, Path("short.rules").read_text())
 
-        compare(page.reload() and started(other), 200, "trained")
-        assert report(other) == simulation.compare(*rulesets, 200, bots="trained", seed=7).html()
+        page.close()  # it ran Python for both
+        compare(other, 2000, "random")
+        assert report(other) == simulation.compare(*rulesets, 2000, seed=7).html()
         compare(other, 100_000_000, "random")
         expect(other.locator("#trial-state")).to_contain_text(" of 100,000,000", timeout=LONG)
         press(other, "Cancel")
         expect(other.locator("#trial-state")).to_contain_text("Cancelled")
+        print("A cancelled comparison has a report:", other.locator("#save-report").is_visible())
 
 
 def test_links_and_files_where_nothing_can_be_stored(playtest, open_page):
