@@ -1,7 +1,7 @@
 """Does once, at export, what would slow every visit: compiling modules, and the parser's tables.
 
 `precompile.mjs` runs it in Pyodide, with `/packages`, `/cache` and `/output` in place. It writes
-`stdlib.zip` and `packages.bin`, which every visit needs, and `rare.zip` for `rare_modules.py`.
+`stdlib.bin` and `packages.bin`, which every visit needs, and `rare.zip` for `rare_modules.py`.
 """
 
 import gzip
@@ -50,11 +50,11 @@ def pack() -> None:
             packages.update(_compiled(name, path.read_bytes()))
     names = (_module(name.removeprefix("packages/")) for name in rare if name.endswith(".py"))
     packages[str(LIST)[1:]] = "\n".join(sorted(names)).encode()
-    Path("/output/stdlib.zip").write_bytes(_zipped(stdlib, ZIP_DEFLATED))
     Path("/output/rare.zip").write_bytes(_zipped(rare, ZIP_DEFLATED))
-    # A browser undoes gzip far faster than its Python could.
-    whole = gzip.compress(_zipped(packages, ZIP_STORED), 6, mtime=0)
-    Path("/output/packages.bin").write_bytes(whole)
+    # A browser undoes gzip far faster than its Python could, and a whole archive packs tighter.
+    for name, files in (("stdlib", stdlib), ("packages", packages)):
+        whole = gzip.compress(_zipped(files, ZIP_STORED), 7, mtime=0)
+        Path(f"/output/{name}.bin").write_bytes(whole)
 
 
 def _rehearse() -> None:

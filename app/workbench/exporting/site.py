@@ -23,7 +23,7 @@ _PAGE = Path(__file__).with_name("page")
 _STATIC = Path(__file__).parent.with_name("static")
 _RECORD = "rulewright-site.json"
 _FORMAT = "rulewright site"
-_AT_START = ("vendor/pyodide/pyodide.asm.wasm", "python/stdlib.zip", "python/packages.bin")
+_AT_START = ("vendor/pyodide/pyodide.asm.wasm", "python/stdlib.bin", "python/packages.bin")
 
 
 def export(folder: Path, playtest: Playtest | None, announce: Callable[[str], None]) -> None:

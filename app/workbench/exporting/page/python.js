@@ -15,11 +15,11 @@ export async function startPython(progress) {
   const plainFetch = fetch;
   if (progress) self.fetch = counting(plainFetch, progress); // Pyodide tells of no progress itself
   const [python, packages, icons, engine] = await Promise.all([
-    loadPyodide({
-      stdLibURL: at("python/stdlib.zip"),
+    unzipped("python/stdlib.bin").then(async (stdlib) => loadPyodide({
+      stdLibURL: URL.createObjectURL(await stdlib.blob()),
       env: { XDG_CACHE_HOME: CACHE, PYDANTIC_DISABLE_PLUGINS: "__all__" },
-    }),
-    fetch(at("python/packages.bin")).then(({ body }) => new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer()),
+    })),
+    unzipped("python/packages.bin").then((packages) => packages.arrayBuffer()),
     settings.hasIcons && fetch(at("python/some-icons.json")).then((response) => response.text()),
     loadEngine(),
   ]);
@@ -33,6 +33,8 @@ export async function startPython(progress) {
   python.pyimport("rulewright.workbench.exporting.rare_modules").install();
   return { python, disk };
 }
+
+const unzipped = async (place) => new Response((await fetch(at(place))).body.pipeThrough(new DecompressionStream("gzip")));
 
 /** For plain Python, which cannot wait for a promise. Only a worker may ask in this way. */
 function fetchNow(place) {
@@ -66,7 +68,7 @@ function counting(plainFetch, progress) {
   return async (...request) => {
     const response = await plainFetch(...request);
     if (!response.ok) throw new Error(`${response.url} is missing.`);
-    response.clone().body.pipeTo(new WritableStream({ write })).catch(() => {});
+    if (!response.url.startsWith("blob:")) response.clone().body.pipeTo(new WritableStream({ write })).catch(() => {});
     return response;
   };
 }
