@@ -18,6 +18,7 @@ from typist import press, retype
 
 import rulewright
 from rulewright import simulation
+from rulewright.links import link_to
 
 pytestmark = [
     pytest.mark.skipif(not os.environ.get("SITE"), reason="SITE=1 runs these."),
@@ -65,6 +66,18 @@ def hosted(folder):
             yield re.search(r"http://[\d.:]+/", process.stdout.readline())[0] + f"{folder.name}/"
         finally:
             process.terminate()
+
+
+@contextmanager
+def patched(script, old, new):
+    """Playwright cannot reach into a worker before it starts."""
+    text = script.read_text(encoding="utf-8")
+    assert old in text
+    script.write_text(text.replace(old, new), encoding="utf-8")
+    try:
+        yield
+    finally:
+        script.write_text(text, encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -213,20 +226,15 @@ def test_cores_cancelling_and_a_second_tab(playtest, open_page, monkeypatch):
         expect(other.locator("#trial-state")).to_contain_text(" of 100,000,000", timeout=LONG)
         press(other, "Cancel")
         expect(other.locator("#trial-state")).to_contain_text("Cancelled")
-        print("A cancelled comparison has a report:", other.locator("#save-report").is_visible())
+        can_suspend = other.evaluate("'Suspending' in WebAssembly")
+        assert other.locator("#save-report").is_visible() == can_suspend
 
 
 def test_links_and_files_where_nothing_can_be_stored(playtest, open_page):
     with hosted(playtest) as address:
-        page = open_page(f"{address}static/icon.svg")
-        forbidden = "indexedDB.open = () => { throw new Error(); };"
-        store = (playtest / "site/store.js").read_text()
-        (playtest / "site/store.js").write_text(store + forbidden)
-        try:
-            page.goto(f"{address}#write")
-            expect(started(page).locator("#site-warning")).to_contain_text("will be lost")
-        finally:
-            (playtest / "site/store.js").write_text(store)
+        with patched(playtest / "site/store.js", "indexedDB.open(", "forbidden("):
+            page = started(open_page(f"{address}#write"))
+        expect(page.locator("#site-warning")).to_contain_text("does not let the site keep")
         retype(page, 'variant short "Three" of "gems.rules"\nset picks = 3\n')
         press(page, "Share")
         link = page.get_by_label("Whoever opens this link").input_value()
@@ -248,3 +256,18 @@ def test_links_and_files_where_nothing_can_be_stored(playtest, open_page):
             assert b"Three" in kept.read("short_2.rules")
             assert b"Three" in kept.read("not saved/short.rules")
             assert kept.read("diary.rules") == b"# private"
+
+
+def test_full_storage_endless_rules_and_a_printed_link(playtest, open_page, endless_examples):
+    with (
+        hosted(playtest) as address,
+        patched(playtest / "site/store.js", ".put(", ".overflow("),
+        patched(playtest / "site/host-worker.js", "PATIENCE = 60", "PATIENCE = 20"),
+    ):
+        page = started(open_page(link_to(rulewright.load("pig", [], {"goal": "77"}), address)))
+        expect(page.frame_locator("dialog iframe").locator("body")).to_contain_text("77")
+        with pytest.raises(Error, match="stopped after 20 seconds"):
+            ask(page, "POST", "/examples", endless_examples)
+        ask(page, "PUT", "/file", {"name": "late.rules", "text": "# kept", "version": None})
+        expect(page.locator("#site-warning")).to_contain_text("storage is full")
+        assert ask(page, "GET", "/site/file?name=late.rules") == "# kept"

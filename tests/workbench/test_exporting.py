@@ -2,9 +2,9 @@
 
 import json
 import re
+import tomllib
 import zlib
 from base64 import urlsafe_b64decode
-from importlib import metadata
 from pathlib import Path
 
 import pypdf
@@ -100,7 +100,8 @@ def test_with_no_network_and_no_cache_it_says_so(monkeypatch, folder, capsys):
 
 def test_the_browser_has_each_library_in_a_version_that_we_allow():
     pins = dict(pin.split("==") for pin in json.loads(runtime._PINS.read_bytes())["pip"])
-    needs = [need for need in map(Requirement, metadata.requires("rulewright")) if not need.marker]
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    needs = map(Requirement, project["project"]["dependencies"])
     lacking = {n.name for n in needs if pins.get(canonicalize_name(n.name), "0") not in n.specifier}
     assert lacking == {"pillow", "pygls", "segno", "typer", "typst", "uvicorn", "wasmtime"}
 

@@ -3,9 +3,18 @@
 
 const SITE = `rulewright:${new URL("..", import.meta.url).pathname}`;
 
+/** A browser that forbids storage may forbid this too, and each tab is then on its own. */
+function openChannel() {
+  try {
+    return new BroadcastChannel(SITE);
+  } catch {
+    return { postMessage() {} };
+  }
+}
+
 /** Gives `ready`, and a `transport` like `fetch`. `on` hears of `progress` and of `storage`. */
 export function connect(on) {
-  const channel = new BroadcastChannel(SITE);
+  const channel = openChannel();
   const unanswered = new Map();
   const tab = Math.random().toString(36).slice(2);
   let asked = 0;
