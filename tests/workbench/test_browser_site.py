@@ -51,7 +51,11 @@ ASK = """async ([method, path, body]) => {
 
 
 def command(folder, *arguments):
-    ran = subprocess.run([*PROGRAM, *arguments], cwd=folder, capture_output=True, text=True)
+    """With the user's own cache and not the tests' empty one, to download only once."""
+    environment = {name: value for name, value in os.environ.items() if name != "XDG_CACHE_HOME"}
+    ran = subprocess.run(
+        [*PROGRAM, *arguments], cwd=folder, env=environment, capture_output=True, text=True
+    )
     assert ran.returncode == 0, ran.stderr
     return ran.stdout
 
