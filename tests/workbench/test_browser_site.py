@@ -154,7 +154,8 @@ def test_write_play_judge_and_print_as_the_command_line_would(
     (tmp_path / "my_brethren.rules").write_text(HOUSE_RULE)
     base, rules = rulewright.load("brethren"), rulewright.load("brethren", ["my_brethren.rules"])
     with hosted(site) as address:
-        page = started(open_page(f"{address}#write"))
+        page = started(open_page(address))
+        press(page, "Add a house rule: Brethren of the Coast")
         write(page, HOUSE_RULE)
         start_game(page, "random", 5)
         assert play_on(page) > 40

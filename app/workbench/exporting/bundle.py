@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 from rulewright.workbench.exporting.runtime import Runtime, made_whole
 
 _HERE = Path(__file__).parent
-_PARTS = ("", ".codegen", ".dsl", ".interpreter", ".rulesets")
+_PARTS = ("", ".codegen", ".docs", ".dsl", ".interpreter", ".rulesets")
 _NOT_IN_A_BROWSER = {
     "adapters",
     "cli",
     "editors",
     "lsp",
     "page",
+    "pictures",
     "static",
     "terminal",
     "vendor",

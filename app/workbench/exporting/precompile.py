@@ -59,6 +59,7 @@ def pack() -> None:
 
 def _rehearse() -> None:
     """Import what a visit does. Some of our modules are for a machine alone, and cannot be."""
+    import_module("rulewright.workbench.exporting.in_browser")  # this one must not fail
     for path in sorted(_OURS.rglob("*.py")):
         with suppress(ImportError):
             if path.stem != "terminal":

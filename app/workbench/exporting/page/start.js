@@ -40,7 +40,7 @@ function showWelcome() {
 ensureLocalStorage();
 const { ready, transport } = connect({ progress: (part) => { bar.value = part; }, storage: warn });
 useTransport(transport);
-if (settings.start) document.querySelector("nav").prepend(h("a", { href: "#rules" }, "Rules"));
+if (settings.start) document.querySelector("nav .brand").after(h("a", { href: "#rules" }, "Rules"));
 try {
   await Promise.all([ready, import("../static/main.js")]);
   await import("./tools.js");
