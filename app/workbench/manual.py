@@ -13,14 +13,19 @@ _PACKAGE = Path(__file__).parent.parent
 _HEADING = re.compile(r"^```.*?^```|^#+ ([^\n]*)", re.MULTILINE | re.DOTALL)
 
 
+def files() -> list[Path]:
+    installed = _PACKAGE / "docs"
+    folder = installed if installed.is_dir() else _PACKAGE.parent / "docs"  # in a checkout
+    return [folder / f"{page}.md" for page in _PAGES]
+
+
 @cache
 def sections() -> list[Json]:
     """The first section of a page has its title."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    installed, found = _PACKAGE / "docs", []
-    folder = installed if installed.is_dir() else _PACKAGE.parent / "docs"  # in a checkout
-    for page in _PAGES:
-        text = (folder / f"{page}.md").read_text("utf-8")
+    found = []
+    for path in files():
+        page, text = path.stem, path.read_text("utf-8")
         headings = [match for match in _HEADING.finditer(text) if match[1]]
         ends = [*(heading.start() for heading in headings[1:]), len(text)]
         for heading, end in zip(headings, ends, strict=True):

@@ -7,17 +7,18 @@ from importlib import import_module, metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rulewright.workbench import manual
 from rulewright.workbench.exporting.runtime import Runtime, made_whole
 
 _HERE = Path(__file__).parent
-_PARTS = ("", ".codegen", ".docs", ".dsl", ".interpreter", ".rulesets")
+_PARTS = ("", ".codegen", ".dsl", ".interpreter", ".rulesets")
 _NOT_IN_A_BROWSER = {
     "adapters",
     "cli",
+    "docs",
     "editors",
     "lsp",
     "page",
-    "pictures",
     "static",
     "terminal",
     "vendor",
@@ -52,6 +53,7 @@ def bundle(runtime: Runtime, announce: Callable[[str], None]) -> Path:
 
 def _sources() -> Iterator[tuple[str, Path]]:
     """MarkupSafe has no wheel for a browser, but works without its part in C."""
+    yield from ((f"rulewright/docs/{path.name}", path) for path in manual.files())
     for package in (*(f"rulewright{part}" for part in _PARTS), "markupsafe"):
         root = Path(import_module(package).__path__[0])
         for path in root.rglob("*.py" if package == "markupsafe" else "*"):
