@@ -54,7 +54,10 @@ class Start:
 
 
 class GameState:
-    """`machine` stands where `latest` left it, and waits for an answer to any of `offers`."""
+    """`machine` stands where `latest` left it, and waits for an answer to any of `offers`.
+
+    `notes` are what playtesters said, each after so many lines of the whole log. Undo keeps them.
+    """
 
     def __init__(
         self,
@@ -62,8 +65,10 @@ class GameState:
         machine: Machine,
         latest: HistoryEntry,
         tracing: Trail[Tracing] | None = None,
+        notes: tuple[tuple[int, str], ...] = (),
     ) -> None:
         self.start = start
+        self.notes = notes
         self.machine = machine
         self.latest = latest
         self.offers = machine.offers()
@@ -124,7 +129,7 @@ class GameState:
 
     def copy(self) -> "GameState":
         machine = Machine(self.start.executable, self.machine.words(), self.machine.source)
-        return GameState(self.start, machine, self.latest, self._tracing)
+        return GameState(self.start, machine, self.latest, self._tracing, self.notes)
 
     def sampler(self, seat: int, retracer: Retracer) -> Sampler:
         """It is kept while play goes forward, so that it need only take in what is new."""

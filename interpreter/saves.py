@@ -13,7 +13,7 @@ from rulewright.interpreter.game import Game, Rules, compiled_game, game_state
 from rulewright.interpreter.save_paths import SavePaths
 
 if TYPE_CHECKING:
-    from rulewright.interpreter.save_schema import Note, SavedGame
+    from rulewright.interpreter.save_schema import SavedGame
 
 FORMAT = "rulewright saved game"
 VERSION = 1
@@ -30,7 +30,7 @@ def dumps(
 
     `folder` is where it will be saved.
     """
-    from rulewright.interpreter.save_schema import Link, SavedGame
+    from rulewright.interpreter.save_schema import Link, Note, SavedGame
 
     if game.seed is None:
         raise SaveError("A sampled game has no true history, so it cannot be saved.")
@@ -55,19 +55,8 @@ def dumps(
             for request, name in archive.found.items()
         ],
         sources={paths.source(name): text.split("\n") for name, text in archive.texts.items()},
+        notes=[Note(lines=lines, text=text) for lines, text in game_state(game).notes],
     )
-    return _text_of(record)
-
-
-def with_notes(text: str, notes: "list[Note]") -> str:
-    return _text_of(_validated(text, "The game").model_copy(update={"notes": notes}))
-
-
-def notes_in(text: str) -> "list[Note]":
-    return _validated(text, "The game").notes
-
-
-def _text_of(record: "SavedGame") -> str:
     written = record.model_dump(exclude={f for f in ("apart", "notes") if not getattr(record, f)})
     fields = (f' "{key}": {_laid_out(key, value)}' for key, value in written.items())
     return "{\n" + ",\n".join(fields) + "\n}\n"
@@ -96,6 +85,7 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
     except (ValueError, RulesError) as error:
         raise SaveError(f"{name} does not replay: it goes wrong {stage}.\n{error}") from None
     game_state(game).machine.source = None
+    game_state(game).notes = tuple((note.lines, note.text) for note in record.notes)
     return game, record.bots
 
 

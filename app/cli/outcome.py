@@ -9,13 +9,12 @@ import typer
 from rulewright.cli.errors import Failure
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
-from rulewright.interpreter.game import Game
+from rulewright.interpreter.game import Game, game_state
 from rulewright.play.outcome import verdict
 from rulewright.terminal.score_table import score_table
 from rulewright.terminal.streams import say, say_json
 from rulewright.titles import heading
 
-Notes = Sequence[tuple[int, str]]  # each comes after so many lines of the log
 Seat = Annotated[
     int | None,
     typer.Option("--seat", metavar="N", help="Show only what this seat saw. 0 is an onlooker."),
@@ -35,10 +34,10 @@ def reproducible(error: RulesError, command: str) -> Failure:
     return Failure(f"{error}\n\nTo see this fault again:\n  {command}")
 
 
-def say_log(game: Game, seat: int | None, *, trace: bool, notes: Notes = ()) -> None:
+def say_log(game: Game, seat: int | None, *, trace: bool) -> None:
     seed = f". Seed: {game.seed}" if seat is None else ""
     say("\n".join([*heading(game.rules), f"Players: {', '.join(game.names)}{seed}"]))
-    waiting = sorted(notes, key=lambda note: note[0])
+    waiting = sorted(_notes(game, seat), key=lambda note: note[0])
     for lines, entry in enumerate(game.log(seat)):
         while waiting and waiting[0][0] <= lines:
             _say_note(waiting.pop(0)[1])
@@ -52,27 +51,27 @@ def say_log(game: Game, seat: int | None, *, trace: bool, notes: Notes = ()) -> 
         _say_note(text)
 
 
+def _notes(game: Game, seat: int | None) -> Sequence[tuple[int, str]]:
+    """A note may tell what a seat could not know."""
+    return game_state(game).notes if seat is None else ()
+
+
 def _say_note(text: str) -> None:
     """It may be a stranger's, so nothing in it may act on the terminal."""
     say(f"  >> Note: {' '.join(''.join(c if c.isprintable() else ' ' for c in text).split())}")
 
 
 def say_outcome(
-    game: Game,
-    bots: Sequence[str],
-    seat: int | None,
-    *,
-    as_json: bool,
-    trace: bool,
-    notes: Notes = (),
+    game: Game, bots: Sequence[str], seat: int | None, *, as_json: bool, trace: bool
 ) -> None:
     """With a `seat`, nothing is shown that the seat may not know."""
     open_book = seat is None or game.over
     if as_json:
-        noted = {"notes": [{"lines": at, "text": text} for at, text in notes]} if notes else {}
+        notes = [{"lines": at, "text": text} for at, text in _notes(game, seat)]
+        noted = {"notes": notes} if notes else {}
         say_json({**_as_data(game, bots, seat, open_book=open_book), **noted})
         return
-    say_log(game, seat, trace=trace, notes=notes)
+    say_log(game, seat, trace=trace)
     say()
     if open_book:
         say("\n".join(score_table(game)))

@@ -23,10 +23,9 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Show what happened in a saved game."""
-    from rulewright.interpreter.saves import loads, notes_in
+    from rulewright.interpreter.saves import loads
 
-    game, bots = loads(text := saved_text(file), file)
-    notes = [(note.lines, note.text) for note in notes_in(text) if seat is None]
+    game, bots = loads(saved_text(file), file)
     require_seat(seat, game.players)
     try:
         for option in then or ():
@@ -37,4 +36,4 @@ def replay(
         if not as_json:
             say_log(game, seat, trace=trace)
         raise
-    say_outcome(game, bots, seat, as_json=as_json, trace=trace, notes=notes)
+    say_outcome(game, bots, seat, as_json=as_json, trace=trace)

@@ -27,4 +27,5 @@ def replayed_under(rules: Rules, game: Game) -> Game:
     except (ValueError, RulesError) as error:
         raise Misfit(stage, error) from None
     game_state(again).machine.source = None
+    game_state(again).notes = game_state(game).notes
     return again

@@ -19,7 +19,6 @@ from rulewright.interpreter.game import Game, IllegalAnswer, compiled_game, game
 from rulewright.interpreter.game_state import CannotUndo
 from rulewright.interpreter.history import Trail
 from rulewright.interpreter.narrator import Narration
-from rulewright.interpreter.save_schema import Note
 from rulewright.play.commentary import Commentator
 from rulewright.play.game_in_progress import GameInProgress
 from rulewright.play.outcome import verdict
@@ -104,7 +103,6 @@ def begin(opening: Opening) -> StoredTable:
         seating=seating,
         tokens={seat: new_token() for seat in current.people if links},
         tickets={seat: _ticket() for seat in current.people},
-        notes=[] if opening.selection else saves.notes_in(opening.saved),
     )
     return _settled(table, current, thinking=False)
 
@@ -153,8 +151,9 @@ def undo(table: StoredTable, seat: int, *, anyones: bool = False) -> StoredTable
 
 
 def add_note(table: StoredTable, text: str) -> StoredTable:
-    note = Note(lines=len(game_at(table).game.log()), text=text)
-    return table.model_copy(update={"notes": [*table.notes, note]})
+    current = _taken(table)
+    game_state(current.game).notes += ((len(current.game.log()), text),)
+    return _settled(table, current, thinking=False)
 
 
 def as_begun(table: StoredTable) -> Selection:

@@ -5,8 +5,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from rulewright.interpreter.save_schema import Note
-from rulewright.interpreter.saves import with_notes
 from rulewright.play.seats import PERSON
 from rulewright.workbench.messages import Message
 from rulewright.workbench.selection import Selection
@@ -47,11 +45,9 @@ class StoredTable(Message):
     over: bool = False
     bots_due: bool = False
     fault: str = ""
-    notes: list[Note] = Field(default_factory=list)
     saved: str = ""
 
     def as_file(self) -> tuple[bytes, str]:
-        """The saved game with its notes, and a name for it."""
+        """The saved game, and a name for it."""
         stem = "_".join(re.findall(r"\w+", self.title.lower()))[:80] or "game"
-        text = with_notes(self.saved, self.notes) if self.notes else self.saved
-        return text.encode(), f"{stem}.save"
+        return self.saved.encode(), f"{stem}.save"

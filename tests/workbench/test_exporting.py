@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 import tomllib
 import zlib
 from base64 import urlsafe_b64decode
@@ -12,6 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from PIL import Image
+from shell import PROGRAM
 
 import rulewright
 from rulewright.cli import main
@@ -151,9 +153,21 @@ def test_notes_travel_with_a_save_and_replay_shows_them_in_place(capsys):
     game = referee.game_at(table).game
     table = referee.answer(table, game.pending[0].player, "roll")
     Path("noted.save").write_bytes(table.as_file()[0])
-    assert referee.begin(Opening(saved=table.as_file()[0].decode())).notes == table.notes
+    assert referee.begin(Opening(saved=table.saved)).saved == table.saved
     assert len(rulewright.resume("noted.save").answers) == 2
     assert main(["replay", "noted.save"]) == 0
     assert f"{before}\n  >> Note: Too slow [2J\n  " in capsys.readouterr().out
     assert main(["replay", "noted.save", "--seat", "2"]) == 0
     assert "Note" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("more", [[], ["--reload"]])
+def test_notes_outlast_playing_on_at_the_terminal(more):
+    table = referee.begin(Opening(selection=Selection(game="pig"), seed=1))
+    Path("noted.save").write_text(referee.add_note(table, "Too slow").saved)
+    play = [*PROGRAM, "play", "--resume", "noted.save", *more]
+    subprocess.run(play, input=b"1\nquit\n", capture_output=True)
+    rulewright.save(rulewright.resume("noted.save").copy(), "again.save")
+    saved = json.loads(Path("again.save").read_text())
+    assert saved["answers"]
+    assert [note["text"] for note in saved["notes"]] == ["Too slow"]
