@@ -6,6 +6,8 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 from rulewright.cli import main
@@ -22,6 +24,9 @@ def status_of(line):
         return _served(words)
     if words[0] == "lsp":
         return _greeted(words)
+    if words[0] == "export":
+        with without_runtime():
+            return main(words)
     if words[0] in ("simulate", "compare", "balance", "tune"):
         words += ["--games", str(MOST_GAMES)]
     if words[0] in ("balance", "tune") and "--bots" not in words:
@@ -30,6 +35,20 @@ def status_of(line):
         words += ["--bots", "you,search:5"]
     with _cluster_for(words) as words, mock.patch("sys.stdin", io.StringIO("quit\n")):
         return main(words)
+
+
+@contextmanager
+def without_runtime():
+    """An export lays out all but other people's files, which it would have to fetch."""
+    from rulewright.workbench.exporting import runtime, site
+
+    with (
+        TemporaryDirectory() as python,
+        mock.patch.multiple(runtime.Runtime, __init__=lambda *_: None, files=lambda _: {}),
+        mock.patch.multiple(site, bundle=lambda *_: Path(python), _AT_START=()),
+    ):
+        Path(python, "packages.bin").write_bytes(b"packages")
+        yield
 
 
 def _served(words):

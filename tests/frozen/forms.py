@@ -1,14 +1,17 @@
 """Which forms of the language some rules use, as seen by the real parser.
 
 A form is a part of a grammar rule, such as `move with FACE_DOWN`; the absence of an optional part;
-one spelling of a comparison; a built-in; or an edit of one sort of thing, such as `remove part`.
+one spelling of a comparison; a built-in; a property, such as `seen by team`; a line of a look; or
+an edit of one sort of thing, such as `remove part`.
 """
 
 from collections import defaultdict
 from contextlib import contextmanager
 from unittest import mock
 
-from rulewright.dsl.builtins import FUNCTIONS
+from rulewright.dsl.builtins import FIELDS, FUNCTIONS, NAMES
+from rulewright.dsl.checking.audiences import FLAGS
+from rulewright.dsl.looks import TRAITS
 from rulewright.dsl.syntax import parser, tree
 from rulewright.dsl.variants.ruleset import CATEGORIES
 
@@ -23,6 +26,10 @@ def every_form():
         *(form for forms in _forms_by_production().values() for form in forms),
         *(f"sign {sign}" for sign in COMPARISONS),
         *(f"built-in {name}" for name in FUNCTIONS),
+        *(f"name {name}" for name in NAMES),
+        *(f"field {name}" for name in FIELDS),
+        *(f"property {name}" for name in FLAGS),
+        *(f"look {name}" for name in TRAITS),
         *(f"{verb} {sort}" for verb in ("add", "replace", "remove") for sort in SORTS),
         *("move phase", "move step", "move option", "remove choice"),
     } - NO_USE
@@ -45,11 +52,7 @@ def forms_used():
 
     def noting_items(*arguments):
         for item in (parsed := items(*arguments)):
-            for node in tree.walk(item):
-                if isinstance(node, tree.Call):
-                    used.add(f"built-in {node.function.name.lower()}")
-                if isinstance(node, tree.Edit):
-                    used.add(f"{node.verb} {node.category}")
+            used.update(form for node in tree.walk(item) for form in _forms_of(node))
         return parsed
 
     watched = {
@@ -57,6 +60,22 @@ def forms_used():
     }
     with mock.patch.dict(callbacks, watched), mock.patch.object(parser, "_items", noting_items):
         yield used
+
+
+def _forms_of(node):
+    match node:
+        case tree.Call():
+            yield f"built-in {node.function.name.lower()}"
+        case tree.Name():
+            yield f"name {node.name}"
+        case tree.Field():
+            yield f"field {node.name.name}"
+        case tree.Member():
+            yield from (f"property {flag.name}" for flag in node.flags)
+        case tree.Look():
+            yield from (f"look {cell.column}" for cell in node.cells)
+        case tree.Edit():
+            yield f"{node.verb} {node.category}"
 
 
 def _forms_by_production():

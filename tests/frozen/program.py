@@ -249,3 +249,14 @@ def use_balance_and_tune():
 
 
 USES += (use_balance_and_tune,)
+
+
+def use_rewrites_and_links():
+    Path("wordy.rules").write_text("variant wordy of market\nset prize = 3 coins\n")
+    (fault,) = refused(rulewright.RulesError, rulewright.load, "wordy.rules").diagnostics
+    assert fault.rewrite == "set prize = 3"
+    rules, site = rulewright.load("short_day"), "https://games.test/"
+    assert f"{site}#rule=" in rulewright.print_sheet(rules, "changes", site=site).text
+
+
+USES += (use_rewrites_and_links,)

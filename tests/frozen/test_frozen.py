@@ -8,6 +8,8 @@ import ast
 import inspect
 import json
 import shutil
+import zlib
+from base64 import urlsafe_b64decode
 from pathlib import Path
 
 import pytest
@@ -24,6 +26,9 @@ from rulewright.cli.application import application
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import compiled_game
 from rulewright.library import bundled
+from rulewright.workbench import referee
+from rulewright.workbench.exporting.links import Linked, changes_in
+from rulewright.workbench.stored_table import Opening
 from rulewright.workbench.tables import Tables
 
 RULES = [
@@ -59,7 +64,7 @@ def test_the_rules_use_every_form():
     assert every_form() - used == set()
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [*GAMES, "late_carnival"])
 def test_a_saved_game_opens(name):
     path = HERE / "saves" / f"{name}.save"
     game = rulewright.resume(path)
@@ -74,6 +79,29 @@ def test_a_workbenchs_game_opens(tmp_path):
     table, seat = tables.seat_of("the-second-seat")
     game, _ = saves.loads(table.stored.saved, "the table")
     assert (seat, game.answers, tables.unreadable) == (2, [(1, "square", "b2")], [])
+
+
+def test_a_game_with_workbooks_notes_and_links_goes_on(tmp_path):
+    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), workers=None)
+    table, seat = tables.seat_of("another-noted-seat")
+    went_on = referee.answer(table.stored, seat, "b1")
+    reopened = referee.begin(Opening(saved=(HERE / "saves/late_carnival.save").read_text("utf-8")))
+    for each in (went_on, reopened):
+        assert (each.over, len(each.tokens), each.notes[0].text) == (True, 2, "Too much luck?")
+
+
+def test_a_save_finds_its_rules_by_relative_paths(tmp_path, monkeypatch):
+    shutil.copytree(HERE / "rules", tmp_path / "rules")
+    shutil.copy(HERE / "saves" / "late_carnival.save", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert status_of("rulewright play --resume late_carnival.save --reload") == 0
+
+
+def test_a_link_opens():
+    packed = (HERE / "link.txt").read_text().strip().partition("#rule=")[2]
+    linked = Linked.model_validate_json(zlib.decompress(urlsafe_b64decode(f"{packed}==")))
+    found = changes_in(linked, shipped=[])
+    assert "Quick" in found["title"] and "37" in found["html"] and linked.settings == {"sides": "8"}
 
 
 def test_later_versions_are_refused_as_such(tmp_path):

@@ -35,3 +35,10 @@ def test_all_of_them_together_keep_the_marks(format_):
     sheet = rulewright.print_sheet(load("crossfire"), "summary", format_, templates=RELEASED)
     assert not sheet.warnings
     assert "◆" in text_of("summary", format_, RELEASED)
+
+
+@pytest.mark.parametrize("format_", ["md", "html", "pdf"])
+def test_those_that_came_with_the_kit_go_on_printing(format_):
+    folder = RELEASED.with_name("templates_with_kit")
+    for sheet in SHEETS if format_ == "md" else ["kit"]:
+        assert "Hearts" in text_of(sheet, format_, folder)

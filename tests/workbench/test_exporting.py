@@ -13,7 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from PIL import Image
-from shell import PROGRAM
+from shell import PROGRAM, without_runtime
 
 import rulewright
 from rulewright.cli import main
@@ -21,7 +21,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
 from rulewright.sheets import print_sheet
 from rulewright.workbench import referee
-from rulewright.workbench.exporting import runtime, site
+from rulewright.workbench.exporting import runtime
 from rulewright.workbench.exporting.links import Linked, changes_in
 from rulewright.workbench.exporting.playtest import playtest_of
 from rulewright.workbench.selection import Selection
@@ -47,14 +47,9 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def no_runtime(monkeypatch, tmp_path):
-    """All but other people's files is laid out as usual."""
-    (python := tmp_path / "bundle").mkdir()
-    (python / "packages.bin").write_bytes(b"packages")
-    monkeypatch.setattr(runtime.Runtime, "__init__", lambda *_: None)
-    monkeypatch.setattr(runtime.Runtime, "files", lambda _: {})
-    monkeypatch.setattr(site, "bundle", lambda *_: python)
-    monkeypatch.setattr(site, "_AT_START", ())
+def no_runtime():
+    with without_runtime():
+        yield
 
 
 def test_a_playtest_holds_what_the_game_reads_and_nothing_else():
