@@ -1,7 +1,7 @@
 """Names as people read them, and nouns that agree with a number."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from rulewright.dsl import verbs
@@ -16,6 +16,7 @@ _COUNTED = re.compile(r" (?:([a-z]+) )??([a-z]+[^\Ws]s|dice)\b")
 _NOT_PLURALS = verbs.AUXILIARIES | verbs.PREPOSITIONS | verbs.word_set("plus minus this its versus")
 
 
+@lru_cache(maxsize=4096)
 def spoken(name: str) -> str:
     """A name as people read it when it has no label: `secret_cards`, `LootToken`."""
     words = "".join(f"_{c}" if c.isupper() and p.islower() else c for p, c in _pairs(name))

@@ -106,6 +106,10 @@ class Rules:
         return self
 
 
+RulesMaker = Callable[[Library, str, Sequence[str], Mapping[str, str]], Rules]
+"""`Rules` itself, or something that may give ones compiled earlier."""
+
+
 class IllegalAnswer(ValueError):
     """The answer is not on offer, and the game is unchanged. `options` are those that are."""
 

@@ -9,7 +9,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.chance import ScriptedChance
-from rulewright.interpreter.game import Game, Rules, compiled_game, game_state
+from rulewright.interpreter.game import Game, Rules, RulesMaker, compiled_game, game_state
 from rulewright.interpreter.save_paths import SavePaths
 
 if TYPE_CHECKING:
@@ -62,9 +62,9 @@ def dumps(
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
-def loads(text: str, name: str) -> tuple[Game, list[str]]:
+def loads(text: str, name: str, make: RulesMaker = Rules) -> tuple[Game, list[str]]:
     """The game as it stood, and the `bots` noted with it. `name` is for messages."""
-    record = _validated(text, name)
+    record = record_in(text, name)
     archive = Archive()
     archive.texts = {source: "\n".join(lines) for source, lines in record.sources.items()}
     archive.found = {
@@ -73,7 +73,7 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
     archive.literal = record.tables == "literal"
     stage = "at the start"
     try:
-        rules = Rules(archive, record.game, record.variants, record.settings)
+        rules = make(archive, record.game, record.variants, record.settings)
         chance = ScriptedChance(record.chance)
         game = rules.new_game(record.players, record.seed, names=record.names, chance=chance)
         for number, (seat, decision, option) in enumerate(record.answers, 1):
@@ -87,10 +87,6 @@ def loads(text: str, name: str) -> tuple[Game, list[str]]:
     game_state(game).machine.source = None
     game_state(game).notes = tuple((note.lines, note.text) for note in record.notes)
     return game, record.bots
-
-
-def is_played_apart(text: str) -> bool:
-    return _validated(text, "The game").apart
 
 
 def _line(item: object) -> str:
@@ -111,7 +107,7 @@ def _laid_out(key: str, value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent).replace("\n", "\n ")
 
 
-def _validated(text: str, name: str) -> "SavedGame":
+def record_in(text: str, name: str) -> "SavedGame":
     from pydantic import ValidationError
 
     from rulewright.interpreter.save_schema import SavedGame

@@ -2,7 +2,7 @@
 
 from unittest import mock
 
-from rulewright.workbench import referee, snapshots
+from rulewright.workbench import game_cache, snapshots
 from rulewright.workbench.stored_table import StoredTable
 
 
@@ -10,8 +10,7 @@ def sent_to(game, seat):
     seating = ["you"] * game.players
     table = StoredTable(title="", names=[*game.names], seating=seating, tokens={}, tickets={})
     reader = snapshots.Reader(seat, host=False)
-    with mock.patch("gc.collect"), mock.patch("gc.freeze"):
-        current = referee.CachedGame(game, seating)
+    current = game_cache.CachedGame(game, seating)
     with mock.patch.object(snapshots, "game_at", return_value=current):
         state = snapshots.snapshot(table, reader)
         lines = range(state["log_start"], state["log_start"] + len(state["log"]))

@@ -28,6 +28,7 @@ from rulewright.interpreter.game import Rules
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.library import DiskLibrary
 from rulewright.play.printed_text import PrintedText
+from rulewright.sheets import print_sheet
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.selection import ServedPictures
 
@@ -68,6 +69,11 @@ class Notes(PrintedText):
         rows = self._graph.rows_of(kind)
         return not rows or self.looks.face(self._graph.rows[rows[0]].name).shape == "none"
 
+    @cached_property
+    def rulebook(self) -> str:
+        return print_sheet(self._rules, "rulebook", "html", players=self._players).text
+
+    @cached_property
     def lore(self) -> Json:
         graph, looks, texts = self._graph, self.looks, CardTexts(self._book)
         options = (path for path, part in self._parts.items() if isinstance(part, tree.Option))

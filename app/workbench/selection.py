@@ -16,7 +16,7 @@ from rulewright.dsl.syntax.typography import plain_signs
 from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Request, load_units
 from rulewright.dsl.variants.overlay import overlay
-from rulewright.interpreter.game import Rules
+from rulewright.interpreter.game import Rules, RulesMaker
 from rulewright.library import DiskLibrary
 from rulewright.workbench.messages import Message
 
@@ -45,11 +45,11 @@ class Selection(Message):
     players: int | None = None
     draft: Draft | None = None
 
-    def load(self, *others: Draft) -> Rules:
+    def load(self, *others: Draft, make: RulesMaker = Rules) -> Rules:
         """`others` stand in for their files too, but add nothing to the rules."""
         drafts = (*filter(None, [self.draft]), *others)
         game, *variants = self.stack(*others)
-        return Rules(DraftLibrary(*drafts), game, variants, self.settings)
+        return make(DraftLibrary(*drafts), game, variants, self.settings)
 
     def stack(self, *others: Draft) -> list[str]:
         """The game, and then the variants in order."""

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 import uvicorn
@@ -19,9 +20,9 @@ from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Selection
 from rulewright.workbench.table_routes import host_routes, seat_routes
-from rulewright.workbench.tables import Tables
+from rulewright.workbench.tables import Crew, Tables
 from rulewright.workbench.web import refused, reply, token_of
-from rulewright.workbench.workers import Workers
+from rulewright.workbench.workers import Queue, Workers
 
 _STATIC = Path(__file__).with_name("static")
 # Not from `mimetypes`, which on Windows may call a script plain text.
@@ -33,6 +34,7 @@ _MEDIA = {
     ".svg": "image/svg+xml",
 }
 _PAGES = {"/": "index.html", "/seat": "seat.html"}
+_CREWS = 2  # each may come to hold 400 MB
 _NO_KEY = "This page has no key. Open the whole address that `rulewright serve` printed."
 
 _Endpoint = Callable[[Request], Awaitable[Response]]
@@ -46,7 +48,11 @@ class Workbench:
         self, folder: Folder, start: Selection | None, patience: float, link_host: str | None
     ) -> None:
         workers, typist = Workers(folder.path, patience), Workers(folder.path, patience, 1)
-        tables = Tables(folder.private / "tables", workers)
+        crews = [
+            Crew(Queue(folder.path, patience), Queue(folder.path, patience)) for _ in range(_CREWS)
+        ]
+        tables = Tables(folder.private / "tables", crews)
+        self._pools = [each.pool for each in (workers, typist, *chain(*crews))]
         self.host = Host(folder, workers, typist, tables, Comparisons(workers), start, link_host)
         self.key, self.voucher = folder.key(), new_token()
 
@@ -61,7 +67,7 @@ class Workbench:
             timeout_graceful_shutdown=3,
         )
         with suppress(KeyboardInterrupt):
-            _Server(config, self.host).run([listener])
+            _Server(config, self._stop).run([listener])
 
     def _application(self) -> Starlette:
         keyed = [*self.host.routes(), *host_routes(self.host.tables)]
@@ -101,20 +107,22 @@ class Workbench:
             pass  # so that the first request finds a worker ready
         yield
         await self.host.comparisons.cancel()
-        self.host.workers.pool.close()
-        self.host.typist.pool.close()
+        self._stop()
+
+    def _stop(self) -> None:
+        self.host.tables.close()
+        for pool in self._pools:
+            pool.close()
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, host: Host) -> None:
+    def __init__(self, config: uvicorn.Config, stop: Callable[[], None]) -> None:
         super().__init__(config)
-        self._host = host
+        self._stop = stop
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that wait for a move, or for a worker, would otherwise hold up the stop."""
-        self._host.tables.close()
-        self._host.workers.pool.close()
-        self._host.typist.pool.close()
+        self._stop()
         await super().shutdown(sockets)
 
 

@@ -15,10 +15,9 @@ from rulewright.interpreter.options import Offer
 from rulewright.play.commentary import Commentator
 from rulewright.play.outcome import criteria, is_draw, score_parts, verdict
 from rulewright.play.seats import ONLOOKER
-from rulewright.sheets import print_sheet
 from rulewright.titles import heading
+from rulewright.workbench.game_cache import CachedGame, game_at
 from rulewright.workbench.messages import Json, Refusal
-from rulewright.workbench.referee import CachedGame, game_at
 from rulewright.workbench.scene.offers import Eyes
 from rulewright.workbench.scene.pieces import present
 from rulewright.workbench.scene.question import Previews, options_of
@@ -123,7 +122,7 @@ def cause(table: StoredTable, reader: Reader, number: int | None) -> Json:
 
 
 def lore(table: StoredTable) -> Json:
-    return game_at(table).notes.lore()
+    return game_at(table).notes.lore
 
 
 def picture(table: StoredTable, name: str) -> Json:
@@ -131,8 +130,7 @@ def picture(table: StoredTable, name: str) -> Json:
 
 
 def rulebook(table: StoredTable) -> Json:
-    game = game_at(table).game
-    return {"html": print_sheet(game.rules, "rulebook", "html", players=game.players).text}
+    return {"html": game_at(table).notes.rulebook}
 
 
 def _offer(game: Game, decision: Decision | None) -> Offer | None:

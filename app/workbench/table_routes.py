@@ -104,7 +104,7 @@ async def _previews(visit: _Visit) -> object:
 
 
 async def _lore(visit: _Visit) -> object:
-    return await visit.table.of_rules(snapshots.lore)
+    return await visit.table.look(snapshots.lore)
 
 
 async def _picture(visit: _Visit) -> object:
@@ -117,7 +117,7 @@ async def _cause(visit: _Visit) -> object:
 
 
 async def _rulebook(visit: _Visit) -> object:
-    return await visit.table.of_rules(snapshots.rulebook)
+    return await visit.table.ponder(snapshots.rulebook)
 
 
 async def _click(undoing: bool, visit: _Visit) -> object:
@@ -130,4 +130,4 @@ async def _click(undoing: bool, visit: _Visit) -> object:
 
 
 async def _hint(visit: _Visit) -> object:
-    return await visit.table.look(referee.hint, visit.reader.seat or ONLOOKER)
+    return await visit.table.ponder(referee.hint, visit.reader.seat or ONLOOKER)

@@ -4,10 +4,11 @@ import asyncio
 import json
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
@@ -25,17 +26,23 @@ _LONGEST_WAIT = 25.0
 _LONGEST_GLANCE = 0.05
 
 
-class OpenTable:
-    """One table. Its calls take turns, and those of other tables never wait for them."""
+class Crew(NamedTuple):
+    """The workers that some tables share. No click waits behind a bot or a rulebook."""
 
-    def __init__(self, path: Path, table: StoredTable, workers: Workers) -> None:
-        self.path, self.stored, self._workers = path, table, workers
+    quick: Workers
+    slow: Workers
+
+
+class OpenTable:
+    """One table. Its changes, and the looks between them, take turns."""
+
+    def __init__(self, path: Path, table: StoredTable, crew: Crew) -> None:
+        self.path, self.stored, self._crew = path, table, crew
         self.closed = False
         self._turn = asyncio.Lock()
         self._changed = asyncio.Event()
         self._present: dict[Reader, asyncio.Task[Json]] = {}
         self._newest: dict[Reader, Json] = {}
-        self._of_rules: dict[Callable[..., Json], asyncio.Task[Json]] = {}
         self._bots: asyncio.Task[None] | None = None
 
     async def look(self, function: Callable[..., _Result], *arguments: object) -> _Result:
@@ -46,6 +53,11 @@ class OpenTable:
                 return await self._call(function, *arguments)
 
         return await asyncio.shield(looking())
+
+    async def ponder(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        """As `look`, for what is slow. The table may move on meanwhile."""
+        call = self._crew.slow.call(function, self.stored, *arguments, topic=self.path.stem)
+        return await asyncio.shield(call)
 
     async def snapshot(self, reader: Reader) -> Json:
         if reader.step is not None:
@@ -68,16 +80,9 @@ class OpenTable:
         newest = self._newest.get(reader, {"stamp": stamp})
         return {"stamp": stamp} if newest["stamp"] == stamp else newest
 
-    async def of_rules(self, function: Callable[..., Json]) -> Json:
-        """What depends on the rules alone is made once."""
-        if function not in self._of_rules or _has_failed(self._of_rules[function]):
-            self._of_rules[function] = asyncio.create_task(self.look(function))
-        return await asyncio.shield(self._of_rules[function])
-
     async def update(self, selection: Selection, drafts: list[Draft]) -> None:
         async with self._turn:
             await self.store(await self._call(referee.update, selection, drafts))
-            self._of_rules = {}
 
     async def add_note(self, text: str) -> None:
         async with self._turn:
@@ -154,19 +159,20 @@ class OpenTable:
         return self._bots
 
     async def _let_bots_play(self) -> None:
+        """People may click while bots think. The bots then think again, from the new position."""
+        if not (before := self.stored).bots_due:
+            return
+        try:
+            table = await self.ponder(referee.advance)
+        except Overrun as error:
+            fault = f"{error} Start the server again to retry, with a higher `--time-limit`."
+            table = before.model_copy(update={"fault": fault, "bots_due": False})
         async with self._turn:
-            if self.stored.bots_due:
-                try:
-                    table = await self._call(referee.advance)
-                except Overrun as error:
-                    fault = (
-                        f"{error} Start the server again to retry, with a higher `--time-limit`."
-                    )
-                    table = self.stored.model_copy(update={"fault": fault, "bots_due": False})
+            if self.stored is before:
                 await self.store(table)
 
     async def _call(self, function: Callable[..., _Result], *arguments: object) -> _Result:
-        return await self._workers.call(function, self.stored, *arguments, topic=self.path.stem)
+        return await self._crew.quick.call(function, self.stored, *arguments, topic=self.path.stem)
 
     def _wake(self) -> None:
         self._changed.set()
@@ -176,14 +182,14 @@ class OpenTable:
 class Tables:
     """`unreadable` has a sentence for each file in `folder` that is no table. It is left alone."""
 
-    def __init__(self, folder: Path, workers: Workers) -> None:
-        self._folder, self._workers = folder, workers
+    def __init__(self, folder: Path, crews: Sequence[Crew]) -> None:
+        self._folder, self._crews = folder, cycle(crews)
         self._open: dict[str, OpenTable] = {}
         self.unreadable: list[str] = []
         folder.mkdir(mode=0o700, exist_ok=True)
         for path in sorted(folder.glob("*.json")):
             try:
-                self._open[path.stem] = OpenTable(path, _stored(path), workers)
+                self._open[path.stem] = OpenTable(path, _stored(path), next(self._crews))
             except Refusal as refusal:
                 self.unreadable.append(f"{path} {refusal}. It has been left as it is.")
 
@@ -209,9 +215,9 @@ class Tables:
         return sorted(found, key=lambda table: -table["played"])
 
     async def open(self, opening: Opening) -> str:
-        name = secrets.token_hex(6)
-        table = await self._workers.call(referee.begin, opening, topic=name)
-        opened = OpenTable(self._folder / f"{name}.json", table, self._workers)
+        name, crew = secrets.token_hex(6), next(self._crews)
+        table = await crew.quick.call(referee.begin, opening, topic=name)
+        opened = OpenTable(self._folder / f"{name}.json", table, crew)
         await opened.store(table)
         self._open[name] = opened
         return name

@@ -19,6 +19,7 @@ from rulewright.worker_pool import Worker, WorkerLost, WorkerPool
 _Result = TypeVar("_Result")
 _MOST_BUSY = 16
 _MOST_IDLE = 4
+_LONGEST_TURN = 3.0
 
 
 class Overrun(Refusal):
@@ -77,6 +78,29 @@ class Workers:
             return await asyncio.wrap_future(called)
         finally:
             relaying.cancel()
+
+
+class Queue(Workers):
+    """Calls wait their turn at one worker, which has their games ready, and start no new one.
+
+    A call that goes on for long is left with that worker, so that it holds up no others.
+    """
+
+    def __init__(self, folder: Path, patience: float, longest_turn: float = _LONGEST_TURN) -> None:
+        super().__init__(folder, patience)
+        self._turn, self._longest_turn = asyncio.Lock(), longest_turn
+
+    async def call(
+        self,
+        function: Callable[..., _Result],
+        *arguments: object,
+        topic: str = "",
+        watch: Watch | None = None,
+    ) -> _Result:
+        async with self._turn:
+            call = asyncio.create_task(super().call(function, *arguments, topic=topic, watch=watch))
+            await asyncio.wait([call], timeout=self._longest_turn)
+        return await call
 
 
 def result_or_refusal(function: Callable[..., object], *arguments: object) -> object:

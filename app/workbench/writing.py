@@ -1,7 +1,7 @@
 """What the page asks of a worker to print a sheet."""
 
 from rulewright.api import require_players
-from rulewright.interpreter.game import Rules
+from rulewright.interpreter.game import Rules, RulesMaker
 from rulewright.sheets import print_sheet
 from rulewright.workbench.messages import Message, Refusal
 from rulewright.workbench.selection import Selection
@@ -24,9 +24,9 @@ def sheet(order: Order) -> tuple[bytes, str]:
     return made.data, f"{(rules.name, *rules.variants)[-1]}-{order.sheet}.{order.format}"
 
 
-def seated(selection: Selection) -> Rules:
+def seated(selection: Selection, make: RulesMaker = Rules) -> Rules:
     """The rules, if they are for the selection's number of players."""
-    rules = selection.load()
+    rules = selection.load(make=make)
     if selection.players is not None:
         require_players(rules, selection.players)
     return rules

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from rulewright.workbench import referee, snapshots
+from rulewright.workbench import game_cache, referee, snapshots
 from rulewright.workbench.selection import Draft, Selection
 from rulewright.workbench.snapshots import Reader
 from rulewright.workbench.stored_table import Opening, Seat
@@ -160,6 +160,6 @@ def test_a_picture_is_still_there_when_a_table_is_opened_again(tmp_path, monkeyp
     Image.new("RGB", (8, 8)).save("art.png")
     (tmp_path / "race.rules").write_text(f'{RACE}look Card:\n  picture: "art.png"\n')
     table = opened("race.rules")
-    referee._games.clear()
+    game_cache._games.clear()
     name = snapshots.lore(table)["faces"]["slow"]["picture"]
     assert snapshots.picture(table, name)["data"].startswith("data:image/jpeg;base64,")

@@ -21,7 +21,7 @@ from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Selection
 from rulewright.workbench.table_routes import host_routes
-from rulewright.workbench.tables import Tables
+from rulewright.workbench.tables import Crew, Tables
 from rulewright.workbench.web import refused
 from rulewright.workbench.workers import Overrun, Watch, Workers, result_or_refusal
 from rulewright.worker_pool import WorkerLost
@@ -94,7 +94,7 @@ class Site:
     def __init__(self, start: str, shipped: Iterable[str], patience: float) -> None:
         folder, workers = Folder(Path.cwd()), BrowserWorkers(patience)
         folder.private.mkdir(exist_ok=True)
-        tables = Tables(folder.private / "tables", workers)
+        tables = Tables(folder.private / "tables", [Crew(workers, workers)])
         host = Host(
             folder=folder,
             workers=workers,
