@@ -3,6 +3,7 @@
 `RECORD=1 pytest tests/test_conformance.py -k NAME` writes the recorded playthroughs again.
 """
 
+import csv
 import hashlib
 import os
 import random
@@ -194,21 +195,17 @@ def declared_names(rules):
 
 
 @pytest.mark.parametrize(
-    "page", sorted(ROOT.glob("docs/games/[a-z]*.md")), ids=lambda page: page.stem
+    "table", sorted(ROOT.glob("tests/games/clauses/*.csv")), ids=lambda table: table.stem
 )
-def test_clause_tables_name_real_rules_and_examples(page):
-    game = load(page.stem).name
+def test_clause_tables_name_real_rules_and_examples(table):
+    """Each leads from the clauses of a game's source to where they are played and tried."""
+    game = load(table.stem).name
     family = [name for name, path in bundled().items() if bundled()[game].parent in path.parents]
     names = set().union(*(declared_names(load(name)) for name in family))
     examples = {
         e.name for name in family for e in compiled_game(load(name)).ruleset.each(tree.Example)
     }
-    columns, cited = [], []
-    for line in page.read_text(encoding="utf-8").splitlines():
-        cells = [cell.strip() for cell in line.split("|")[1:-1]]
-        columns = (columns or [cell.lower().rstrip("s") for cell in cells]) if cells else []
-        for column, cell in zip(columns, cells, strict=True):
-            known = {"rule": names, "example": examples}.get(column)
-            cited += [(word, known) for word in re.findall(r"`([\w.]+)`", cell) if known]
-    assert cited
-    assert [word for word, known in cited if word not in known] == []
+    clauses = list(csv.DictReader(table.read_text(encoding="utf-8").splitlines()))
+    assert {name for clause in clauses for name in clause["rules"].split()} - names == set()
+    assert {name for clause in clauses for name in clause["examples"].split()} - examples == set()
+    assert clauses and all(clause["examples"] for clause in clauses)

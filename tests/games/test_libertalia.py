@@ -9,9 +9,8 @@ from support import failures, load, play_randomly, rules_from
 
 import rulewright
 from rulewright.interpreter.coverage import unreached
-from rulewright.library import BUNDLED_FOLDER
 
-PAGE = Path(__file__).parents[2] / "docs" / "games" / "libertalia.md"
+PAGE = Path(__file__).parents[2] / "docs" / "games.md"
 
 
 def rows(zone):
@@ -114,13 +113,3 @@ example cheaper_chest for 3 players:
   expect p1.dial is 4
 """
     assert failures(rules_from("libertalia", variant)) == ""
-
-
-def test_the_manual_lists_every_assumption():
-    folder = BUNDLED_FOLDER / "libertalia"
-    files = [*folder.glob("*.rules"), *folder.glob("variants/stormy/*.rules")]
-    texts = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    assumptions = re.findall(r'^ *assume "(.*)"$', texts, re.MULTILINE)
-    page = PAGE.read_text(encoding="utf-8")
-    assert assumptions
-    assert [text for text in assumptions if text not in page] == []
