@@ -169,7 +169,7 @@ class Cells:
             if is_built_in or word in context.globals or word in context.ruleset.removed:
                 return True
         if type_.base == "choice":
-            return cell.text[0] == "[" or {"to"} < {*words}
+            return cell.text[0] == "[" or {"to"} < {*words} or (type_.many and "*" in cell.text)
         return not {*words} - {"to"} or all(re.fullmatch(r"p\d+", word) for word in words)
 
     def _about(self, cell: tree.Cell, type_: Type, cause: Diagnostic) -> Diagnostic:

@@ -111,10 +111,9 @@ class TableReader:
             hint = "Mend its formula in the spreadsheet, and save the file again."
             self.found.unread_lines.append(Diagnostic("cell-error", message, cell.span, hint))
         if cell is None and "from" in cells and "to" in cells:
-            text = identifier(f"{cells['from'].text} to {cells['to'].text}")
-        else:
-            cell = cell or (None if "name" in body.headings else cells.get("label"))
-            text = " ".join(cell.text.split()) if cell else ""
+            return Title(kind, identifier(f"{cells['from'].text} to {cells['to'].text}"))
+        cell = cell or (None if "name" in body.headings else cells.get("label"))
+        text = " ".join(cell.text.split()) if cell else ""
         # What is typed in the rules as a name stays as it is, and a clash is its author's to mend.
         fixed = not body.is_file and text.isidentifier() and text == identifier(text)
         return Title(kind, text, fixed, text if fixed else "")

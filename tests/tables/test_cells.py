@@ -63,6 +63,21 @@ def test_formulas_that_name_a_setting_still_work(deck):
     assert (rows, deck.warnings) == ({"a": ("A", 3, 2), "b": ("B", 2, 9)}, [])
 
 
+def test_a_cost_may_count_its_goods(deck):
+    table = 'name,price\nA,"ore, 2 * wood"\n'
+    rules = deck.rules(table, "price: list of Good", more="choices Good: wood, ore")
+    assert list(rules.new_game().evaluate("a.price")) == ["ore", "wood", "wood"]
+
+
+def test_two_links_between_the_same_towns_are_numbered(deck):
+    more = (
+        "kind Town\nkind Road\nmap shire of Town:\n  | Ash | Oak |\nlinks roads of Road on shire\n"
+    )
+    more += "pieces Road:\n  | from | to |\n  | Ash | Oak |\n  | Ash | Oak |"
+    game = deck.rules("name\nA\n", more=more).new_game()
+    assert list(game.evaluate("roads")) == ["ash_to_oak", "ash_to_oak_2"]
+
+
 def test_what_is_read_but_may_not_be_meant_gets_a_warning(deck):
     rows = deck.read("name;copies;cost;pays\nA;-;2*3;1,234\n", "cost: number; pays: list of number")
     assert (rows, deck.warnings) == ({"a": ("A", 1, 6, [1, 234])}, ["doubtful-cell"] * 3)
