@@ -24,16 +24,15 @@ def setting(world):
 
 def variable(world, member, name=None):
     """The line for a state or zone. `name` is how it is spelt there."""
-    visibility = (
-        "",
-        "",
-        ", hidden",
-        *([", seen by owner", ", seen by everyone"] * bool(member.holder)),
-    )
-    flags = world.pick(visibility) + world.maybe(", quiet", 0.1)
+    audiences = ["everyone", *["team"] * ("Team" in world.bases)] * bool(member.holder)
+    audiences += ["owner", "owner", "others"] * (member.holder not in ("", "Team"))
+    seen = world.pick(["", "", ", hidden", *(f", seen by {who}" for who in audiences)])
+    flags = seen + world.maybe(", quiet", 0.1)
     head = f"{member.role} {name or member.name}{label(world)}"
     if member.role == "zone":
-        return [f"{head}: {member.type[:-1]}{flags}{world.maybe(', numbered', 0.2)}"]
+        uncounted = world.maybe(", count hidden", 0.25) * (seen not in ("", ", seen by everyone"))
+        flags += uncounted or world.maybe(", numbered", 0.2)
+        return [f"{head}: {member.type[:-1]}{flags}"]
     type_, value = written(member.type), ""
     if member.type.endswith("*") and world.chance(0.3):
         type_ = type_.replace("of", f"of up to {world.pick(('40', 'long_list'))}", 1)
@@ -61,6 +60,11 @@ def phrase(world, signature):
     return world.maybe(f' "the reckoning of {braces or "all"}"', 0.3)
 
 
+def gives(world, signature):
+    meaning = world.maybe(' "it holds"') * (signature.gives == "yes/no")
+    return f" gives {written(signature.gives)}{meaning}" if signature.gives else ""
+
+
 def new_parameters(world):
     types = [world.any_type().replace("number?", "number") for _ in world.times(0, 2)]
     return {world.name(): type_.replace("yes/no?", "yes/no") for type_ in types}
@@ -68,8 +72,8 @@ def new_parameters(world):
 
 def define(world, signature=None):
     if not signature:
-        gives = world.pick(("number", "yes/no", world.any_type()))
-        signature = Signature("define", world.name(), new_parameters(world), gives)
+        type_ = world.pick(("number", "yes/no", world.any_type()))
+        signature = Signature("define", world.name(), new_parameters(world), type_)
         world.defines.append(signature)
     value = expression(world, inside_define(world, signature), signature.gives)
     head = f"define {signature.name}{parameters(signature)}{phrase(world, signature)}"
@@ -78,7 +82,9 @@ def define(world, signature=None):
         scope = inside_define(world, signature)
         step = f"let {name} = {expression(world, scope, type_)}"
         value = expression(world, scope.knowing({name: type_}), signature.gives)
-        return [f"{head}:", f"  {step}", f"  give {value}"]
+        return [f"{head}:", f"  {step}", *notes(world), f"  give {value}"]
+    if world.chance(0.05):
+        return [f"{head}:", f"  give {value}"]
     return [f"{head} = {value}", *notes(world)]
 
 
@@ -132,16 +138,16 @@ def routine(world, signature, spare=False, anchor=""):
     head = f"{signature.role} {signature.name}"
     if signature.role == "rule":
         head += parameters(signature) + phrase(world, signature)
-        head += f" gives {written(signature.gives)}" if signature.gives else ""
+        head += gives(world, signature)
     elif signature.role == "phase":
         head += label(world) + anchor
     return opened(world, head, [note(world)] * world.chance(0.2) + body)
 
 
 def rule(world):
-    gives = world.maybe(world.stored_type(), 0.4)
+    result = world.maybe(world.stored_type(), 0.4)
     signature = Signature(
-        "rule", world.name(VERBS), new_parameters(world), gives, world.chance(0.6)
+        "rule", world.name(VERBS), new_parameters(world), result, world.chance(0.6)
     )
     spare = world.chance(0.2)
     lines = routine(world, signature, spare)
@@ -164,7 +170,7 @@ def recursive_rule(world):
 
 def ability(world, row, spare=False):
     event = next(signature for signature in world.rules if signature.role == "event")
-    signature = Signature("ability", f"{row}.played", event.parameters, "", event.asks)
+    signature = Signature("ability", f"{row}.played", event.parameters, event.gives, event.asks)
     rules, world.rules = world.rules, world.rules[: world.rules.index(event)]
     lines = routine(world, signature, spare)
     world.rules = rules
@@ -196,6 +202,40 @@ def trigger(world, name=None):
     return opened(world, head, body)
 
 
+def reaction(world, name=None):
+    """One that answers itself has several targets, so it sees the names of none."""
+    hook = world.pick([h for h in world.hooks if h.role in ("rule", "step") and h.before.asks])
+    own, responder, answer = name or world.name(VERBS), world.name(), world.name()
+    base = world.pick(("Card", "Card", "number", "Suit"))
+    spent = base == "Card" and world.chance()
+    chain = spent and world.chance(0.4)
+    scope = world.everywhere().but(dice=True, asks=True) if chain else hook.before
+    scope = scope.but(owner=own, spare=True, exits=("cancel", "end loop"), gives="")
+    steady = scope.but(dice=False)
+    actor = hook.role == "rule" and "Player" in hook.before.names.values()
+    among = "" if actor else fill(world, steady, " in {Player*}")
+    asked = steady.knowing({responder: "Player"})
+    source = f"{responder}.hand" if base == "Card" else "{T*,query}"
+    source += world.maybe(" where {yes/no,or,it=T}") + " into box" * spent
+    source = fill(world, asked, source + world.maybe(" asking {text}", 0.3), wanted=base)
+    head = f"reaction {own}{label(world)} to {hook.path}{f', {own}' * chain} by {responder}{among}"
+    head += f" playing {answer} from {source}{when(world, steady, 0.3)}"
+    body = block(world, scope.knowing({responder: "Player", answer: base}), 1, 2)
+    return opened(world, head, body + ["cancel"] * world.chance(0.3))
+
+
+def display(world, name=None):
+    lines = []
+    for _ in world.times(1, 3):
+        forms = ['figure "Sum" = {number,sum} of {number,sum}', 'figure "Now" = {U?,plain}']
+        forms += ['figure "Each" on {T*,sum} = {number,sum,it=T} when {yes/no,range,it=T}']
+        forms += ['figure "Own" for each player = {number,sum,player=Player}']
+        forms += ['mark {T*} as "Here"', 'mark {T?} radius {small,sum} as "Near"']
+        form = world.pick([*forms, "scores after play"])
+        lines.append(fill(world, world.everywhere(), form, 1, world.pick(world.kinds)))
+    return [f"display {name or world.name()}:", *indented(lines)]
+
+
 def restriction(world, verb, name=None):
     hook = world.pick([hook for hook in world.hooks if hook.role in ("decision", "menu")])
     gives_way = " if possible" if verb == "forbid" and not world.careless() else ""
@@ -209,13 +249,14 @@ def strategy(world):
     """An automa for the last seat. It picks by place alone, since any face may be a secret."""
     hooks = [hook for hook in world.hooks if hook.role in ("decision", "menu")]
     forms = ("last(options)", "top(options, 2)", "options - first(options)", "options[2]")
-    lines = []
+    lines = [note(world)] * world.chance(0.2) * bool(hooks)
     for hook in hooks:
-        values = [world.pick((*forms, *hook.options)) for _ in world.times(1, 2)]
+        values = [world.pick((*forms, *hook.options[:1])) for _ in world.times(1, 2)]
         tests = ("", " when drawn", " when count(options) > 2")
         lines += [
             f"for {hook.path}:",
             *indented([f"prefer {v}{world.pick(tests)}" for v in values]),
+            *notes(world),
         ]
     seated = ["automa habit plays last(players)"]
     return [f"strategy habit{label(world)}:", *indented(lines), *seated] if lines else []
@@ -229,9 +270,11 @@ def measure(world, name=None):
 def picture(world, name=None):
     size, layers = world.maybe(" measuring 90 by 60"), []
     for _ in world.times(1, 2):
-        base = world.pick(("Card", "Token", "Square"))
+        base = world.pick(world.kinds)
         point = "{small,sum,it=T}, {small,sum,it=T}"
         layer = f" at {point}" if base != "Square" or world.chance() else ""
+        if base in ("Card", "Token") and not size and world.chance(0.3):
+            layer = " on {Square,sum,it=T}"
         if size:
             layer += world.pick(("", f" toward {point}", " radius {=3|10}"))
         layer += " as " + world.pick(("{text,plain,it=T}", "{number,plain,it=T}"))
@@ -271,6 +314,8 @@ def spare(world):
 
 REWRITERS = {
     "trigger": trigger,
+    "reaction": reaction,
+    "display": display,
     "modifier": modifier,
     "forbid": lambda world, name=None: restriction(world, "forbid", name),
     "allow": lambda world, name=None: restriction(world, "allow", name),

@@ -7,7 +7,7 @@ one of those words, `$x` a new name, and `T`, `U` and `K` stand for two types an
 
 import re
 
-from programs.world import BASES, KINDS, ORDERED
+from programs.world import ORDERED
 
 LEVELS = [
     *("range", "plain", "else", "query", "or", "and", "not"),
@@ -50,11 +50,15 @@ FORMS = {
         ("primary", "{Player,primary}.seat"),
         ("primary", "{Square,primary}.{=row|column}"),
         ("primary", "{roll}"),
+        ("primary", "{Player,primary}.stores[{=tar|rope}]"),
+        ("primary", "count({Player,primary}.stores)"),
+        ("primary", "longest_trail({Square*})"),
     ],
     "number?": [
         ("primary", "{=min|max}({number*})"),
         ("primary", "{=min|max}({number,plain,$x=U} for $x in {U*})"),
         ("primary", "position({U?}, {U*})"),
+        ("primary", "distance({Square}, {Square})"),
     ],
     "number*": [
         ("range", "{small,sum} to {small,sum}"),
@@ -72,17 +76,20 @@ FORMS = {
         ("is", "{K,sum} {=is|is not} {=face up|face down}"),
         ("is", "{Player,sum} knows {K,sum}"),
         ("is", "{Card,sum} has played"),
+        ("is", "{Player,sum} can pay {Card,primary}.price"),
+        ("primary", "game_over"),
         ("primary", "{=empty|any}({U*})"),
         ("primary", "{=any|all}({yes/no*})"),
         ("primary", "{=any|all}({yes/no,plain,$x=U} for $x in {U*})"),
     ],
-    "Player?": [("primary", "{K,primary}.{=owner|holder}")],
-    "Player*": [("primary", "players_after({Player})")],
+    "Player?": [("primary", "{K,primary}.{=owner|holder}"), ("primary", "next_player")],
+    "Player*": [("primary", "players_after({Player})"), ("primary", "turn_order")],
     "Card name": [("primary", "{Card,primary}.name")],
     "Card*": [("sum", "{Card*,sum} - {Card name,product}")],
     "Square?": [("primary", "cell(board, {small}, {small})")],
     "Square*": [
         ("primary", "{=neighbours|neighbors}({Square})"),
+        ("primary", "region({Square}, {yes/no,plain,it=Square})"),
         ("primary", "line({Square}, {=-1|0|1}, {=-1|0|1|2})"),
         ("primary", "line({Square}, {small}, {=-1|0|1}, {yes/no,plain,it=Square})"),
         ("primary", "reach({Square}, neighbours(it) where {yes/no,or,it=Square})"),
@@ -129,8 +136,8 @@ SENTENCES = (
 def fill(world, scope, template, depth=None, wanted=""):
     """The template with every hole filled."""
     depth = world.depth if depth is None else depth
-    variables = {"T": wanted.rstrip("?*"), "W": wanted, "U": world.pick(BASES)}
-    variables["K"] = world.pick(KINDS)
+    variables = {"T": wanted.rstrip("?*"), "W": wanted, "U": world.pick(world.bases)}
+    variables["K"] = world.pick(world.kinds)
     if "$x" in template:
         template = template.replace("$x", world.name())
 
@@ -198,7 +205,9 @@ def _form(world, scope, wanted, depth):
         if defines and world.chance(0.25):
             return "primary", call(world, scope, world.pick(defines), depth - 1)
         forms += [*FORMS.get(wanted, ()), *GENERIC[shape]]
-        forms += [REACH] if shape == "*" and base in (*KINDS, "Player", "Suit") else []
+        if world.forms[wanted] and world.chance(0.3):
+            forms = [*world.forms[wanted]]
+        forms += [REACH] if shape == "*" and base in (*world.kinds, "Player", "Suit") else []
     level, template = world.pick(forms)
     return level, fill(world, scope, template, depth - 1, wanted)
 
@@ -222,7 +231,8 @@ def _leaf(world, scope, wanted):
     if far and world.chance(0.6):
         return world.pick(far)
     if wanted.endswith("*"):
-        whole = {"Player": "players", "Suit": "Suit", **{kind: kind for kind in KINDS}}
+        whole = {"Player": world.pick(("players",) * 4 + ("Player",)), "Suit": "Suit"}
+        whole |= {"Team": "teams", **{kind: kind for kind in world.kinds}}
         if base in whole and world.chance(0.8):
             return whole[base]
         return f"[{', '.join(_leaf(world, scope, base) for _ in world.times(1, 3))}]"
@@ -234,13 +244,14 @@ def _leaf(world, scope, wanted):
 def _literal(world, base):
     if base == "number":
         return world.pick(EXTREMES if world.careless() else "0112233457")
-    if base in KINDS:
+    if base in world.kinds:
         single = ["ace"] if base == "Card" else []
         return world.pick([f"first({base})", f"last({base})", f"{base}[2]", *single])
     literals = {
         "yes/no": ("yes", "no", "yes", "no", "true", "false"),
         "Player": ("p1", "p2", "last(players)"),
         "Suit": world.suits,
+        "Team": ("port", "starboard", "last(teams)"),
         "Card name": world.rows["Card"],
     }
     return world.pick(literals[base])

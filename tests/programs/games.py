@@ -1,29 +1,32 @@
 """A random game: its box, then its formulas and rules."""
 
 from programs import declarations as declare
+from programs.extras import extras
 from programs.formulas import expression, fill
 from programs.instructions import choose, label
 from programs.trimmings import TRIMMINGS
 from programs.world import Member, Signature, indented
 
-CARD_COLUMNS = ("name", "copies", "rank", "suit", "shiny", "marks", "motto", "label")
+CARD_COLUMNS = ("name", "copies", "rank", "suit", "shiny", "marks", "motto", "label", "price")
 
 
 def game(world, size):
     """The files of a game called `voyage`, by name. `size` is roughly how many rules it has."""
     files = {}
     counts = world.pick(("2 to 4", "2, 3 or 5", "2 or 3", "3"))
-    lines = ["# A random game.", "language 1"] * world.chance() + [
-        f'game voyage "Voyage" for {counts} players'
-    ]
+    box = _box(world, files)
+    together = world.maybe(" together", 0.1 * ("Team" not in world.bases))
+    lines = ["# A random game.", "language 1"] * world.chance()
+    lines += [f'game voyage "Voyage" for {counts} players{together}']
     lines += ["> A game of {limit_of_hand} card(s), where an ace is worth {ace.rank}."]
     lines += ['credit "By nobody"', 'notice "Not a real game."'] * world.chance(0.3)
-    box = _box(world, files)
     if world.chance(0.2):
         files["box.rules"], box = "\n".join(box) + "\n", ['include "box.rules"']
-    lines += [*box, *_rules(world, size)]
+    lines += [*box, *_rules(world, size, together)]
     lines += declare.strategy(world) if world.chance(0.3) else []
     for trimming in TRIMMINGS:
+        if trimming.first.startswith("team") and ("Team" in world.bases or together):
+            continue
         present = world.chance(0.15)
         lines += [trimming.first] * present
         world.trimmings.append((trimming, present))
@@ -40,16 +43,30 @@ def card_table(world, names, files, suits=True):
             *(name, "1" if name == "ace" else copies, world.pick(("", "1", "3", "-2", "13"))),
             *(world.pick(world.suits), world.pick(("", "yes", "no")), world.pick(("", "1, 2"))),
             *(world.pick(("", "Yo *ho*")), world.pick(("", "", f"old {name}"))),
+            world.pick(("", "tar", "tar, 2 * rope")),
         )
         rows.append(cells)
     rows = [
         [c for c, h in zip(row, CARD_COLUMNS, strict=True) if suits or h != "suit"] for row in rows
     ]
     if world.chance(0.2):
-        name = f"{names[0]}.csv"
-        files[name] = "".join(";".join(row) + "\n" for row in rows)
-        return f' from "{name}"'
+        return _spreadsheet(world, rows, names[0], files)
     return ":\n" + "\n".join(f"  | {' | '.join(row)} |" for row in rows)
+
+
+def _spreadsheet(world, rows, name, files):
+    """The compiler knows a workbook's sheet only as text, so that is what stands for one."""
+    name, sheet = world.pick(((f"{name}.csv", ""), (f"{name}.xlsx", ' sheet "Cards"')))
+    headings, *rows = rows
+    headings[:2] = world.pick(("name", "Title", "Card Name")), world.pick(("copies", "Qty"))
+    clauses = "".join(f"\n{line}" for line in declare.notes(world))
+    if world.chance():
+        headings[2] = "Worth ($)"
+        headings += ["Artist", "Notes"]
+        ignored = world.pick(('"Artist"', '"Artist", "Notes"'))
+        clauses = f':{clauses}\n  column "Worth ($)" is rank\n  ignore column {ignored}'
+    files[name] = "".join(";".join(row) + "\n" for row in (headings, *rows))
+    return f' from "{name}"{sheet}{clauses}'
 
 
 def _box(world, files):
@@ -60,6 +77,7 @@ def _box(world, files):
     lines += ["choices Cargo: tar, rope"]
     for _ in world.times(0, 2):
         lines += declare.setting(world)
+    lines += ["state depot: number for each Cargo = 3", *extras(world)]
     printed = {"rank": "number", "suit": "Suit", "shiny": "yes/no", "marks": "number*"}
     world.members += [Member("attribute", "Card", *pair) for pair in printed.items()]
     world.members += [Member("attribute", "Square", "height", "number")]
@@ -69,7 +87,7 @@ def _box(world, files):
         "Square": ["height: number = 0"],
         "Player": declare.new_member(world, "zone", "Player", "Card*", "hand"),
     }
-    kinds["Card"] += ["marks: list of number", "motto: text"]
+    kinds["Card"] += ["marks: list of number", "motto: text", "price: list of Cargo"]
     kinds["Player"] += declare.new_member(world, "zone", "Player", "Token*", "reserve")
     kinds["Player"] += declare.new_member(world, "state", "Player", "number", "coins")
     kinds["Player"] += ["state stores: number for each Cargo = 1" + world.maybe(", seen by owner")]
@@ -115,18 +133,20 @@ def _grid(world):
     return [*lines, f"grid board of Square, {world.pick('123')} by {world.pick('23')}"]
 
 
-def _rules(world, size):
+def _rules(world, size, together):
     lines = []
     world.defines.append(Signature("define", "worth", {"card": "Card"}, "number"))
     lines += declare.define(world, world.defines[0])
     for _ in world.times(0, size + 1):
         lines += declare.define(world)
-    lines += _result(world)
+    lines += _result(world, together)
     for _ in world.times(0, size):
         lines += declare.rule(world)
-    event = Signature("event", "played", {"text": "Card", "user": "Player"}, "", world.chance())
+    given, result = {"text": "Card", "user": "Player"}, world.maybe(world.stored_type(), 0.3)
+    event = Signature("event", "played", given, result, world.chance())
     world.rules.append(event)
-    lines += [f"event played{declare.parameters(event)}{declare.phrase(world, event)}"]
+    head = f"event played{declare.parameters(event)}{declare.phrase(world, event)}"
+    lines += [head + declare.gives(world, event)]
     lines += declare.ability(world, "pawn") + declare.ability(world, "ace", spare=True)
     world.spares.append(("ability", "ace.played", None))
     lines += declare.recursive_rule(world) if world.chance(0.3) else []
@@ -138,7 +158,7 @@ def _rules(world, size):
     return lines
 
 
-def _result(world):
+def _result(world, together):
     scope = world.everywhere().knowing({"player": "Player"})
     if world.chance():
         lines = [f"define score(player: Player) = player.coins + {_part(world, scope)}"]
@@ -147,6 +167,10 @@ def _result(world):
         lines = ["define score(player: Player) = total of:", *indented(parts)]
         world.spares.append(("part", "score.extra", scope))
     winners = world.pick(("players with {=highest|lowest} score(it)", "{Player*}", "{Player?}"))
+    if together:
+        winners = world.pick(("{yes/no}", "players if {yes/no,else} else []"))
+    elif "Team" in world.bases and world.chance():
+        winners = "{Team*}"
     return [*lines, fill(world, world.everywhere(), f"define winners = {winners}")]
 
 

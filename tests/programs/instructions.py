@@ -1,7 +1,7 @@
 """Random bodies. Each instruction gives its lines, and the scope of whatever follows it."""
 
 from programs.formulas import call, expression, fill, place, storable, text
-from programs.world import BASES, MOVABLE, VERBS, Hook, indented, written
+from programs.world import MOVABLE, VERBS, Hook, indented, written
 
 
 def block(world, scope, nesting=2, most=3):
@@ -11,9 +11,11 @@ def block(world, scope, nesting=2, most=3):
 def sequence(world, scope, nesting, most):
     lines = []
     for _ in world.times(1, most):
-        forms = [*SIMPLE, *(COMPOUND if nesting else ())]
+        forms = [*SIMPLE, *world.instructions, *(COMPOUND if nesting else ())]
         if scope.asks:
-            forms += [choose] * 5 + ([menu, menu, at_once, at_once] if nesting else [])
+            forms += (
+                [choose] * 5 + [choose_parts] + ([menu, menu, at_once, at_once] if nesting else [])
+            )
         more, scope = world.pick(forms)(world, scope, nesting - 1)
         lines += more
     return lines, scope
@@ -115,6 +117,20 @@ def announce(world, scope, _nesting):
     return [line + wording(world, scope)], scope
 
 
+def tell(world, scope, _nesting):
+    """Part of a secret: a state, one thing that is printed, or a test of such things."""
+    steady = scope.but(dice=False)
+    states = [m for m in world.members if m.role == "state"]
+    facts = [place(world, steady, world.pick(states), 1)] * 2
+    card = world.name()
+    facts += [f"{card}.{{=rank|suit|shiny}}", f"whether {card}.rank > {{=1|2}} or {card}.shiny"]
+    fact, audience = world.pick(facts), world.pick(("", " to {Player}", " to {Player*}"))
+    line = fill(world, steady, f"reveal {fact}{audience}") + wording(world, scope)
+    if card not in fact:
+        return [line], scope
+    return [f"for {card} in top({zone(world, scope, 'Card')}, 2):", f"  {line}"], scope
+
+
 def do(world, scope, _nesting):
     rules = [rule for rule in scope.rules if scope.asks or not rule.asks]
     if not rules:
@@ -133,10 +149,15 @@ def leave(world, scope, _nesting):
 
 
 def choose(world, scope, _nesting, chooser=None):
-    asking, name, base = scope.but(dice=False), world.name(), world.pick((*BASES, "Card", "Card"))
+    asking, name, base = (
+        scope.but(dice=False),
+        world.name(),
+        world.pick((*world.bases, "Card", "Card")),
+    )
     amounts = ("0 to 2", "1 to 3", "2", "0 to {small,sum}")
     amount = world.pick(amounts) if world.chance(0.25) else ""
     may, if_able = world.chance(0.3), world.chance(0.3)
+    secretly = not (chooser or amount) and base in ("number", "Suit", "Player") and world.chance()
     source = world.pick(("{T*}", "{T*,query}@", "{T*,query}@"))
     if base in MOVABLE and world.chance():
         source = zone(world, asking, base) + world.maybe("@")
@@ -152,6 +173,7 @@ def choose(world, scope, _nesting, chooser=None):
     condition = expression(world, inside if last else asking.knowing({"it": base}), "yes/no", "or")
     clauses = [
         " if able" * if_able,
+        " secretly" * secretly,
         world.maybe(fill(world, asking, " asking {text}"), 0.3),
         world.maybe(fill(world, inside, " labelled {text}"), 0.2),
         world.maybe(fill(world, asking, " declining {text}"), 0.4 * may),
@@ -162,7 +184,19 @@ def choose(world, scope, _nesting, chooser=None):
     head = fill(world, asking, head, 1).rstrip()
     source = source.replace("@", f" where {condition}")
     _register(world, Hook("decision", f"{scope.owner}.{name}", inside, after))
-    return [f"{head} {name} from {source}{''.join(clauses)}{wording(world, after)}"], after
+    lines = [f"{head} {name} from {source}{''.join(clauses)}{wording(world, after)}"]
+    return lines + [f"reveal {name}"] * (secretly and world.chance()), after
+
+
+def choose_parts(world, scope, _nesting):
+    asking, after, parts = scope.but(dice=False), scope, []
+    for _ in world.times(2, 3):
+        name, base = world.name(), world.pick(world.bases)
+        source = "top(unique({T*}), 3)" + world.maybe(" where {yes/no,or,it=T}")
+        parts.append(f"{name} from {fill(world, asking, source, 1, base)}")
+        asking, after = asking.knowing({name: base}), after.knowing({name: f"{base}?"})
+    chooser = fill(world, scope.but(dice=False), "{Player,primary}", 1)
+    return [f"{chooser} may choose {' and '.join(parts)}"], after
 
 
 def menu(world, scope, nesting, chooser=None):
@@ -213,7 +247,7 @@ def branch(world, scope, nesting):
 
 
 def each(world, scope, nesting):
-    name, base = world.name(), world.pick(BASES)
+    name, base = world.name(), world.pick(world.bases)
     source = fill(world, scope, world.pick(("top({T*}, 3)", storable(world, "T*"))), wanted=base)
     body = block(world, scope.knowing({name: base}).leaving("end loop"), nesting)
     return opened(world, f"for {name} in {source}", body), scope
@@ -257,6 +291,7 @@ def take_turns(world, scope, nesting):
         changes = ("reverse turns", "{Player,primary} misses a turn", "next_player drops out")
         changes += (
             "set turn_order = players",
+            "set turn_order = turn_order sorted by lowest {key,or,it=Player}",
             f"if {lap} is 1 and roll(3) is 1: {player} goes next",
         )
         body.insert(0, fill(world, inner, world.pick(changes)))
@@ -268,14 +303,16 @@ def barter(world, scope, _nesting):
     cost = fill(
         world,
         scope.but(dice=False),
-        world.pick(("tar", "[tar, 2 * rope]", "{small,primary} * rope")),
+        world.pick(("tar", "[tar, 2 * rope]", "{small,primary} * rope", "{Card,primary}.price")),
     )
     forms = [f"{one} gains {cost}", f"if {one} can pay {cost}: {one} pays {cost} to {other}"]
+    forms += [f"if depot can pay {cost}: depot pays {cost}{world.maybe(f' to {one}')}"]
+    forms = [form + wording(world, scope) for form in forms]
     forms += [f"for good in Cargo: add 1 to {one}.stores[good]"]
     if scope.asks:
-        forms += [
-            f"if {one} can pay {cost}: {one} offers {cost} for tar to {world.name()} in players"
-        ]
+        offer = f"{one} offers {cost} for tar to {world.name()} in "
+        offer += fill(world, scope.but(dice=False), "{Player*}" + world.maybe(" asking {text}"))
+        forms += [f"if {one} can pay {cost}: {offer}"] * 2
         first, second = world.name(), world.name()
         forms += [
             f"{one} may choose {first} from 1 to 3 and {second} from 1 to 3 where it > {first}"
@@ -293,5 +330,5 @@ def _register(world, hook):
 
 
 SIMPLE = (let, let, change, change, change, move, move, move, rearrange, announce, do, do, leave)
-SIMPLE += (barter,)
+SIMPLE += (barter, tell)
 COMPOUND = (step, step, step, branch, branch, each, repeat, take_turns)

@@ -138,13 +138,16 @@ def can_be_saved_and_undone(program, rules):
             )
 
 
-def prints_as_english(_program, rules):
-    for sheet in SHEETS:
+def prints_as_english(_program, rules, sheet="rulebook"):
+    for line in MARKUP.sub("", rulewright.print_sheet(rules, sheet).text).splitlines():
+        raw = RAW_FORMULA.search(line)
+        assert not raw, f"a raw formula is printed: {raw[0]} in {line}"
+
+
+def prints_the_other_sheets(program, rules):
+    for sheet in SHEETS[1:]:
         if sheet != "changes" or rules.variants:
-            text = rulewright.print_sheet(rules, sheet).text
-            for line in MARKUP.sub("", text).splitlines():
-                raw = RAW_FORMULA.search(line)
-                assert not raw, f"a raw formula is printed: {raw[0]} in {line}"
+            prints_as_english(program, rules, sheet)
     for format_ in GRAPH_FORMATS:
         assert rulewright.draw_graph(rules, format_).text
 
@@ -188,16 +191,20 @@ def engines_agree_on_examples(_program, rules):
         examples_in_step(rules)
 
 
-PROPERTIES = (
+QUICK = (
     can_be_played,
+    prints_as_english,
+    formats_to_the_same_game,
+    engines_agree,
+    engines_agree_on_examples,
+)
+SLOW = (
     can_be_watched,
     can_be_drawn,
     can_be_sampled,
     is_sampled_fairly,
     can_be_saved_and_undone,
-    prints_as_english,
+    prints_the_other_sheets,
     prints_as_pages,
-    formats_to_the_same_game,
-    engines_agree,
-    engines_agree_on_examples,
 )
+PROPERTIES = (*QUICK, *SLOW)

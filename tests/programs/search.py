@@ -16,7 +16,7 @@ from pathlib import Path
 
 import hypothesis
 from programs.generator import Program, programs
-from programs.properties import PROPERTIES, last_position
+from programs.properties import PROPERTIES, QUICK, last_position
 from programs.shrinking import shrunk
 
 import rulewright
@@ -48,7 +48,7 @@ def findings(program, properties, endings=None):
     return found
 
 
-def search(count, seed, properties):
+def search(count, seed, properties, thorough):
     folder = Path(tempfile.mkdtemp(prefix="rulewright-programs-"))
     tally, kinds, sizes = Counter(), Counter(), {}
 
@@ -62,7 +62,10 @@ def search(count, seed, properties):
     @hypothesis.given(programs)
     def attempt(program):
         tally["programs"] += 1
-        for kind, error in findings(program, properties, tally).items():
+        is_thorough = tally["programs"] % thorough == 0
+        tally["with the slow properties too"] += is_thorough
+        checks = [check for check in properties if is_thorough or check in QUICK]
+        for kind, error in findings(program, checks, tally).items():
             path, text = folder / (re.sub(r"\W+", "-", kind) + ".txt"), repr(program)
             if not kinds[kind]:
                 print(f"FINDING {path}\n  {str(error)[:400]}", flush=True)
@@ -93,9 +96,10 @@ if __name__ == "__main__":
     parser.add_argument("--programs", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", help="a pattern for the names of the properties")
+    parser.add_argument("--thorough", type=int, default=1, help="slow properties on every nth")
     parser.add_argument("--shrink", type=Path)
     options = parser.parse_args()
     chosen = [check for check in PROPERTIES if re.search(options.only, check.__name__)]
     if options.shrink:
         sys.exit(shrink(options.shrink, chosen))
-    sys.exit(search(options.programs, options.seed, chosen))
+    sys.exit(search(options.programs, options.seed, chosen, options.thorough))

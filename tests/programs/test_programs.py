@@ -1,11 +1,17 @@
 """A few random programs, and each one that once showed a fault. `search.py` makes the long run."""
 
+from itertools import chain
 from pathlib import Path
 
 import pytest
+from frozen.forms import every_form, forms_used
 from hypothesis import HealthCheck, Phase, given, settings
-from programs.generator import Program, programs
+from programs.generator import Program, programs, write
 from programs.properties import PROPERTIES, engines_agree, engines_agree_on_examples
+from programs.trimmings import TRIMMINGS
+
+from rulewright.dsl.source import Source
+from rulewright.dsl.syntax.parser import parse_file
 
 FOUND = sorted((Path(__file__).parent / "found").glob("*.txt"))
 
@@ -35,6 +41,20 @@ def test_the_engines_agree(program):
     rules = program.load()
     engines_agree(program, rules)
     engines_agree_on_examples(program, rules)
+
+
+def test_every_form_is_written():
+    """Only a table's cell has several values, and parsing a file leaves its cells as they are."""
+    wanted = {form for form in every_form() if not form.startswith("cell ")}
+    fixed = (text for each in TRIMMINGS for text in (each.addition, *each.edits))
+    files = (write(seed, 8, 1, edits=(12, 12, 12)).files for seed in range(100))
+    texts = (text for each in files for name, text in each.items() if name.endswith(".rules"))
+    with forms_used() as used:
+        for text in chain(fixed, texts):
+            assert not parse_file(Source("some.rules", text)).problems
+            if wanted <= used:
+                break
+    assert wanted - used == set()
 
 
 @pytest.mark.parametrize("path", FOUND, ids=lambda path: path.stem)

@@ -1,5 +1,6 @@
 """Fixed declarations that nothing in a random game uses, so a variant may do anything to them."""
 
+import re
 from typing import NamedTuple
 
 
@@ -9,6 +10,16 @@ class Trimming(NamedTuple):
     first: str
     replacement: str
     removal: str = ""
+    other_edits: tuple = ()
+
+    @property
+    def addition(self):
+        return re.sub(r"(?m)^(?=\w)", "add ", self.first)
+
+    @property
+    def edits(self):
+        removals = [f"remove {self.removal}"] * bool(self.removal)
+        return [f"replace {self.replacement}", *removals, *self.other_edits]
 
 
 TRIMMINGS = (
@@ -66,6 +77,7 @@ TRIMMINGS = (
         "team port: p1, p3, p5\nteam starboard: p2, p4\nkind Team:\n"
         "  state stores: number for each Cargo = 1, seen by team",
         'team port "Port watch": p5, p3, p1',
+        other_edits=("remove team port\nadd team bow: p1\nadd team stern: p3, p5",),
     ),
     Trimming(
         "kind Reef\nkind Buoy\nhex grid shoal of Reef, 2 by 2\n"
@@ -88,8 +100,38 @@ TRIMMINGS = (
         "looks:\n  | name | colour |\n  | clubs | #c33 |",
         "look Card:\n  shape: hexagon\n  hide: rules",
         "look clubs",
+        ("change look Card:\n  size: 2.5 by 3.5 in\n  back: none\n  picture: none\n  pips: 3",),
     ),
-    Trimming("aim:\n  > Sail.", "aim:\n  > Sink."),
+    Trimming(
+        'look Token:\n  shape: tile\n  size: 40\n  title: "The {label}"\n  subtitle: none\n'
+        '  text: "Afloat"\n  top left: "1"\n  top right: "2"\n  middle: "3"\n'
+        '  bottom left: "4", "5"\n  bottom right: "6"\n  back colour: navy\n'
+        '  back icon: two-coins\n  back picture: none\n  back text: "Sea"\n  bring: boats/ships\n'
+        "look board:\n  wall colour: red\nlook deck:\n  spread: fan\n"
+        "look Player.coins:\n  copies: 9",
+        'look Token:\n  shape: die\n  faces: "1", "2", "3", "4", "5", "6"',
+        "look deck",
+    ),
+    Trimming("aim:\n  > Sail.", "aim:\n  > Sink.", "aim aim"),
+    Trimming("kind Slab\nlayout patio of Slab", 'layout patio "yard" of Slab', "layout patio"),
+    Trimming(
+        "rule ponder(player: Player):\n  player chooses whim from 1 to 3\n"
+        "  player may choose 0 to 2 fancies from Suit\n"
+        "trigger pondering after setup:\n  do ponder(p1)\n"
+        "strategy wary:\n  for ponder.whim: prefer options with lowest it\n"
+        "strategy rash:\n  for ponder.whim: prefer 3\n"
+        "automa wary plays p1 when drawn",
+        "strategy wary:\n  for ponder.fancies:\n"
+        "    prefer done when any(fancies)\n    prefer clubs",
+        "strategy rash",
+        (
+            "replace priorities wary.ponder.whim: prefer options where it > p1.seat",
+            "add priorities wary.ponder.fancies: prefer [hearts, spades]",
+            "remove priorities rash.ponder.whim",
+            "replace automa wary plays first(players)",
+            "remove automa wary",
+        ),
+    ),
     Trimming(
         "kind Gem\nkind Ruby is Gem:\n  carats: number = 1\npieces Ruby:\n  | name |\n  | star |",
         "attribute Ruby.carats: number = 2",

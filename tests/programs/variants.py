@@ -1,7 +1,5 @@
 """Random variants of a random game. No two edits touch the same thing, unless one is preferred."""
 
-import re
-
 from programs import declarations as declare
 from programs.formulas import expression
 from programs.games import card_table
@@ -22,7 +20,7 @@ def variants(world, edits):
         head = (
             f"variant {name}{label(world)} of {earlier[-1] if way == 'of' else world.pick(BASES)}"
         )
-        head += world.maybe(" for 3 players", 0.15)
+        head += world.maybe(world.pick((" for 3 players", " for 3 player")), 0.15)
         lines = [head + (f" with {', '.join(earlier)}" if way == "with" else ""), "> A twist."]
         lines += [f"set limit_of_hand = {len(earlier) + 4}"]
         lines += [f"prefer {name} over {other}" for other in earlier]
@@ -107,11 +105,7 @@ def _edit_trimming(world, _files):
     present = [pair for pair in world.trimmings if pair[1]]
     trimming, is_present = world.pick(present if present and world.chance(0.7) else world.trimmings)
     world.trimmings.remove((trimming, is_present))
-    if not is_present:
-        return [re.sub(r"(?m)^(?=\w)", "add ", trimming.first)]
-    if trimming.removal and world.chance():
-        return [f"remove {trimming.removal}"]
-    return [f"replace {trimming.replacement}"]
+    return [world.pick(trimming.edits) if is_present else trimming.addition]
 
 
 def _replace_variable(world, _files):

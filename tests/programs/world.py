@@ -3,7 +3,7 @@
 A type is a string: `Card` is never nothing, `Card?` may be, and `Card*` is a list.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -87,6 +87,9 @@ class World:
         self.rng = rng
         self.depth = depth
         self.carelessness = carelessness
+        self.kinds, self.bases = list(KINDS), list(BASES)
+        self.forms = defaultdict(list)
+        self.instructions = []
         self.members = []
         self.rows = {kind: [] for kind in KINDS}
         self.suits = ["clubs", "hearts", "spades"]
@@ -98,6 +101,10 @@ class World:
         self.spares = []
         self.trimmings = []
         self._uses = Counter()
+
+    def learn(self, type_, *templates):
+        """More ways to write a value of that type, none of which needs brackets."""
+        self.forms[type_] += [("primary", template) for template in templates]
 
     def pick(self, options):
         return self.rng.choice(options)
@@ -120,12 +127,12 @@ class World:
         return word if self._uses[word] == 1 else f"{word}_{self._uses[word]}"
 
     def any_type(self):
-        base = self.pick(BASES)
+        base = self.pick(self.bases)
         return base + self.pick(("", "", "*", "*", "?"))
 
     def stored_type(self):
         """Whatever is stored can be `nothing`, but for a number or a yes/no."""
-        base = self.pick(BASES)
+        base = self.pick(self.bases)
         return base + self.pick(("*", *(("", "") if base in PLAIN else "??")))
 
     def everywhere(self):
