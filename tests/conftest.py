@@ -22,6 +22,7 @@ with suppress(ImportError, AttributeError):
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 gc.disable()
+gc.unfreeze = lambda: None  # it would have all that earlier tests loaded scanned again
 
 # Bots in play use whatever network is in the cache, so tests keep their own, which workers inherit.
 if "RULEWRIGHT_TEST_CACHE" not in os.environ:

@@ -97,11 +97,12 @@ def shared_rules(
         if known.asked == asked and _is_as_compiled(library, known.rules):
             return known.rules
     rules = Rules(library, game, variants, settings)
-    _compiled[:] = [_Compiled(asked, rules), *_compiled][:_MOST_RULES]
-    # Were the collector to scan the compiled rules again, some click would wait for that.
-    gc.unfreeze()
+    _compiled.insert(0, _Compiled(asked, rules))
+    if len(_compiled) > _MOST_RULES:
+        _compiled.pop()
+        gc.unfreeze()
     gc.collect()
-    gc.freeze()
+    gc.freeze()  # were the collector to scan the rules again, some click would wait for that
     return rules
 
 

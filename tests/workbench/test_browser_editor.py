@@ -38,6 +38,7 @@ def test_completion_a_fix_help_a_definition_and_tidying(page):
     press(page, "Tidy")
     expect(page.locator("#editor")).to_contain_text("set goal = 20")
 
+    expect(page.get_by_text("2 examples fail")).to_be_visible()  # the page is now at rest
     page.locator(".cm-line", has_text="set goal").hover(position={"x": 55, "y": 10})
     expect(page.locator(".described")).to_contain_text("20")
     page.locator(".cm-line", has_text="player.banked").click()

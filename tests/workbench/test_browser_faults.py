@@ -1,6 +1,5 @@
 """What went wrong for people who used the table as people do."""
 
-import os
 import re
 
 import pytest
@@ -72,13 +71,14 @@ def test_hiding_does_not_wait_for_the_server(server, sit, sealed_game):
     assert [word for word in (card.lower(), "sealed:") if word in shown] == []
 
 
-def test_a_host_and_many_seats_in_one_browser_all_follow_the_game(server, sit, sealed_game):
-    """Six tabs were enough to stall. With WHOLE_GAMES=1 each of the sixteen seats has one."""
+@pytest.mark.parametrize("count", [6, pytest.param(16, marks=pytest.mark.long)])
+def test_a_host_and_many_seats_in_one_browser_all_follow_the_game(server, sit, sealed_game, count):
+    """Six tabs are enough to use up a browser's connections, if each holds one."""
     rules = sealed_game.replace("for 2 players", "for 16 players")
     rules = rules.replace("move top(deck) to player.hand", "do nothing")
     table = server.table(rules, ["you"] * 16, links=True)
     host = sit(table)
-    tabs = [host.context.new_page() for _ in range(16 if os.environ.get("WHOLE_GAMES") else 6)]
+    tabs = [host.context.new_page() for _ in range(count)]
     for seat, page in enumerate(tabs, 1):
         page.set_default_timeout(20_000)  # a stall lasted as long as a poll: 25 seconds
         page.goto(f"{server.origin}/seat#{table.token(seat)}")

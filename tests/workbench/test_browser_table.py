@@ -1,6 +1,5 @@
-"""The table in a browser. With WHOLE_GAMES=1, every bundled game is played to its end."""
+"""The table in a browser."""
 
-import os
 import re
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from playwright.sync_api import expect
 from rulewright.catalogue import catalogue
 
 MARKUP = "<img src=x onerror=alert(1)>"
-WHOLE = bool(os.environ.get("WHOLE_GAMES"))
 EXPANSIONS = ("commodore", "sealed_deck")
 GAMES = {
     game.name: game.players for game in catalogue() if not game.base or game.name in EXPANSIONS
@@ -30,21 +28,28 @@ def asked(seat, prompt):
         seat.answer(state=state)
 
 
-@pytest.mark.parametrize(
-    "games", [[game] for game in GAMES] if WHOLE else [GAMES], ids=[*GAMES] if WHOLE else ["all"]
-)
-def test_every_bundled_game_plays_by_keyboard_and_fits_both_screens(server, sit, play_on, games):
-    """A whole game on the wide screen has the most players. Otherwise the screens take turns."""
-    pages = {}
-    for at, game in enumerate(games):
-        for phone in (False, True) if WHOLE else [at % 3 == 1]:
-            players = GAMES[game][0 if phone or not WHOLE else -1]
-            table = server.table(game, ["you", *["random"] * (players - 1)])
-            page = pages[phone] = pages.get(phone) or sit(table, phone=phone)
-            page.goto(f"{server.origin}/#table/{table.name}")
-            expect(page.locator("#table h1")).to_have_text(table.seat(1).state()["title"])
-            assert play_on(page, most=None if WHOLE else 2), game
-            assert table.seat(1).state()["result"] or not WHOLE, game
+def against_bots(server, game, players):
+    return server.table(game, ["you", *["random"] * (players - 1)])
+
+
+@pytest.mark.parametrize("phone", [False, True], ids=["wide", "phone"])
+def test_each_sort_of_table_plays_by_keyboard_and_fits_the_screen(server, sit, play_on, phone):
+    page = None
+    for game in ("hearts", "hex") if phone else ("libertalia", "treasure_island", "hex_trader"):
+        table = against_bots(server, game, GAMES[game][0])
+        page = page or sit(table, phone=phone)
+        page.goto(f"{server.origin}/#table/{table.name}")
+        expect(page.locator("#table h1")).to_have_text(table.seat(1).state()["title"])
+        assert play_on(page, most=2), game
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("phone", [False, True], ids=["wide", "phone"])
+@pytest.mark.parametrize("game", GAMES)
+def test_every_bundled_game_is_played_to_its_end(server, sit, play_on, game, phone):
+    """The wide screen has the most players, and the phone the fewest."""
+    table = against_bots(server, game, GAMES[game][0 if phone else -1])
+    assert play_on(sit(table, phone=phone)) and table.seat(1).state()["result"]
 
 
 @pytest.mark.every_browser
