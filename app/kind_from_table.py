@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from rulewright.dsl import builtins
-from rulewright.dsl.checking.cells import DASH, MARKS, whole_number
+from rulewright.dsl.checking.components.cells import DASH, MARKS, whole_number
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.report import Report

@@ -11,7 +11,7 @@ from rulewright.dsl.source import Source
 from rulewright.dsl.variants.loading import Request
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import compiled_game
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.library import DiskLibrary, bundled, bundled_name, read_file
 from rulewright.storage import create_all
 from rulewright.text import pasteable, shell_word

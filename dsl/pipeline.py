@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from rulewright.dsl.checking.advice.plain_speech import readvised
 from rulewright.dsl.checking.checker import Checker
-from rulewright.dsl.checking.plain_speech import readvised
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, fault
 from rulewright.dsl.displays import Showing
 from rulewright.dsl.graph.expressions import Expr

@@ -18,9 +18,9 @@ from rulewright.dsl.typed import Example
 from rulewright.interpreter.chance import ChanceRequest
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.naming import Naming, unseen_name
 from rulewright.interpreter.narrator import LogEntry, Narrator
 from rulewright.interpreter.options import Offer
+from rulewright.interpreter.words.naming import Naming, unseen_name
 
 _SEED = 0
 

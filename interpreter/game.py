@@ -15,14 +15,14 @@ from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.variants.loading import Library
-from rulewright.interpreter import prompts
 from rulewright.interpreter.chance import ChanceSource
 from rulewright.interpreter.game_state import GameState, Start
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.naming import Naming
 from rulewright.interpreter.narrator import LogEntry
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tabletop import WORK
+from rulewright.interpreter.words import prompts
+from rulewright.interpreter.words.naming import Naming
 from rulewright.interpreter.worlds.retracing import ReferenceRetracer, Retracer
 
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from functools import cache, partial
 from threading import Lock
 
 from rulewright.dsl.graph.model import POSITION
-from rulewright.interpreter import prompts
 from rulewright.interpreter.chance import ChanceSource, seed_generator
 from rulewright.interpreter.history import HistoryEntry, Replayer, Trail, since
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.narrator import LogEntry, Narration, Narrator
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tracing import Secrets, Tracer, Tracing
+from rulewright.interpreter.words import prompts
 from rulewright.interpreter.worlds.chronicle import Chronicle
 from rulewright.interpreter.worlds.retracing import Retracer
 from rulewright.interpreter.worlds.sampling import NoOtherWorld, Sampler

@@ -15,9 +15,10 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import CHANCES, DECISIONS, FACE_UP, POSITION, STATUS, Graph, Status
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.source import Span
-from rulewright.interpreter import boards, chance, lists, scalars
+from rulewright.interpreter import chance
 from rulewright.interpreter.chance import ChanceRequest, ChanceSource, Outcome
-from rulewright.interpreter.evaluator import Evaluator
+from rulewright.interpreter.evaluation import boards, lists, scalars
+from rulewright.interpreter.evaluation.evaluator import Evaluator
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.options import CompiledQuestion, Offer
 from rulewright.interpreter.steps import PAUSE, Step, Steps

@@ -16,11 +16,17 @@ from rulewright.dsl.source import Span
 from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.prompts import option_label, role_of, shown_text, topic, wording_for
 from rulewright.interpreter.tabletop import Zone, read_list
-from rulewright.interpreter.wording import Wording, capitalised
+from rulewright.interpreter.words.naming import UNSEEN
+from rulewright.interpreter.words.prompts import (
+    option_label,
+    role_of,
+    shown_text,
+    topic,
+    wording_for,
+)
+from rulewright.interpreter.words.wording import Wording, capitalised
 
 Event = Literal["phase", "choice", "move", "change", "reveal", "order", "roll", "say"]
 

@@ -11,9 +11,9 @@ from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import FACE_UP
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.evaluator import Evaluator
-from rulewright.interpreter.naming import UNSEEN, Naming
+from rulewright.interpreter.evaluation.evaluator import Evaluator
 from rulewright.interpreter.tabletop import Memory, read_list
+from rulewright.interpreter.words.naming import UNSEEN, Naming
 
 _REMEMBERED_OPTION_SETS = 2_000
 _REMEMBERED_OPTIONS = 100_000

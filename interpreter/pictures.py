@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rulewright.dsl.graph.boards import SPOT_STEPS, Outline, Spot, Tiling, middle, rectangle
-from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.tabletop import read_list
-from rulewright.interpreter.wording import Wording
+from rulewright.interpreter.words.naming import UNSEEN
+from rulewright.interpreter.words.wording import Wording
 
 _TILE_WIDTH, _TILE_HEIGHT = 8, 4
 

@@ -10,7 +10,7 @@ from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import STACK_DEPTH, STACK_USED, Status
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.evaluator import PIECE_COST, Evaluator, metered
+from rulewright.interpreter.evaluation.evaluator import PIECE_COST, Evaluator, metered
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.tabletop import Memory, read_list
 

@@ -15,13 +15,13 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import CHANCES, POSITION, SHOWN, STATUS
 from rulewright.dsl.graph.types import NOTHING, TEXT
 from rulewright.dsl.source import Span
-from rulewright.interpreter import prompts
 from rulewright.interpreter.dice import Purpose, purpose_of
 from rulewright.interpreter.history import HistoryEntry, Replayer
 from rulewright.interpreter.listener import Listener
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tabletop import WORK
+from rulewright.interpreter.words import prompts
 
 Secrets = dict[int, int]
 """By its address, the seats that could work out each local. All can, if it is left out."""

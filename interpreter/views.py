@@ -11,7 +11,6 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, STATUS, Variable
 from rulewright.dsl.graph.types import NOTHING, PLAYER, TEXT
 from rulewright.interpreter.machine import Machine
-from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.pictures import (
     MarkView,
     PictureView,
@@ -19,8 +18,9 @@ from rulewright.interpreter.pictures import (
     spot_outline,
     tile_marks,
 )
-from rulewright.interpreter.prompts import wording_for
 from rulewright.interpreter.tabletop import read_list
+from rulewright.interpreter.words.naming import UNSEEN
+from rulewright.interpreter.words.prompts import wording_for
 
 
 @dataclass(frozen=True)

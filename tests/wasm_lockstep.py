@@ -13,10 +13,10 @@ from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, HEADER_WORDS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.chance import RandomStream
+from rulewright.interpreter.engines.outcomes import FAULT
 from rulewright.interpreter.examples import Rehearsal
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.outcomes import FAULT
 
 STANDINGS = {Status.PLAYING: "playing", Status.FINISHED: "finished"}
 

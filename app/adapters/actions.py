@@ -8,7 +8,7 @@ from rulewright.dsl import limits
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.nodes import Question
 from rulewright.dsl.graph.types import Type
-from rulewright.interpreter.naming import unseen_name
+from rulewright.interpreter.words.naming import unseen_name
 
 NUMBERS = 32
 SPARES = 8

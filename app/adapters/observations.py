@@ -14,9 +14,9 @@ from rulewright.adapters.actions import Actions, Menu
 from rulewright.dsl.graph.boards import Spot
 from rulewright.dsl.graph.model import CLUES, Graph, Variable
 from rulewright.dsl.graph.types import PLAYER, SPOT, TEXT, Type
-from rulewright.interpreter.naming import Naming
 from rulewright.interpreter.tabletop import Tabletop
 from rulewright.interpreter.views import PieceView, Reading, View, ZoneView
+from rulewright.interpreter.words.naming import Naming
 
 Vector = NDArray[np.float32]
 Features = Iterator[tuple[str, int]]

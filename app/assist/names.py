@@ -7,7 +7,8 @@ from rulewright.assist.analysis import Knowledge
 from rulewright.assist.cursor import Cursor
 from rulewright.assist.declared import Entries, Entry, declared, last_word
 from rulewright.assist.scopes import Surroundings
-from rulewright.dsl.builtins import BOX, FUNCTIONS, NAMES, Use
+from rulewright.dsl.builtins import BOX, FUNCTIONS, NAMES
+from rulewright.dsl.builtins.building import Use
 from rulewright.dsl.graph.expressions import constant
 from rulewright.dsl.graph.types import PLAYER, Type
 from rulewright.dsl.program import Program

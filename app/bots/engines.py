@@ -1,9 +1,9 @@
 """The engines by name."""
 
 from rulewright.dsl.diagnostics import suggestion
-from rulewright.interpreter.engine import Engine
+from rulewright.interpreter.engines.interface import Engine
+from rulewright.interpreter.engines.reference import ReferenceEngine
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.reference_engine import ReferenceEngine
 
 FAST = "fast"
 ENGINES = (FAST, "interpreter")

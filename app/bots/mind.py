@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from rulewright.bots import networks
 from rulewright.bots.engines import FAST
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.engine import Engine
+from rulewright.interpreter.engines.interface import Engine
+from rulewright.interpreter.engines.reference import ReferenceEngine
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.reference_engine import ReferenceEngine
 from rulewright.interpreter.worlds.retracing import ReferenceRetracer, Retracer
 from rulewright.thinking import FastRetracer, blank_engine, kept_by_thread, thinking_engine
 

@@ -6,8 +6,8 @@ from rulewright.bots.mind import Mind
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph.model import STATUS, Status
 from rulewright.interpreter.chance import RandomStream, seed_generator
+from rulewright.interpreter.engines.outcomes import share_of_win
 from rulewright.interpreter.machine import Machine
-from rulewright.interpreter.outcomes import share_of_win
 from rulewright.interpreter.worlds.sampling import World
 
 HORIZON = 300  # decisions, after which the score decides

@@ -13,9 +13,9 @@ from rulewright.interpreter.listener import Before
 from rulewright.interpreter.machine import Machine
 from rulewright.interpreter.narrator import Event, LogEntry, Narrator
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.prompts import option_label, wording_for
 from rulewright.interpreter.tabletop import Memory
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.prompts import option_label, wording_for
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.play.outcome import Scoreboard, scoreboard
 
 _MOMENTS_KEPT = 80

@@ -6,7 +6,7 @@ from rulewright.dsl.diagnostics import RulesError, series
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.interpreter.game import Game, compiled_game, game_state
 from rulewright.interpreter.machine import Machine
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.text import counted
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from rulewright.bots.mind import Mind, Progress
 from rulewright.bots.registry import UnknownBot
-from rulewright.interpreter.engine import Poll
+from rulewright.interpreter.engines.interface import Poll
 from rulewright.simulation import side_games
 from rulewright.simulation.balancing.trials import Study
 from rulewright.simulation.errors import SimulationError

@@ -9,9 +9,9 @@ from typing import Literal
 from rulewright.dsl.endings import Endings
 from rulewright.dsl.graph.model import Graph
 from rulewright.interpreter.coverage import parts_of
+from rulewright.interpreter.engines.outcomes import RecordLayout, share_of_win
+from rulewright.interpreter.engines.readings import Reading, Way, sole_winner
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.interpreter.outcomes import RecordLayout, share_of_win
-from rulewright.interpreter.readings import Reading, Way, sole_winner
 
 Group = Literal["wins", "bot", "result", "score", "part", "length", "ending", "measure", "use"]
 OfWinners = Callable[[int], int]

@@ -12,8 +12,8 @@ from rulewright.bots.situation import BotError, BotMaker
 from rulewright.bots.strategy_bot import Follower, with_strategies
 from rulewright.bots.trained_bot import Trained
 from rulewright.dsl.diagnostics import RulesError
-from rulewright.interpreter.engine import Engine, Poll
-from rulewright.interpreter.outcomes import Outcome, OutcomeColumns
+from rulewright.interpreter.engines.interface import Engine, Poll
+from rulewright.interpreter.engines.outcomes import Outcome, OutcomeColumns
 from rulewright.simulation.errors import SimulationError
 from rulewright.thinking import thinking_engine
 

@@ -1,7 +1,7 @@
 """Further games that a comparison between trained bots needs, since each side has its own bots."""
 
-from rulewright.interpreter.engine import Poll
-from rulewright.interpreter.outcomes import FINISHED, OutcomeColumns, share_of_win
+from rulewright.interpreter.engines.interface import Poll
+from rulewright.interpreter.engines.outcomes import FINISHED, OutcomeColumns, share_of_win
 from rulewright.simulation.figures import whole_win
 from rulewright.simulation.playing import Arena
 from rulewright.simulation.statistics import Moments, Paired

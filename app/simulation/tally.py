@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 
-from rulewright.interpreter.engine import Engine
-from rulewright.interpreter.outcomes import FAULT, UNFINISHED, OutcomeColumns
-from rulewright.interpreter.readings import JOINED, Count, Reading, Way
+from rulewright.interpreter.engines.interface import Engine
+from rulewright.interpreter.engines.outcomes import FAULT, UNFINISHED, OutcomeColumns
+from rulewright.interpreter.engines.readings import JOINED, Count, Reading, Way
 from rulewright.simulation.figures import WINNERS, OfWinners
 from rulewright.simulation.statistics import Moments, Paired, histogram
 

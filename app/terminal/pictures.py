@@ -9,7 +9,7 @@ from rich.text import Text
 
 from rulewright.codegen.diagram.board_text import Ink, TextDrawing
 from rulewright.interpreter.pictures import PictureView
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.terminal.measured import MeasuredDrawing
 from rulewright.terminal.palette import Palette
 from rulewright.terminal.squares import SquareDrawing

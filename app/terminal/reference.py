@@ -15,7 +15,7 @@ from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import Decision
 from rulewright.interpreter.views import PieceView, View
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.play.appearance import every_piece
 from rulewright.play.printed_text import PrintedText
 from rulewright.sheets import print_sheet

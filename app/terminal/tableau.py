@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from rulewright.interpreter.views import PieceView, PlayerView, Reading, View, ZoneView
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.play.appearance import clues_of, every_piece, states_in_use, worth_showing
 from rulewright.terminal.palette import Palette
 from rulewright.terminal.screen import Facts, hanging, times

@@ -16,7 +16,7 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.examples import ExampleResult, run_examples
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.lint import how_to_mend, lint
 from rulewright.titles import heading
 from rulewright.workbench.edits import outline

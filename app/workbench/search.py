@@ -14,7 +14,7 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.inflection import inflected, spoken
 from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import Rules
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.library import bundled
 from rulewright.workbench import manual
 from rulewright.workbench.checking import edition_of

@@ -27,7 +27,7 @@ from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.narrator import Narrator
 from rulewright.interpreter.options import Offer
-from rulewright.interpreter.prompts import wording_for
+from rulewright.interpreter.words.prompts import wording_for
 
 SITUATION, PLAY, OUTCOME = "Situation", "What happens", "Outcome"
 _LONGEST = 520  # letters; a house rule's own example may be twice that

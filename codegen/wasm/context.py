@@ -11,7 +11,7 @@ from rulewright.codegen.wasm.facts import Facts
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.ranged_values import EMPTY, Bounds, Word, word
 from rulewright.codegen.wasm.translation import Runtime
-from rulewright.interpreter.outcomes import RecordLayout
+from rulewright.interpreter.engines.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Tabletop
 
 Sink = Callable[[Word, Word], None]

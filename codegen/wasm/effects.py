@@ -9,7 +9,7 @@ from rulewright.codegen.wasm.runtime import clues, draws, scripts, zones
 from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.interpreter.evaluator import PIECE_COST
+from rulewright.interpreter.evaluation.evaluator import PIECE_COST
 
 
 def store(scope: Scope, name: str, place: tuple[Word, int], value: Word | Items) -> None:

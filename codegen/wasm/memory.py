@@ -15,7 +15,7 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import CLUES, POSITION, SHOWN, Variable
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.outcomes import RecordLayout
+from rulewright.interpreter.engines.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Zone, read_list
 
 LONGEST = limits.LIST_LENGTH + 1

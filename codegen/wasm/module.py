@@ -20,7 +20,7 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS, Status
 from rulewright.dsl.graph.types import NOTHING, PLAYER
-from rulewright.interpreter.outcomes import RecordLayout
+from rulewright.interpreter.engines.outcomes import RecordLayout
 from rulewright.interpreter.tabletop import Tabletop
 
 _WORDS_IN_A_PAGE = 2**14

@@ -23,7 +23,7 @@ from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items
-from rulewright.interpreter.evaluator import is_metered
+from rulewright.interpreter.evaluation.evaluator import is_metered
 
 YES = word(1)
 _UNROLLED_ITEMS = 16

@@ -19,7 +19,7 @@ class Subjects:
     def __init__(self, graph: Graph) -> None:
         self.options: dict[int, Subjects.Option] = {}
         self._firsts: dict[tuple[str, str], int] = {}
-        self.count = self.of_rows = 2 * len(graph.rows)
+        self.count = 2 * len(graph.rows)
         for question in graph.questions:
             sort, key = question.options.type.element, (question.path, question.options.type.of)
             if sort.base in ("choice", "yes/no") and key not in self._firsts:

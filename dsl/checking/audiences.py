@@ -2,8 +2,8 @@
 
 from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
+from rulewright.dsl.checking.formulas.operands import Operands, without_dice
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.operands import Operands, without_dice
 from rulewright.dsl.conversions import convert, mismatch
 from rulewright.dsl.diagnostics import fault, series
 from rulewright.dsl.graph import model, nodes

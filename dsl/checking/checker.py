@@ -4,17 +4,18 @@ from collections.abc import Container
 from dataclasses import replace
 from functools import partial
 
-from rulewright.dsl import boards, typed
+from rulewright.dsl import typed
+from rulewright.dsl.builtins import boards
 from rulewright.dsl.checking import rounds
-from rulewright.dsl.checking.advice import advise
-from rulewright.dsl.checking.components import Components
+from rulewright.dsl.checking.advice.secrecy import warn_of_leaks
+from rulewright.dsl.checking.advice.slips import advise
+from rulewright.dsl.checking.components.declarations import Components
 from rulewright.dsl.checking.context import Context, already_reported
 from rulewright.dsl.checking.displays import check_displays
-from rulewright.dsl.checking.expressions import Expressions
+from rulewright.dsl.checking.formulas.expressions import Expressions
+from rulewright.dsl.checking.formulas.operands import without_dice
 from rulewright.dsl.checking.frame import Frame, opening_frame
-from rulewright.dsl.checking.operands import without_dice
-from rulewright.dsl.checking.secrecy import warn_of_leaks
-from rulewright.dsl.checking.statements import Statements
+from rulewright.dsl.checking.instructions.statements import Statements
 from rulewright.dsl.checking.strategies import Strategies
 from rulewright.dsl.conversions import as_pieces, convert, mismatch
 from rulewright.dsl.diagnostics import fault, series, suggestion

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
-from rulewright.dsl import turns, typed
+from rulewright.dsl import typed
 from rulewright.dsl.checking.complexity import Complexity
 from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
-from rulewright.dsl.graph import types
+from rulewright.dsl.graph import turns, types
 from rulewright.dsl.graph.boards import Tiling
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every
 from rulewright.dsl.graph.model import TEAM, Variable

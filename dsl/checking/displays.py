@@ -2,8 +2,8 @@
 
 from rulewright.dsl import displays
 from rulewright.dsl.checking.context import Context
-from rulewright.dsl.checking.expressions import Expressions
-from rulewright.dsl.checking.operands import without_dice
+from rulewright.dsl.checking.formulas.expressions import Expressions
+from rulewright.dsl.checking.formulas.operands import without_dice
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NUMBER, PLAYER, TEXT, YES_NO

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rulewright.dsl import limits, typed
 from rulewright.dsl.checking.context import Context, already_reported
+from rulewright.dsl.checking.formulas.operands import Operands, code_of, without_dice
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.checking.operands import Operands, code_of, without_dice
 from rulewright.dsl.conversions import as_piece
 from rulewright.dsl.diagnostics import fault, series
 from rulewright.dsl.graph import model, nodes

@@ -2,7 +2,7 @@
 
 from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
-from rulewright.dsl.checking.operands import Operands
+from rulewright.dsl.checking.formulas.operands import Operands
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.control import reached

@@ -10,8 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rulewright.dsl import typed
-from rulewright.dsl.checking.decisions import Decisions, refuse_many_branches
-from rulewright.dsl.checking.operands import without_dice
+from rulewright.dsl.checking.formulas.operands import without_dice
+from rulewright.dsl.checking.instructions.decisions import Decisions, refuse_many_branches
 from rulewright.dsl.checking.sight import Origins, Sight
 from rulewright.dsl.diagnostics import RulesError, fault, used_twice
 from rulewright.dsl.graph import nodes

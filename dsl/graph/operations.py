@@ -54,10 +54,6 @@ class Operation(NamedTuple):
         """Whether its second operand is evaluated with the temporary bound to items of a list."""
         return self.takes_list and "(it)" in self.signature
 
-    @property
-    def may_find_nothing(self) -> bool:
-        return self.origin is Origin.ITEM and self.signature.endswith("?")
-
 
 def _item_at(items: list[int], at: int) -> int:
     return items[at - 1] if at > 0 else NOTHING

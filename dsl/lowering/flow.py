@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final, NamedTuple
 
-from rulewright.dsl import turns, typed
+from rulewright.dsl import typed
 from rulewright.dsl.endings import Endings
-from rulewright.dsl.graph import model, nodes
+from rulewright.dsl.graph import model, nodes, turns
 from rulewright.dsl.graph.expressions import Expr, Op, constant, test
 from rulewright.dsl.graph.nodes import assign
 from rulewright.dsl.graph.types import NUMBER, YES_NO, Type

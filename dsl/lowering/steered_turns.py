@@ -1,7 +1,8 @@
 """`take turns`, in rules that can change its order. Left alone, it runs as `loops.turns` does."""
 
-from rulewright.dsl import turns, typed
+from rulewright.dsl import typed
 from rulewright.dsl.endings import Endings
+from rulewright.dsl.graph import turns
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, blank, constant, test, words
 from rulewright.dsl.graph.expressions import negation as not_
 from rulewright.dsl.graph.nodes import assign

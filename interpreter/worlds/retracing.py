@@ -14,8 +14,8 @@ from rulewright.dsl.source import Span
 from rulewright.interpreter.chance import RandomStream
 from rulewright.interpreter.listener import Before, Listener
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.options import Offer
+from rulewright.interpreter.words.naming import UNSEEN
 from rulewright.interpreter.worlds import script
 from rulewright.interpreter.worlds.script import END, SIZE, TOLD, VALUE, Events
 from rulewright.interpreter.worlds.sight import Fact, Sight, named_piece, spoken_values

@@ -12,8 +12,8 @@ from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.model import EVERY, FACE_UP, PHASE, STATUS, Graph
 from rulewright.dsl.graph.quiet_answers import unshown_answers
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.tabletop import Memory, Tabletop, Zone, read_list
+from rulewright.interpreter.words.naming import UNSEEN
 
 FACE, CLUES, VALUE, OTHER = range(4)
 """What a fact tells of: a piece's face and back, the clues to it, or the plain value of a state."""

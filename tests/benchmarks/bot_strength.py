@@ -21,7 +21,7 @@ import rulewright
 from rulewright import bots
 from rulewright.bots.mind import Mind
 from rulewright.bots.seating import prepare
-from rulewright.interpreter.outcomes import share_of_win
+from rulewright.interpreter.engines.outcomes import share_of_win
 from rulewright.simulation.statistics import wilson_interval
 
 ELSEWHERE = """

@@ -52,7 +52,11 @@ def test_messages(path):
 
 def test_every_diagnostic_has_a_snapshot():
     root = HERE.parent.parent
-    sources = [*root.glob("dsl/**/*.py"), *root.glob("interpreter/*.py"), root / "app/library.py"]
+    sources = [
+        *root.glob("dsl/**/*.py"),
+        *root.glob("interpreter/**/*.py"),
+        root / "app/library.py",
+    ]
     raising = re.compile(r'\b(?:fault\(|Diagnostic\(|warn\(|code=)\s*"([a-z-]+)"')
     codes = {code for path in sources for code in raising.findall(path.read_text(encoding="utf-8"))}
     cases = [text for path in FILES for _, text in CASE.findall(path.read_text(encoding="utf-8"))]

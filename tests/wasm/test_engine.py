@@ -17,9 +17,9 @@ from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
 from rulewright.codegen.wasm.module import write_module
 from rulewright.codegen.wasm.runtime import base
 from rulewright.interpreter.chance import RandomStream
+from rulewright.interpreter.engines.reference import ReferenceEngine
 from rulewright.interpreter.game import compiled_game
 from rulewright.interpreter.machine import Executable, Machine
-from rulewright.interpreter.reference_engine import ReferenceEngine
 from rulewright.interpreter.worlds.sampling import World
 
 FOREVER = "repeat:\n  p1 chooses n from 1 to 2\n  set p2.coins = count(1 to 20000 where it > n)"

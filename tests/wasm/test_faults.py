@@ -9,7 +9,7 @@ from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.hosting.engine import EnginesDisagree, FastEngine
 from rulewright.codegen.wasm.hosting.thinking import ThinkingEngine
 from rulewright.dsl.limits import STEPS_BETWEEN_DECISIONS
-from rulewright.interpreter.outcomes import FAULT, FINISHED
+from rulewright.interpreter.engines.outcomes import FAULT, FINISHED
 from rulewright.interpreter.worlds.sampling import World
 
 FAULTS = {

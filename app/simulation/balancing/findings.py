@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.simulation.balancing.results import (
     DEALT,
     FORCED,

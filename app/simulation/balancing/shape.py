@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rulewright.interpreter.readings import sole_winner
+from rulewright.interpreter.engines.readings import sole_winner
 
 CHANGES, COMEBACK, DECIDED, LEADER_WINS = "lead changes", "comeback", "decided", "leader wins"
 TENTHS = range(1, 10)

@@ -13,8 +13,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from rulewright.bots.mind import Progress
 from rulewright.codegen.wasm.runtime.studying import PASSED, TOOK
 from rulewright.codegen.wasm.subjects import Subjects
-from rulewright.interpreter.engine import Poll
-from rulewright.interpreter.outcomes import FINISHED, OutcomeColumns, RecordLayout, share_of_win
+from rulewright.interpreter.engines.interface import Poll
+from rulewright.interpreter.engines.outcomes import (
+    FINISHED,
+    OutcomeColumns,
+    RecordLayout,
+    share_of_win,
+)
 from rulewright.simulation.balancing.shape import shape_of
 from rulewright.simulation.playing import Arena
 from rulewright.simulation.statistics import Moments

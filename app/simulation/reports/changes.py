@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rulewright.bots.search import blind_decisions
 from rulewright.dsl.diagnostics import series
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.simulation.figures import Figure
 from rulewright.simulation.reports.findings import (
     MOST_NAMED,

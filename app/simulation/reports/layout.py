@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.simulation.figures import Figure, Group
 from rulewright.simulation.reports import charts, numbers
 from rulewright.simulation.reports.changes import findings

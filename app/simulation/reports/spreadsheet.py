@@ -7,8 +7,8 @@ from operator import itemgetter
 from typing import Any
 
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.outcomes import FINISHED, STATUS_NAMES
-from rulewright.interpreter.readings import read
+from rulewright.interpreter.engines.outcomes import FINISHED, STATUS_NAMES
+from rulewright.interpreter.engines.readings import read
 from rulewright.simulation.figures import Figure
 from rulewright.simulation.tally import Played
 

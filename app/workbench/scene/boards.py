@@ -22,7 +22,7 @@ from rulewright.dsl.graph.boards import (
 from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.graph.types import NOTHING, PLAYER, SPOT
 from rulewright.interpreter.pictures import MarkView, spot_outline
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.workbench.messages import Json
 from rulewright.workbench.scene.pieces import Pieces, present
 

@@ -8,11 +8,11 @@ from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import FACE_UP, Variable
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.machine import Machine
-from rulewright.interpreter.naming import UNSEEN
 from rulewright.interpreter.options import Offer
 from rulewright.interpreter.pictures import MarkView
 from rulewright.interpreter.tabletop import read_list
 from rulewright.interpreter.views import PieceView, Reading, Viewer, ZoneView
+from rulewright.interpreter.words.naming import UNSEEN
 
 _AXES = ("row", "column")
 

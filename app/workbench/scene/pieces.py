@@ -8,7 +8,7 @@ from rulewright.dsl import displays
 from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING, NUMBER, PLAYER
 from rulewright.interpreter.views import PieceView, Reading, ZoneView
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.play import appearance
 from rulewright.play.commentary import Recent, is_trick
 from rulewright.workbench.messages import Json

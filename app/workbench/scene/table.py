@@ -8,7 +8,7 @@ from rulewright.dsl.graph.model import Variable
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.interpreter.dice import Purpose
 from rulewright.interpreter.views import PlayerView
-from rulewright.interpreter.wording import capitalised
+from rulewright.interpreter.words.wording import capitalised
 from rulewright.play import appearance
 from rulewright.play.commentary import Recent
 from rulewright.workbench.messages import Json

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from rulewright.codegen.wasm.hosting.instance import Instance
 from rulewright.codegen.wasm.runtime import counting
 from rulewright.codegen.wasm.runtime.base import Constants
-from rulewright.interpreter.outcomes import OutcomeColumns
-from rulewright.interpreter.readings import Count
+from rulewright.interpreter.engines.outcomes import OutcomeColumns
+from rulewright.interpreter.engines.readings import Count
 
 _STEP, _FOUND = struct.Struct("<4i2q"), struct.Struct("<qi4x")
 

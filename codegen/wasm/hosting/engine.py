@@ -12,11 +12,11 @@ from rulewright.codegen.wasm.senses import Sights
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import POSITION
-from rulewright.interpreter.engine import Engine, Pending, Poll
+from rulewright.interpreter.engines.interface import Engine, Pending, Poll
+from rulewright.interpreter.engines.outcomes import Outcome, OutcomeColumns
+from rulewright.interpreter.engines.readings import Count
+from rulewright.interpreter.engines.reference import ReferenceEngine
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.outcomes import Outcome, OutcomeColumns
-from rulewright.interpreter.readings import Count
-from rulewright.interpreter.reference_engine import ReferenceEngine
 
 
 class EnginesDisagree(RuntimeError):

@@ -18,9 +18,9 @@ from rulewright.codegen.wasm.runtime.learning.vectors import (
 )
 from rulewright.codegen.wasm.runtime.searching import Edge, Node
 from rulewright.codegen.wasm.senses import Sights
-from rulewright.interpreter.engine import Poll
+from rulewright.interpreter.engines.interface import Poll
+from rulewright.interpreter.engines.outcomes import OutcomeColumns, share_of_win
 from rulewright.interpreter.machine import Executable
-from rulewright.interpreter.outcomes import OutcomeColumns, share_of_win
 from rulewright.interpreter.worlds.retracing import Image, Replay, Replayed
 from rulewright.interpreter.worlds.sampling import World
 from rulewright.interpreter.worlds.sight import Fact

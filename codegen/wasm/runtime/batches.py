@@ -21,7 +21,7 @@ from rulewright.codegen.wasm.runtime.chance import seed_game
 from rulewright.codegen.wasm.runtime.counting import count
 from rulewright.codegen.wasm.runtime.decisions import look, note_limit
 from rulewright.dsl.graph.model import DECISIONS, POSITION, STATUS
-from rulewright.interpreter.outcomes import FAULT
+from rulewright.interpreter.engines.outcomes import FAULT
 
 FRESH, UNDER_WAY = range(2)
 

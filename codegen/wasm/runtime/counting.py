@@ -1,4 +1,4 @@
-"""Counting how often each value of a reading comes up, as in `interpreter/readings.py`.
+"""Counting how often each value of a reading comes up, as in `interpreter/engines/readings.py`.
 
 Python lays the records at `k.counted`, and those of their base at `k.counted_base`.
 """
@@ -16,8 +16,8 @@ from rulewright.codegen.wasm.runtime.base import (
     wide,
 )
 from rulewright.dsl.graph.types import NOTHING
-from rulewright.interpreter.outcomes import FINISHED, RecordLayout
-from rulewright.interpreter.readings import Way
+from rulewright.interpreter.engines.outcomes import FINISHED, RecordLayout
+from rulewright.interpreter.engines.readings import Way
 
 MOST_GAMES = 2**13
 SLOTS = 2 * MOST_GAMES

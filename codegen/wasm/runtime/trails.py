@@ -1,4 +1,4 @@
-"""The longest trail, as in `interpreter/boards.py`. A link is its two ends and its length."""
+"""The longest trail, as the interpreter finds it. A link is its two ends and its length."""
 
 from rulewright.codegen.wasm.runtime.base import Long, long, m
 from rulewright.codegen.wasm.runtime.decisions import charge

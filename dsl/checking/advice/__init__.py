@@ -1,0 +1,1 @@
+"""Warnings and hints. Nothing here changes what some rules mean."""

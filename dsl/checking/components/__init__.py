@@ -1,0 +1,1 @@
+"""Checking what is in the box. Start reading at `declarations`."""

@@ -1,0 +1,1 @@
+"""Typing formulas, and the settings and defines that name them."""

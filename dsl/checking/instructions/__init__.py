@@ -1,0 +1,1 @@
+"""Checking the bodies of rules, and writing the nodes of each instruction."""

@@ -1,0 +1,1 @@
+"""What the two engines have in common, and the interpreter as one of them."""

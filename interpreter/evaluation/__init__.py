@@ -1,0 +1,1 @@
+"""Expressions as closures: `evaluator`, and its operations by what they work on."""

@@ -1,0 +1,1 @@
+"""Values and decisions as one seat may name and read them."""
