@@ -276,26 +276,8 @@ class Parts(Placed, tree.Parts):
     body: tuple[Choose, ...]
 
 
-class Option(Node, tree.Option):
-    path: str
-    label: Text | None
-    when: Expression | None
-    body: Block
-
-
-class Menu(Decision, tree.Menu):
-    chooser: Expression
-    name: Name
-    asking: Expression | None
-    body: tuple[Option | Note, ...]
-
-    @property
-    def options(self) -> list[Option]:
-        return [option for option in self.body if isinstance(option, Option)]
-
-
 class Hooks(NamedTuple):
-    """The triggers on a rule or step. Of `instead`, the first that applies runs.
+    """The triggers on a rule, step or option. Of `instead`, the first that applies runs.
 
     `exit` is what `cancel` leaves. `resets` blank its names, in case it does not run to its end.
     """
@@ -317,11 +299,29 @@ class Hookable(Node):
     path: str
     body: Block
     hooks: Hooks
-    exit: str
     scope_after: Scope
 
 
+class Option(Hookable, tree.Option):
+    scope: Scope
+    label: Text | None
+    when: Expression | None
+    body: Block
+
+
+class Menu(Decision, tree.Menu):
+    chooser: Expression
+    name: Name
+    asking: Expression | None
+    body: tuple[Option | Note, ...]
+
+    @property
+    def options(self) -> list[Option]:
+        return [option for option in self.body if isinstance(option, Option)]
+
+
 class Step(Placed, Hookable, tree.Step):
+    exit: str
     body: Block
 
 
@@ -448,6 +448,7 @@ class Routine(Hookable, tree.Routine):
     can call, and `leaves` the exits outside it that they can take.
     """
 
+    exit: str
     body: Block
     inputs: list[Local]
     output: Expr | None = None
@@ -462,7 +463,7 @@ class Trigger(Node, tree.Trigger):
 
     when: Expression | None
     body: Block
-    laid_on: Step | Routine
+    laid_on: Step | Option | Routine
     rivals: list[tuple[Trigger, nodes.Fail]]
     reaction: Reaction | None = None  # the one whose window it is
 

@@ -9,6 +9,7 @@ from rulewright.codegen.english.flow import Flow, callee
 from rulewright.codegen.english.generator import English
 from rulewright.codegen.english.names import step_title
 from rulewright.dsl import typed
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 
@@ -98,11 +99,16 @@ class _Outliner:
         box = Box(path, title, role, self.edited.get(path, ""))
         if not self.flow.is_superseded(node):
             self._fill(box, node, owner or path, "")
-        for trigger in self.flow.triggers(node):
-            box.triggers.append(self._box(trigger, trigger.name, "trigger"))
-            box.triggers[-1].manner = trigger.timing
+        self._add_triggers(box, node)
         box.house_rule = box.house_rule or self._edit_inside(node, owner or path, box)
         return box
+
+    def _add_triggers(self, box: Box, target: tree.Node) -> None:
+        """An option has no box of its own, so its triggers hang on the one that holds it."""
+        for trigger in self.flow.triggers(target):
+            option = f" {spoken(target.name)}" if isinstance(target, typed.Option) else ""
+            box.triggers.append(self._box(trigger, trigger.name, "trigger"))
+            box.triggers[-1].manner = trigger.timing + option
 
     def _edit_inside(self, node: tree.Node, owner: str, box: Box) -> str:
         """The variant that removed a step here, or edited a decision that this box holds."""
@@ -129,6 +135,7 @@ class _Outliner:
                 box.calls.append(Call(routine.name, manner, len(box.steps)))
             else:
                 self._fill(box, inner, owner, _stronger(manner, self._manner(inner)))
+                self._add_triggers(box, inner)
 
     def _manner(self, node: tree.Node) -> str:
         if isinstance(node, tree.TakeTurns):

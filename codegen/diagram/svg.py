@@ -67,8 +67,8 @@ class _Layout:
             remarks.append(f"→ {'◆ ' * marked}{rule.title}")
         title = "◆ " * bool(box.house_rule) + box.title + (f" ({manner})" if manner else "")
         inner = room - 2 * _PAD
-        before = [t for t in box.triggers if t.manner != "after"]
-        after = [t for t in box.triggers if t.manner == "after"]
+        before = [t for t in box.triggers if not t.manner.startswith("after")]
+        after = [t for t in box.triggers if t.manner.startswith("after")]
         parts = [self.tile(t, t.manner.removesuffix(" of"), inner, depth) for t in before]
         is_guarded = all(step.manner == "sometimes" for step in box.steps)
         steps = [self.tile(s, "" if is_guarded else s.manner, inner, depth) for s in box.steps]

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from rulewright.codegen.english import lists, names, nouns, occasions
-from rulewright.codegen.english.noun_phrases import wording
+from rulewright.codegen.english.options import taking
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
@@ -11,7 +11,6 @@ from rulewright.codegen.english.phrases import (
     Part,
     Phrase,
     Thing,
-    Words,
     clause,
     joined,
     noun,
@@ -20,7 +19,7 @@ from rulewright.codegen.english.phrases import (
     timed,
     words,
 )
-from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence, quoted
+from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import (
     built_in,
@@ -68,35 +67,6 @@ def offer(voice: Voice, node: typed.Choose) -> Phrase:
     return words(
         things.several("some"), "(at least", least, ", and at most", most, ")", plural=True
     )
-
-
-def option_title(voice: Voice, option: typed.Option) -> str:
-    """Its label, unless that has figures which mean nothing away from a position."""
-    parts = option.label.parts if option.label else ()
-    filled_in = [part for part in parts if not isinstance(part, str)]
-    is_readable = len(filled_in) < 2 and all(
-        part.type.base in ("piece", "player", "name") or isinstance(voice.thing(part), Figure)
-        for part in filled_in
-    )
-    label = text_of(wording(voice, option.label)) if option.label and is_readable else ""
-    return capitalised(label or spoken(option.name))
-
-
-def taking(voice: Voice, chooser: Phrase, option: typed.Option) -> Clause:
-    """`you buy a round`, or `you choose “Cannon”` if the label is no order."""
-    title = option_title(voice, option)
-    verb, *rest = in_mid_sentence(title).replace(", for ", " for ").split(" ")
-    is_order = verbs.is_verb(verb) and (rest[:1] != ["or"] or verbs.is_verb(rest[-1]))
-    if is_order and (chooser is YOU or "your" not in rest):
-        said = wording(voice, option.label) if option.label else None
-        if isinstance(said, Words) and capitalised(text_of(said)) == title:
-            parts = (
-                p.rstrip(",") if isinstance(p, str) and ", for " in title else p
-                for p in said.parts[1:]
-            )
-            return Clause(chooser, verb, tuple(parts))
-        return Clause(chooser, verb, tuple(rest))
-    return Clause(chooser, "choose", (quoted(title),))
 
 
 def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> Phrase:

@@ -13,6 +13,7 @@ from rulewright.codegen.english import (
     reactions,
     rewrites,
 )
+from rulewright.codegen.english.options import option_title, taking
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -164,10 +165,10 @@ def added_option(
         for t in tests
         if not (voice.figures.truth(t) or idioms.is_price(voice, t, menu, option.body))
     ]
-    act = decisions.taking(voice, voice.thing(menu.chooser), option).but(modal="may")
+    act = taking(voice, voice.thing(menu.chooser), option).but(modal="may")
     following = passages.tell(voice, option.body)
     if not act.rest and following:  # "you may share" would lack an object
-        act = act.but(verb="choose", rest=(quoted(decisions.option_title(voice, option)),))
+        act = act.but(verb="choose", rest=(quoted(option_title(voice, option)),))
     told = idioms.bargain(act, following, menu) or [
         Told(act, (), following, "list" if following else "offer")
     ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rulewright.codegen.english import callees, labels, lists, names, nouns
 from rulewright.codegen.english.flow import callee
+from rulewright.codegen.english.options import option_title, taking
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
@@ -39,7 +40,7 @@ from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 _LIMITS = {">=": "at least", ">": "more than", "<=": "at most", "is": "exactly"}
-Target = typed.Step | typed.Routine
+Target = typed.Step | typed.Option | typed.Routine
 
 
 class Occasion(NamedTuple):
@@ -344,6 +345,8 @@ def around(
     """
     if isinstance(target, typed.Routine):
         return _around_routine(voice, timing, target, tests)
+    if isinstance(target, typed.Option):
+        return _around_option(voice, timing, target, tests)
     if is_near:
         near = {"before": "just before this", "after": "right after this"}.get(timing, "")
         return Occasion(voice, words(near))
@@ -394,6 +397,22 @@ def before_it_happens(voice: Voice, target: Target, tests: list[typed.Expression
     return Occasion(inner, opening, event)
 
 
+def _around_option(
+    voice: Voice, timing: str, option: typed.Option, tests: list[typed.Expression]
+) -> Occasion:
+    holder = voice.usage.holder_of(option.path)
+    menus = (node for node in tree.walk(holder) if isinstance(node, typed.Menu))
+    menu = next(menu for menu in menus if option.path.startswith(f"{menu.question.path}."))
+    if not voice.actor and isinstance(getattr(menu.chooser, "meaning", None), Local):
+        voice = voice.knowing(menu.chooser.code, YOU).but(actor=YOU)
+    voice, context, _ = during(voice, routine_of(voice, holder), tests)
+    deed, home = taking(voice, voice.thing(menu.chooser), option), voice.usage.home_of[menu.span]
+    if deed.verb == "choose" and isinstance(home, typed.Step):
+        context = words(context, ", in", step_name(voice, home))
+    when = "just before" if timing == "before" else "after"
+    return Occasion(voice, words(context, ",", when, deed), deed)
+
+
 def _around_routine(
     voice: Voice, timing: str, routine: typed.Routine, tests: list[typed.Expression]
 ) -> Occasion:
@@ -413,7 +432,9 @@ def _around_routine(
 
 
 def skipping(voice: Voice, target: Target) -> Clause:
-    """That a rule or step does not happen."""
+    """That a rule, step or option does not happen."""
+    if isinstance(target, typed.Option):
+        return order(None, "skip", "what", quoted(option_title(voice, target)), "usually does")
     if isinstance(target, typed.Step):
         deed = step_deed(voice, target)
         return deed.but(denied=True) if deed else order(None, "skip", step_name(voice, target))

@@ -18,6 +18,7 @@ from rulewright.codegen.english import (
     rolls,
 )
 from rulewright.codegen.english.flow import Flow, callee
+from rulewright.codegen.english.options import taking
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
@@ -363,7 +364,7 @@ class Passages:
             tests = typed.joined_by(option.when, "and") if option.when else []
             voice, tests, once = idioms.once_only(voice, tests, option.body)
             tests = [test for test in tests if not idioms.is_price(voice, test, node, option.body)]
-            act = decisions.taking(voice, chooser, option).but(modal="may")
+            act = taking(voice, chooser, option).but(modal="may")
             following = self.tell(voice, option.body)
             told = idioms.bargain(act, following, node) or [
                 Told(act, (node,), link="offer"),

@@ -1,6 +1,7 @@
 """A strategy's priorities, spoken to whoever follows them."""
 
-from rulewright.codegen.english import decisions, lists, names, occasions
+from rulewright.codegen.english import lists, names, occasions
+from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.phrases import YOU, Phrase, joined, noun, words
 from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.usage import is_use, sides
@@ -61,5 +62,5 @@ def _preferred(voice: Voice, decision: typed.Decision, value: typed.Expression) 
         return names.sort_noun(voice, meaning)
     if isinstance(meaning, Choice) and isinstance(decision, typed.Menu):
         option = next(option for option in decision.options if option.name == meaning.name)
-        return words(quoted(decisions.option_title(voice, option)))
+        return words(quoted(option_title(voice, option)))
     return voice.items(value) if value.type.many else voice.thing(value)

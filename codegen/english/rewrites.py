@@ -48,7 +48,7 @@ def _is_open(voice: Voice, node: tree.Node) -> bool:
     )
 
 
-def is_usual(node: tree.Node, target: typed.Step | typed.Routine | None) -> bool:
+def is_usual(node: tree.Node, target: typed.Hookable | None) -> bool:
     """Whether it runs the rule that an `instead of` stands in for, with the same values."""
     if not (isinstance(node, typed.Do) and node.routine and node.routine is target):
         return False
@@ -56,7 +56,7 @@ def is_usual(node: tree.Node, target: typed.Step | typed.Routine | None) -> bool
     return all(is_use(given, local.code) for given, local in pairs)
 
 
-def with_skips(block: Statements, target: typed.Step | typed.Routine) -> Statements | None:
+def with_skips(block: Statements, target: typed.Hookable) -> Statements | None:
     """An `instead of` that ends in branches, with a `cancel` in each that leaves the rule out.
 
     It is `None` unless the rule is run in some of those branches, and nowhere else.

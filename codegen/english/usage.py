@@ -40,7 +40,7 @@ class Usage:
         self.loops: dict[Key, typed.Expression] = {}  # what the name of each `for` goes through
         self.callers = Counter[str]()
         self.readers: defaultdict[Key, list[Span]] = defaultdict(list)
-        self.holders_by_exit: dict[str, typed.Step | typed.Routine] = {}
+        self.holders_by_exit: dict[str, typed.Step | typed.Option | typed.Routine] = {}
         self.holders: dict[str, Holder] = {**program.routines}
         self.holders |= {trigger.name: trigger for trigger in program.each(typed.Trigger)}
         for holder in self.holders.values():
@@ -56,7 +56,7 @@ class Usage:
                 self.readers[key_of(meaning.code)].append(node.span)
 
     def _read(self, node: tree.Node, home: typed.Step | Holder) -> None:
-        if isinstance(node, typed.Step | typed.Routine):
+        if isinstance(node, typed.Step | typed.Option | typed.Routine):
             self.holders_by_exit[node.hooks.exit] = node
             for window in (t for t in node.hooks.before if t.reaction):
                 self._read(window, window)

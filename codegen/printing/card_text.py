@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from rulewright.codegen.english.decisions import option_title
 from rulewright.codegen.english.flow import callee
+from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.usage import logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, every_line, headed, latest

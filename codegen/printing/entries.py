@@ -204,7 +204,7 @@ def _body(line: Line) -> list[Line]:
     )
 
 
-def _place_of(book: Book, target: typed.Step | typed.Routine) -> str:
+def _place_of(book: Book, target: occasions.Target) -> str:
     """`Reckoning: Cannons` for a step, and `Reckoning` for a rule."""
     title = book.writer.title(book.writer.usage.holder_of(target.path))
     return f"{title}: {book.writer.title(target)}" if isinstance(target, typed.Step) else title

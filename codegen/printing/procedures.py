@@ -11,6 +11,7 @@ from itertools import groupby
 
 from rulewright.codegen.english import callees, decisions, idioms, meanings, occasions
 from rulewright.codegen.english.flow import callee
+from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.passages import Holding, Passages
 from rulewright.codegen.english.phrases import joined, words
 from rulewright.codegen.english.prose import paragraphs
@@ -105,7 +106,7 @@ class Procedures:
                 limits.append(words("only if", joined("and", *map(voice.claim, tests))))
             told: list[Item] = [Told(joined("and", *limits), (), link="aside")] if limits else []
             lines = self._generated(option, told + self.passages.tell(voice, option.body), place)
-        return headed(decisions.option_title(voice, option), lines, mark, f"option {option.path}")
+        return headed(option_title(voice, option), lines, mark, f"option {option.path}")
 
     def added_option(self, menu: typed.Menu, option: typed.Option, place: Place) -> list[Line]:
         """Apart from its menu, so with when it can be taken."""
@@ -126,6 +127,7 @@ class Procedures:
             cancels = any(isinstance(node, tree.Cancel) for node in trigger.body)
             timing = "exception" if cancels else _TIMINGS[trigger.timing]
             title = f"{title} ({'in answer' if trigger.reaction else timing})"
+        lines += self._on_options(trigger)
         if trigger.reaction:
             lines += self._answers(trigger.reaction, place)
         about = f"reaction {host.name}" if trigger.reaction else f"trigger {trigger.name}"
@@ -184,7 +186,7 @@ class Procedures:
             ]
             for timing in ("before", "instead of", "after")
         )
-        after += self._lapsed(target, place)
+        after += [*self._on_options(target), *self._lapsed(target, place)]
         if self.flow.is_superseded(target):
             return [*before, *instead, *after]
         own = self._block(target, place)
@@ -194,10 +196,22 @@ class Procedures:
         at = next(at for at, line in enumerate(own) if line.style != "paragraph")
         return [*own[:at], *before, *instead, *own[at:], *after]
 
+    def _on_options(self, host: typed.Step | typed.Routine | typed.Trigger) -> Iterator[Line]:
+        """They stand apart, since a menu may be told in one sentence, or not at all."""
+        options = (node for node in logic_of(*host.body) if isinstance(node, typed.Option))
+        for option in filter(self.flow.can_apply, options):
+            for trigger in self.flow.triggers(option):
+                line = self.trigger(trigger, is_near=False)
+                if line.made == "prose":
+                    taken = quoted(option_title(self.place(trigger).voice, option))
+                    line.title += f" ({trigger.timing} {taken})"
+                yield from filter(None, [line])
+
     def _lapsed(self, target: typed.Step | typed.Routine, place: Place) -> Iterator[Line]:
         """What was laid on it, or on its decisions, and has been removed or switched off."""
         asked = [node for node in logic_of(*target.body) if isinstance(node, typed.Decision)]
-        paths = {target.path, *(decision.question.path for decision in asked)}
+        options = [each for menu in asked if isinstance(menu, typed.Menu) for each in menu.options]
+        paths = {each.path for each in (target, *options)} | {d.question.path for d in asked}
         for change in self.amendments.removals("trigger", "reaction", "forbid", "allow"):
             if change.was and not paths.isdisjoint(_targets(change.was)):
                 text = self.writer.plain.left_out(change.was, change.edit.category)
@@ -205,7 +219,7 @@ class Procedures:
         laid: list[typed.Trigger | typed.Restriction] = [
             r for decision in asked for r in decision.rulings
         ]
-        for rule in laid + target.hooks.triggers:
+        for rule in laid + [t for each in (target, *options) for t in each.hooks.triggers]:
             if rule.when and not self.flow.can_apply(rule):
                 passage = Passage(
                     "", rule.span.variant, rule, place.holder, self.writer.grounds([rule.when])

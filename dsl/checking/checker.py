@@ -212,7 +212,7 @@ class Checker:
             for holder in holders:
                 targets.setdefault(holder.name, holder.span)
                 for category, path, _, part in named_parts(holder):
-                    known = targets if category == "step" else statements.decisions.paths
+                    known = statements.decisions.paths if category == "decision" else targets
                     known.setdefault(f"{holder.name}.{path}", part.span)
         named = [trigger.target for trigger in self.ruleset.each(tree.Trigger)]
         for target in (*named, *(target for each in reactions for target in each.targets)):
@@ -224,8 +224,6 @@ class Checker:
                 if name in context.declared["reaction"]:
                     hint = "That reaction answers no rule or step, so it never happens."
                 hint = suggestion("", abilities, "Name one of its abilities:") or hint
-                if name.rpartition(".")[0] in statements.decisions.paths:
-                    hint = f"That is an option. Name a step, or `replace option {name}`."
                 context.problems.append(replace(error.diagnostics[0], hint=hint))
         statements.decisions.report_unknown_targets()
 

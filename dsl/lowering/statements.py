@@ -69,7 +69,7 @@ class Rewriter(NamedTuple):
                 asked = node.question
                 emptied = [_emptied(asked, asked.span)] if asked.most else []
                 ask = nodes.Ask(span=node.span, question=asked)
-                return [*node.preamble, *emptied, ask, *_answered(node)]
+                return [*node.preamble, *emptied, ask, *self._answered(node)]
             case typed.For():
                 body = loops.each(node.name.code, node.source.code, [*node.body], self.local)
             case typed.Repeat():
@@ -92,7 +92,7 @@ class Rewriter(NamedTuple):
         asked: Body = [assign(progress, constant(len(ask.questions), span))]
         effects: Body = []
         for node in block.body:
-            effects += _answered(node) if isinstance(node, typed.Decision) else [node]
+            effects += self._answered(node) if isinstance(node, typed.Decision) else [node]
         return [
             block.seating,
             *loops.each(ask.player, every(PLAYER, span), ready, self.local),
@@ -100,6 +100,25 @@ class Rewriter(NamedTuple):
             ask,
             *loops.each(ask.player, ask.players, effects, self.local),
         ]
+
+    def _answered(self, decision: typed.Choose | typed.Menu) -> Body:
+        """What follows an answer at once: the author's sentence for it, or the chosen option."""
+        if isinstance(decision, typed.Choose):
+            saying = decision.saying
+            return (
+                [nodes.Say(span=decision.span, saying=saying.code, audience=None)] if saying else []
+            )
+        target = decision.question.target
+        return _chain(
+            (
+                test(Op.EQUAL, target, constant(at, option.span, target.type)),
+                [
+                    nodes.Mark(span=option.span, role="option", path=option.path),
+                    *self._hooked(option, [*option.body]),
+                ],
+            )
+            for at, option in enumerate(decision.options)
+        )
 
     def _hooked(self, target: typed.Hookable, body: Body) -> Body:
         hooks = target.hooks
@@ -122,21 +141,6 @@ class Rewriter(NamedTuple):
         start, stop = (assign(running, constant(flag, when.span, YES_NO)) for flag in (1, 0))
         body = [start, Finally(when.span, body, [stop])]
         return If(test(Op.AND, negation(running), when), body, otherwise)
-
-
-def _answered(decision: typed.Choose | typed.Menu) -> Body:
-    """What follows an answer at once: the author's sentence for it, or the chosen option."""
-    if isinstance(decision, typed.Choose):
-        saying = decision.saying
-        return [nodes.Say(span=decision.span, saying=saying.code, audience=None)] if saying else []
-    target = decision.question.target
-    return _chain(
-        (
-            test(Op.EQUAL, target, constant(at, option.span, target.type)),
-            [nodes.Mark(span=option.span, role="option", path=option.path), *option.body],
-        )
-        for at, option in enumerate(decision.options)
-    )
 
 
 def _emptied(question: nodes.Question, span: Span) -> nodes.Assign:

@@ -103,7 +103,8 @@ class Claimant:
 
     def _target_key(self, path: str) -> Key:
         whole = any(path in self.ruleset.declared[flow] for flow in FLOWS)
-        return self._key("rule" if whole or "." not in path else "step", path)
+        key = self._key("rule" if whole or "." not in path else "step", path)
+        return self._keys.get(("option", path), key)
 
     def _extends(self, edit: tree.Edit) -> bool:
         """Whether it adds to a set of choices that its author knew of."""

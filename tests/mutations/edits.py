@@ -167,8 +167,10 @@ class Editor:
 
     def add_trigger(self):
         timing = self.pick(["before", "after", "instead of"])
-        head = f"trigger oddity {timing} {self._target()}:\n"
-        return Edit(f"{head}{self._prose()}  {self._effect()}")
+        options = [path for sort, path, _ in self.parts if sort == "option"]
+        is_on_option = options and timing != "instead of" and self.pick([True, False])
+        target = self.pick(options) if is_on_option else self._target()
+        return Edit(f"trigger oddity {timing} {target}:\n{self._prose()}  {self._effect()}")
 
     def add_step(self):
         holder, _, step = self._part("step")[1].rpartition(".")

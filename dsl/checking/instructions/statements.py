@@ -152,7 +152,7 @@ class Statements:
         if isinstance(decision, typed.Choose):
             return decision.learn(saying=self.expressions.text(decision.saying, frame.names))
         for option in decision.options:
-            option.learn(body=self.block(option.body, frame.nested()))
+            self.triggers.check_around(option.learn(scope=frame.names.scope), frame.nested())
         return decision
 
     def _at_once(self, node: tree.AtOnce, frame: Frame) -> typed.AtOnce:

@@ -1,4 +1,4 @@
-"""Checking the triggers that are laid on a rule or a step, with the names that they see there."""
+"""Checking the triggers that are laid on a rule, step or option, with the names they see there."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,7 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import names_made
 
-_Target = typed.Step | typed.Routine
+_Target = typed.Step | typed.Option | typed.Routine
 
 
 class Triggers:
@@ -38,7 +38,10 @@ class Triggers:
         opening, cancel = replace(frame, names=frame.names.so_far()), context.new_exit("cancel")
         context.later_names = {name.name for name in names_made(target)}
         before = self._checked(triggers, "before", target, opening.nested(cancel=cancel))
-        before += self.reactions.windows(target, opening.nested(cancel=cancel))
+        if isinstance(target, typed.Option):
+            self._refuse_standing_in(target, triggers)
+        else:
+            before += self.reactions.windows(target, opening.nested(cancel=cancel))
         context.later_names = set()
         target.learn(body=self.block(target.body, frame), scope_after=frame.names.scope)
         made = {name: x for name, x in frame.names.block.items() if name not in opening.names.block}
@@ -55,6 +58,15 @@ class Triggers:
         stale = [x.value for x in made.values() if x.value] if triggers or is_cut else []
         resets = [nodes.assign(value, blank(value.type, span)) for value in stale]
         target.learn(hooks=typed.Hooks(before, instead, after, cancel, resets))
+
+    def _refuse_standing_in(self, option: typed.Option, triggers: list[typed.Trigger]) -> None:
+        """An option is offered by its own words, which would then promise something else."""
+        named = [trigger.target for trigger in triggers if trigger.timing == "instead of"]
+        named += [name for r in self.context.program.each(typed.Reaction) for name in r.targets]
+        for name in (name for name in named if name.name == option.path):
+            message = "An option takes only `before` and `after` triggers."
+            hint = f"Name a rule or step, or `replace option {option.path}`."
+            self.context.problems += fault("option-target", message, name.span, hint).diagnostics
 
     def _checked(
         self,
