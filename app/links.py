@@ -4,43 +4,71 @@ import json
 import re
 import zlib
 from base64 import urlsafe_b64encode
+from collections.abc import Collection
+from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import PurePosixPath
 
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.library import bundled
+from rulewright.library import BUNDLED_FOLDER
 
 _LONGEST = 1_200  # characters: a denser code is hard for a phone to read from paper
 
 
-def link_to(rules: Rules, site: str) -> str:
+@dataclass(frozen=True)
+class Site:
+    """`holds` has the `fingerprints` of the user's files that are on it, if those are known."""
+
+    address: str
+    holds: Collection[str] | None = None
+
+
+def fingerprints(rules: Rules) -> dict[str, str]:
+    """Of each text of the user's that the rules read, by its name."""
+    texts = compiled_game(rules).archive.texts
+    return {
+        name: sha256(repr((PurePosixPath(name).name, text)).encode()).hexdigest()[:16]
+        for name, text in texts.items()
+        if not _is_bundled(name)
+    }
+
+
+def link_to(rules: Rules, site: Site) -> str:
     """A game of the user's own must be on that site. Raises `ValueError` if no link can do."""
-    if not re.fullmatch(r"https?://[^\s#<>]+", site):
-        raise ValueError(f"`{site}` is no site's address. It begins with https:// and has no #.")
+    if not re.fullmatch(r"https?://[^\s#<>]+", site.address):
+        raise ValueError(
+            f"`{site.address}` is no site's address. It begins with https:// and has no #."
+        )
     compiled = compiled_game(rules)
     archive, game = compiled.archive, compiled.ruleset.game.header.span.source.name
     named = (archive.found.get(Request(n), n) for n in (compiled.game, *compiled.variants))
     variants = [name for name in named if name != game]
-    own = variants.pop() if variants and not _is_bundled(variants[-1]) else None
-    others = [name for name in variants if not _is_bundled(name)]
-    others += [
-        name
-        for request, name in archive.found.items()
-        if request.beside == own and name != game and not _is_bundled(name)
-    ]
-    if others:
+    absent = [n for n, mark in fingerprints(rules).items() if mark not in (site.holds or ())]
+    if site.holds is None:
+        of_the_game = {game}
+        for request, name in archive.found.items():
+            of_the_game.update([name] if request.beside in of_the_game else [])
+        absent = [name for name in absent if name not in of_the_game]
+    if game in absent:
+        raise ValueError(
+            "A link holds a house rule, but not a game of your own. "
+            "Send its files, or export it as a site."
+        )
+    own = variants.pop() if variants and variants[-1] in absent else None
+    if others := [name for name in absent if name != own]:
         raise ValueError(
             f"A link holds one file of your own, which comes last, so it cannot hold {others[0]}. "
             "Put the house rules in one file, or export a site that has them."
         )
     linked = {
-        "game": _listed(game),
-        "variants": [*map(_listed, variants)],
+        "game": _listed(game, site),
+        "variants": [_listed(name, site) for name in variants],
         "settings": compiled.settings,
         "text": archive.texts[own] if own else "",
     }
     packed = zlib.compress(json.dumps(linked, separators=(",", ":")).encode(), 9)
-    return f"{site}#rule={urlsafe_b64encode(packed).decode().rstrip('=')}"
+    return f"{site.address}#rule={urlsafe_b64encode(packed).decode().rstrip('=')}"
 
 
 def qr_code(link: str) -> str:
@@ -58,8 +86,11 @@ def qr_code(link: str) -> str:
 
 
 def _is_bundled(name: str) -> bool:
-    return name.startswith("rulesets/") and PurePosixPath(name).stem in bundled()
+    return name.startswith("rulesets/") and (BUNDLED_FOLDER / name.partition("/")[2]).is_file()
 
 
-def _listed(name: str) -> str:
-    return PurePosixPath(name).stem if _is_bundled(name) else PurePosixPath(name).name
+def _listed(name: str, site: Site) -> str:
+    """On the site itself a file has its right name. Elsewhere it is taken to be at the top."""
+    if _is_bundled(name):
+        return PurePosixPath(name).stem
+    return PurePosixPath(name).name if site.holds is None else name

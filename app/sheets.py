@@ -7,7 +7,7 @@ from pathlib import Path
 from rulewright.codegen.kit.order import BACKS, MOST_BLEED, Order
 from rulewright.dsl.diagnostics import Diagnostic, series
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.links import link_to, qr_code
+from rulewright.links import Site, link_to, qr_code
 from rulewright.storage import PathLike, write_atomically
 
 SHEETS = ("rulebook", "summary", "changes", "cards", "scorepad", "kit")
@@ -55,7 +55,7 @@ def print_sheet(
     backs: str = "long",
     bleed: float = 0,
     low_ink: bool = False,
-    site: str | None = None,
+    site: str | Site | None = None,
 ) -> Sheet:
     """One sheet, for that many players or else for all. A faulty template is a `PrintError`.
 
@@ -82,7 +82,7 @@ def print_sheet(
     if site is not None:
         if sheet != "changes":
             raise ValueError("Only the changes carry a link to a site. Add `--sheet changes`.")
-        address = link_to(rules, site)
+        address = link_to(rules, Site(site) if isinstance(site, str) else site)
         book.link = {"address": address, "code": "" if format == "md" else qr_code(address)}
     if sheet != "kit":
         return Sheet(*make(book, sheet, format, paper, folder))

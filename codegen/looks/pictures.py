@@ -8,13 +8,13 @@ from pathlib import Path
 from warnings import catch_warnings
 
 from rulewright.codegen.looks.model import Image
+from rulewright.codegen.looks.picture_heads import head_of
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulesError, fault
 from rulewright.dsl.source import Span
 from rulewright.dsl.variants.archive import Archive
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
-_MEDIA = {".png": "image/png", ".webp": "image/webp", ".gif": "image/gif", ".svg": "image/svg+xml"}
 
 
 class Pictures:
@@ -53,14 +53,14 @@ class Pictures:
         if name not in self._found:
             return None
         path, span = self._found[name]
-        if sys.platform == "emscripten":
-            return Image(path.read_bytes(), _MEDIA.get(path.suffix.lower(), "image/jpeg"))
-        from PIL import Image as Pillow
-        from PIL import ImageOps
-
         try:
             if _is_drawing(path):
                 return Image(path.read_bytes(), "image/svg+xml")
+            if sys.platform == "emscripten":
+                return Image(whole := path.read_bytes(), head_of(whole)[0])
+            from PIL import Image as Pillow
+            from PIL import ImageOps
+
             with Pillow.open(path, formats=_FORMATS) as opened:
                 opened.thumbnail((pixels, pixels))
                 mode = "RGBA" if opened.has_transparency_data else "RGB"
@@ -81,30 +81,36 @@ def _is_drawing(path: Path) -> bool:
 
 def _check(path: Path, span: Span) -> None:
     """Only the head of the file is read."""
-    from xml.etree import ElementTree
-
     hint = "Save a smaller copy: 750 by 1050 pixels fill a poker card."
     if path.stat().st_size > limits.PICTURE_BYTES:
         message = f"{path.name} is larger than {limits.PICTURE_BYTES:,} bytes."
         raise fault("picture-too-large", message, span, hint)
-    if sys.platform == "emscripten":
-        return
-    from PIL import Image as Pillow
-
     try:
         if _is_drawing(path):
+            from xml.etree import ElementTree
+
             if not ElementTree.parse(path).getroot().tag.endswith("}svg"):
                 raise ValueError(path)
             return
-        with catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as opened:
-            pixels = opened.width * opened.height
-    except Pillow.DecompressionBombError:
-        pixels = limits.PICTURE_PIXELS + 1
+        pixels = _pixels(path)
     except (OSError, ValueError, SyntaxError) as error:
         raise _unreadable(path.name, span, error) from None
     if pixels > limits.PICTURE_PIXELS:
         message = f"{path.name} has more than {limits.PICTURE_PIXELS:,} pixels."
         raise fault("picture-too-large", message, span, hint)
+
+
+def _pixels(path: Path) -> int:
+    if sys.platform == "emscripten":
+        _, width, height = head_of(path.read_bytes())
+        return width * height
+    from PIL import Image as Pillow
+
+    try:
+        with catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as opened:
+            return opened.width * opened.height
+    except Pillow.DecompressionBombError:
+        return limits.PICTURE_PIXELS + 1
 
 
 def _unreadable(name: str, span: Span, error: Exception) -> RulesError:

@@ -6,6 +6,7 @@ import subprocess
 import tomllib
 import zlib
 from base64 import urlsafe_b64decode
+from io import BytesIO
 from pathlib import Path
 
 import pypdf
@@ -17,8 +18,11 @@ from shell import PROGRAM, without_runtime
 
 import rulewright
 from rulewright.cli import main
+from rulewright.codegen.looks.picture_heads import head_of
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
+from rulewright.library import bundled
+from rulewright.links import Site, link_to
 from rulewright.sheets import print_sheet
 from rulewright.workbench import referee
 from rulewright.workbench.exporting import runtime
@@ -38,6 +42,11 @@ define winners = players
 phase play:
   shuffle shop
 """
+
+
+def unpacked(link):
+    packed = link.partition("#rule=")[2]
+    return Linked.model_validate_json(zlib.decompress(urlsafe_b64decode(f"{packed}==")))
 
 
 @pytest.fixture(autouse=True)
@@ -100,7 +109,7 @@ def test_the_browser_has_each_library_in_a_version_that_we_allow():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
     needs = map(Requirement, project["project"]["dependencies"])
     lacking = {n.name for n in needs if pins.get(canonicalize_name(n.name), "0") not in n.specifier}
-    assert lacking == {"pillow", "pygls", "segno", "typer", "typst", "uvicorn", "wasmtime"}
+    assert lacking == {"pillow", "pygls", "typer", "typst", "uvicorn", "wasmtime"}
 
 
 @pytest.mark.parametrize(
@@ -129,7 +138,7 @@ def test_the_changes_carry_a_link_that_gives_the_same_changes(capsys):
     link = pypdf.PdfReader("changes.pdf").pages[0].annotations[-1]
     address, _, packed = link.get_object()["/A"]["/URI"].partition("#rule=")
     assert address == "https://games.test/ours/"
-    linked = Linked.model_validate_json(zlib.decompress(urlsafe_b64decode(f"{packed}==")))
+    linked = unpacked(f"#rule={packed}")
     expected = print_sheet(rulewright.load("quick.rules", [], {"sides": "8"}), "changes", "html")
     assert changes_in(linked, [])["html"] == expected.text
     for format_ in ("html", "md"):
@@ -138,6 +147,50 @@ def test_the_changes_carry_a_link_that_gives_the_same_changes(capsys):
     Path("more.rules").write_text("variant more of pig\nset sides = 4\n")
     assert main([*asked, "--with", "more.rules"]) != 0
     assert "cannot hold quick.rules" in capsys.readouterr().err
+
+
+def test_a_link_leaves_out_what_its_site_holds_unchanged():
+    Path("mine/art").mkdir(parents=True)
+    Path("mine/gems.rules").write_text(GAME)
+    Path("mine/cards.csv").write_text("name\nruby\n")
+    Path("first.rules").write_text('variant first of "mine/gems.rules"\n')
+    Path("later.rules").write_text('variant later of "mine/gems.rules"\n')
+    known = Site("https://games.test/", playtest_of("first.rules", [], {}, None).fingerprints)
+    chosen = ("mine/gems.rules", ["first.rules", "later.rules"])
+    linked = unpacked(link_to(rulewright.load(*chosen), known))
+    assert (linked.game, linked.variants) == ("mine/gems.rules", ["first.rules"])
+    assert linked.text.startswith("variant later")
+    Path("mine/cards.csv").write_text("name\nopal\n")
+    with pytest.raises(ValueError, match=r"cannot hold mine/cards\.csv"):
+        link_to(rulewright.load(*chosen), known)
+    with pytest.raises(ValueError, match="not a game of your own"):
+        link_to(rulewright.load(*chosen), Site(known.address, []))
+
+
+@pytest.mark.parametrize("name", sorted(bundled()))
+def test_a_link_to_bundled_rules_holds_no_text(name):
+    assert not unpacked(link_to(rulewright.load(name), Site("https://games.test/", []))).text
+
+
+@pytest.mark.parametrize(
+    ("sort", "options"),
+    [
+        ("PNG", {}),
+        ("GIF", {}),
+        ("JPEG", {}),
+        ("JPEG", {"progressive": True, "comment": b"\xff\xc0 a frame?"}),
+        ("WEBP", {}),
+        ("WEBP", {"lossless": True}),
+        ("WEBP", {"exif": b"Exif\0\0II*\0"}),
+    ],
+)
+def test_without_pillow_a_picture_is_known_by_its_head(sort, options):
+    Image.effect_noise((301, 77), 50).convert("RGB").save(data := BytesIO(), sort, **options)
+    whole = data.getvalue()
+    assert head_of(whole) == (f"image/{sort.lower()}", 301, 77)
+    for damaged in (whole[:5], whole[:25], whole[:900], b"not a picture"):
+        with pytest.raises(ValueError, match="picture"):
+            head_of(damaged)
 
 
 def test_notes_travel_with_a_save_and_replay_shows_them_in_place(capsys):

@@ -1,4 +1,4 @@
-"""A house rule that came in a link. It may be a stranger's, so it can read only what is public."""
+"""A house rule in a link. It may be a stranger's, so it can read only what is public."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -9,10 +9,12 @@ from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.game import Rules
 from rulewright.library import BUNDLED_FOLDER
+from rulewright.links import link_to
 from rulewright.sheets import print_sheet
 from rulewright.titles import title_of
-from rulewright.workbench.messages import Json, Message
-from rulewright.workbench.selection import Draft, DraftLibrary
+from rulewright.workbench.messages import Json, Message, Refusal
+from rulewright.workbench.selection import Draft, DraftLibrary, Selection
+from rulewright.workbench.writing import OnSite
 
 _NAME = "the link.rules"
 
@@ -24,6 +26,18 @@ class Linked(Message):
     variants: list[str] = Field(max_length=50)
     settings: dict[str, str]
     text: str = Field(max_length=100_000)
+
+
+class Sharing(Message):
+    selection: Selection
+    site: OnSite
+
+
+def link_for(sharing: Sharing) -> str:
+    try:
+        return link_to(sharing.selection.load(), sharing.site.site())
+    except ValueError as error:
+        raise Refusal(422, str(error)) from None
 
 
 class _PublicLibrary(DraftLibrary):

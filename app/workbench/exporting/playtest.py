@@ -13,6 +13,7 @@ from rulewright.dsl.source import Source
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.library import BUNDLED_FOLDER, DiskLibrary, bundled_name
+from rulewright.links import fingerprints
 from rulewright.sheets import print_sheet
 from rulewright.titles import title_of
 from rulewright.workbench.selection import Selection
@@ -27,6 +28,7 @@ class Playtest:
     start: Selection
     files: dict[str, Path]
     texts: list[str]
+    fingerprints: list[str]
 
 
 class _NotingLibrary(DiskLibrary):
@@ -65,7 +67,8 @@ def playtest_of(
     )
     files = {path.relative_to(root).as_posix(): path for path in sorted(own)}
     rulebook = print_sheet(rules, "rulebook", "html", players=players).text
-    return Playtest(title_of(rules), rulebook, start, files, [*figures.game.archive.texts.values()])
+    texts, marks = [*figures.game.archive.texts.values()], [*fingerprints(rules).values()]
+    return Playtest(title_of(rules), rulebook, start, files, texts, marks)
 
 
 def _absolute(path: Path) -> Path:

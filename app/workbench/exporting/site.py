@@ -42,6 +42,7 @@ def export(folder: Path, playtest: Playtest | None, announce: Callable[[str], No
     settings = {
         "start": playtest.start.model_dump_json() if playtest else "",
         "shipped": shipped,
+        "holds": playtest.fingerprints if playtest else [],
         "hasIcons": icons.installed(),
         "fonts": [place for place in files if place.endswith(".ttf")],
         "bytesAtStart": sum(len(files[place]) for place in _AT_START),

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rulewright.storage import write_atomically
-from rulewright.workbench.exporting.links import Linked, changes_in
+from rulewright.workbench.exporting.links import Linked, Sharing, changes_in, link_for
 from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Message, Refusal
 from rulewright.workbench.selection import Draft
@@ -48,6 +48,7 @@ class SiteRoutes:
             Route("/site/file", self._upload, methods=["PUT"]),
             Route("/site/file", self._delete, methods=["DELETE"]),
             Route("/site/everything", self._everything, methods=["POST"]),
+            Route("/site/share", self._share, methods=["POST"]),
             Route("/site/link", self._link, methods=["POST"]),
             Route("/tables/{table}/note", self._note, methods=["POST"]),
         ]
@@ -98,6 +99,9 @@ class SiteRoutes:
                 saved, name = tables[listed["id"]].stored.as_file()
                 archive.writestr(f"games/{number}_{name}", saved)
         return download(data.getvalue(), "rulewright.zip")
+
+    async def _share(self, request: Request) -> Response:
+        return reply(await self.host.workers.call(link_for, await body(request, Sharing)))
 
     async def _link(self, request: Request) -> Response:
         linked = await body(request, Linked)

@@ -5,12 +5,12 @@ import { bench, selection } from "./bench.js";
 import { fill, h, showPaper, worded } from "./dom.js";
 
 /** Gives the function that refreshes it. The last page stays, dimmed, until one of the rules as they stand comes. */
-export function livePreview(holder, sheetWanted) {
+export function livePreview(holder, wanted) {
   const load = oneAtATime(async (signal, isLatest) => {
     if (!holder.offsetParent || !bench.isChecked) return;
     holder.classList.toggle("stale", !bench.checked.ok);
     if (bench.checked.ok) {
-      const order = { selection: selection(), sheet: sheetWanted(), format: "html" };
+      const order = { selection: selection(), ...wanted(), format: "html" };
       try {
         const html = await (await send("POST", "/sheet", order, signal)).text();
         if (isLatest()) showPaper(holder, html, order.sheet);

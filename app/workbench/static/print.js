@@ -12,7 +12,21 @@ const LABELS = {
 };
 const form = byId("order");
 const sheet = () => form.elements.sheet.value;
-const refresh = livePreview(byId("print-preview"), sheet);
+let site = null;
+const canLink = () => site && sheet() === "changes";
+const wanted = () => ({ sheet: sheet(), site: canLink() && byId("with-link").checked ? site : null });
+const preview = livePreview(byId("print-preview"), wanted);
+
+function refresh() {
+  byId("with-link").parentElement.hidden = !canLink();
+  preview();
+}
+
+/** Only an exported site has an address that others can open. */
+export function offerLinkTo(value) {
+  site = value;
+  refresh();
+}
 
 export function showPrint() {
   if (!byId("sheets").children.length) {
@@ -27,11 +41,12 @@ export function showPrint() {
 }
 
 bindPlayers(byId("print-players"), "any number");
+byId("with-link").addEventListener("change", refresh);
 form.addEventListener("change", () => remember("print", { sheet: sheet(), paper: byId("paper").value }));
 form.addEventListener("submit", reporting(async (event) => {
   event.preventDefault();
   const button = event.submitter;
   button.setAttribute("aria-busy", true);
-  const order = { selection: selection(), sheet: sheet(), format: button.value, paper: byId("paper").value };
+  const order = { selection: selection(), ...wanted(), format: button.value, paper: byId("paper").value };
   await download("POST", "/sheet", order).finally(() => button.removeAttribute("aria-busy"));
 }));

@@ -26,7 +26,7 @@ const editor = new Editor(byId("editor"), {
   },
   onFocus: glanceSoon, // so that the editor's worker has read the game by the first keystroke
 });
-const refreshPreview = livePreview(byId("preview"), () => beside);
+const refreshPreview = livePreview(byId("preview"), () => ({ sheet: beside }));
 
 const search = liveSearch({ editsOf: editButtons, openHelp: (...place) => { show("help"); return showHelp(...place); } });
 const tabs = byId("beside-tabs").querySelectorAll("[data-show]");

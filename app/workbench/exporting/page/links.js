@@ -3,17 +3,12 @@
 import { ask } from "../static/api.js";
 import { announce, bench, changed, chooseGame, listing, openFile, readShelf, selection, unsavedFiles } from "../static/bench.js";
 import { dialog, h, reporting, showPaper, worded } from "../static/dom.js";
-import site from "./settings.js";
+import settings from "./settings.js";
 
 const PREFIX = "#rule=";
 const LARGEST = 200_000;
 
-async function packed(linked) {
-  const stream = new Blob([JSON.stringify(linked)]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
+export const site = { address: new URL("..", import.meta.url).href, holds: settings.holds };
 
 async function unpacked(text) {
   let size = 0;
@@ -28,19 +23,9 @@ async function unpacked(text) {
   }
 }
 
-async function isAsShipped({ name, text }) {
-  if (!Object.hasOwn(site.shipped, name)) return false;
-  const shipped = await (await fetch(site.shipped[name])).text();
-  return shipped.replace(/\r\n?/g, "\n") === text;
-}
-
 export async function share() {
-  const { game, variants, settings, draft } = selection();
-  const isTheGame = draft?.name === game;
-  if (isTheGame && !(await isAsShipped(draft))) throw new Error("A link holds a house rule, but not a game of your own. Send its files, or export it as a site.");
-  const linked = { game, variants, settings, text: draft && !isTheGame ? draft.text : "" };
-  await ask("POST", "/site/link", linked); // so that a link that could not be opened is never sent
-  const value = `${new URL("..", import.meta.url)}${PREFIX}${await packed(linked)}`;
+  const value = await ask("POST", "/site/share", { selection: selection(), site });
+  await ask("POST", "/site/link", await unpacked(value.split(PREFIX)[1])); // so that a link that could not be opened is never sent
   const field = h("input", { value, readonly: true, autofocus: true, onfocus: () => field.select() });
   const content = h("label", "Whoever opens this link sees what your house rule changes, and can play it.", field);
   if (await dialog("Share these rules", content, [["yes", "Copy the link"], ["", "Close"]])) await navigator.clipboard.writeText(value);
@@ -55,7 +40,7 @@ function freeName(text) {
   }
 }
 
-async function keep({ game, variants, settings, text }) {
+async function keep({ game, variants, text, ...linked }) {
   await readShelf();
   await chooseGame(game);
   if (text) {
@@ -64,7 +49,7 @@ async function keep({ game, variants, settings, text }) {
     await readShelf();
     await openFile(name);
   }
-  Object.assign(bench.picks, { variants: variants.filter(listing), settings, use: Boolean(text) });
+  Object.assign(bench.picks, { variants: variants.filter(listing), settings: linked.settings, use: Boolean(text) });
   announce("opened");
   changed();
   location.hash = "play";

@@ -2,8 +2,9 @@
 
 import { ask } from "../static/api.js";
 import { byId, dialog, h, notify, reporting } from "../static/dom.js";
+import { offerLinkTo } from "../static/print.js";
 import { showFiles } from "./files.js";
-import { share } from "./links.js";
+import { share, site } from "./links.js";
 
 const tableId = () => location.hash.match(/^#table\/(\w+)/)?.[1];
 
@@ -27,3 +28,4 @@ function showButtons() {
 byId("top").append(h("div", { id: "site-tools" }, noting, sharing, button("Files", showFiles)));
 addEventListener("hashchange", showButtons);
 showButtons();
+offerLinkTo(site);
