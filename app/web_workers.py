@@ -1,30 +1,24 @@
 """What `worker_pool.py` is to a machine, for an exported site: more Pythons in the same browser.
 
 A static host cannot ask for shared memory, so plain code can wait for another worker only in a
-browser that can suspend WebAssembly. Any other keeps to one core, and cannot be asked to stop.
+browser that can suspend WebAssembly. Any other keeps to one core.
 """
 
 import pickle
-import time
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from rulewright.worker_pool import Line, WorkerLost
 
 _MOST_CORES = 8  # each costs a Python's memory
-_SECONDS_DEAF = 0.1
-
-
-def can_wait() -> bool:
-    from pyodide.ffi import can_run_sync
-
-    return bool(can_run_sync())
 
 
 def cores() -> int:
+    from pyodide.ffi import can_run_sync
     from rulewright_browser import helpers
 
-    return min(int(helpers.cores), _MOST_CORES) if can_wait() else 1
+    return min(int(helpers.cores), _MOST_CORES) if can_run_sync() else 1
 
 
 class Call:
@@ -75,21 +69,6 @@ class WebWorker:
         self._helper.kill()
 
 
-class _Stop:
-    """A worker hears messages only while it rests."""
-
-    def __init__(self, line: Any) -> None:
-        self._line, self._rested = line, time.monotonic()
-
-    def is_set(self) -> bool:
-        from pyodide.ffi import run_sync
-
-        if time.monotonic() > self._rested + _SECONDS_DEAF and can_wait():
-            run_sync(self._line.rest())
-            self._rested = time.monotonic()
-        return bool(self._line.isStopped())
-
-
 async def answer(request: Any, line: Any) -> Any:
     """The worker's end of one call."""
     from pyodide.ffi import to_js
@@ -98,7 +77,7 @@ async def answer(request: Any, line: Any) -> Any:
         line.report(to_js(pickle.dumps(value)))
 
     work, watched = pickle.loads(request.to_bytes())
-    stop: Any = _Stop(line)
+    stop: Any = SimpleNamespace(is_set=line.isStopped)
     try:
         outcome = False, work(Line(report, stop)) if watched else work()
     except Exception as error:

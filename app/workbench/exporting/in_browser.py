@@ -3,6 +3,8 @@
 import asyncio
 import gc
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,6 +31,17 @@ from rulewright.worker_pool import WorkerLost
 _Result = TypeVar("_Result")
 
 
+@dataclass
+class _Asker:
+    """The page keeps its `flag` up while it waits. Only a route that listens for that may stop."""
+
+    flag: str
+    is_heeded: bool = False
+
+
+_asker = ContextVar[_Asker | None]("asker", default=None)
+
+
 class BrowserWorkers(Workers):
     """A watched call gets a Python of its own. Any other runs here, as one is slow to start."""
 
@@ -52,9 +65,11 @@ class BrowserWorkers(Workers):
         from pyodide.ffi import JsException
         from rulewright_browser import alarm, typesetter
 
+        await asyncio.sleep(0)  # so that `while_wanted` has begun to listen
+        asker = _asker.get()
         try:
             try:
-                alarm.set(self._patience)
+                alarm.set(self._patience, asker.flag if asker and asker.is_heeded else "")
                 return work()
             finally:
                 alarm.clear()
@@ -111,7 +126,7 @@ class Site:
         )
         gc.freeze()
 
-    async def respond(self, method: str, address: str, body: str) -> Any:
+    async def respond(self, method: str, address: str, body: str, flag: str) -> Any:
         """The status, headers and body of the response, for JavaScript."""
         from pyodide.ffi import to_js
 
@@ -121,10 +136,16 @@ class Site:
         received, sent = asyncio.Queue[Message](), list[Message]()
         received.put_nowait({"type": "http.request", "body": body.encode(errors="replace")})
 
+        _asker.set(asker := _Asker(flag))
+
+        async def receive() -> Message:
+            asker.is_heeded = received.empty()
+            return await received.get()
+
         async def send(message: Message) -> None:
             sent.append(message)
 
-        await self._application(scope, received.get, send)
+        await self._application(scope, receive, send)
         head, *parts = sent
         headers = [[name.decode(), value.decode()] for name, value in head["headers"]]
         return to_js([head["status"], headers, b"".join(part["body"] for part in parts)])

@@ -36,24 +36,22 @@ def pack() -> None:
         for name in (name for name in plain.namelist() if not name.endswith("/")):
             if f"{library}/{name}" in used:
                 stdlib[f"{name}c"] = _bytecode(name, plain.read(name))
-            elif _module(name).partition(".")[0] in sys.modules:
-                stdlib[name] = plain.read(name)
             else:
                 rare[f"packages/{name}"] = plain.read(name)
     for path in filter(Path.is_file, [*Path("/packages").rglob("*"), *Path("/cache").rglob("*")]):
         name, is_module = str(path)[1:], path.suffix in (".py", ".so")
         if is_module and str(path) not in used and not path.is_relative_to(_OURS):
             rare[name] = path.read_bytes()
-        elif path.suffix not in (".pyi", ".pyc") and (
-            path.name == "METADATA" or "-info" not in name
-        ):
+        elif path.name == "METADATA":
+            packages[name] = path.read_bytes().partition(b"\n\n")[0]  # without its README
+        elif path.suffix not in (".pyi", ".pyc") and "-info" not in name:
             packages.update(_compiled(name, path.read_bytes()))
     names = (_module(name.removeprefix("packages/")) for name in rare if name.endswith(".py"))
     packages[str(LIST)[1:]] = "\n".join(sorted(names)).encode()
     Path("/output/rare.zip").write_bytes(_zipped(rare, ZIP_DEFLATED))
     # A browser undoes gzip far faster than its Python could, and a whole archive packs tighter.
     for name, files in (("stdlib", stdlib), ("packages", packages)):
-        whole = gzip.compress(_zipped(files, ZIP_STORED), 7, mtime=0)
+        whole = gzip.compress(_zipped(files, ZIP_STORED), 9, mtime=0)
         Path(f"/output/{name}.bin").write_bytes(whole)
 
 

@@ -13,20 +13,25 @@ LIST = Path("/packages/rare-modules.txt")
 
 class _Finder:
     def __init__(self) -> None:
-        self._names = set(LIST.read_text("utf-8").split())
+        self._names, self._is_fetched = set(LIST.read_text("utf-8").split()), False
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
         if name not in self._names:
             return None
+        if not self._is_fetched:
+            self._fetch()
+        # The rest of its package may lie in the standard library's archive.
+        return PathFinder.find_spec(name, [str(LIST.parent.joinpath(*name.split(".")[:-1]))])
+
+    def _fetch(self) -> None:
         from rulewright_browser import fetchNow
 
         with ZipFile(BytesIO(fetchNow("python/rare.zip").to_bytes())) as archive:
-            self._names.clear()
             archive.extractall("/")
+        self._is_fetched = True
         invalidate_caches()
-        return PathFinder.find_spec(name, path)
 
 
 def install() -> None:

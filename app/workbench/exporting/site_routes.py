@@ -17,7 +17,7 @@ from rulewright.workbench.exporting.links import Linked, Sharing, changes_in, li
 from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Message, Refusal
 from rulewright.workbench.selection import Draft
-from rulewright.workbench.web import body, download, reply
+from rulewright.workbench.web import body, download, reply, while_wanted
 
 _FILE_NAME = re.compile(r"(?:[^./\\\0][^/\\\0]{0,99}/){0,5}[^./\\\0][^/\\\0]{0,99}")
 
@@ -105,7 +105,8 @@ class SiteRoutes:
 
     async def _link(self, request: Request) -> Response:
         linked = await body(request, Linked)
-        return reply(await self.host.workers.call(changes_in, linked, self.shipped))
+        work = self.host.workers.call(changes_in, linked, self.shipped)
+        return reply(await while_wanted(request, work))
 
     async def _note(self, request: Request) -> Response:
         note = await body(request, _Note)

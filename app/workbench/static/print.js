@@ -11,7 +11,7 @@ const LABELS = {
   a4: "A4", letter: "US Letter",
 };
 const form = byId("order");
-const sheet = () => form.elements.sheet.value;
+const sheet = () => form.elements.sheet?.value;
 let site = null;
 const canLink = () => site && sheet() === "changes";
 const wanted = () => ({ sheet: sheet(), site: canLink() && byId("with-link").checked ? site : null });
@@ -25,7 +25,7 @@ function refresh() {
 /** Only an exported site has an address that others can open. */
 export function offerLinkTo(value) {
   site = value;
-  refresh();
+  if (canLink()) refresh();
 }
 
 export function showPrint() {

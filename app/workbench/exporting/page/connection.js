@@ -1,6 +1,8 @@
 // The transport. One tab runs Python, and every other asks that one, as they would ask one server.
 // So no two tabs write over each other. When that tab is closed, the next in line takes over.
 
+import { lowerFlag, raiseFlag } from "./flags.js";
+
 const SITE = `rulewright:${new URL("..", import.meta.url).pathname}`;
 
 /** A browser that forbids storage may forbid this too, and each tab is then on its own. */
@@ -56,12 +58,16 @@ export function connect(on) {
 
   async function transport(path, { method, body, signal }) {
     signal?.throwIfAborted();
-    const request = { sort: "request", id: `${tab}-${asked += 1}`, method, path, body: body ?? "" };
+    const flag = raiseFlag(); // up for as long as the answer is wanted
+    const request = { sort: "request", id: `${tab}-${asked += 1}`, method, path, body: body ?? "", flag };
     const answer = await new Promise((resolve, reject) => {
       unanswered.set(request.id, { request, resolve });
       signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
       if (python) tell({ ...request, python });
-    }).finally(() => unanswered.delete(request.id));
+    }).finally(() => {
+      unanswered.delete(request.id);
+      lowerFlag(flag);
+    });
     return new Response(answer.body, answer);
   }
 

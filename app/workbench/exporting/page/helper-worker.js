@@ -1,21 +1,18 @@
 // The other end of `helpers.js`.
 
 import { CACHE } from "./disk.js";
+import { watchFlag } from "./flags.js";
 import { helpers } from "./helpers.js";
 import { startPython } from "./python.js";
 
 let turn = Promise.resolve();
-let isStopped = false;
 let answer, known;
 
-const line = {
-  report: (value) => postMessage({ sort: "report", value }),
-  rest: () => new Promise((resolve) => setTimeout(resolve)),
-  isStopped: () => isStopped,
-};
+const line = { report: (value) => postMessage({ sort: "report", value }) };
 
 const steps = {
-  async start({ files, cores }) {
+  async start({ files, cores, flag }) {
+    line.isStopped = watchFlag(flag);
     const { python, disk } = await startPython();
     helpers.cores = cores;
     disk.write(files);
@@ -33,8 +30,5 @@ const steps = {
 
 const fail = (error) => postMessage({ sort: "failed", error: `${error}` });
 
-onmessage = ({ data }) => {
-  if (data.sort === "stop") isStopped = true;
-  else turn = turn.then(() => steps[data.sort](data)).catch(fail);
-};
+onmessage = ({ data }) => { turn = turn.then(() => steps[data.sort](data)).catch(fail); };
 onunhandledrejection = ({ reason }) => fail(reason);

@@ -1,10 +1,13 @@
 // More Pythons, for `web_workers.py`. Each is a `helper-worker.js`, which takes its calls in turn.
 
+import { lowerFlag, raiseFlag } from "./flags.js";
+
 export const helpers = { cores: 1, disk: null, start };
 
 function start() {
   const worker = new Worker(new URL("helper-worker.js", import.meta.url), { type: "module" });
   const calls = [];
+  const flag = raiseFlag(); // up until it is asked to stop
   let failure = "";
   const fail = (reason) => {
     failure = reason;
@@ -19,7 +22,7 @@ function start() {
       calls.shift().end({ reply: data.reply });
     }
   };
-  worker.postMessage({ sort: "start", files: helpers.disk.read(), cores: helpers.cores });
+  worker.postMessage({ sort: "start", files: helpers.disk.read(), cores: helpers.cores, flag });
 
   /** `wait` tells whether the call has ended, with a `reply` or a `failure`. */
   function call(request, report) {
@@ -32,5 +35,10 @@ function start() {
     return asked;
   }
 
-  return { call, stop: () => worker.postMessage({ sort: "stop" }), kill: () => worker.terminate() };
+  function kill() {
+    worker.terminate();
+    lowerFlag(flag);
+  }
+
+  return { call, stop: () => lowerFlag(flag), kill };
 }

@@ -35,10 +35,9 @@ function greet() {
   postMessage({ sort: "ready", python: name });
 }
 
-async function answer({ id, method, path, body }) {
+async function answer({ id, method, path, body, flag }) {
   try {
-    const responding = site.respond(method, path, body);
-    const [status, headers, data] = await responding;
+    const [status, headers, data] = await site.respond(method, path, body, flag);
     await store.catchUp();
     postMessage({ sort: "answer", id, status, headers, body: data });
   } catch (error) {

@@ -55,16 +55,24 @@ async function keep({ game, variants, text, ...linked }) {
   location.hash = "play";
 }
 
+/** Rules may take long to read, on purpose or not, so the wait can be ended. */
+async function changesIn(linked) {
+  const control = new AbortController();
+  const bar = h("progress");
+  dialog("Opening the link", bar, [["", "Stop"]]).then(() => control.abort());
+  return ask("POST", "/site/link", linked, control.signal).finally(() => bar.closest("dialog").close());
+}
+
 const follow = reporting(async () => {
   if (!location.hash.startsWith(PREFIX)) return;
   const text = location.hash.slice(PREFIX.length);
   location.replace("#write");
   let linked, found;
   try {
-    found = await ask("POST", "/site/link", (linked = await unpacked(text)));
+    found = await changesIn(linked = await unpacked(text));
     if (!listing(linked.game)) throw new Error("Its game is not on this site.");
   } catch (error) {
-    return dialog("This link cannot be opened", h("p.message", worded(error.message)));
+    return error.name === "AbortError" || dialog("This link cannot be opened", h("p.message", worded(error.message)));
   }
   const content = h("div.site-dialog", h("p", "Someone sent you these rules. Nothing has been saved yet."), showPaper(h("div"), found.html, "changes"));
   if (await dialog(found.title, content, [["yes", "Keep and play"], ["", "No thanks"]])) await keep(linked);

@@ -3,11 +3,13 @@
 import { loadPyodide } from "../vendor/pyodide/pyodide.mjs";
 import { CACHE, Disk } from "./disk.js";
 import { loadEngine } from "./engine.js";
+import { watchFlag } from "./flags.js";
 import { helpers } from "./helpers.js";
 import settings from "./settings.js";
 import { typesetter } from "./typesetter.js";
 
 const SIGINT = 2;
+const WORTH_FINISHING = 1000; // milliseconds: what short work has cached will be wanted again
 const ICONS = "/packages/rulewright/dsl/vendor/game-icons/icons.json";
 const at = (place) => new URL(`../${place}`, import.meta.url).href;
 
@@ -48,16 +50,20 @@ function fetchNow(place) {
 /** Pyodide keeps looking at this buffer for a signal. With no shared memory, it reads the clock. */
 function alarmOf(python) {
   let deadline = Infinity;
+  let isWithdrawn = null;
   python.setInterruptBuffer({
     get 0() {
-      if (deadline === Infinity || Date.now() < deadline) return 0;
+      if (deadline === Infinity || (Date.now() < deadline && !isWithdrawn?.())) return 0;
       deadline = Infinity;
       return SIGINT;
     },
     set 0(_) {},
   });
   return {
-    set: (seconds) => { deadline = Date.now() + 1000 * seconds; },
+    set(seconds, flag) {
+      isWithdrawn = flag ? watchFlag(flag, WORTH_FINISHING) : null;
+      deadline = Date.now() + 1000 * seconds;
+    },
     clear: () => { deadline = Infinity; },
   };
 }
