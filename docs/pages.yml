@@ -30,7 +30,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install "$RULEWRIGHT"
-      - run: rulewright export $GAME -o site
+      - run: xargs rulewright export -o site <<< "$GAME"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

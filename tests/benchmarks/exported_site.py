@@ -1,6 +1,8 @@
 """How an exported site starts and simulates, beside Pyodide alone and wasmtime in the same run.
 
-python tests/benchmarks/exported_site.py [chromium|firefox] [GAME] [VARIANT] [GAMES]
+python tests/benchmarks/exported_site.py [chromium|firefox] [GAME] [VARIANT] [ROUNDS]
+
+Each visit is a first one. The two sides of a ratio take turns, and the medians are printed.
 """
 
 import gzip
@@ -10,6 +12,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
@@ -20,49 +23,45 @@ from rulewright.workbench.exporting.playtest import playtest_of
 from rulewright.workbench.exporting.runtime import Runtime
 from rulewright.workbench.exporting.site import export
 
-BARE = """import { loadPyodide } from "./pyodide.mjs";
-await loadPyodide();
-postMessage("");"""
-START_BARE = """() => new Promise((resolve) => {
-  const began = performance.now();
-  const worker = new Worker("worker.js", { type: "module" });
-  worker.onmessage = () => resolve((performance.now() - began) / 1000, worker.terminate());
-})"""
-FIRST_MOVE = """async () => {
+SECONDS_OF_PLAY = 8
+BARE = {
+    "index.html": """<script>new Worker("worker.js", { type: "module" })
+      .onmessage = () => { window.times = [performance.now() / 1000]; };</script>""",
+    "worker.js": """import { loadPyodide } from "./pyodide.mjs";
+      await loadPyodide();
+      postMessage(0);""",
+}
+VISITOR = """if (window === top) (async () => {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
+  Object.defineProperty(navigator, "serviceWorker", { value: undefined });
+  localStorage["rulewright:pace"] = 0;
   const found = async (selector) => {
     while (!document.querySelector(selector)) await new Promise((go) => setTimeout(go, 20));
     return document.querySelector(selector);
   };
-  (await found("#welcome-play")).click();
+  if ((await found("#welcome-play, #welcome li")).matches("a")) location.hash = "play";
+  else (await found(`#shelf [aria-label="Play: TITLE"]`)).click();
   await found("#starting[hidden]");
-  await found("#seats select");
+  await found("#play:not([hidden]) #seats:not([inert]) select");
   document.querySelector("#seed").value = 1;
   document.querySelector("#new-game").requestSubmit();
   await found(".options button");
   const paint = performance.getEntriesByName("first-contentful-paint")[0];
-  return [paint.startTime / 1000, performance.now() / 1000];
-}"""
-COMPARE = """async ([game, variant, games]) => {
+  window.times = [paint.startTime / 1000, performance.now() / 1000];
+})()"""
+COMPARE = """async ([game, variant, seconds]) => {
   const { ask } = await import("./static/api.js");
   const [before, after] = [{ game }, { game, variants: [variant] }];
-  let state = await ask("POST", "/comparison", { before, after, games, seed: 1 });
+  location.hash = "home";
+  let state = await ask("POST", "/comparison", { before, after, seconds, seed: 1 });
   const seen = [];
   while (state.status === "running") {
-    await new Promise((go) => setTimeout(go, 100));
+    await new Promise((go) => setTimeout(go, 50));
     state = await ask("GET", "/comparison");
     if (state.done !== seen.at(-1)?.[1]) seen.push([performance.now() / 1000, state.done]);
   }
   return seen;
 }"""
-BEFORE_THE_SITE = """Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
-Object.defineProperty(navigator, "serviceWorker", { value: undefined });
-try { localStorage["rulewright:pace"] = 0 } catch {}"""
-
-
-def pace(seen, games):
-    """Games a second, leaving out the start, where both compile and play further games."""
-    (began, first), *_, (ended, last) = (each for each in seen if games / 5 < each[1] < games)
-    return (last - first) / (ended - began)
 
 
 def launch(playwright, name):
@@ -73,48 +72,85 @@ def launch(playwright, name):
     return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
-def measure(browser, address, log, folder, game, variant, games):
-    bare = browser.new_context().new_page()
-    bare.goto(f"{address}bare/")
-    alone = bare.evaluate(START_BARE)
-    bare.close()
+def visit(browser, address, script=None):
     page = browser.new_context().new_page()
-    page.add_init_script(BEFORE_THE_SITE)
-    page.goto(f"{address}site/index.html", wait_until="commit")
-    paint, move = page.evaluate(FIRST_MOVE)
-    print(f"first paint {paint:.2f} s; first move {move:.1f} s; Pyodide alone {alone:.1f} s")
-    print(f"first move / Pyodide alone: {move / alone:.1f}")
-    fetched = set(re.findall(r'GET /(site/\S+) HTTP/1.1" 200', log.read_text()))
-    size = sum(len(gzip.compress((folder / place).read_bytes(), 6)) for place in fetched)
-    print(f"fetched by then: {size / 1e6:.2f} MB as gzip")
-    there, seen = pace(page.evaluate(COMPARE, [game, variant, games]), games), []
-    page.close()
+    if script:
+        page.add_init_script(script)
+    page.goto(address, wait_until="commit")
+    return page, page.wait_for_function("() => window.times", polling=200, timeout=90_000)
+
+
+def times(browser, address, script=None):
+    page, found = visit(browser, address, script)
+    with page.context:
+        return found.json_value()
+
+
+def starting(browser, address, folder, visitor, rounds):
+    seen = {"bare": [], "playtest": [], "workbench": []}
+    for _ in range(rounds):
+        for site, each in seen.items():
+            each.append(times(browser, f"{address}{site}/index.html", site != "bare" and visitor))
+    alone = median(start for (start,) in seen.pop("bare"))
+    print(f"Pyodide alone: {alone:.1f} s")
+    for site, each in seen.items():
+        paint, move = map(median, zip(*each, strict=True))
+        asked = set(re.findall(rf'GET /({site}/\S+) HTTP/1.1" 200', (folder / "log").read_text()))
+        size = sum(len(gzip.compress((folder / place).read_bytes(), 6)) for place in asked)
+        print(
+            f"{site}: first paint {paint:.2f} s; first move {move:.1f} s, {move / alone:.2f} times "
+            f"Pyodide alone; {len(asked)} files asked for by then, {size / 1e6:.2f} MB as gzip"
+        )
+
+
+def pace(seen):
+    """Leaving out the start, where both sides compile and play further games."""
+    (began, first), *_, (ended, last) = (each for each in seen if each[1] > seen[-1][1] / 4)
+    return (last - first) / (ended - began)
+
+
+def pace_here(game, variant):
+    seen = []
     simulation.compare(
         rulewright.load(game),
         rulewright.load(game, [variant]),
-        games,
+        seconds=SECONDS_OF_PLAY,
         seed=1,
         jobs=1,
         progress=lambda done, _: seen.append((time.monotonic(), done)),
     )
-    here = pace(seen, games)
+    return pace(seen)
+
+
+def simulating(page, game, variant, rounds):
+    paces = [
+        (pace(page.evaluate(COMPARE, [game, variant, SECONDS_OF_PLAY])), pace_here(game, variant))
+        for _ in range(rounds)
+    ]
+    there, here = map(median, zip(*paces, strict=True))
     print(f"pairs of games a second: {there:.0f}; wasmtime {here:.0f}; ratio {there / here:.2f}")
 
 
-def main(name="chromium", game="brethren", variant="crossfire", games="30000"):
+def main(name="chromium", game="brethren", variant="crossfire", rounds="3"):
+    visitor = VISITOR.replace("TITLE", rulewright.load(game).title)
     with TemporaryDirectory() as temporary, sync_playwright() as playwright:
-        folder, log = Path(temporary), Path(temporary, "log")
-        export(folder / "site", playtest_of(game, [], {}, None), print)
+        folder = Path(temporary)
+        export(folder / "playtest", playtest_of(game, [], {}, None), print)
+        export(folder / "workbench", None, print)
         shutil.copytree(Runtime(print).modules / "pyodide", folder / "bare")
-        (folder / "bare/worker.js").write_text(BARE)
+        for file, text in BARE.items():
+            (folder / "bare" / file).write_text(text)
         serve = [sys.executable, "-u", "-m", "http.server", "0", "--bind", "127.0.0.1"]
         with (
-            log.open("w") as errors,
-            subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE, stderr=errors) as server,
+            (folder / "log").open("w") as log,
+            subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE, stderr=log) as server,
         ):
             try:
                 address = re.search(rb"http://[\d.:]+/", server.stdout.readline())[0].decode()
-                measure(launch(playwright, name), address, log, folder, game, variant, int(games))
+                browser = launch(playwright, name)
+                starting(browser, address, folder, visitor, int(rounds))
+                page, _ = visit(browser, f"{address}playtest/index.html", visitor)
+                simulating(page, game, variant, int(rounds))
             finally:
                 server.terminate()
 
