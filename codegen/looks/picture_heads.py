@@ -10,9 +10,10 @@ def head_of(data: bytes) -> tuple[str, int, int]:
     """Its media type, width and height. A file that is cut short raises `ValueError` too."""
     with suppress(struct.error, IndexError):
         if data.startswith(b"\x89PNG\r\n\x1a\n") and b"IEND" in data:
-            return ("image/png", *struct.unpack_from(">II", data, 16))
+            return "image/png", int.from_bytes(data[16:20]), int.from_bytes(data[20:24])
         if data.startswith((b"GIF87a", b"GIF89a")) and b"\0;" in data[-64:]:
-            return ("image/gif", *struct.unpack_from("<HH", data, 6))
+            width, height = struct.unpack_from("<HH", data, 6)
+            return "image/gif", width, height
         if data.startswith(b"\xff\xd8"):
             return ("image/jpeg", *_jpeg_size(data))
         if data[8:12] == b"WEBP" and len(data) >= 8 + int.from_bytes(data[4:8], "little"):
