@@ -44,5 +44,14 @@ def with_other_value(text, rng):
     return json.dumps(whole, indent=1)
 
 
+def within_a_text(text, rng, words):
+    """A link whose house rule has other words. One with no house rule raises `ValueError`."""
+    link = json.loads(text)
+    if not (isinstance(link, dict) and isinstance(rule := link.get("text"), str) and rule):
+        raise ValueError("There is no house rule to change.")
+    lines = rule.splitlines(keepends=True)
+    return json.dumps(link | {"text": with_other_words(rule, rng, words, lines)})
+
+
 def _shape(word):
     return word.isdigit(), word.isidentifier(), word[0].isupper()

@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing of our own readers. Only a result or a diagnostic may come of it.
 
     pip install atheris
-    python tests/fuzz/readers.py rules -max_total_time=600      # or `table`, or `save`
+    python tests/fuzz/readers.py rules -max_total_time=600      # or table, workbook, save, link
 
 It goes on after a finding, prints each kind once with a file that shows it, and then exits with 1.
 It ends with how the inputs fared, which shows how deep they got. A finding that is fixed becomes a
@@ -18,10 +18,11 @@ from collections import Counter
 from pathlib import Path
 
 import atheris
+from pydantic import ValidationError
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 with atheris.instrument_imports(include=["rulewright"]):
-    from fuzz.mutations import with_other_value, with_other_words
+    from fuzz.mutations import with_other_value, with_other_words, within_a_text
     from fuzz.targets import TARGETS
 
     import rulewright
@@ -43,8 +44,10 @@ class Campaign:
         rng, text = random.Random(seed), data.decode(errors="replace")
         if rng.random() < 0.15 or not data:
             return atheris.Mutate(data, size)
-        if self.name == "save" and rng.random() < 0.8:
-            with contextlib.suppress(ValueError):
+        with contextlib.suppress(ValueError):
+            if self.name == "link" and rng.random() < 0.6:
+                return within_a_text(text, rng, self.target.words).encode()[:size]
+            if self.name in ("save", "link") and rng.random() < 0.8:
                 return with_other_value(text, rng).encode()[:size]
         return with_other_words(text, rng, self.target.words, self.lines).encode()[:size]
 
@@ -56,7 +59,11 @@ class Campaign:
             fate = error.diagnostics[0].code
         except rulewright.SaveError as error:
             fate = " ".join(str(error).split()[1:4])
-        except Exception as error:
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in a library's Rust is no `Exception`
+            if isinstance(error, ValidationError) and self.name == "link":
+                return self._note("not a link")
             place = traceback.extract_tb(error.__traceback__)[-1]
             fate = f"{type(error).__name__} at {place.filename}:{place.lineno}"
             if fate not in self.findings:
@@ -64,6 +71,9 @@ class Campaign:
                 path = self.folder / f"finding-{len(self.findings)}"
                 path.write_bytes(data)
                 print(f"FINDING {fate}: {str(error)[:200]!r} ({path})", flush=True)
+        return self._note(fate)
+
+    def _note(self, fate):
         with self.fates.open("a") as fates:
             print(fate, file=fates)
 

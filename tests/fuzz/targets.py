@@ -3,21 +3,27 @@
 Each target writes its files into the current folder, and reads them as a user's would be read.
 """
 
+import io
 import json
 import re
+import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from programs.generator import write
 from support import play_randomly
+from tables.test_workbooks import Merged, write_ods, write_xlsx
 
 import rulewright
 from rulewright.dsl.formatting.formatter import formatted_file
+from rulewright.workbench.exporting.links import Linked, changes_in
 
 TESTS = Path(__file__).resolve().parent.parent
 WORKSHOP = (TESTS / "language" / "workshop.rules").read_bytes()
+FROZEN, RULESETS = TESTS / "frozen", TESTS.parent / "rulesets"
+NEXT_PART = re.compile(rb"(?m)^--- part ([\w./\[\]-]+)\n")
 NEXT_FILE = b"--- also\n"
 TABLE_READER = b"""variant table of workshop
 setting extra = 2
@@ -43,7 +49,7 @@ replace phase play:
 
 class Target(NamedTuple):
     read: Callable[[bytes], None]
-    samples: Callable[[], list[bytes]]
+    samples: Callable[[], Iterable[bytes]]
     words: list[str]
 
 
@@ -69,6 +75,20 @@ def read_table(data):
     for name, content in files.items():
         Path(name).write_bytes(content)
     _exercise(rulewright.load("table.rules"), data)
+
+
+def read_workbook(data):
+    """A changed zip is only a broken zip, so the input is its parts, which are zipped here."""
+    _, *parts = NEXT_PART.split(data)
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as book:
+        for name, content in dict(zip(parts[::2], parts[1::2], strict=True)).items():
+            book.writestr(name.decode(), content.removesuffix(b"\n"))
+    read_table(zipped.getvalue())
+
+
+def read_link(data):
+    """The page unpacks a link, and its server answers a `ValidationError` with a refusal."""
+    changes_in(Linked.model_validate_json(data), shipped=[])
 
 
 def read_save(data):
@@ -102,6 +122,12 @@ def _exercise(rules, data):
     play_randomly(game, decisions=30).log()
 
 
+NEWER_FORMS = (
+    *("bazaar lawless", "table_talk", "robots new_robots", "rubber other_rubber", "rubber"),
+    *("pairs new_pairs", "dressed redressed", "displayed redisplayed"),
+)
+
+
 def rules_samples():
     texts = []
     for path in sorted((TESTS / "language").glob("*.rules")):
@@ -111,7 +137,10 @@ def rules_samples():
         cases = re.findall(r"(?ms)^=== .*?\n(.*?)^--- says", path.read_text(encoding="utf-8"))
         texts += [case for case in cases[::3] if "brethren" not in case]
     for name in ("tic_tac_toe", "pig", "kuhn_poker", "goofspiel"):
-        texts.append((TESTS.parent / "rulesets" / name / f"{name}.rules").read_text("utf-8"))
+        texts.append((RULESETS / name / f"{name}.rules").read_text("utf-8"))
+    for names in NEWER_FORMS:
+        files = (FROZEN / "rules" / f"{name}.rules" for name in names.split())
+        texts.append(NEXT_FILE.decode().join(path.read_text("utf-8") for path in files))
     for seed in range(12):
         files = write(seed, size=1, depth=1, edits=(5,)).files
         if len(files) == 2:
@@ -126,10 +155,45 @@ def table_samples():
         'Dame Élan,,,extra + 1,4.0,Hearts,"Say ""ho""\ntwice",TRUE,1 to 3,,,,ours\n'
     )
     texts = [text, text.replace(",", ";"), "A title\n\n" + text.replace(",", "\t")]
+    texts += [
+        "Card Name,Qty,Rank,Suit,Shiny,Allies,Rival\n# ours\n"
+        "9-Pounder,2,3,Clubs,Y,2 * clubs,Wind +1\n"
+        "Wind +1,1,1,hearts,x,-,9-Pounder\nWind -1,1,0,clubs,-,,\n,1,2,clubs,N,,\nTotal,5,,,,,\n"
+    ]
     encodings = ("utf-8-sig", "utf-16", "cp1252")
     return [
         *(t.encode() for t in texts),
         *(text.replace("\n", "\r\n").encode(e) for e in encodings),
+    ]
+
+
+def workbook_samples():
+    rows = [
+        ["My cards"],
+        ["Title", "Qty", "Rank", "Suit", "Shiny", "Motto"],
+        ["9-Pounder", 2, ("=1+2", 3), Merged("clubs"), True, "Fire\nat will"],
+        ["Wind +1", 1, 2.0, "", False, 2.5],
+    ]
+    faulty = [*rows, ["Slip", ("=1/0", "#DIV/0!"), 1.5, "hearts"]]
+    for write_book in (write_xlsx, write_ods):
+        for sheets in ({"Cards": rows}, {"Cards": faulty, "Spare": rows[:2]}):
+            write_book("sample.zip", sheets)
+            with zipfile.ZipFile("sample.zip") as book:
+                names = (name for name in book.namelist() if not re.search("theme|docProps", name))
+                yield b"".join(b"--- part %s\n%s\n" % (n.encode(), book.read(n)) for n in names)
+
+
+def link_samples():
+    def link(game, text="", variants=(), **settings):
+        fields = {"game": game, "variants": variants, "settings": settings, "text": text}
+        return json.dumps(fields).encode()
+
+    recipes = ("pig/variants", "tic_tac_toe/variants", "hex/variants", "hint_game/variants")
+    paths = (path for folder in recipes for path in (RULESETS / folder).glob("*.rules"))
+    return [
+        link("pig", 'variant quick "Quick" of pig\nset goal = 37\n', sides="8"),
+        link("hex", variants=["swap_rule"]),
+        *(link(path.parts[-3], path.read_text("utf-8")) for path in sorted(paths)),
     ]
 
 
@@ -146,7 +210,7 @@ def save_samples():
         game = play_randomly(rules.new_game(2, 1, names=["Zoë"]), decisions=decisions)
         rulewright.save(game, "sample.save")
         samples.append(Path("sample.save").read_bytes())
-    return samples
+    return [*samples, (FROZEN / "saves" / "late_carnival.save").read_bytes()]
 
 
 # Values that are out of place almost anywhere in a saved game.
@@ -166,8 +230,15 @@ TABLE_WORDS = [
     *("0", "-1", "20001", "2147483648", "1.234", "(3)", "1e9", "1 / 0", "count(players)", "²"),
     *("roll(6)", '"', '""', ",", ";", "\t", "\n", "\r", "\x00", "=1+1", "{rank}", "--", "#"),
 ]
+WORKBOOK_WORDS = [
+    *TABLE_WORDS,
+    *("A1", "XFD1048576", "ZZZZ1", "A0", "99999999999", "1e400", "NaN", "e", "s", "d", "b", "str"),
+    *("inlineStr", "date", "time", "percentage", "hidden", "&#0;", "&amp;", "_x000D_", "<", ">"),
+]
 TARGETS = {
     "rules": Target(read_rules, rules_samples, RULES_WORDS),
     "table": Target(read_table, table_samples, TABLE_WORDS),
+    "workbook": Target(read_workbook, workbook_samples, WORKBOOK_WORDS),
+    "link": Target(read_link, link_samples, RULES_WORDS),
     "save": Target(read_save, save_samples, [json.dumps(value) for value in ODD_VALUES]),
 }

@@ -2,6 +2,7 @@
 
 import pytest
 from fuzz.targets import TARGETS
+from pydantic import ValidationError
 
 import rulewright
 
@@ -14,6 +15,6 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_target_reads_its_sample_and_refuses_rubbish(name):
     target = TARGETS[name]
-    target.read(target.samples()[0])
-    with pytest.raises((rulewright.RulesError, rulewright.SaveError)):
+    target.read(next(iter(target.samples())))
+    with pytest.raises((rulewright.RulesError, rulewright.SaveError, ValidationError)):
         target.read(b"name\n| ? |\x00")
