@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+from rulewright.bots import networks
 from rulewright.cli import main
 
 PROGRAM = [sys.executable, "-c", "import sys, rulewright.cli as c; sys.exit(c.main())"]
@@ -26,6 +27,9 @@ def status_of(line):
         return _greeted(words)
     if words[0] == "export":
         with without_runtime():
+            return main(words)
+    if words[0] == "train":
+        with mock.patch.object(networks, "STAGES", (networks.Stage(2, 500),) * 3):
             return main(words)
     if words[0] in ("simulate", "compare", "balance", "tune"):
         words += ["--games", str(MOST_GAMES)]

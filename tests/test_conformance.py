@@ -81,31 +81,41 @@ def test_every_part_is_reached(name):
     assert [part.path for part in missed if part.variant == name or not rules.variants] == []
 
 
-@every_ruleset
-def test_random_games_conform(name, monkeypatch):
+def seatings():
+    """Every count of every ruleset. The quick run has one, which variants take in turn."""
+    for place, name in enumerate(bundled()):
+        counts = load(name).players
+        quick = counts[place % len(counts)] if load(name).variants else counts[-1]
+        yield from (pytest.param(name, n, marks=[pytest.mark.long] * (n != quick)) for n in counts)
+
+
+@pytest.mark.parametrize(("name", "players"), list(seatings()))
+def test_a_random_game_conforms(name, players):
     rules = load(name)
-    for players in rules.players:
-        game, rng = rules.new_game(players, seed=players), random.Random(players)
-        checkpoints, made = {0, *rng.sample(range(1, 150), 1 if rules.variants else 2)}, 0
-        while not game.over:
-            decision = rng.choice(game.pending)
-            assert len(set(decision.options)) == len(decision.options)
-            if made in checkpoints:
-                assert_pieces_conserved(game)
-                if made and players == rules.players[-1] and has_own_secrets(name):
-                    assert_sample_keeps_view(game, 1 + players // 2)
-                assert len(decision.labels) == len(decision.options)
-                assert decision.prompt
-            game.choose(rng.choice(decision.options), decision.player)
-            made += 1
-        assert game.finished
-        assert len(game.scores) == players
-        assert set(game.winners) <= set(range(1, players + 1))
-        assert_pieces_conserved(game)
-        replayed, _ = saves.loads(saves.dumps(game), "saved")
-        assert game_state(replayed).machine.image() == game_state(game).machine.image()
-        # Every save holds the same texts, so they are compiled only from the first.
-        monkeypatch.setattr(saves, "Rules", lambda *_: rules)
+    game, rng = rules.new_game(players, seed=players), random.Random(players)
+    checkpoints = {0, *rng.sample(range(1, 150), 1 if rules.variants else 2)}
+    while not game.over:
+        decision = rng.choice(game.pending)
+        assert len(set(decision.options)) == len(decision.options)
+        if len(game.answers) in checkpoints:
+            assert_pieces_conserved(game)
+            if game.answers and has_own_secrets(name):
+                assert_sample_keeps_view(game, 1 + players // 2)
+            assert len(decision.labels) == len(decision.options)
+            assert decision.prompt
+        game.choose(rng.choice(decision.options), decision.player)
+    assert game.finished
+    assert len(game.scores) == players
+    assert set(game.winners) <= set(range(1, players + 1))
+    assert_pieces_conserved(game)
+    replayed, _ = saves.loads(saves.dumps(game), "saved")
+    assert game_state(replayed).machine.image() == game_state(game).machine.image()
+
+
+@pytest.mark.parametrize("name", [name for name in bundled() if not load(name).variants])
+def test_a_game_starts_at_every_count(name):
+    for players in load(name).players:
+        assert play_randomly(load(name).new_game(players, seed=1), decisions=10).answers
 
 
 @every_ruleset

@@ -36,11 +36,17 @@ def game_of(name):
     )
 
 
+STACKED = [name for name in RECIPES if game_of(name) == "brethren"]
+
+
 def pairs():
-    """Each recipe with every other bundled variant of its game."""
+    """Each recipe with every other bundled variant of its game.
+
+    Brethren's recipes are also tried all at once, so the quick run leaves out their many pairs.
+    """
     variants = [name for name, path in bundled().items() if "variants" in path.parts[-3:]]
     return [
-        pair
+        pytest.param(pair, marks=[pytest.mark.long] * (set(pair) <= set(STACKED)))
         for pair in combinations(variants, 2)
         if game_of(pair[0]) == game_of(pair[1]) and set(pair) & set(RECIPES)
     ]
@@ -100,7 +106,6 @@ def test_a_pair_plays_to_the_end_or_conflicts_by_name(pair):
 
 @pytest.mark.parametrize("order", [list, reversed], ids=["forwards", "backwards"])
 def test_all_of_brethrens_stack(order):
-    names = [name for name in RECIPES if game_of(name) == "brethren"]
-    rules = rulewright.load("brethren", order(names))
+    rules = rulewright.load("brethren", order(STACKED))
     for seed in range(10):
         assert play_randomly(rules.new_game(rules.players[seed % 2], seed), seed).finished

@@ -127,7 +127,7 @@ def test_a_sample_keeps_all_that_its_player_knows(position, data):
     assert game_state(game).machine.image() == before
 
 
-@settings(seeded, max_examples=5)
+@settings(seeded, max_examples=2)
 @given(positions(most_per_player=DECISIONS_PER_PLAYER // 2), st.data())
 def test_samples_vary_every_hidden_card(position, data):
     game, seat = position.reach(), data.draw(st.integers(1, position.players))

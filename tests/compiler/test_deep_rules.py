@@ -1,7 +1,7 @@
 """Long chains either play, or are refused at a place. None overflows Python's stack."""
 
 import pytest
-from support import play_randomly, rules_from
+from support import long_for, play_randomly, rules_from
 
 import rulewright
 from rulewright.dsl import limits
@@ -57,7 +57,7 @@ CHAINS = {
 
 
 @pytest.mark.parametrize("chain", CHAINS)
-@pytest.mark.parametrize("length", [10, 35, limits.BRANCHES - 1, 160])
+@pytest.mark.parametrize("length", long_for([10, 35, limits.BRANCHES - 1, 160], 35))
 def test_a_chain_plays_or_is_refused_at_a_place(chain, length):
     try:
         rules = rules_from(GAME, f"variant long of base\n{CHAINS[chain](length)}")

@@ -45,7 +45,8 @@ def forms_used():
     def noting(production, build):
         def reduce(children):
             used.update(by_production[production])
-            used.update(f"sign {child}" for child in children if child in COMPARISONS)
+            signs = (child for child in children if isinstance(child, str))
+            used.update(f"sign {sign}" for sign in signs if sign in COMPARISONS)
             return build(children)
 
         return reduce

@@ -11,6 +11,7 @@ import shutil
 import zlib
 from base64 import urlsafe_b64decode
 from pathlib import Path
+from unittest import mock
 
 import pytest
 import typer.main
@@ -75,14 +76,14 @@ def test_a_saved_game_opens(name):
 
 
 def test_a_workbenchs_game_opens(tmp_path):
-    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), workers=None)
+    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), crews=[mock.Mock()])
     table, seat = tables.seat_of("the-second-seat")
     game, _ = saves.loads(table.stored.saved, "the table")
     assert (seat, game.answers, tables.unreadable) == (2, [(1, "square", "b2")], [])
 
 
 def test_a_game_with_workbooks_notes_and_links_goes_on(tmp_path):
-    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), workers=None)
+    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), crews=[mock.Mock()])
     table, seat = tables.seat_of("another-noted-seat")
     went_on = referee.answer(table.stored, seat, "b1")
     reopened = referee.begin(Opening(saved=(HERE / "saves/late_carnival.save").read_text("utf-8")))

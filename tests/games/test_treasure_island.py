@@ -8,7 +8,8 @@ from support import play_randomly, rules_from
 
 import rulewright
 
-SEATINGS = [("small", 2), ("small", 4), ("large", 3), ("large", 6)]
+SEATINGS = [("small", 2), ("small", 4), ("large", 3)]
+SEATINGS += [pytest.param("large", 6, marks=pytest.mark.long)]
 
 
 @cache

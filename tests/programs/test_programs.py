@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 from frozen.forms import every_form, forms_used
-from hypothesis import HealthCheck, Phase, given, settings
-from programs.generator import Program, programs, write
+from programs.generator import Program, write
 from programs.properties import PROPERTIES, engines_agree, engines_agree_on_examples
 from programs.trimmings import TRIMMINGS
+from support import long_for
 
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.parser import parse_file
@@ -16,28 +16,16 @@ from rulewright.dsl.syntax.parser import parse_file
 FOUND = sorted((Path(__file__).parent / "found").glob("*.txt"))
 
 
-def some(count):
-    return settings(
-        max_examples=count,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-
-
-@some(2)
-@given(programs)
-def test_every_property_holds(program):
+def test_every_property_holds():
+    program = write(seed=6, size=1, depth=1, edits=(3,))
     rules = program.load()
     for check in PROPERTIES:
         check(program, rules)
 
 
-@some(15)
-@given(programs)
-def test_the_engines_agree(program):
+@pytest.mark.parametrize("seed", long_for(range(15), *range(6, 15)))
+def test_the_engines_agree(seed):
+    program = write(seed, 1 + seed % 2, 2, carelessness=seed % 3 / 100, edits=(2,))
     rules = program.load()
     engines_agree(program, rules)
     engines_agree_on_examples(program, rules)

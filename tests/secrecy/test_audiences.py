@@ -4,6 +4,8 @@ import pytest
 from secrecy.properties import SAMPLERS
 from support import rules_from
 
+from rulewright.interpreter.game import game_state
+
 GAME = """
 language 1
 game parlour "Parlour" for 4 players
@@ -35,7 +37,15 @@ define winners = players
 phase play:
   shuffle deck
 """
-each_sampler = pytest.mark.parametrize("sampler", SAMPLERS.values(), ids=SAMPLERS)
+
+
+def sampler(game, seat, seed):
+    """The interpreter is slow, so it is only held to the fast engine's first few samples."""
+    sample = SAMPLERS["fast"](game, seat, seed)
+    if seed < 2:
+        reference = SAMPLERS["interpreter"](game, seat, seed)
+        assert game_state(reference).machine.image() == game_state(sample).machine.image()
+    return sample
 
 
 def after(*lines, answers=(), declaring=""):
@@ -47,7 +57,7 @@ def after(*lines, answers=(), declaring=""):
     return game
 
 
-def possible(game, seat, sampler, formula):
+def possible(game, seat, formula):
     return {sampler(game, seat, seed).evaluate(formula) for seed in range(60)}
 
 
@@ -55,17 +65,15 @@ def told(game, seat):
     return game.view(seat), [entry.text for entry in game.log(seat)]
 
 
-@each_sampler
-def test_a_partner_still_sees_the_pile_after_a_pick(sampler):
+def test_a_partner_still_sees_the_pile_after_a_pick():
     lines = ("move top(deck, 3) to odd.pile", "p1 chooses card from odd.pile", "move card to table")
     game, ranks = after(*lines, answers=["four"]), "sum(card.rank for card in odd.pile)"
-    assert possible(game, 3, sampler, ranks) == {game.evaluate(ranks)}
-    assert len(possible(game, 2, sampler, ranks)) > 1
+    assert possible(game, 3, ranks) == {game.evaluate(ranks)}
+    assert len(possible(game, 2, ranks)) > 1
 
 
-@each_sampler
 @pytest.mark.parametrize(("audience", "seen"), [("team", [1, 3]), ("others", [2, 3, 4])])
-def test_zones_and_states_share_their_audiences(sampler, audience, seen):
+def test_zones_and_states_share_their_audiences(audience, seen):
     members = ("zone Player.hand: Card", "state Player.plan: yes/no", "state Card.marked: yes/no")
     game = after(
         "for player in players:",
@@ -85,31 +93,27 @@ def test_zones_and_states_share_their_audiences(sampler, audience, seen):
         assert [seat for seat in cards if len(values[seat]) == 1] == seen
 
 
-@each_sampler
-def test_only_the_owner_cannot_see_a_brow(sampler):
+def test_only_the_owner_cannot_see_a_brow():
     game, rank = after("move top(deck) to p1.brow"), "first(p1.brow).rank"
-    assert possible(game, 1, sampler, rank) == {1, 2, 3, 4, 5, 6}
-    assert possible(game, 2, sampler, rank) == {game.evaluate(rank)}
+    assert possible(game, 1, rank) == {1, 2, 3, 4, 5, 6}
+    assert possible(game, 2, rank) == {game.evaluate(rank)}
 
 
-@each_sampler
 @pytest.mark.parametrize("clue", ["first(p1.brow).suit", "whether first(p1.brow).rank > 3"])
-def test_samples_agree_with_a_clue_and_vary_the_rest(sampler, clue):
+def test_samples_agree_with_a_clue_and_vary_the_rest(clue):
     game, rank = after("move top(deck) to p1.brow", f"reveal {clue} to p1"), "first(p1.brow).rank"
     expected = {4, 5, 6} if game.evaluate(rank) > 3 else {1, 2, 3}
-    assert possible(game, 1, sampler, rank) == expected
+    assert possible(game, 1, rank) == expected
 
 
-@each_sampler
-def test_a_clue_is_only_for_its_audience_and_until_a_shuffle(sampler):
+def test_a_clue_is_only_for_its_audience_and_until_a_shuffle():
     clue, rank = "reveal first(deck).suit to p1", "first(deck).rank"
-    assert len(possible(after(clue), 1, sampler, rank)) == 3
-    assert len(possible(after(clue), 2, sampler, rank)) == 6
-    assert len(possible(after(clue, "shuffle deck"), 1, sampler, rank)) == 6
+    assert len(possible(after(clue), 1, rank)) == 3
+    assert len(possible(after(clue), 2, rank)) == 6
+    assert len(possible(after(clue, "shuffle deck"), 1, rank)) == 6
 
 
-@each_sampler
-def test_a_hidden_count_is_in_no_view_log_or_sample(sampler):
+def test_a_hidden_count_is_in_no_view_log_or_sample():
     lines = (
         "move top(deck, 3) to p2.purse",
         "p2 chooses size from 0 to 3 secretly",
@@ -126,23 +130,21 @@ def test_a_hidden_count_is_in_no_view_log_or_sample(sampler):
     assert len(set(counts[0])) > 1
 
 
-@each_sampler
-def test_a_revealed_state_is_known_until_it_changes(sampler):
+def test_a_revealed_state_is_known_until_it_changes():
     lines = ("set p2.bid = roll(6)", "reveal p2.bid to p1")
     game = after(*lines)
-    assert possible(game, 1, sampler, "p2.bid") == {game.evaluate("p2.bid")}
-    assert len(possible(game, 3, sampler, "p2.bid")) > 1
-    assert len(possible(after(*lines, lines[0]), 1, sampler, "p2.bid")) > 1
+    assert possible(game, 1, "p2.bid") == {game.evaluate("p2.bid")}
+    assert len(possible(game, 3, "p2.bid")) > 1
+    assert len(possible(after(*lines, lines[0]), 1, "p2.bid")) > 1
 
 
-@each_sampler
-def test_a_die_in_a_cup_is_revealed_until_it_is_rolled_again(sampler):
+def test_a_die_in_a_cup_is_revealed_until_it_is_rolled_again():
     die = "first(p2.purse).pips"
     lines = ("move top(deck) to p2.purse", f"set {die} = roll(6)", f"reveal {die} to p1")
     game, pips = after(*lines), "sum(card.pips for card in Card where it is in p2.purse)"
-    assert possible(game, 1, sampler, pips) == {game.evaluate(pips)}
-    assert len(possible(game, 3, sampler, pips)) > 1
-    assert len(possible(after(*lines, lines[1]), 1, sampler, pips)) == 6
+    assert possible(game, 1, pips) == {game.evaluate(pips)}
+    assert len(possible(game, 3, pips)) > 1
+    assert len(possible(after(*lines, lines[1]), 1, pips)) == 6
 
 
 def test_a_new_round_hides_a_revealed_state_again():
@@ -176,8 +178,7 @@ def test_being_asked_to_react_betrays_no_hand():
     assert told(able, 1) == told(unable, 1)
 
 
-@each_sampler
-def test_an_offer_betrays_no_secret_goods(sampler):
+def test_an_offer_betrays_no_secret_goods():
     goods = "state Player.goods: number for each Suit = 1, seen by owner\n"
     offer = "p1 offers red for black to partner in [p2]"
     luck = (
@@ -192,5 +193,5 @@ def test_an_offer_betrays_no_secret_goods(sampler):
         game.choose("refuse")
     assert told(rich, 1) == told(poor, 1)
     held = "count(p2.goods)"
-    assert possible(rich, 1, sampler, held) == possible(poor, 1, sampler, held) == {1, 3}
-    assert possible(rich, 2, sampler, held) == {3}
+    assert possible(rich, 1, held) == possible(poor, 1, held) == {1, 3}
+    assert possible(rich, 2, held) == {3}

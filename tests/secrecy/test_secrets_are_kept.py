@@ -27,6 +27,8 @@ GAMES = [name for name, path in bundled().items() if path.parent.name == name]
 WITH_CHANCE = [name for name in GAMES if survey.has_chance(compiled_game(load(name)).graph())]
 WITH_SECRETS = [name for name in GAMES if has_secrets(compiled_game(load(name)).graph())]
 EXPANSIONS = [name for name in GAMES if bundled()[name].parents[1].name == "variants"]
+# Bots and samples know no game. These have dice, sealed bids, passed cards, clues and reshuffles.
+VARIED = ("pig", "goofspiel", "hearts", "hint_game", "deck_builder")
 
 
 def players_of(name):
@@ -39,19 +41,30 @@ def spread_of(name):
     return list(spread_pairs(load(name), players_of(name)))
 
 
+@cache
+def opening_of(name):
+    return list(opening_pairs(load(name), counts=[players_of(name)]))
+
+
 @pytest.mark.parametrize("name", long_for(WITH_CHANCE, *EXPANSIONS))
-def test_secrets_are_kept_in_the_opening(name):
-    pairs = list(opening_pairs(load(name), counts=[players_of(name)]))
-    for_pairs(pairs, *PROPERTIES, pages_are_sent_the_same)
+def test_twins_look_alike(name):
+    for_pairs([*opening_of(name), *spread_of(name)], twins_look_alike)
+    for_pairs([max(opening_of(name), key=lambda pair: pair.differs)], pages_are_sent_the_same)
     if name in WITH_SECRETS:
-        assert any(pair.differs for pair in pairs), "no twin differs, so nothing was tested"
+        assert any(p.differs for p in opening_of(name)), "no twin differs, so nothing was tested"
 
 
-@pytest.mark.parametrize("name", long_for(WITH_CHANCE, *EXPANSIONS))
-def test_secrets_are_kept_throughout(name):
+@pytest.mark.parametrize("name", long_for(WITH_CHANCE, *set(WITH_CHANCE) - set(VARIED)))
+def test_bots_and_samples_keep_secrets(name):
     """After many reshuffles a world is slow to find, or is not found, which is then owned up to."""
-    for_pairs(spread_of(name), twins_look_alike)
-    for_pairs((pair for pair in spread_of(name) if len(pair.game.answers) < 700), *PROPERTIES)
+    pairs = [*opening_of(name), *spread_of(name)]
+    for_pairs((pair for pair in pairs if len(pair.game.answers) < 700), *PROPERTIES)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", WITH_CHANCE)
+def test_pages_keep_secrets_all_through_the_opening(name):
+    for_pairs(opening_of(name), pages_are_sent_the_same)
 
 
 @pytest.mark.parametrize("name", long_for(WITH_SECRETS, *EXPANSIONS))

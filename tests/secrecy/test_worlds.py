@@ -188,7 +188,11 @@ def test_many_dice_that_are_shown_at_once_are_found():
 
 @pytest.mark.parametrize(
     ("name", "decisions"),
-    [("hearts", 22), ("brethren", 30), ("libertalia", 14), ("hint_game", 14), ("deck_builder", 20)],
+    [
+        *(("hearts", 22), ("hint_game", 14), ("deck_builder", 20)),
+        pytest.param("brethren", 30, marks=pytest.mark.long),
+        pytest.param("libertalia", 14, marks=pytest.mark.long),
+    ],
 )
 def test_both_engines_give_the_same_sample_however_often_they_were_asked(name, decisions):
     game = load(name).new_game(seed=2)

@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 
 import pytest
-from support import load, rules_from
+from support import load, long_for, rules_from
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
@@ -21,10 +21,12 @@ from rulewright.library import bundled
 
 LONG_RUN = int(os.environ.get("LOCKSTEP_GAMES", "0"))
 DECISIONS = 400
+# Nearly all of such a variant's module is its game's. Other tests have the forms that it adds.
+SMALL_VARIANTS = [name for name, path in bundled().items() if path.parent.name != name]
 LANGUAGE = sorted((Path(__file__).parent.parent / "language").glob("*.rules"))
 
 
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize("name", long_for(bundled(), *[] if LONG_RUN else SMALL_VARIANTS))
 def test_bundled_rules(name):
     """Variants of one game take its player counts in turn."""
     rules, place = load(name), list(bundled()).index(name)
