@@ -11,7 +11,6 @@ import shutil
 import zlib
 from base64 import urlsafe_b64decode
 from pathlib import Path
-from unittest import mock
 
 import pytest
 import typer.main
@@ -25,7 +24,7 @@ from wasm_lockstep import examples_in_step
 import rulewright
 from rulewright.cli.application import application
 from rulewright.interpreter import saves
-from rulewright.interpreter.game import compiled_game
+from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.library import bundled
 from rulewright.workbench import referee
 from rulewright.workbench.exporting.links import Linked, changes_in
@@ -76,19 +75,20 @@ def test_a_saved_game_opens(name):
 
 
 def test_a_workbenchs_game_opens(tmp_path):
-    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), crews=[mock.Mock()])
+    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), crews=[None])
     table, seat = tables.seat_of("the-second-seat")
     game, _ = saves.loads(table.stored.saved, "the table")
     assert (seat, game.answers, tables.unreadable) == (2, [(1, "square", "b2")], [])
 
 
 def test_a_game_with_workbooks_notes_and_links_goes_on(tmp_path):
-    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), crews=[mock.Mock()])
+    tables = Tables(shutil.copytree(HERE / "tables", tmp_path / "tables"), crews=[None])
     table, seat = tables.seat_of("another-noted-seat")
     went_on = referee.answer(table.stored, seat, "b1")
     reopened = referee.begin(Opening(saved=(HERE / "saves/late_carnival.save").read_text("utf-8")))
     for each in (went_on, reopened):
-        assert (each.over, len(each.tokens), each.notes[0].text) == (True, 2, "Too much luck?")
+        assert (each.over, len(each.tokens)) == (True, 2)
+        assert game_state(saves.loads(each.saved, "the table")[0]).notes == ((7, "Too much luck?"),)
 
 
 def test_a_save_finds_its_rules_by_relative_paths(tmp_path, monkeypatch):
