@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from rulewright.codegen.english import nouns
 from rulewright.codegen.english.usage import Usage, built_in, key_of, negated
@@ -25,6 +26,7 @@ _FIGURE = re.compile(
     PLACEHOLDER.pattern + r"((?: (?:\[[^\]|]*\|[^\]|]*\]|[a-z]+(?:\(e?s\))?)){0,2})"
 )
 _COUNTED = re.compile(r"\b(?:an?|one|1|each|per|every) ([a-z]+)", re.IGNORECASE)
+_USAGES = WeakKeyDictionary[CompiledGame, Usage]()  # every sheet and example of a game shares one
 
 
 class Figures:
@@ -48,7 +50,9 @@ class Figures:
 
     @cached_property
     def usage(self) -> Usage:
-        return Usage(self.program)
+        if self.game not in _USAGES:
+            _USAGES[self.game] = Usage(self.program)
+        return _USAGES[self.game]
 
     def word(self, type_: Type, value: Cell) -> str:
         if isinstance(value, str):

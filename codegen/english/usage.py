@@ -147,7 +147,7 @@ def logic_of(*roots: tree.Node, through_steps: bool = False) -> Iterator[tree.No
         is_log = isinstance(node, typed.Say) and not node.audience
         if not is_log and (through_steps or not isinstance(node, tree.Step)):
             yield node
-            waiting += reversed(list(_parts(node)))
+            waiting += reversed(_parts(node))
 
 
 def head_of(statement: tree.Node) -> list[tree.Node]:
@@ -161,11 +161,16 @@ def head_of(statement: tree.Node) -> list[tree.Node]:
     ]
 
 
-def _parts(node: tree.Node) -> Iterator[tree.Node]:
-    for name, value in node.content().items():
-        if name not in _WORDING:
-            items = value if isinstance(value, tuple) else (value,)
-            yield from (item for item in items if isinstance(item, tree.Node))
+def _parts(node: tree.Node) -> list[tree.Node]:
+    found: list[tree.Node] = []
+    for name in node.fields:
+        if name in _WORDING:
+            continue
+        if type(value := getattr(node, name)) is tuple:
+            found += [item for item in value if isinstance(item, tree.Node)]
+        elif isinstance(value, tree.Node):
+            found.append(value)
+    return found
 
 
 def locals_in(*nodes: tree.Node) -> Iterator[Local]:

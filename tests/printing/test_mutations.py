@@ -3,12 +3,13 @@
 import pytest
 from mutations.edits import Edit
 from mutations.trial import Mutant, changes_a_game, faults, mutant, verdict
-from support import rules_from
+from printed import GAMES
+from support import long_for, rules_from
 
 from rulewright.codegen.printing.corrections import Corrections
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", long_for(range(48), *range(len(GAMES), 48)))
 def test_an_edit_reaches_the_paper(seed):
     made = mutant(seed)
     assert not verdict(made), made.edit.text

@@ -11,7 +11,7 @@ from itertools import count
 
 import pytest
 from printed import EXPANSIONS, GAMES, section_text, text_of
-from support import load
+from support import load, long_for
 
 import rulewright
 from rulewright.codegen.printing.book import Book
@@ -110,7 +110,7 @@ def new_values(settings, page):
     return values
 
 
-@pytest.mark.parametrize("name", [*GAMES, *EXPANSIONS])
+@pytest.mark.parametrize("name", long_for([*GAMES, *EXPANSIONS], "sealed_deck", "pirates"))
 def test_each_setting_shows_in_the_procedure_that_uses_it(name):
     players, settings = load(name).players[0], settings_of(name)
     before, lies = Page(load(name), players), []

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from printed import markdown, pdf_pages
-from support import load
+from support import load, long_for
 from test_cookbook import RECIPES, game_of
 
 import rulewright
@@ -12,7 +12,7 @@ from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import compiled_game
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", long_for(RECIPES, "crowded_seas"))
 def test_a_house_rule_shows_on_the_changes_sheet(name):
     rules = load(name)
     unit, text = compiled_game(rules).ruleset.variants[-1], markdown(rules, "changes")

@@ -19,7 +19,7 @@ def is_empty_section(heading, following):
     return 0 < next_level <= level
 
 
-@pytest.mark.parametrize("name", long_for([*GAMES, *EXPANSIONS], "sealed_deck"))
+@pytest.mark.parametrize("name", long_for([*GAMES, *EXPANSIONS], *EXPANSIONS))
 def test_every_sheet_of_every_game_is_finished_text(name):
     rules = load(name)
     for sheet in SHEETS:
@@ -53,7 +53,7 @@ def test_the_aid_follows_the_order_of_play_and_says_what_is_in_the_box():
     assert "| Schooner | 9 | 2 |" in text and "can play" not in text
 
 
-@pytest.mark.parametrize("name", ["brethren", "libertalia", "pirates"])
+@pytest.mark.parametrize("name", long_for(["brethren", "libertalia", "pirates"], "pirates"))
 def test_worked_examples_fill_at_most_a_fifth_of_the_rulebook(name):
     lines = markdown(load(name)).splitlines()
     examples = sum(len(line) for line in lines if "**Example:" in line)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from printed import markdown, pdf_pages
-from support import load, rules_from
+from support import load, long_for, rules_from
 
 
 def sheet(game, edit, name="summary", players=4, **options):
@@ -241,7 +241,9 @@ LAID_OVER_AN_EXPANSION = {
 }
 
 
-@pytest.mark.parametrize("case", LAID_OVER_AN_EXPANSION)
+@pytest.mark.parametrize(
+    "case", long_for(LAID_OVER_AN_EXPANSION, *list(LAID_OVER_AN_EXPANSION)[1:3])
+)
 def test_an_edit_of_what_an_expansion_wrote_is_marked_and_told(case):
     game, _, edit = case.partition(": ")
     rules = rules_from(game, f'variant mine "Mine" of {game}\n{edit}\n')
