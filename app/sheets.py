@@ -92,7 +92,7 @@ def print_sheet(
 
 def draw_graph(rules: Rules, format: str = "mermaid", *, players: int | None = None) -> Sheet:
     """The phases, steps and triggers, with the variants' edits highlighted."""
-    from rulewright.codegen.diagram import outline, svg, text
+    from rulewright.codegen.diagram.flow import outline, svg, text
     from rulewright.codegen.english.figures import Figures
     from rulewright.codegen.english.flow import Flow
 

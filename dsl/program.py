@@ -62,6 +62,9 @@ class Program:
     def each(self, sort: type[_Sort]) -> Iterator[_Sort]:
         return each_of(self.declared, sort)
 
+    def rows_of(self, kind: str) -> list[typed.Row]:
+        return [row for row in self.rows.values() if row.kind.name == kind]
+
     def temporary(self, type_: Type, span: Span) -> Expr:
         self.temporaries += 1
         return Expr(Op.TEMPORARY, type_, span, value=self.temporaries - 1)

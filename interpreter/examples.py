@@ -94,6 +94,9 @@ class _Reply(NamedTuple):
     refused: bool
     span: Span
 
+    def names_a_row_of(self, element: Type) -> bool:
+        return element.base == "piece" and self.type == Type("name", element.of)
+
 
 class _Recorder(Narrator):
     def __init__(self) -> None:
@@ -246,8 +249,7 @@ class Rehearsal:
     def _could_offer(self, offer: Offer, reply: _Reply) -> bool:
         """A refusal of something that this decision could never offer would always pass."""
         element, question = offer.compiled.element, offer.compiled.question
-        by_row = element.base == "piece" and reply.type == Type("name", element.of)
-        fits = by_row or reply.type == element
+        fits = reply.names_a_row_of(element) or reply.type == element
         words = [*self._words(element), "done" if question.most else "nothing"]
         is_spot = element == SPOT and bool(re.match(r"centre|[nesw]\d", reply.word))
         numbered = any(re.fullmatch(rf"{word}(_\d+)+", reply.word) for word in words)
@@ -267,7 +269,7 @@ class Rehearsal:
         if reply.word in offer.names:
             return offer.names.index(reply.word)
         element, m, rows = offer.compiled.element, self.machine.memory, self.machine.table.rows
-        by_row = element.base == "piece" and reply.type == Type("name", element.of)
+        by_row = reply.names_a_row_of(element)
         for index, group in enumerate(offer.groups):
             if group == [NOTHING] or reply.value == NOTHING:
                 continue

@@ -24,7 +24,6 @@ class Foresight(Tracer):
     def __init__(self, before: Tracer, offer: Offer, index: int) -> None:
         super().__init__(before.executable, before.words(), before.secrets)
         self._seat_bit, self._words = 1 << offer.seat, before.words()
-        self._marks = slice(self.table.seen, self.table.seen + len(self.table.kinds))
         self.following: Offer | None = None
         with suppress(_Unforeseeable, RulesError):
             self.answer(offer, index)
@@ -36,7 +35,7 @@ class Foresight(Tracer):
 
     def _note(self, position: int, node: nodes.Node, audience: int) -> None:
         footprint = self.executable.control.footprints[position]
-        marks = zip(self._words[self._marks], self.memory[self._marks], strict=True)
+        marks = zip(self._words[self.table.all_seen], self.memory[self.table.all_seen], strict=True)
         is_shown = footprint.marks and any(new & ~old & self._seat_bit for old, new in marks)
         is_told = isinstance(node, nodes.Clue)
         is_told |= any(write.name.startswith(SHOWN) for write in footprint.writes)

@@ -1,6 +1,6 @@
 """What a view has for drawing, and the marks that a layout of tiles starts with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rulewright.dsl.graph.boards import SPOT_STEPS, Outline, Spot, Tiling, middle, rectangle
@@ -64,13 +64,18 @@ def spot_outline(number: int) -> Outline:
     return rectangle(east * _TILE_WIDTH, south * _TILE_HEIGHT, _TILE_WIDTH, _TILE_HEIGHT)
 
 
+def open_cells(taken: Iterable[int]) -> list[int]:
+    """Those beside the spots where tiles lie, or the centre of an empty layout."""
+    cells = {spot // 4 for spot in taken}
+    return sorted({cell + step for cell in cells for step in SPOT_STEPS} - cells or {0})
+
+
 def tile_marks(wording: Wording, tiling: Tiling) -> Iterator[MarkView]:
     """The tiles with their edges, and the open spots with the ways that a tile's top can face."""
     table, graph, m = wording.table, wording.graph, wording.m
     tiles = read_list(m, table.slots[tiling.name].origin)
     spots = {tile: table.read(m, graph.variables[tiling.spot], tile) for tile in tiles}
-    cells = {spot // 4 for spot in spots.values()}
-    for cell in sorted({cell + step for cell in cells for step in SPOT_STEPS} - cells or {0}):
+    for cell in open_cells(spots.values()):
         spot, outline = Spot.numbered(4 * cell), spot_outline(4 * cell)
         yield outlined("" if tiling.sides else spot.name, outline, label=spot.label)
         for turn, arrow in enumerate("↑→↓←" if tiling.sides else ""):

@@ -48,6 +48,7 @@ class Tabletop:
         self.seats = (2 << graph.players) - 2
         self.everyone = self.seats | FACE_UP
         self.kinds = [kind for kind in graph.kinds.values() for _ in kind.pieces]
+        self.all_seen = slice(self.seen, self.seen + len(self.kinds))
         boards = graph.boards.values()
         self.place_names = {p: name for board in boards for p, name in board.places.items()}
         self.place_labels = {p: label for board in boards for p, label in board.labels.items()}

@@ -59,7 +59,7 @@ class Tracer(Machine):
     def run(self, position: int) -> None:
         m, graph, steps = self.memory, self.executable.graph, self.executable.watched_steps
         footprints = self.executable.control.footprints
-        seen = slice(self.table.seen, self.table.seen + len(self.table.kinds))
+        seen = self.table.all_seen
         while position >= 0:
             m[POSITION], node = position, graph.nodes[position]
             for names, audience in self._forks.pop(position, ()):

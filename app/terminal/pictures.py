@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulewright.codegen.diagram.board_text import Ink, TextDrawing
+from rulewright.codegen.diagram.boards.text import Ink, TextDrawing
 from rulewright.interpreter.pictures import PictureView
 from rulewright.interpreter.words.wording import capitalised
 from rulewright.terminal.measured import MeasuredDrawing

@@ -4,6 +4,7 @@ from html import escape
 
 from rulewright.codegen.escaping import printable
 
+CENTRED = 'text-anchor="middle"'
 _FONTS = "Libertinus Serif, Linux Libertine, Times New Roman, Liberation Serif, serif"
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from rulewright.codegen.diagram.board_text import board_text
-from rulewright.codegen.diagram.boards import board_svg, opening_pictures
-from rulewright.codegen.diagram.grids import grid_svg, grid_text
+from rulewright.codegen.diagram.boards.grids import grid_svg, grid_text
+from rulewright.codegen.diagram.boards.places import opening_pictures
+from rulewright.codegen.diagram.boards.svg import board_svg
+from rulewright.codegen.diagram.boards.text import board_text
 from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.phrases import Phrase, clause, noun, quantity, words

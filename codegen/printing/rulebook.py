@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rulewright.codegen.diagram.outline import outline_of
-from rulewright.codegen.diagram.svg import turn_flow
-from rulewright.codegen.diagram.text import mermaid
+from rulewright.codegen.diagram.flow.outline import outline_of
+from rulewright.codegen.diagram.flow.svg import turn_flow
+from rulewright.codegen.diagram.flow.text import mermaid
 from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing import strategies
 from rulewright.codegen.printing.book import Book

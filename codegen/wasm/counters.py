@@ -1,7 +1,7 @@
 """The code that counts what was reached and whose turn it is."""
 
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import Operand, Word, equal, is_present, negation, word
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 
 

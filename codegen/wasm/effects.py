@@ -2,11 +2,12 @@
 
 from typing import assert_never
 
-from rulewright.codegen.wasm import counters, hearing, lists, scalars, streams
+from rulewright.codegen.wasm import counters, hearing
 from rulewright.codegen.wasm.context import Items
+from rulewright.codegen.wasm.evaluation import lists, scalars, streams
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import Word, is_present, less, select, word
 from rulewright.codegen.wasm.runtime import clues, draws, scripts, zones
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.interpreter.evaluation.evaluator import PIECE_COST
@@ -60,8 +61,8 @@ def _move(scope: Scope, node: nodes.Move) -> None:
     nests = node.zone.args and scope.context.table.members(pieces.type.of, "zone")
     clued = node.zone.type.of in scope.context.table.clued
     if not (node.position or nests or clued):
-        if pieces.op is Op.LIST and len(pieces.args) == 1 and not pieces.args[0].type.many:
-            piece, zone = scope.pinned(pieces.args[0]), _address(scope, node.zone)
+        if node.only_piece:
+            piece, zone = scope.pinned(node.only_piece), _address(scope, node.zone)
             with out.when(is_present(piece)):
                 scope.run(zones.move, piece, zone, _shown(scope, node, zone), traceable, hides)
             return

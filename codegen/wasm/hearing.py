@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rulewright.codegen.wasm import streams
+from rulewright.codegen.wasm.evaluation import streams
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import Word, is_present, negation, word
 from rulewright.codegen.wasm.runtime import scripts, sight, zones
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import NOTHING

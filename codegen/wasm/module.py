@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.context import Context
-from rulewright.codegen.wasm.expressions import ExpressionWriter
+from rulewright.codegen.wasm.evaluation.expressions import ExpressionWriter
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.kernels import kernels
 from rulewright.codegen.wasm.memory import Memory
 from rulewright.codegen.wasm.questions import Asker, end_stretch
@@ -14,7 +15,6 @@ from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, sel
 from rulewright.codegen.wasm.routines import RoutineWriter, routine_name
 from rulewright.codegen.wasm.runtime import base, batches, thinking
 from rulewright.codegen.wasm.runtime import lists as runtime_lists
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.codegen.wasm.senses import Senses, Sights
 from rulewright.dsl.diagnostics import fault
 from rulewright.dsl.graph import nodes

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from rulewright.codegen.wasm import counters, effects, lists, ranged_values, scalars, streams
+from rulewright.codegen.wasm import counters, effects, ranged_values
 from rulewright.codegen.wasm.context import Items
+from rulewright.codegen.wasm.evaluation import lists, scalars, streams
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.facts import Shape
 from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, less, negation, select, word
 from rulewright.codegen.wasm.runtime import base, chance, decisions, options
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.model import DECISIONS
 from rulewright.dsl.graph.types import NOTHING, Type

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulewright.codegen.wasm import effects, lists
+from rulewright.codegen.wasm import effects
 from rulewright.codegen.wasm.context import Context, Items
-from rulewright.codegen.wasm.expressions import ExpressionWriter
+from rulewright.codegen.wasm.evaluation import lists
+from rulewright.codegen.wasm.evaluation.expressions import ExpressionWriter
 from rulewright.codegen.wasm.ranged_values import Word, equal, less, negation, word
 from rulewright.codegen.wasm.runtime import decisions, frames
 from rulewright.codegen.wasm.runtime.base import PAUSED

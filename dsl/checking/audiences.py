@@ -4,7 +4,7 @@ from rulewright.dsl import typed
 from rulewright.dsl.checking.context import Context
 from rulewright.dsl.checking.formulas.operands import Operands, without_dice
 from rulewright.dsl.checking.frame import Frame
-from rulewright.dsl.conversions import convert, mismatch
+from rulewright.dsl.conversions import convert, mismatch, rows_named
 from rulewright.dsl.diagnostics import fault, series
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.boards import MEMBERS, TEAM_OF
@@ -175,11 +175,10 @@ def _clue(context: Context, fact: Expr, seats: Expr) -> nodes.Clue:
         is_face = part.op is Op.READ and part.name == model.ROW
         return row if is_face else part.with_args(tuple(map(supposing, part.args)))
 
-    names = (name for name, each in context.program.rows.items() if each.kind.name == kind)
-    rows = tuple(Expr(Op.ROW_NAMED, face.type, span, name=name) for name in names)
+    rows = rows_named((each.name for each in context.program.rows_of(kind)), kind, span)
     differs = negation(test(Op.EQUAL, supposing(fact), fact))
-    ruled_out = filtered(Expr(Op.LIST, face.type.listed, span, rows), row, differs)
-    if not rows:
+    ruled_out = filtered(rows, row, differs)
+    if not rows.args:
         raise fault("cannot-reveal", f"There is no {kind} to give a clue to.", span, "Add a table.")
     context.declare(Variable(model.CLUES + kind, NUMBER.listed, span, "internal", kind))
     return nodes.Clue(span=span, piece=face.args[0], rows=ruled_out, audience=seats)

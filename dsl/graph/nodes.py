@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Literal, NamedTuple, TypeAlias
 
-from rulewright.dsl.graph.expressions import Expr, every
+from rulewright.dsl.graph.expressions import Expr, Op, every
 from rulewright.dsl.graph.frozen import Frozen
 from rulewright.dsl.graph.types import PLAYER
 from rulewright.dsl.source import Span
@@ -98,6 +98,13 @@ class Move(_Node):
     position: Expr | None
     face_down: bool
     traceable: bool
+
+    @property
+    def only_piece(self) -> Expr | None:
+        """If it is written to move one piece, or `nothing`."""
+        parts = self.pieces.args
+        is_single = self.pieces.op is Op.LIST and len(parts) == 1 and not parts[0].type.many
+        return parts[0] if is_single else None
 
     def footprint(self) -> Footprint:
         return Footprint(zone=self.zone, fetches=True, marks=True, conceals=self.face_down)

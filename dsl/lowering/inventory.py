@@ -73,7 +73,7 @@ class Inventory:
         }
 
     def _add_kind(self, kind: str) -> None:
-        rows = [row for row in self.program.rows.values() if row.kind.name == kind]
+        rows = self.program.rows_of(kind)
         for name, grid in self._maker.chosen.items():
             if grid.kind.name == kind:
                 first, places = len(self.pieces), self._maker.places(name)

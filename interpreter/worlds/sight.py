@@ -52,8 +52,7 @@ def spoken_values(text: Expr, graph: Graph) -> list[Expr]:
 def named_piece(move: nodes.Move, graph: Graph) -> Expr | None:
     """The one piece that it moves, if the log names that and it can have been hidden."""
     pieces, saying = move.pieces, move.saying
-    is_single = pieces.op is Op.LIST and len(pieces.args) == 1 and not pieces.args[0].type.many
-    if not is_single or pieces.rolls or EVERY + pieces.type.of not in graph.variables:
+    if not move.only_piece or pieces.rolls or EVERY + pieces.type.of not in graph.variables:
         return None
     said = [repr(part) for part in saying.args] if saying else None
     is_quiet = graph.variables[move.zone.name].quiet

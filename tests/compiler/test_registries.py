@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 from support import load
 
-from rulewright.codegen.wasm import expressions, streams
+from rulewright.codegen.wasm.evaluation import expressions, streams
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.operations import Op
 from rulewright.interpreter.game import compiled_game

@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 
 from support import load, rules_from
 
-from rulewright.codegen.diagram.board_text import board_text
-from rulewright.codegen.diagram.boards import board_svg, opening_pictures, places_in
+from rulewright.codegen.diagram.boards.places import opening_pictures, places_in
+from rulewright.codegen.diagram.boards.svg import board_svg
+from rulewright.codegen.diagram.boards.text import board_text
 from rulewright.interpreter.game import game_state
 
 

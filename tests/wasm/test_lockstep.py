@@ -12,7 +12,8 @@ from support import load, long_for, rules_from
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
-from rulewright.codegen.wasm import effects, expressions
+from rulewright.codegen.wasm import effects
+from rulewright.codegen.wasm.evaluation import expressions
 from rulewright.codegen.wasm.ranged_values import word
 from rulewright.dsl.graph.expressions import Op
 from rulewright.interpreter.game import compiled_game

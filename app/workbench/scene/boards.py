@@ -10,7 +10,6 @@ from dataclasses import asdict
 
 from rulewright.dsl.graph import model, nodes
 from rulewright.dsl.graph.boards import (
-    SPOT_STEPS,
     Board,
     Grid,
     Outline,
@@ -21,7 +20,7 @@ from rulewright.dsl.graph.boards import (
 )
 from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.graph.types import NOTHING, PLAYER, SPOT
-from rulewright.interpreter.pictures import MarkView, spot_outline
+from rulewright.interpreter.pictures import MarkView, open_cells, spot_outline
 from rulewright.interpreter.words.wording import capitalised
 from rulewright.workbench.messages import Json
 from rulewright.workbench.scene.pieces import Pieces, present
@@ -160,8 +159,7 @@ class Drawing:
         for tile, spot in spots.items():
             outline = spot_outline(spot)
             self._lay_piece(tile, outline, *middle(outline))["turn"] = spot % 4
-        cells = {spot // 4 for spot in spots.values()}
-        for cell in sorted({cell + step for cell in cells for step in SPOT_STEPS} - cells or {0}):
+        for cell in open_cells(spots.values()):
             outline, turns = spot_outline(4 * cell), range(4 if eyes.element == SPOT else 0)
             options = ((turn, eyes.option_of_value(4 * cell + turn)) for turn in turns)
             ways = [{"turn": turn, "option": option} for turn, option in options if option]

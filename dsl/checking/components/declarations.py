@@ -178,7 +178,7 @@ class Components:
         if grid.name not in self.program.variables:
             return
         boards.check_shape(self.context, grid)
-        rows = [row for row in self.program.rows.values() if row.kind.name == kind]
+        rows = self.program.rows_of(kind)
         if not any(row.kind.name == kind for row in self.program.each(tree.Row)):
             if grid.squares:
                 hint = f"Add a table, `pieces {kind}:`, with a row for each code."

@@ -5,6 +5,7 @@ from functools import partial
 from math import isqrt
 
 from rulewright.codegen.wasm import ranged_values
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import (
     TRUTH,
     Bounds,
@@ -20,7 +21,6 @@ from rulewright.codegen.wasm.ranged_values import (
     word,
 )
 from rulewright.codegen.wasm.runtime import base, lists, scripts, zones
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph import model
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING

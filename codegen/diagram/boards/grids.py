@@ -5,7 +5,6 @@ from rulewright.dsl.graph.boards import square_name
 from rulewright.dsl.syntax import tree
 
 _SIDE, _MARGIN = 34, 22
-_CENTRED = 'text-anchor="middle"'
 
 
 def _size(grid: tree.Grid) -> tuple[int, int]:
@@ -16,14 +15,20 @@ def grid_svg(grid: tree.Grid) -> str:
     (rows, columns), shapes, walls = _size(grid), [], []
     for column in range(1, columns + 1):
         letters = square_name(1, column)[:-1].upper()
-        shapes.append(canvas.text(_MARGIN + (column - 0.5) * _SIDE, 15, letters, 12, _CENTRED))
+        shapes.append(
+            canvas.text(_MARGIN + (column - 0.5) * _SIDE, 15, letters, 12, canvas.CENTRED)
+        )
     for row in range(1, rows + 1):
-        shapes.append(canvas.text(10, _MARGIN + (row - 0.5) * _SIDE + 4, str(row), 12, _CENTRED))
+        shapes.append(
+            canvas.text(10, _MARGIN + (row - 0.5) * _SIDE + 4, str(row), 12, canvas.CENTRED)
+        )
     for square in grid.squares:
         x, y = _MARGIN + (square.column - 1) * _SIDE, _MARGIN + (square.row - 1) * _SIDE
         size = min(14, 52 / len(square.code))
         shapes.append(canvas.rectangle(x, y, _SIDE, _SIDE, 'fill="#f3f0e8" stroke="#999"'))
-        shapes.append(canvas.text(x + _SIDE / 2, y + _SIDE / 2 + 5, square.code, size, _CENTRED))
+        shapes.append(
+            canvas.text(x + _SIDE / 2, y + _SIDE / 2 + 5, square.code, size, canvas.CENTRED)
+        )
         walls += [f"M{x + _SIDE} {y}v{_SIDE}"] * square.wall_right
         walls += [f"M{x} {y + _SIDE}h{_SIDE}"] * square.wall_below
     if walls:

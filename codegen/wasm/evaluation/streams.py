@@ -6,9 +6,11 @@ A chain of `where`s and comprehensions, and the count, sum or search at its end,
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rulewright.codegen.wasm import boards, ranged_values
+from rulewright.codegen.wasm import ranged_values
 from rulewright.codegen.wasm.assembly import Fragment
 from rulewright.codegen.wasm.context import Items, Sink, Source
+from rulewright.codegen.wasm.evaluation import boards
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import (
     EMPTY,
     Bounds,
@@ -19,7 +21,6 @@ from rulewright.codegen.wasm.ranged_values import (
     select,
     word,
 )
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.limits import LIST_LENGTH
 from rulewright.dsl.lowering.simplify import constant_items

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rulewright.codegen.wasm import boards, lists, reductions, scalars, streams
 from rulewright.codegen.wasm.assembly import Fragment
 from rulewright.codegen.wasm.context import Define, Items, Source
+from rulewright.codegen.wasm.evaluation import boards, lists, reductions, scalars, streams
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import Bounds, Word, equal, larger, negation, word
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl import limits
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import PLAYER, Type

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import reduce
 
-from rulewright.codegen.wasm import ranged_values, scalars, streams
+from rulewright.codegen.wasm import ranged_values
 from rulewright.codegen.wasm.assembly import Fragment
 from rulewright.codegen.wasm.context import Source
+from rulewright.codegen.wasm.evaluation import scalars, streams
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import (
     EMPTY,
     TRUTH,
@@ -16,7 +18,6 @@ from rulewright.codegen.wasm.ranged_values import (
     select,
     word,
 )
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rulewright.codegen.diagram.outline import Box, Outline
+from rulewright.codegen.diagram.flow.outline import Box, Outline
 from rulewright.codegen.escaping import printable
 
 

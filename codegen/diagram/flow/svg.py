@@ -7,7 +7,7 @@ import textwrap
 from dataclasses import dataclass, field
 
 from rulewright.codegen.diagram import canvas
-from rulewright.codegen.diagram.outline import Box, Outline
+from rulewright.codegen.diagram.flow.outline import Box, Outline
 
 _WIDTH, _PAD, _GAP, _ARROW = 680, 7, 7, 20
 _SIZE, _SMALL, _LEADING = 12.5, 10.5, 14

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from rulewright.codegen.wasm.context import Items, Sink
+from rulewright.codegen.wasm.evaluation.scalars import Builder, checked
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.ranged_values import (
     ANY_WIDE,
     Bounds,
@@ -16,8 +18,6 @@ from rulewright.codegen.wasm.ranged_values import (
     word,
 )
 from rulewright.codegen.wasm.runtime import trails
-from rulewright.codegen.wasm.scalars import Builder, checked
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.boards import Grid
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import NOTHING
@@ -45,9 +45,7 @@ def _axis(scope: Scope, square: Word, axis: int) -> Word:
 
 
 def _coordinate(scope: Scope, expr: Expr) -> Word:
-    number = _axis(scope, scope.required(expr.args[0]), expr.value)
-    scope.out.fault(is_nothing(number))
-    return word(0) if number.bounds.is_empty else number.within(number.bounds.present)
+    return scope.present(_axis(scope, scope.required(expr.args[0]), expr.value))
 
 
 def _related(scope: Scope, expr: Expr) -> Items:

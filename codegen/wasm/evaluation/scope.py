@@ -58,8 +58,10 @@ class Scope(ABC):
         return self.out.pin(self.value(expr))
 
     def required(self, expr: Expr) -> Word:
+        return self.present(self.pinned(expr))
+
+    def present(self, value: Word) -> Word:
         """The value, with a fault if it is `nothing`."""
-        value = self.pinned(expr)
         self.out.fault(is_nothing(value))
         return word(0) if value.bounds.is_empty else value.within(value.bounds.present)
 

@@ -1,10 +1,9 @@
 """A shaped board or a layout of tiles, as places that can be drawn in text, in SVG or on a page."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
-from rulewright.codegen.diagram import canvas
 from rulewright.dsl.graph.boards import Outline, Point, middle
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.pictures import MarkView, PictureView
@@ -22,8 +21,6 @@ _SUGGESTIVE = (
     "grey gray mountain ore rock stone",
 )
 _TINT_OF = {word: _TINTS[at] for at, words in enumerate(_SUGGESTIVE) for word in words.split()}
-_STEP, _MARGIN = 6, 34  # in SVG, for a step across
-_CENTRED = 'text-anchor="middle"'
 
 
 class Place(NamedTuple):
@@ -71,42 +68,3 @@ def opening_pictures(executable: Executable) -> dict[str, PictureView]:
     pictures = Viewer(Machine(executable, executable.opening(0)), 0, ()).pictures()
     tilings = executable.graph.tilings.keys()
     return {n: p for n, p in pictures.items() if p.aspect and not tilings >= {*p.grids}}
-
-
-def board_svg(picture: PictureView) -> str:
-    places, down = places_in(picture), _STEP * (picture.aspect or 2)
-    points = [point for place in places for point in place.course] or [(0, 0)]
-    (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
-
-    def at(x: float, y: float) -> tuple[float, float]:
-        return round(_MARGIN + (x - left) * _STEP, 1), round(_MARGIN + (y - top) * down, 1)
-
-    def path(outline: Sequence[tuple[int, int]], look: str, ending: str = "") -> str:
-        corners = "L".join("{:g} {:g}".format(*at(*point)) for point in outline)
-        return f'<path d="M{corners}{ending}" {look}/>'
-
-    shapes, words = [], []
-    has_areas = any(len(place.outline) > 2 for place in places)
-    for place in places:
-        x, y = at(*(sum(axis) / len(place.outline) for axis in zip(*place.outline, strict=True)))
-        x, y = (x, y) if place.course == place.outline else at(place.x, place.y)
-        if len(place.outline) > 2:
-            shapes.append(
-                path(place.outline, f'fill="{place.colour or "none"}" stroke="#777"', "Z")
-            )
-            words.append(canvas.text(x, y - 8, place.label, 10, f'{_CENTRED} fill="#555"'))
-        elif len(place.outline) == 2:
-            shapes.append(path(place.course, 'fill="none" stroke="#888" stroke-width="3"'))
-        else:
-            shapes.append(f'<circle cx="{x:g}" cy="{y:g}" r="5" fill="#fff" stroke="#333"/>')
-            words += [] if has_areas else _haloed(x, y - 10, place.label, 13)
-        below = {1: 18, 2: 4}.get(len(place.outline), 9)
-        words += _haloed(x, y + below, place.text, 12) if place.text else []
-    shapes += (path(wall, 'stroke="#000" stroke-width="5"') for wall in picture.walls)
-    width, height = (edge + _MARGIN for edge in at(right, bottom))
-    return canvas.drawing(width, height, picture.label, [*shapes, *words])
-
-
-def _haloed(x: float, y: float, words: str, size: int) -> list[str]:
-    looks = (f'{_CENTRED} stroke="#fff" stroke-width="3" stroke-linejoin="round"', _CENTRED)
-    return [canvas.text(x, y, words, size, look) for look in looks]

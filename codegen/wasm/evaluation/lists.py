@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from rulewright.codegen.wasm import ranged_values, scalars, streams
+from rulewright.codegen.wasm import ranged_values
 from rulewright.codegen.wasm.context import Items, Sink, bounds_of
+from rulewright.codegen.wasm.evaluation import scalars, streams
+from rulewright.codegen.wasm.evaluation.scope import Scope
 from rulewright.codegen.wasm.facts import Shape
 from rulewright.codegen.wasm.ranged_values import (
     EMPTY,
@@ -17,7 +19,6 @@ from rulewright.codegen.wasm.ranged_values import (
     word,
 )
 from rulewright.codegen.wasm.runtime import lists as runtime
-from rulewright.codegen.wasm.scope import Scope
 from rulewright.dsl.graph.expressions import Expr, Op
 from rulewright.dsl.graph.types import LARGEST, NOTHING
 from rulewright.dsl.limits import LIST_LENGTH

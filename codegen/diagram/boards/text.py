@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from rulewright.codegen.diagram.boards import Place, places_in
+from rulewright.codegen.diagram.boards.places import Place, places_in
 from rulewright.dsl.graph.boards import Point
 from rulewright.dsl.lowering.shapes import sides_of
 from rulewright.interpreter.pictures import PictureView
