@@ -11,7 +11,7 @@ from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.workbench.messages import Json
 from rulewright.workbench.notes import Notes, block_at
 
-_BODY = "  > Say here what happens.\n  do nothing"
+_BODY = "  do nothing"
 _FLOWS = ("phase", "rule", "event", "ability", "step")
 _REMOVABLE = ("trigger", "modifier", "forbid", "allow", "part", "option")
 
@@ -92,7 +92,7 @@ class _Edits:
         taken = ", ".join(parameter.name for parameter in define.parameters)
         more = " + 1" if define.type.base == "number" else ""
         target = f"{name}({taken})" if taken else name
-        yield "adjust", f"modifier my_{name} of {target} = {name}{more}\n  > Say here what changes."
+        yield "adjust", f"modifier my_{name} of {target} = {name}{more}"
 
     def _copies(self, kind: str) -> Iterator[_Edit]:
         for row in compiled_game(self._rules).ruleset.each(tree.Row):

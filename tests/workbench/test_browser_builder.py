@@ -31,6 +31,7 @@ def test_from_the_rulebook_to_rules_that_are_told_shown_and_changed(own_server, 
     choose("[a player] gains [a number] [of what]")
     expect(box.locator(".outcome")).to_contain_text("does not know who did it")
     choose("the ship's owner")
+    choose("doubloons (purse)")
     expect(box.locator(".outcome")).to_contain_text("add 1 doubloon to your purse")
     box.get_by_label("A number", exact=True).and_(page.locator("input")).fill("2")
     box.get_by_label("In your own words").fill("Whoever sinks a ship gains <b>2</b>.")

@@ -38,7 +38,7 @@ def test_completion_a_fix_help_a_definition_and_tidying(page):
     press(page, "Tidy")
     expect(page.locator("#editor")).to_contain_text("set goal = 20")
 
-    expect(page.get_by_text("2 examples fail")).to_be_visible()  # the page is now at rest
+    expect(page.locator("#verdict.wary")).to_be_visible()  # the page is now at rest
     page.locator(".cm-line", has_text="set goal").hover(position={"x": 55, "y": 10})
     expect(page.locator(".described")).to_contain_text("20")
     page.locator(".cm-line", has_text="player.banked").click()
@@ -82,7 +82,7 @@ def test_a_failed_example_is_told_in_full_and_marked(page):
     expect(page.locator(".cm-line:has(.cm-lintRange-error)")).to_have_text("  expect goal is 7")
 
     retype(page, f"{HEAD}trigger gift after turn:\n  add 1 to player.banked\n")
-    expect(page.locator("#verdict.wary")).to_contain_text("fail")
+    expect(page.locator("#verdict.wary")).to_contain_text("it changes 2 examples")
     expect(page.locator("#problems")).to_contain_text("If that is on purpose")
     expect(page.locator(".cm-line:has(.cm-lintRange-warning)")).to_contain_text("variant quick")
     page.get_by_role("button", name="That is on purpose").first.click()

@@ -1,6 +1,7 @@
 """House rules are made by choosing among printed words, and play as the written ones do."""
 
 import random
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ import rulewright
 from rulewright.dsl.formatting.formatter import formatted
 from rulewright.dsl.source import Source
 from rulewright.library import bundled
-from rulewright.workbench.builder import building, cards, offers, showing
+from rulewright.workbench.builder import building, cards, doubts, offers, showing
 from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Draft, Selection
 
@@ -86,16 +87,19 @@ def phrase_of(slot):
 
 
 WHEN, BEFORE, ONLY_IF, THEN = "When something happens", "Just before", "+ only if…", "+ and then…"
+SOME = "[a pile, a hand or some players]"
 COMPARES, IS = (
     "[something counted] [is at least, at most…] [a number]",
     "[a player, piece or choice] [is] [something]",
 )
 BOTH, EITHER = (f"[something is so] {word} [something is so]" for word in ("and", "or"))
 IF, MOVE = "if [something is so]: [something happens]", "move [some pieces] to [a place]"
-COUNT, FIRST = "the number of [some players or pieces]", "the first of [some players]"
+COUNT, FIRST = f"the number of {SOME}", "the first of [some players]"
 GAINS, TURN = "[a player] gains [a number] [of what]", "a player takes a turn"
-NOT, EMPTY = "it is not so that [something is so]", "there is nothing in [some players or pieces]"
-POOREST = ("those of [some players{}] with the [most] [a number]", "all the players", "lowest")
+NOT, EMPTY = ("it is not so that [something is so]", f"there is nothing in {SOME}")
+POOREST = ("those of [{}some players] with the [most] [a number]", "all the players", "lowest")
+
+OWNER, AWARDS = "the ship's owner", "doubloons (awards)"
 
 COOKBOOK = {
     "rich_port": [("Change a number", "“Booty for the most chests”", 8)],
@@ -114,7 +118,7 @@ COOKBOOK = {
     "fresh_hand": [
         (
             *(WHEN, "the step “Deal” (set-up)"),
-            *("for each of [some players or pieces]: [something happens]", "all the players"),
+            *(f"for each of {SOME}: [something happens]", "all the players"),
             *("that player is asked [a question], and on a yes: [something happens]", '"Trade?'),
             *("put [some pieces] under [a place]", "that player's hand", "the deck", THEN, MOVE),
             *("the top [a number] of [a pile]", "“Cards in a hand”", "the deck"),
@@ -127,8 +131,8 @@ COOKBOOK = {
     "stick_up": [
         (
             *(WHEN, TURN, ONLY_IF, BOTH, IS, "the card", "a musket", IS, "the facing", "face up"),
-            "the player may choose one of [some players or pieces], and then: [something happens]",
-            *("those of [some players or pieces] where [something is so]",),
+            f"the player may choose one of {SOME}, and then: [something happens]",
+            *(f"those of {SOME} where [something is so]",),
             *("the players other than the player", COMPARES, COUNT, "[a player]'s hand"),
             *("that player", "is exactly", COUNT, "[a player]'s hand", "the player"),
             *("swap [a pile] with [a place]", "[a player]'s hand", "the player"),
@@ -139,7 +143,8 @@ COOKBOOK = {
         ("A new counter", "each board a new counter called [counter], which starts at [0]", '"pot'),
         (
             *(WHEN, "In place of the usual, when", "a player pays the fee at a board"),
-            *("the player loses [a number] [of what]", "“Fee for playing a card face down”", THEN),
+            *("the player loses [a number] [of what]", "“Fee for playing a card face down”"),
+            *("doubloons (purse)", THEN),
             *("add [a number] to [a counter]", "“Fee for playing a card face down”"),
             "the board's pot",
         ),
@@ -170,7 +175,7 @@ COOKBOOK = {
         ("Leave something out", "Gunners"),
         (
             *("Replace a step", "Aristocrat (anchor)", IF),
-            *("among [some players or pieces] there is not [a certain piece]", "the player's ship"),
+            *(f"among {SOME} there is not [a certain piece]", "the player's ship"),
             *("the player after the player", "an Aristocrat"),
             *("the player gains [a number] doubloons", "the card's doubloons gained at anchor"),
         ),
@@ -178,7 +183,7 @@ COOKBOOK = {
     "underdog": [
         (
             *(WHEN, BEFORE, "a board is reckoned", ONLY_IF, NOT, "the board is “a settlement”"),
-            *(IF, COMPARES, COUNT, POOREST[0].format(" or pieces"), *POOREST[1:]),
+            *(IF, COMPARES, COUNT, POOREST[0].format("a pile, a hand or "), *POOREST[1:]),
             *("that player's hoard", "is exactly", GAINS, FIRST, POOREST[0].format("")),
             *(*POOREST[1:], "that player's hoard", 2, "doubloons (awards)"),
         )
@@ -186,7 +191,7 @@ COOKBOOK = {
     "spend_it_all": [("Leave something out", "the score for “Purse”")],
     "gold_rush": [
         (
-            *("Another way to end", TURN, "for any of [some players or pieces], [something is so]"),
+            *("Another way to end", TURN, f"for any of {SOME}, [something is so]"),
             *("all the players", COMPARES, "[a player]'s hoard", "that player", 15),
         )
     ],
@@ -237,6 +242,45 @@ def test_it_writes_ordinary_text_and_says_what_that_does():
     assert said["text"] == "After one of your ships is sunk, add 2 doubloons to your awards."
 
 
+def bonus_in_pig(*event):
+    at_stake = (ONLY_IF, COMPARES, "the points at stake", 4)
+    page = Page("pig").add(WHEN, *event, *at_stake, "the player gains [a number] [of what]", 3)
+    return page, doubts.doubts(building.Work(**page.work(line=page.found["line"])))
+
+
+def test_a_rule_can_hang_on_an_option():
+    page, found = bonus_in_pig(BEFORE, "a player chooses “Hold” (a turn)")
+    assert "before turn.action.hold when at_stake >= 4:" in page.text
+    assert "just before you hold" in page.found["does"][0]["text"] and not any(found.values())
+    offered = clicked(Page("pig"), "option turn.action.hold")
+    assert "Add something before it" in offered and "Add something in its place" not in offered
+
+
+def test_a_condition_that_the_moment_rules_out_is_doubted():
+    doubt = bonus_in_pig(TURN)[1]["doubt"]
+    assert "never so that there are at least 4 points at stake" in doubt and "always 0" in doubt
+
+
+def test_a_condition_that_is_only_out_of_reach_is_told_and_not_doubted():
+    page = Page("pig", "trigger t after turn when player.banked > 900:\n  end game\n")
+    found = doubts.doubts(building.Work(**page.work(line=3)))
+    assert not found["doubt"] and "ran from 0 to" in found["account"]
+
+
+def test_a_forbid_holds_by_default_where_the_player_can_decline():
+    def strictness(game):
+        page = Page(game)
+        slot = page.start("Forbid a choice")
+        slot["parts"][0]["form"] = next(f for f, *_ in slot["parts"][0]["options"] if "card" in f)
+        return page.ask(phrase=phrase_of(slot))["parts"][2]["form"]
+
+    assert (strictness("crazy_eights"), strictness("brethren")) == ("", " if possible")
+
+
+def test_a_click_on_the_scoring_finds_the_numbers_in_its_terms():
+    assert any("13" in words for words in clicked(Page("hearts"), "part score.cards"))
+
+
 def test_a_list_says_what_the_game_does_not_know():
     page = Page("brethren")
     slot = page.start(WHEN)
@@ -277,7 +321,8 @@ def test_text_that_it_has_no_words_for_is_left_alone():
 @pytest.mark.parametrize(
     "sentence",
     [
-        ("A power for once a game", TURN, "the player gains [a number] [of what]", 3),
+        ("A power for once a game", TURN, "the player gains [a number] [of what]", 3, AWARDS),
+        ("Only the first time", "a ship is sunk", OWNER, GAINS, OWNER, 2, AWARDS),
         ("Another way to score", COUNT, "the player's hand"),
         (
             "Adjust a figure",
@@ -294,7 +339,8 @@ def test_each_other_sort_of_rule_is_made_told_and_read_back(sentence):
     page = Page("brethren").add(*sentence)
     made = page.found
     assert made["does"] and phrase_of(page.ask(line=made["line"])) == phrase_of(made["slot"])
-    assert ("once" in str(made["does"]).lower()) == ("once" in sentence[0])
+    is_once = bool(re.search("once|first time", str(made["does"]).lower()))
+    assert is_once == bool(re.search("once|first time", sentence[0]))
     assert (
         building.remove(building.Work(**page.work(line=made["line"])))["text"]
         == Page("brethren").text

@@ -38,7 +38,8 @@ class Actions:
         words, group = self._words, "Numbers"
         states = [member for member in words.members if member.role == "state"]
         if own := [m for m in states if m.holder == "Player" and m.type == NUMBER]:
-            purse = pick("of what", *((m.short_name, words.amount_words(m)) for m in own))
+            purses = tuple(form(m.short_name, words.amount_words(m), type=NUMBER) for m in own)
+            purse = Slot("pick", "of what", forms=purses)  # no one of several is the likely one
             gain = (player(), number(), purse)
             yield form("add {1} to {0}.{2}", "{0} gains {1} {2}", *gain, group=group)
             yield form("subtract {1} from {0}.{2}", "{0} loses {1} {2}", *gain, group=group)
@@ -101,7 +102,7 @@ class Actions:
         yield form(code, words, player(), question, ACTIONS, group=group, claims=(name,))
         name = scope.fresh("chosen")
         body = Slot("actions", "something happens", item=Item(name, 1, "the chosen {}"))
-        options = Slot("list", "some players or pieces", calm=True)
+        options = Slot("list", "a pile, a hand or some players", calm=True)
         for asking, said in (
             ("may choose {} from {}", "may choose"),
             ("chooses {} from {} if able", "chooses"),

@@ -18,6 +18,7 @@ Role = Literal[
     "sentence",
     "pick",
     "event",
+    "strictness",
     "actions",
     "action",
     "more",
@@ -61,6 +62,7 @@ class Scope:
     taken: frozenset[str] = frozenset()
     timing: str = ""
     can_roll: bool = False
+    can_decline: bool | None = None  # known only at a decision
 
     def knowing(self, *names: Named) -> "Scope":
         kept = (old for old in self.names if all(old.name != new.name for new in names))

@@ -7,12 +7,13 @@ from functools import cache
 
 from pydantic import Field
 
+from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.interpreter.game import Rules
 from rulewright.workbench.builder import actions
 from rulewright.workbench.builder.forms import OPTIONAL, TYPED_IN, Form, Named, Scope, Slot
-from rulewright.workbench.builder.sentences import Sentences
+from rulewright.workbench.builder.sentences import Sentences, strictness
 from rulewright.workbench.builder.values import Values
 from rulewright.workbench.builder.vocabulary import Vocabulary
 from rulewright.workbench.messages import Message
@@ -110,6 +111,8 @@ class Grammar:
     def likely(self, slot: Slot, scope: Scope) -> Form | None:
         forms = list(self.forms(slot, scope).values())
         is_plain_pick = slot.role == "pick" and not any(f.group or f.type for f in forms)
+        if slot.role == "strictness":
+            return None if scope.can_decline is None else forms[0]
         if slot.role in OPTIONAL or len(forms) == 1 or (is_plain_pick and len(forms) <= 6):
             return forms[0] if forms else None
         if slot.role == "value" and slot.of == NUMBER:
@@ -155,6 +158,8 @@ class Grammar:
                 return self._sentences.each()
             case "event":
                 return self._sentences.events(scope)
+            case "strictness":
+                return strictness(scope)
             case "action":
                 return self._actions.each(scope)
             case "thing":
@@ -169,16 +174,18 @@ class Grammar:
                 by_scope = {"value": values.of_type, "same": values.same_as}.get(slot.role)
                 plain = values.rows if slot.role == "row" else values.constants
                 return by_scope(of, scope) if by_scope else plain(of)
-        return _FIXED.get(slot.role, slot.forms)
+        return slot.forms or _FIXED.get(slot.role, ())
 
     def note(self, filled: Filled) -> str:
         """Why a player that a person may look for is not on the list."""
         names = [n for n in filled.scope.names if n.type.base in ("player", "piece")]
         is_known = any(named.type == PLAYER for named in names)
-        if filled.slot.of != PLAYER or is_known or not filled.scope.timing:
+        if filled.slot.of != PLAYER or is_known or not filled.scope.can_roll:
             return ""
-        known = f": only {', '.join(named.words for named in names)}" if names else ""
-        return f"Here the game does not know who did it, or whose turn it is{known}"
+        owned = [n for n in names if not n.type.many and self.words.has_owners(n.type.of)]
+        known = series([*(n.words for n in names), *(f"{n.words}'s owner" for n in owned)])
+        unknown = "Here the game does not know who did it, or whose turn it is"
+        return f"{unknown}. It does know {known}" if names else unknown
 
 
 def typed_words(filled: Filled) -> str:

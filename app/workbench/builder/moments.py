@@ -77,7 +77,21 @@ def moment_in(rules: Rules, usual: Rules, players: int, seed: int) -> Moment | N
         else ()
         for a, b in (games[::-1], games)
     )
+    if (
+        len(sequels[0]) <= _LINES_AFTER
+        and not new.over
+        and (gained or asked[0][:2] != asked[1][:2])
+    ):
+        sequels[0] += _taken(new, gained[0] if gained else new.decision.options[-1], reader)
     return Moment(seed, answers, common, before, sequels[0], sequels[1], lost, gained)
+
+
+def _taken(game: Game, option: str, reader: int | None) -> list[str]:
+    """What follows if the choice that the rule brings is taken."""
+    label, told = game.decision.labels[game.decision.options.index(option)], len(game.log(reader))
+    game.choose(option)
+    lines = [entry.text for entry in game.log(reader)[told:] if not entry.minor]
+    return [f"The answer is: {label}.", *lines[:_LINES_AFTER]]
 
 
 def _question(game: Game) -> tuple[object, ...]:

@@ -27,6 +27,9 @@ _REMOVABLE = (
 )
 
 
+_TIMINGS = (("after", "after it"), ("before", "before it"), ("instead of", "in its place"))
+
+
 class Click(Work):
     """`about` is as a sheet's `data-about`, such as `step turn.draw`. A `number` may be hit too."""
 
@@ -61,12 +64,8 @@ class _Offers:
         yield from [offer for value, offer in numbers if value == self._number] or (
             o for _, o in numbers
         )
-        if isinstance(node, typed.Routine | typed.Step):
-            for timing, words in (
-                ("after", "after it"),
-                ("before", "before it"),
-                ("instead of", "in its place"),
-            ):
+        for timing, words in _TIMINGS if isinstance(node, typed.Hookable) else ():
+            if sort != "option" or timing != "instead of":
                 parts = [Phrase(form=timing), Phrase(form=path)]
                 yield self._offer(f"Add something {words}", "When something happens", *parts)
         for decision in self._decisions(node):
@@ -116,9 +115,9 @@ class _Offers:
         return [] if has_steps else [n for n in tree.walk(node) if isinstance(n, typed.Decision)]
 
     def _numbers(self, node: tree.Node) -> Iterator[tuple[str, Json]]:
-        """Each setting that it rests on, and each number that is written in it, with its value."""
-        inside = list(tree.walk(node))
-        used = [self._path, *(declared.name for declared in typed.uses(node))]
+        """Each setting that it rests on, and each number in it or its terms, with its value."""
+        inside, terms = list(tree.walk(node)), _terms_under(node)
+        used = [self._path, *(declared.name for declared in typed.uses(*tree.walk(node, *terms)))]
         notes = [*inside, *getattr(node, "notes", ())]
         used += placeholders(" ".join(n.text for n in notes if isinstance(n, tree.Note)))
         values = self._rules.settings()
@@ -130,11 +129,24 @@ class _Offers:
                 value,
                 self._offer(f"Change {said}", "Change a number", Phrase(form=setting.id), given),
             )
-        title, head = "Change a number in a rule", f"replace {self._sort} {self._path}"
+        title, own = "Change a number in a rule", f"replace {self._sort} {self._path}"
+        heads = [own, *(f"replace define {term.name}" for term in terms)]
         for written in self._picks(title):
-            if written.id.startswith(tuple(head + sign for sign in " (:")):
-                said = menu_words(self._grammar, written, self._scope).partition(" in ")[0]
+            if written.id.startswith(tuple(head + sign for head in heads for sign in " (:")):
+                said = menu_words(self._grammar, written, self._scope).rpartition(" to ")[0]
+                said = said.partition(" in ")[0] if written.id.startswith(own) else said
                 yield (
                     written.slots[0].hint,
                     self._offer(f"Change {said}", title, Phrase(form=written.id)),
                 )
+
+
+def _terms_under(node: tree.Node) -> list[typed.Define]:
+    """The defines that a formula rests on, however indirectly. A step's would be too many."""
+    found: dict[str, typed.Define] = {}
+    waiting = [node] * isinstance(node, typed.Define | typed.Part)
+    while waiting:
+        for used in typed.uses(*tree.walk(waiting.pop())):
+            if isinstance(used, typed.Define) and used.name not in found:
+                waiting.append(found.setdefault(used.name, used))
+    return list(found.values())

@@ -14,6 +14,7 @@ from rulewright.workbench.builder.values import number, player, test
 from rulewright.workbench.builder.vocabulary import Vocabulary
 
 NAME, EVENT = Slot("name", "house rule"), Slot("event", "something happens")
+_CONDITION = test(Level.AND, calm=True)
 _WHEN = Slot("when", "only if…")
 _TIMINGS = {"after": "After", "before": "Just before", "instead of": "In place of the usual, when"}
 _SEEN_BY = pick(
@@ -21,13 +22,10 @@ _SEEN_BY = pick(
     *(("seen by everyone", "everyone"), ("seen by owner", "only its owner")),
     *(("seen by others", "everyone but its owner"), ("hidden", "nobody")),
 )
-_IF_POSSIBLE = pick(
-    "how strictly",
-    (" if possible", "unless there is nothing else to choose"),
-    ("", "even if that leaves nothing"),
-)
+_AND_IF = Slot("when", "only if…", forms=(form("", ""), form(" and {0}", "if {0}", _CONDITION)))
 EXAMPLES = {
     "When something happens": "After a turn, whoever is last draws a card.",
+    "Only the first time": "The first time that you lose a piece, you gain 2.",
     "A power for once a game": "Once a game, you may take an extra turn.",
     "Another way to end": "The game ends as soon as anyone has 20.",
     "Forbid a choice": "You may not lead with your highest card.",
@@ -44,6 +42,14 @@ EXAMPLES = {
 }
 """For each sort of sentence, the kind of thing that it can say, in no game in particular."""
 _CALLED = "\nCall it {%d}"
+
+
+def strictness(scope: Scope) -> list[Form]:
+    """For a forbid. The likely one comes first."""
+    lenient = form(" if possible", "unless every choice is forbidden")
+    if scope.can_decline:
+        return [form("", "even if the player is left with no choice"), lenient]
+    return [lenient, form("", "even if that leaves no choice, which stops the game")]
 
 
 class Sentences:
@@ -64,6 +70,12 @@ class Sentences:
             for step in words.steps(routine):
                 said, opens = words.step_words(routine, step), words.scope_at(step, scope.timing)
                 yield form(step.path, f"the step {said}", group=group, opens=opens)
+            for option in words.options(routine) if scope.timing != "instead of" else ():
+                said, opens = (
+                    words.option_words(routine, option),
+                    words.scope_at(option, scope.timing),
+                )
+                yield form(option.path, f"a player chooses {said}", group=group, opens=opens)
 
     def _happenings(self) -> Iterator[Form]:
         forms = (form(code, said, opens=Scope(timing=code)) for code, said in _TIMINGS.items())
@@ -74,14 +86,22 @@ class Sentences:
             *(timing, EVENT, _WHEN, ACTIONS, NAME),
             group="When something happens",
         )
-        power = offered("{2}", "{3}", "use", "set {2}.{5}_used = yes\n    {4}").replace(
-            "\n", "\n  "
+        once = (
+            "add to kind Player:\n  state {N}_used: yes/no = no\n\n"
+            "trigger {N} {0} {1} when not {2}.{N}_used{3}:\n  "
         )
         yield form(
-            "add to kind Player:\n  state {5}_used: yes/no = no\n\n"
-            f"trigger {{5}} {{0}} {{1}} when not {{2}}.{{5}}_used:\n  {power}",
-            "{0} {1}, once a game, {2} is asked {3}, and on a yes: {4}" + _CALLED % 5,
-            *(timing, EVENT, player(), Slot("text", "Do you use your power?"), ACTIONS),
+            once.replace("{N}", "{5}") + "set {2}.{5}_used = yes\n  {4}",
+            "{0} {1}, but only once a game for {2} {3}: {4}" + _CALLED % 5,
+            *(timing, EVENT, player(), _AND_IF, ACTIONS, NAME),
+            group="Only the first time",
+        )
+        power = offered("{2}", "{4}", "use", "set {2}.{6}_used = yes\n    {5}")
+        yield form(
+            once.replace("{N}", "{6}") + power.replace("\n", "\n  "),
+            "{0} {1}, {2} {3} is asked {4} until they say yes, once a game. Then: {5}"
+            + _CALLED % 6,
+            *(timing, EVENT, player(), _AND_IF, Slot("text", "Do you use your power?"), ACTIONS),
             Slot("name", "power"),
             group="A power for once a game",
         )
@@ -99,13 +119,15 @@ class Sentences:
                 assert isinstance(node, typed.Decision)
                 locals_ = node.ruling_scope.locals()
                 known = [x for name, x in locals_.items() if name != "it" or node.question.most]
-                scope, group = words.scope_of(known[::-1]), words.title(routine)
+                can_decline = node.question.declining != "never"
+                scope = replace(words.scope_of(known[::-1]), can_decline=can_decline)
+                group = words.title(routine)
                 decisions.append(form(path, words.decision_words(node), group=group, opens=scope))
         decision = Slot("pick", "a choice", forms=tuple(decisions))
         yield form(
             "forbid {0} as {3}{2} when {1}",
             "At {0}, a choice is forbidden if {1}, {2}" + _CALLED % 3,
-            *(decision, test(calm=True), _IF_POSSIBLE, NAME),
+            *(decision, test(calm=True), Slot("strictness", "how strictly"), NAME),
             group="Forbid a choice",
         )
         yield form(
@@ -189,9 +211,9 @@ class Sentences:
                         group=group,
                     )
                 ] * bool(others)
-            for path, _ in words.parts(routine, typed.Option):
-                said = f"the option “{spoken(path.rpartition('.')[2])}”"
-                removals.append(form(f"option {path}", said, group=group))
+            for option in words.options(routine):
+                said = f"the option {words.option_words(routine, option)}"
+                removals.append(form(f"option {option.path}", said, group=group))
         removed = Slot("pick", "something", forms=(*removals, *self._other_removals()))
         yield form("remove {0}", "Leave out {0}", removed, group="Leave something out")
         moved = Slot("pick", "a step", forms=tuple(moves))

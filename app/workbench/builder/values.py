@@ -34,7 +34,7 @@ def player(level: Level = Level.ATOM) -> Slot:
 
 
 def some(level: Level = Level.LIST) -> Slot:
-    return Slot("list", "some players or pieces", level=level)
+    return Slot("list", "a pile, a hand or some players", level=level)
 
 
 class Values:

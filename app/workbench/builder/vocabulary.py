@@ -7,6 +7,7 @@ from functools import cached_property
 from rulewright.codegen.english import callees, names, occasions
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.generator import English
+from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.punctuation import capitalised, in_mid_sentence
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.dsl import typed
@@ -19,7 +20,7 @@ from rulewright.dsl.variants.bodies import named_parts
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.workbench.builder.forms import Named, Scope
 
-Target = typed.Routine | typed.Step
+Target = typed.Routine | typed.Step | typed.Option
 
 
 class Vocabulary:
@@ -52,7 +53,7 @@ class Vocabulary:
     def scope_at(self, target: Target, timing: str) -> Scope:
         if timing == "after":
             return self.scope_of(list(target.scope_after.locals().values()), timing)
-        if isinstance(target, typed.Step):
+        if isinstance(target, typed.Step | typed.Option):
             return self.scope_of(list(target.scope.locals().values()), timing)
         return self.scope_of(target.inputs, timing)
 
@@ -88,8 +89,11 @@ class Vocabulary:
         for number, local in enumerate(inputs):
             head, found, tail = text.partition(f"{{{local.name}}}")
             text = head + f"{{{number}}}" * bool(found) + tail.replace(found or "\0", "them")
-            missing += [] if found else [f"{spoken(local.name)}: {{{number}}}"]
-        return text + f" ({', '.join(missing)})" * bool(missing)
+            link = "for" if local.code.type == PLAYER else f"with {spoken(local.name)}"
+            missing += [] if found else [f"{link} {{{number}}}"]
+        if missing and not declared.label:
+            text = f"“{capitalised(text)}”"
+        return " ".join([text, *missing])
 
     def has_owners(self, kind: str) -> bool:
         rows = (row for row in self.program.rows.values() if row.kind.name == kind)
@@ -117,6 +121,13 @@ class Vocabulary:
 
     def steps(self, routine: typed.Routine) -> list[typed.Step]:
         return [node for _, node in self.parts(routine, typed.Step) if isinstance(node, typed.Step)]
+
+    def options(self, routine: typed.Routine) -> list[typed.Option]:
+        parts = (node for _, node in self.parts(routine, typed.Option))
+        return [node for node in parts if isinstance(node, typed.Option)]
+
+    def option_words(self, routine: typed.Routine, option: typed.Option) -> str:
+        return f"“{option_title(self.voice, option)}” ({in_mid_sentence(self.title(routine))})"
 
     def step_words(self, routine: typed.Routine, step: typed.Step) -> str:
         return f"“{names.step_title(self.voice, step)}” ({in_mid_sentence(self.title(routine))})"

@@ -15,7 +15,13 @@ function namesFor(file) {
 
 export function starter(file, { name: game, own }) {
   const [name, title] = namesFor(file);
-  return `language 1\nvariant ${name} "${name.startsWith("my_") ? UNTITLED : title}" of ${own ? `"${game}"` : game}\n> Say here what your house rule does.\n\n`;
+  return `language 1\nvariant ${name} "${name.startsWith("my_") ? UNTITLED : title}" of ${own ? `"${game}"` : game}\n\n`;
+}
+
+/** A house rule that has no title yet takes the name of its first rule. */
+export function titled(text, name) {
+  const title = name.replace(/["“”{}\\]/g, "").trim().replace(/^./u, (first) => first.toUpperCase());
+  return title ? text.replace(HEADER, (whole, sort, word, old) => (old === UNTITLED ? `${sort} ${word} "${title}"` : whole)) : text;
 }
 
 /** Two files with one name could not be played together, nor be told apart if they had one title. */

@@ -42,14 +42,16 @@ function ownHeader() {
 const isOurDoing = (example) => Boolean(example.broken_by) && example.broken_by === ownHeader()?.name;
 const severityOf = (example) => (example.broken_by ? "warning" : "error");
 
+/** A game's example that a house rule changes is mostly no fault, so its details are folded away. */
 function exampleParts(example) {
   const { name, title, faults, story, advice } = example;
+  const details = [faults.map((fault) => h("div", problemParts(fault))), advice && h("div", worded(advice))];
+  const told = story.length > 0 && h("ol", story.map((line) => h("li", line)));
+  if (!isOurDoing(example)) return [h("strong", `The example “${title}” fails. `), details, told && h("details", h("summary", "What happened"), told)];
   return [
-    h("strong", `The example “${title}” fails. `),
-    isOurDoing(example) && mendButton("That is on purpose: drop the example", (text) => withAppended(text, `remove example ${name}`)),
-    faults.map((fault) => h("div", problemParts(fault))),
-    story.length ? h("details", h("summary", "What happened"), h("ol", story.map((line) => h("li", line)))) : null,
-    advice ? h("div", worded(advice)) : null,
+    `The game's worked example “${title}” comes out differently with your rule, as it should if it uses what you changed. `,
+    mendButton("That is on purpose: leave it out of the rulebook", (text) => withAppended(text, `remove example ${name}`)),
+    h("details", h("summary", "What happens in it now"), told, details),
   ];
 }
 
@@ -57,7 +59,7 @@ function exampleParts(example) {
 function exampleMarks(example) {
   const here = example.faults.filter(isHere);
   const faults = here.length || !isOurDoing(example) ? here : [{ ...example.faults[0], ...ownHeader(), fixes: [] }];
-  return faults.map((fault) => ({ ...fault, severity: severityOf(example), message: `The example “${example.title}” fails. ${fault.message}` }));
+  return faults.map((fault) => ({ ...fault, severity: severityOf(example), message: `The example “${example.title}” ${isOurDoing(example) ? "comes out differently" : "fails"}. ${fault.message}` }));
 }
 
 function list(problems, failed = []) {
@@ -77,6 +79,7 @@ function draw({ problems, failure }, failed = []) {
   } else if (errors) say(counted(errors, "mistake") + warnings, "bad");
   else if (!bench.picks.use) say("This file is not in play, so it is not checked", "muted");
   else if (!failed.length) say(`No mistakes${warnings}`, "good");
+  else if (failed.every(isOurDoing)) say(`No mistakes${warnings}, but it changes ${counted(failed.length, "example")}`, "wary");
   else {
     const look = failed.some((example) => severityOf(example) === "error") ? "bad" : "wary";
     say(`${counted(failed.length, "example")} ${failed.length > 1 ? "fail" : "fails"}${warnings}`, look);

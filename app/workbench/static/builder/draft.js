@@ -3,14 +3,15 @@
 import { ask } from "../api.js";
 import { announce, bench, changed, keepDraft, selection } from "../bench.js";
 
-/** Gives a function that asks the server about the file as it now stands. */
-export function sitting(line = null) {
-  const { name, text } = bench.draft;
+/** Gives a function that asks the server about the file as it now stands, or with that text. */
+export function sitting(line = null, text = bench.draft.text) {
+  const { name } = bench.draft;
   const work = { selection: { ...selection(), draft: { name, text } }, line, sitting: `${Math.random()}` };
   return (what, more, signal) => ask("POST", `/builder/${what}`, { ...work, ...more }, signal);
 }
 
 export function rewrite(text) {
+  announce("built");
   bench.draft.text = text;
   bench.picks.use = true;
   keepDraft();

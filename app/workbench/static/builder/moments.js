@@ -22,7 +22,13 @@ export async function showMe(line) {
   const look = (seed) => busy("The bots are playing, to find a moment when it matters…", async () => {
     const { moment, games, players, fault } = await ask("show", { seed });
     if (fault) return fill(holder, h("p.bad", "A game with your rule was stopped by a fault."), h("pre.source", fault));
-    if (!moment) return fill(holder, h("p", `It never came up in ${counted(games, "game")} between ${players} random players.`));
+    if (!moment) {
+      const { account, doubt } = await ask("doubts");
+      return fill(holder, h("p", `It never came up in ${counted(games, "game")} between ${players} random players.`),
+        account && h(doubt ? "p.caution" : "p", account),
+        !doubt && h("p.muted", "It may only be rare, or need players who have a plan."),
+        h("div.toolbar", h("button", { type: "button", onclick: look(seed + games) }, "Keep looking")));
+    }
     const keep = busy("Setting the moment up as an example…", async () => {
       rewrite((await ask("keep", { seed: moment.seed })).text);
       holder.closest("dialog").close();

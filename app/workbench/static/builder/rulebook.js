@@ -1,5 +1,6 @@
 // Starting a house rule from a sentence, number or card of the live sheet.
 
+import { bench } from "../bench.js";
 import { dialog, fill, h, reporting } from "../dom.js";
 import { editCards } from "./cards.js";
 import { isHouseRule, sitting } from "./draft.js";
@@ -10,10 +11,17 @@ const POINTING = `
   [data-about]:not(section):hover:not(:has([data-about]:hover)), [data-about]:not(section):focus-visible,
   section[data-about]:hover:not(:has([data-about]:hover)) > :first-child { background: #fff4d6; outline: 2px solid #f2b01e; }`;
 
-/** Each sheet that is loaded into the holder becomes one to click. */
+/** Each sheet that is loaded into the holder becomes one to click, and shows a rule just built. */
 export function makeClickable(holder) {
+  let [marked, isBuilt] = [new Set(), false];
+  bench.addEventListener("built", () => { isBuilt = true; });
   holder.addEventListener("load", ({ target: { contentDocument: sheet } }) => {
     if (!isHouseRule()) return;
+    const marks = [...sheet.querySelectorAll(".house, .changed")];
+    const fresh = isBuilt && marks.findLast((mark) => !marked.has(mark.textContent));
+    // After the frame has gone back to where the last sheet was being read.
+    if (fresh) setTimeout(() => sheet.defaultView?.scrollBy(0, fresh.getBoundingClientRect().top - sheet.defaultView.innerHeight / 3));
+    [marked, isBuilt] = [new Set(marks.map((mark) => mark.textContent)), false];
     const style = new sheet.defaultView.CSSStyleSheet();
     style.replaceSync(POINTING);
     sheet.adoptedStyleSheets = [style];

@@ -17,9 +17,9 @@ function change({ line, code }) {
   return kind ? editCards(sitting(), kind) : buildSentence({ line });
 }
 
-async function remove({ line, code }) {
+async function remove({ line, code, does }) {
   const ask = sitting(line);
-  if (await dialog("Take this rule out?", h("pre.source", code), [["yes", "Take it out"], ["", "Keep it"]])) rewrite((await ask("remove")).text);
+  if (await dialog("Take this rule out?", does.length ? told(does) : h("pre.source", code), [["yes", "Take it out"], ["", "Keep it"]])) rewrite((await ask("remove")).text);
 }
 
 function ruleItem(rule) {

@@ -1,9 +1,12 @@
 // The dialog in which one house rule is put together.
 
 import { oneAtATime } from "../api.js";
-import { dialog, fill, h, worded } from "../dom.js";
+import { dialog, fill, h, pause, worded } from "../dom.js";
+import { titled } from "../headers.js";
 import { rewrite, sitting } from "./draft.js";
-import { drawSlot, notesOf, phraseOf } from "./slots.js";
+import { drawSlot, nameIn, notesOf, phraseOf } from "./slots.js";
+
+const BEFORE_DOUBTS = 400;
 
 export const told = (lines) => h("ul.told", lines.map(({ text, lines: inner }) => h("li", text, inner.length > 0 && told(inner))));
 
@@ -32,7 +35,15 @@ export function composer(title, action, answer) {
     accept.disabled = text === null;
     result.removeAttribute("aria-busy");
     fill(result, found.waiting ?? outcome(found));
+    if (text !== null) voiceDoubts(found);
   });
+  /** It takes a second of trial games, so the button does not wait for it. */
+  const voiceDoubts = async ({ text: tried, line }) => {
+    await pause(BEFORE_DOUBTS);
+    if (text !== tried || !result.isConnected) return;
+    const { doubt } = await sitting(line, tried)("doubts").catch(() => ({}));
+    if (doubt && text === tried && !result.querySelector(".doubt")) result.prepend(h("p.caution.doubt", doubt));
+  };
   const update = () => {
     accept.disabled = true;
     result.setAttribute("aria-busy", true);
@@ -63,7 +74,7 @@ export async function buildSentence({ phrase = null, line = null, ask = sitting(
         draw();
       }
       const notes = [...new Set(notesOf(found.slot))].map((note) => h("p.caution", `${note}.`));
-      return found.whole ? found : { waiting: slot.form !== null && [h("p.muted", "Fill in each yellow part."), notes] };
+      return found.whole ? { ...found, text: titled(found.text, nameIn(found.slot)) } : { waiting: slot.form !== null && [h("p.muted", "Fill in each yellow part."), notes] };
     });
 
   /** Typing redraws nothing, so that the caret stays where it is. */

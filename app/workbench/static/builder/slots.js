@@ -3,12 +3,13 @@
 import { classes, h } from "../dom.js";
 
 const LINES = ["action", "otherwise"];
+const BOTH = "<yes/no> and <yes/no>";
 
 /** What has been chosen, in the form that the server takes back. */
 export const phraseOf = (slot) => ("text" in slot ? { text: slot.text } : { form: slot.form, parts: slot.parts.map(phraseOf) });
 
 /** `path` tells a slot from the others, so that it can have the focus again once it is redrawn. */
-export function drawSlot(slot, onChange, path = "0") {
+export function drawSlot(slot, onChange, path = "0", isJoined = false) {
   if ("text" in slot) return field(slot, onChange, path);
   const choose = (form) => {
     // What was there moves inside the new form, as when "and" is added to a test.
@@ -19,8 +20,11 @@ export function drawSlot(slot, onChange, path = "0") {
   if (slot.optional && !slot.form) {
     return h("button.small.more", { type: "button", "data-path": path, onclick: () => choose(slot.options[1][0]) }, `+ ${slot.hint}`);
   }
-  if (!slot.parts.length) return menu(slot, choose, path, false);
-  const inner = slot.words.map((word) => (typeof word === "number" ? drawSlot(slot.parts[word], onChange, `${path}.${word}`) : words(word)));
+  const canJoin = slot.form && !isJoined && slot.options.some(([id]) => id === BOTH);
+  const join = canJoin && h("button.small.more", { type: "button", onclick: () => choose(BOTH) }, "+ and…");
+  if (!slot.parts.length) return [menu(slot, choose, path, false), join];
+  const isTest = /^(not )?<yes\/no>/.test(slot.form);
+  const inner = slot.words.map((word) => (typeof word === "number" ? drawSlot(slot.parts[word], onChange, `${path}.${word}`, isTest) : words(word)));
   const drop = h("button.small.drop", { type: "button", "aria-label": "Take this out", title: "Take this out", onclick: () => {
     Object.assign(slot, slot.role === "more" ? slot.parts[1] : { form: "", parts: [] });
     onChange(path);
@@ -28,7 +32,7 @@ export function drawSlot(slot, onChange, path = "0") {
   const handle = slot.optional ? drop : slot.options.length > 1 && slot.role !== "sentence" && menu(slot, choose, path, true);
   if (slot.role === "more") return h("div.sequel", h("div.then", h("span.muted", "and then"), handle), inner);
   const isBlock = LINES.includes(slot.role) || ["actions", "sentence"].includes(slot.role);
-  return h(isBlock ? "div" : "span", { class: classes("phrase", slot.role, handle && !slot.optional && "boxed") }, inner, handle);
+  return h(isBlock ? "div" : "span", { class: classes("phrase", slot.role, handle && !slot.optional && "boxed") }, inner, handle, join);
 }
 
 const words = (text) => text.split("\n").map((line, at) => [at ? h("span.break") : null, line.trim() && h("span.words", line.trim())]);
@@ -60,6 +64,9 @@ function field(slot, onChange, path) {
     },
   });
 }
+
+/** What the rule is called, unless that is still the name that it was given to start with. */
+export const nameIn = ({ parts }) => parts.find(({ role, text, hint }) => role === "name" && !text.startsWith(hint))?.text ?? "";
 
 /** The notes of the slots that are still empty. */
 export const notesOf = (slot) => ("text" in slot ? [] : slot.form === null ? [slot.note].filter(Boolean) : slot.parts.flatMap(notesOf));
