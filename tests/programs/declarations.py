@@ -8,6 +8,13 @@ from programs.instructions import block, label, note, opened, sequence, when, zo
 from programs.world import VERBS, Hook, Member, Scope, Signature, indented, written
 
 BEFORE_PLAY = Scope(constant=True)
+_STRETCHES = (" from setup to play", " from play to play")
+_PREFERENCES = {
+    "number": ("options where it > 1", "options with highest it", "[0, 2]"),
+    "Suit": ("hearts", "options with lowest it"),
+    "Player": ("p1", "options where it is not p2 with highest it.seat"),
+    "Card": ("options where it is face up and it.rank > 1", "options where it is face down"),
+}
 
 
 def notes(world):
@@ -121,6 +128,12 @@ def inside_routine(world, signature, spare=False):
     )
 
 
+def hook_on(world, role, signature):
+    scope = inside_routine(world, signature)
+    result = {"result": signature.gives} if signature.gives else {}
+    world.hooks.append(Hook(role, signature.name, scope, scope.knowing(result, settable=True)))
+
+
 def routine(world, signature, spare=False, anchor=""):
     """A rule, phase or ability. One that is not `spare` ends in steps that a variant may edit."""
     scope = inside_routine(world, signature, spare)
@@ -132,9 +145,7 @@ def routine(world, signature, spare=False, anchor=""):
     if signature.gives and not world.careless():
         body.append(fill(world, scope, f"give {storable(world, signature.gives)}"))
     if not spare:
-        result = {"result": signature.gives} if signature.gives else {}
-        after = scope.knowing(result, settable=True)
-        world.hooks.append(Hook("rule", signature.name, scope, after))
+        hook_on(world, "rule", signature)
     head = f"{signature.role} {signature.name}"
     if signature.role == "rule":
         head += parameters(signature) + phrase(world, signature)
@@ -182,9 +193,22 @@ def phase(world, name=None, anchor=""):
     return routine(world, signature, spare=bool(name), anchor=anchor)
 
 
+def rounds(world):
+    """Only what is declared after it knows of the round's number, and of the work between two."""
+    kept = [m.path for m in world.members if m.name in ("coins", "hand", "deck", "table", "cargo")]
+    kept = world.rng.sample([*kept, "depot", "Player.stores", *world.kinds], world.pick((0, 1, 3)))
+    world.learn("number", "lap")
+    head = f"rounds lap{label(world)}" + world.pick(("", *_STRETCHES))
+    head += fill(world, world.everywhere(), " until lap > {=1|2}" + world.maybe(" or {yes/no,and}"))
+    hook_on(world, "event", Signature("rule", "next_lap", {}))
+    return [head + f" keeping {', '.join(kept)}" * bool(kept), *notes(world)]
+
+
 def trigger(world, name=None):
-    hook = world.pick([hook for hook in world.hooks if hook.role in ("rule", "step")])
-    timings = ["before", "after", *["instead of"] * (hook.path not in world.replaced)]
+    roles = ("rule", "event", "step", "option", "option")
+    hook = world.pick([hook for role in roles for hook in world.hooks if hook.role == role])
+    can_be_replaced = hook.role != "option" and hook.path not in world.replaced
+    timings = ["before", "after", *["instead of"] * can_be_replaced]
     timing, own = world.pick(timings), name or world.name()
     scope = hook.after if timing == "after" else hook.before
     scope = scope.but(owner=own, spare=bool(name), exits=("cancel",) * (timing == "before"))
@@ -204,7 +228,8 @@ def trigger(world, name=None):
 
 def reaction(world, name=None):
     """One that answers itself has several targets, so it sees the names of none."""
-    hook = world.pick([h for h in world.hooks if h.role in ("rule", "step") and h.before.asks])
+    roles = ("rule", "event", "step")
+    hook = world.pick([hook for hook in world.hooks if hook.role in roles and hook.before.asks])
     own, responder, answer = name or world.name(VERBS), world.name(), world.name()
     base = world.pick(("Card", "Card", "number", "Suit"))
     spent = base == "Card" and world.chance()
@@ -212,7 +237,7 @@ def reaction(world, name=None):
     scope = world.everywhere().but(dice=True, asks=True) if chain else hook.before
     scope = scope.but(owner=own, spare=True, exits=("cancel", "end loop"), gives="")
     steady = scope.but(dice=False)
-    actor = hook.role == "rule" and "Player" in hook.before.names.values()
+    actor = hook.role != "step" and "Player" in hook.before.names.values()
     among = "" if actor else fill(world, steady, " in {Player*}")
     asked = steady.knowing({responder: "Player"})
     source = f"{responder}.hand" if base == "Card" else "{T*,query}"
@@ -246,12 +271,13 @@ def restriction(world, verb, name=None):
 
 
 def strategy(world):
-    """An automa for the last seat. It picks by place alone, since any face may be a secret."""
+    """An automa for the last seat. It reads only its options, since all else may be a secret."""
     hooks = [hook for hook in world.hooks if hook.role in ("decision", "menu")]
     forms = ("last(options)", "top(options, 2)", "options - first(options)", "options[2]")
     lines = [note(world)] * world.chance(0.2) * bool(hooks)
     for hook in hooks:
-        values = [world.pick((*forms, *hook.options[:1])) for _ in world.times(1, 2)]
+        fitting = (*forms, *hook.options[:1], *_PREFERENCES.get(hook.before.names.get("it"), ()))
+        values = [world.pick(fitting) for _ in world.times(1, 3)]
         tests = ("", " when drawn", " when count(options) > 2")
         lines += [
             f"for {hook.path}:",

@@ -27,6 +27,8 @@ def game(world, size):
     for trimming in TRIMMINGS:
         if trimming.first.startswith("team") and ("Team" in world.bases or together):
             continue
+        if trimming.first.startswith("rounds") and any(s.startswith("rounds") for s in lines):
+            continue
         present = world.chance(0.15)
         lines += [trimming.first] * present
         world.trimmings.append((trimming, present))
@@ -145,12 +147,14 @@ def _rules(world, size, together):
     given, result = {"text": "Card", "user": "Player"}, world.maybe(world.stored_type(), 0.3)
     event = Signature("event", "played", given, result, world.chance())
     world.rules.append(event)
+    declare.hook_on(world, "event", event)
     head = f"event played{declare.parameters(event)}{declare.phrase(world, event)}"
     lines += [head + declare.gives(world, event)]
     lines += declare.ability(world, "pawn") + declare.ability(world, "ace", spare=True)
     world.spares.append(("ability", "ace.played", None))
     lines += declare.recursive_rule(world) if world.chance(0.3) else []
     lines += _phases(world)
+    lines += declare.rounds(world) if world.chance(0.2) else []
     for _ in world.times(0, size + 1):
         lines += declare.REWRITERS[world.pick(list(declare.REWRITERS))](world)
     for _ in world.times(0, size + 1):

@@ -206,7 +206,10 @@ def menu(world, scope, nesting, chooser=None):
         options.append(world.name(VERBS))
         shown = world.maybe(f" {text(world, asking)}")
         test = when(world, scope) if number or world.careless() else ""
-        body = block(world, effects.but(spare=scope.spare or number > 0), nesting, 2)
+        inside = effects.but(spare=scope.spare or number > 0)
+        body, after = sequence(world, inside, nesting, 2)
+        path = f"{scope.owner}.{name}.{options[-1]}"
+        _register(world, Hook("option", path, inside, _after_a_part(inside, after)))
         lines += opened(world, f"option {options[-1]}{shown}{test}", body)
     lines += [note(world)] * world.chance(0.1)
     head = f"{chooser or '{Player,primary}'} {{=chooses|chooses|may choose}} {name}"
@@ -230,9 +233,7 @@ def step(world, scope, nesting):
     name = world.name(VERBS)
     before = scope.leaving("end step")
     body, after = sequence(world, before, nesting, 3)
-    # A step that is cut short or does not run leaves its names blank.
-    made = {n: _blankable(t) for n, t in after.names.items() if n not in scope.names}
-    after = scope.knowing(made)
+    after = _after_a_part(scope, after)
     _register(world, Hook("step", f"{scope.owner}.{name}", scope, after))
     body = [note(world)] * world.chance(0.2) + body
     return opened(world, f"step {name}{label(world)}", body), after
@@ -318,6 +319,12 @@ def barter(world, scope, _nesting):
             f"{one} may choose {first} from 1 to 3 and {second} from 1 to 3 where it > {first}"
         ]
     return [world.pick(forms)], scope
+
+
+def _after_a_part(before, after):
+    """A step or option that is cut short or does not run leaves its names blank."""
+    made = {n: _blankable(t) for n, t in after.names.items() if n not in before.names}
+    return before.knowing(made)
 
 
 def _blankable(type_):

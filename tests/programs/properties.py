@@ -15,12 +15,15 @@ from secrecy.properties import SAMPLERS
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
+from rulewright.bots.engines import ENGINES
 from rulewright.dsl.formatting.formatter import formatted
 from rulewright.dsl.source import Source
+from rulewright.hooks import sections
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.interpreter.machine import Executable
 from rulewright.interpreter.worlds.sampling import NoOtherWorld
+from rulewright.lint import lint
 from rulewright.sheets import GRAPH_FORMATS, SHEETS
 
 DECISIONS = 40
@@ -138,6 +141,27 @@ def can_be_saved_and_undone(program, rules):
             )
 
 
+def can_be_checked_and_listed(_program, rules):
+    assert all(problem.message for problem in lint(rules, rules.players))
+    with faults_allowed():
+        assert any(section.hooks for section in sections(rules, None))
+
+
+def is_simulated_alike(program, rules):
+    options = {"players": rules.players[-1], "seed": program.seed, "jobs": 1}
+    with faults_allowed():
+        fast, plain = (rulewright.simulate(rules, 4, engine=name, **options) for name in ENGINES)
+        assert (fast.figures, fast.histograms) == (plain.figures, plain.histograms)
+        assert str(fast) and fast.html() and json.dumps(fast.as_data())
+
+
+def can_be_played_by_bots(program, rules):
+    options = {"seed": program.seed, "jobs": 1}
+    with faults_allowed():
+        assert str(rulewright.simulate(rules, 2, bots="search:8,trained:1", **options))
+        assert rulewright.balance(rules, 40, bots="trained:1", **options).html()
+
+
 def prints_as_english(_program, rules, sheet="rulebook"):
     for line in MARKUP.sub("", rulewright.print_sheet(rules, sheet).text).splitlines():
         raw = RAW_FORMULA.search(line)
@@ -207,4 +231,5 @@ SLOW = (
     prints_the_other_sheets,
     prints_as_pages,
 )
-PROPERTIES = (*QUICK, *SLOW)
+OF_COMMANDS = (can_be_checked_and_listed, is_simulated_alike, can_be_played_by_bots)
+PROPERTIES = (*QUICK, *SLOW, *OF_COMMANDS)

@@ -7,6 +7,7 @@ A finding that is fixed goes into `programs/found/`, where the suite runs it.
 """
 
 import argparse
+import os
 import re
 import sys
 import tempfile
@@ -50,6 +51,7 @@ def findings(program, properties, endings=None):
 
 def search(count, seed, properties, thorough):
     folder = Path(tempfile.mkdtemp(prefix="rulewright-programs-"))
+    os.environ["XDG_CACHE_HOME"] = str(folder)  # or the bots' networks would push out the user's
     tally, kinds, sizes = Counter(), Counter(), {}
 
     @hypothesis.seed(seed)

@@ -6,7 +6,14 @@ from pathlib import Path
 import pytest
 from frozen.forms import every_form, forms_used
 from programs.generator import Program, write
-from programs.properties import PROPERTIES, engines_agree, engines_agree_on_examples
+from programs.properties import (
+    OF_COMMANDS,
+    PROPERTIES,
+    QUICK,
+    SLOW,
+    engines_agree,
+    engines_agree_on_examples,
+)
 from programs.trimmings import TRIMMINGS
 from support import long_for
 
@@ -16,10 +23,13 @@ from rulewright.dsl.syntax.parser import parse_file
 FOUND = sorted((Path(__file__).parent / "found").glob("*.txt"))
 
 
-def test_every_property_holds():
+@pytest.mark.parametrize(
+    "checks", long_for([(*QUICK, *SLOW), OF_COMMANDS], OF_COMMANDS), ids=["games", "commands"]
+)
+def test_every_property_holds(checks):
     program = write(seed=6, size=1, depth=1, edits=(3,))
     rules = program.load()
-    for check in PROPERTIES:
+    for check in checks:
         check(program, rules)
 
 

@@ -71,7 +71,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Hook:
-    """A rule, step, decision or menu, with the scopes before and after it."""
+    """A rule, event, step, decision, menu or option, with the scopes before and after it."""
 
     role: str
     path: str
