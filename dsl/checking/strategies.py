@@ -22,7 +22,7 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.blame import blamed
 
 OPTIONS = "options"
-TAKEN_NAMES = ("you", "random", "search")  # what `--bots` already gives a meaning
+TAKEN_NAMES = ("you", "random", "search", "trained")  # `--bots` gives these a meaning
 
 
 class _Line(NamedTuple):

@@ -8,12 +8,13 @@ from support import load, play_randomly, rules_from
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
-from rulewright.bots import UnknownBot, ask, maker_of, play_out, seating_of, strategies_of
+from rulewright.bots import BOTS, UnknownBot, ask, maker_of, play_out, seating_of, strategies_of
 from rulewright.bots.mind import Mind
 from rulewright.bots.strategy_bot import with_strategies
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.interpreter.machine import Executable
 from rulewright.library import bundled
+from rulewright.play.seats import PERSON
 from rulewright.simulation.playing import Arena
 
 TOPIC = Path(__file__).parents[1] / "language" / "strategies.rules"
@@ -141,6 +142,12 @@ def test_priorities_go_with_their_decision():
 def test_an_unknown_bot_is_told_of_the_strategies():
     with pytest.raises(UnknownBot, match="Did you mean `hold_at_20`"):
         maker_of("hold_at_25", load("pig"))
+
+
+@pytest.mark.parametrize("name", [*BOTS, PERSON])
+def test_no_strategy_takes_the_name_of_a_bot(name):
+    with pytest.raises(rulewright.RulesError, match="already means something to `--bots`"):
+        rules_from("pig", f"variant own of pig\nstrategy {name}:\n  for turn.action: prefer hold\n")
 
 
 SECRETS = """
