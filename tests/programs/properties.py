@@ -3,11 +3,12 @@
 A fault in play is allowed, as long as it is a `RulesError` with a place.
 """
 
+import io
 import json
 import random
 import re
 import warnings
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 
 from browser_view import sent_to
@@ -25,6 +26,10 @@ from rulewright.interpreter.machine import Executable
 from rulewright.interpreter.worlds.sampling import NoOtherWorld
 from rulewright.lint import lint
 from rulewright.sheets import GRAPH_FORMATS, SHEETS
+from rulewright.terminal.display import Display
+from rulewright.terminal.menu import Menu
+from rulewright.terminal.reference import Reference
+from rulewright.terminal.screen import Screen
 
 DECISIONS = 40
 # A name with an underscore, `it.rank`, a call, a brace, or one of our own objects.
@@ -147,6 +152,33 @@ def can_be_checked_and_listed(_program, rules):
         assert any(section.hooks for section in sections(rules, None))
 
 
+def can_be_played_at_a_terminal(program, rules):
+    screen, display = Screen(), None
+    with redirect_stdout(io.StringIO()), faults_allowed():
+        for game in positions(program, rules):
+            display = display or Display(game, screen)
+            if game.over:
+                display.ending(1)
+            elif not len(game.answers) % 8:
+                decision, reference = game.decision, Reference(rules, game.players)
+                menu = Menu(decision.options, decision.labels)
+                display.turn(decision, menu)
+                info = reference.info(game.view(decision.player), "", (decision, menu))
+                screen.show(info, reference.why(decision))
+
+
+def can_be_played_by_agents(program, rules):
+    from rulewright.adapters import pettingzoo  # slow to import
+
+    with faults_allowed():
+        environment = pettingzoo.env(rules, spares=2)
+        environment.reset(seed=program.seed)
+        for agent in environment.agent_iter(DECISIONS):
+            seen, _, finished, cut_short, _ = environment.last()
+            assert environment.observation_space(agent).contains(seen)
+            environment.step(None if finished or cut_short else seen["action_mask"].argmax())
+
+
 def is_simulated_alike(program, rules):
     options = {"players": rules.players[-1], "seed": program.seed, "jobs": 1}
     with faults_allowed():
@@ -231,5 +263,11 @@ SLOW = (
     prints_the_other_sheets,
     prints_as_pages,
 )
-OF_COMMANDS = (can_be_checked_and_listed, is_simulated_alike, can_be_played_by_bots)
+OF_COMMANDS = (
+    can_be_checked_and_listed,
+    can_be_played_at_a_terminal,
+    can_be_played_by_agents,
+    is_simulated_alike,
+    can_be_played_by_bots,
+)
 PROPERTIES = (*QUICK, *SLOW, *OF_COMMANDS)
