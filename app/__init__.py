@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from rulewright.interpreter.views import Reading as Reading
     from rulewright.interpreter.views import View as View
     from rulewright.interpreter.views import ZoneView as ZoneView
+    from rulewright.saved_games import resume as resume
+    from rulewright.saved_games import save as save
     from rulewright.sheets import Sheet as Sheet
     from rulewright.sheets import draw_graph as draw_graph
     from rulewright.sheets import print_sheet as print_sheet
@@ -48,8 +50,6 @@ if TYPE_CHECKING:
     from rulewright.simulation import simulate as simulate
     from rulewright.simulation import sweep as sweep
     from rulewright.simulation import tune as tune
-    from rulewright.storage import resume as resume
-    from rulewright.storage import save as save
 else:
     _NAMES_BY_MODULE = {
         "api": "load",
@@ -64,10 +64,10 @@ else:
         "interpreter.pictures": "MarkView PictureView",
         "interpreter.saves": "SaveError",
         "interpreter.views": "PieceView PlayerView Reading View ZoneView",
+        "saved_games": "resume save",
         "sheets": "Sheet draw_graph print_sheet",
         "simulation": "Balance Comparison Simulation SimulationError Sweep Tuning "
         "balance compare simulate sweep tune",
-        "storage": "resume save",
     }
     _HOMES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
     __all__ = sorted(_HOMES)

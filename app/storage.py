@@ -1,7 +1,4 @@
-"""Writing files so that a failure leaves the old one whole, and saving and opening games.
-
-The format of saves is slow to import, so only the functions that use it do so.
-"""
+"""Writing files so that a failure leaves the old one whole."""
 
 import errno
 import os
@@ -14,15 +11,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
-
-from rulewright.dsl.encoding import as_typed
-
-if TYPE_CHECKING:
-    from rulewright.interpreter.game import Game
+from typing import BinaryIO
 
 PathLike = str | os.PathLike[str]
-_LARGEST_SAVE = 100_000_000
 _DRAFT = ".rulewright-"
 _A_DAY = 86_400
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -130,39 +121,3 @@ def _naming(path: PathLike) -> Iterator[None]:
         if _DRAFT in str(error.filename) or (not error.filename and error.errno in _NO_ROOM):
             error.filename, error.filename2 = os.fspath(path), None
         raise
-
-
-def save(game: "Game", path: PathLike, *, bots: list[str] | None = None) -> None:
-    """Write the game so far. The file holds every secret of the game, and the rules' own text."""
-    from rulewright.interpreter.saves import SaveError, dumps
-
-    try:
-        write_atomically(path, dumps(game, bots, folder=Path(path).parent).encode(errors="replace"))
-    except OSError as error:
-        raise SaveError(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def resume(path: PathLike) -> "Game":
-    """Open a saved game where it stood, under the rules that it was saved with."""
-    return open_saved(path)[0]
-
-
-def open_saved(path: PathLike) -> tuple["Game", list[str]]:
-    """The game, and who was playing each seat if that was noted."""
-    from rulewright.interpreter.saves import loads
-
-    return loads(saved_text(path), str(path))
-
-
-def saved_text(path: PathLike) -> str:
-    from rulewright.interpreter.saves import SaveError
-
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(_LARGEST_SAVE)
-    except OSError as error:
-        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
-    try:
-        return as_typed(data)[0].removeprefix("\ufeff")
-    except UnicodeError:
-        raise SaveError(f"{path} is cut off or damaged, or is not a saved game.") from None

@@ -1,5 +1,6 @@
 """Chance: the one generator that both engines use, and the sources that can stand in for it."""
 
+import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -50,6 +51,10 @@ class ScriptedChance:
 
     def outcome(self, request: ChanceRequest) -> Outcome | None:
         return self._outcomes.get(request.number)
+
+
+def chosen_or_fresh(seed: int | None) -> int:
+    return random.SystemRandom().getrandbits(32) if seed is None else seed
 
 
 def seed_generator(m: Memory, seed: int) -> None:

@@ -15,7 +15,7 @@ from rulewright.dsl.graph.model import DECISIONS, STATUS, Status
 from rulewright.dsl.lowering.inventory import cell_value
 from rulewright.dsl.pipeline import CompiledGame
 from rulewright.dsl.variants.loading import Library
-from rulewright.interpreter.chance import ChanceSource
+from rulewright.interpreter.chance import ChanceSource, chosen_or_fresh
 from rulewright.interpreter.game_state import GameState, Start
 from rulewright.interpreter.machine import Executable, Machine
 from rulewright.interpreter.narrator import LogEntry
@@ -92,7 +92,7 @@ class Rules:
         seats = executable.graph.seats
         if len(names) > len(seats):
             raise ValueError(f"There are {len(names)} names for {len(seats)} players.")
-        seed = random.SystemRandom().getrandbits(32) if seed is None else seed
+        seed = chosen_or_fresh(seed)
         start = Start(executable, executable.opening(seed), (*names, *seats[len(names) :]), seed)
         return Game(self, start.begin(chance))
 

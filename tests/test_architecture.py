@@ -18,7 +18,7 @@ LAYERS = [
     {"interpreter"},
     {"codegen"},
     {"core"},
-    {"bots"},
+    {"bots", "starters"},
     {"simulation"},
     {"play", "assist", "public"},
     {"terminal", "workbench", "lsp", "adapters"},

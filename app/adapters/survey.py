@@ -20,8 +20,7 @@ def dice(graph: Graph) -> list[Expr]:
 
 def has_chance(graph: Graph) -> bool:
     """Secrets count, because a pick among unseen pieces is random."""
-    shuffles = any(node.footprint().shuffles for node in graph.nodes)
-    return shuffles or has_secrets(graph) or bool(dice(graph))
+    return any(node.is_luck for node in graph.nodes) or has_secrets(graph)
 
 
 def plain_names(graph: Graph, type_: Type) -> list[str]:

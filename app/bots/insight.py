@@ -57,10 +57,6 @@ def _outlook(graph: Graph) -> tuple[bool, frozenset[int]]:
             earlier[node.next].append(node.callee)
         for following in onward:
             earlier[following].append(index)
-    lucky: list[int | str] = [at for at, node in enumerate(graph.nodes) if _is_luck(node)]
+    lucky: list[int | str] = [at for at, node in enumerate(graph.nodes) if node.is_luck]
     ahead = (at for at in reachable(lucky, earlier.__getitem__) if isinstance(at, int))
     return has_secrets(graph), frozenset(ahead)
-
-
-def _is_luck(node: nodes.Node) -> bool:
-    return node.footprint().shuffles or any(expr.rolls for expr in node.expressions())

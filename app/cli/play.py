@@ -1,6 +1,5 @@
 """`rulewright play`: people and bots at one terminal."""
 
-import secrets
 from pathlib import Path
 from typing import Annotated
 
@@ -14,9 +13,10 @@ from rulewright.cli.saves import reloaded, require_same_rules, require_same_tabl
 from rulewright.cli.seats import Names, Seed, listed, seats_wanted
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
+from rulewright.interpreter.chance import chosen_or_fresh
 from rulewright.interpreter.game import Game, Rules
 from rulewright.play.seats import DEFAULT_BOT, PERSON, seat_names
-from rulewright.storage import open_saved
+from rulewright.saved_games import open_saved
 from rulewright.titles import command_line
 
 
@@ -90,7 +90,7 @@ def play(
 
 
 def _new_game(rules: Rules, players: int, seed: int | None, names: list[str]) -> Game:
-    seed = secrets.randbits(32) if seed is None else seed
+    seed = chosen_or_fresh(seed)
     try:
         return rules.new_game(players, seed, names=names)
     except RulesError as error:

@@ -9,7 +9,7 @@ from rulewright.cli.outcome import Seat, Trace, require_seat, say_log, say_outco
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import IllegalAnswer
-from rulewright.storage import saved_text
+from rulewright.saved_games import open_saved
 
 
 def replay(
@@ -23,9 +23,7 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Show what happened in a saved game."""
-    from rulewright.interpreter.saves import loads
-
-    game, bots = loads(saved_text(file), file)
+    game, bots = open_saved(file)
     require_seat(seat, game.players)
     try:
         for option in then or ():

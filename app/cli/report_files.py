@@ -10,7 +10,7 @@ from pathlib import Path
 from rulewright.cli.saves import require_place
 from rulewright.dsl.diagnostics import series
 from rulewright.errors import UsageError
-from rulewright.interpreter.saves import FORMAT
+from rulewright.saved_games import holds_a_game
 from rulewright.simulation import Report, Tuning
 from rulewright.simulation.tuning.knobs import TUNED
 from rulewright.storage import drafted, write_atomically
@@ -115,9 +115,9 @@ def _holds_other_work(file: Path) -> bool:
     """A game's own tables end in .csv too, and a saved game may end in .json."""
     if not file.is_file():
         return False
-    with file.open("rb") as existing:
-        start = existing.read(1_000)
     marks = {".csv": b"seed,status,winners", ".rules": TUNED.encode()}
     if mark := marks.get(_ending(file)):
+        with file.open("rb") as existing:
+            start = existing.read(1_000)
         return bool(start) and mark not in start
-    return FORMAT.encode() in start[:200]
+    return holds_a_game(file)

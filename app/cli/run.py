@@ -1,6 +1,5 @@
 """`rulewright run`: one whole game between bots."""
 
-import secrets
 from typing import Annotated
 
 import typer
@@ -15,8 +14,9 @@ from rulewright.cli.saves import require_writable
 from rulewright.cli.seats import Bots, Engine, Names, Seed, listed, seats_wanted
 from rulewright.cli.train import training_bar
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.interpreter.chance import chosen_or_fresh
 from rulewright.play.seats import seat_names
-from rulewright.storage import save
+from rulewright.saved_games import save
 from rulewright.terminal.streams import complain
 from rulewright.titles import command_line
 
@@ -46,7 +46,7 @@ def run(
     require_seat(seat, players)
     if save_to is not None:
         require_writable(save_to, replacing_saves=True)
-    seed = secrets.randbits(32) if seed is None else seed
+    seed = chosen_or_fresh(seed)
     played = None
     try:
         played = rules.new_game(players, seed, names=named)

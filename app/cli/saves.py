@@ -7,9 +7,10 @@ from pathlib import Path
 from rulewright.cli.loading import load_rules, named_values
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game, compiled_game
-from rulewright.interpreter.saves import FORMAT, SaveError
+from rulewright.interpreter.saves import SaveError
 from rulewright.library import rules_named_by_a_save
 from rulewright.play.reloading import Misfit, replayed_under
+from rulewright.saved_games import holds_a_game
 from rulewright.text import pasteable
 from rulewright.titles import title_of
 
@@ -31,9 +32,8 @@ def require_writable(file: str, *, replacing_saves: bool) -> None:
     require_place(file, "--save")
     if not path.is_file() or not path.stat().st_size:
         return
-    with path.open("rb") as existing:
-        if FORMAT.encode() not in existing.read(200):
-            raise UsageError(f"{file} exists and is not a saved game. Choose another name.")
+    if not holds_a_game(path):
+        raise UsageError(f"{file} exists and is not a saved game. Choose another name.")
     if not replacing_saves:
         raise UsageError(
             f"{file} already holds a game. Go on with `--resume {file}`, or choose another name."

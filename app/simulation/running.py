@@ -1,7 +1,6 @@
 """One run from start to end: check what was asked, play it, and gather the results."""
 
 import random
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from typing import TypeVar, Unpack
 from rulewright.bots.engines import FAST, require_engine
 from rulewright.bots.seating import seating_of
 from rulewright.bots.situation import BotMaker
+from rulewright.interpreter.chance import chosen_or_fresh
 from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation import analysis, schedule
 from rulewright.simulation.batches import venues
@@ -42,7 +42,7 @@ def run(
     **options: Unpack[Options],
 ) -> _Report:
     """The callbacks are called in the caller's thread."""
-    clock, seed = Clock(options), chosen_seed(options)
+    clock, seed = Clock(options), chosen_or_fresh(options.get("seed"))
     if games is None:
         games = _USUAL_GAMES if clock.seconds is None else MOST_GAMES
     require_between("The number of games", games, MOST_GAMES)
@@ -82,11 +82,6 @@ def run(
         failure.partial = result if trial.games else None
         raise failure
     return result
-
-
-def chosen_seed(options: Options) -> int:
-    seed = options.get("seed")
-    return secrets.randbits(32) if seed is None else seed
 
 
 def trial_of(job: Job, seed: int, games: int, wanted: int, *, timed: bool = False) -> Trial:

@@ -68,6 +68,11 @@ class _Node(Frozen):
     @abstractmethod
     def footprint(self) -> Footprint: ...
 
+    @property
+    def is_luck(self) -> bool:
+        """Whether it shuffles or rolls."""
+        return self.footprint().shuffles or any(expr.rolls for expr in self.expressions())
+
     def successors(self) -> tuple[int, ...]:
         """The nodes of its own routine that can come next."""
         footprint = self.footprint()

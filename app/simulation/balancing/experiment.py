@@ -77,10 +77,7 @@ def balance(rules: Rules, games: int | None = None, **options: Unpack[Options]) 
             options=tuple(appraiser.options()),
             ladder=tuple(Rung(bot, rival, result) for bot, rival, result in results if result),
             shape=_shape(played, tally),
-            has_luck=any(
-                node.footprint().shuffles or any(each.rolls for each in node.expressions())
-                for node in graph.nodes
-            ),
+            has_luck=any(node.is_luck for node in graph.nodes),
         )
 
     return run({"rules": rules}, games, report, (), **options)

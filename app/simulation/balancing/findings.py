@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from rulewright.dsl.diagnostics import series
 from rulewright.interpreter.words.wording import capitalised
 from rulewright.simulation.balancing.results import (
     DEALT,
@@ -17,7 +16,6 @@ from rulewright.simulation.balancing.results import (
 from rulewright.simulation.reports import findings as usual
 from rulewright.simulation.reports.numbers import percent, shown
 from rulewright.simulation.statistics import FEWEST_GAMES, quantile
-from rulewright.text import counted
 
 _MOST_NAMED = 5
 _MOSTLY_LUCK, _MOSTLY_SKILL = 0.2, 0.7  # of the way from an even share to every game
@@ -67,9 +65,7 @@ def _name(report: BalanceData, worth: Worth) -> str:
 
 
 def _names(report: BalanceData, worths: Sequence[Worth]) -> str:
-    rest = len(worths) - _MOST_NAMED
-    names = [_name(report, worth) for worth in worths[:_MOST_NAMED]]
-    return series([*names, *([counted(rest, "other", commas=True)] if rest > 0 else [])])
+    return usual.first_few([_name(report, worth) for worth in worths], _MOST_NAMED)
 
 
 def _seats(report: BalanceData) -> Iterator[str]:

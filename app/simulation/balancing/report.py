@@ -68,7 +68,6 @@ def _worths(title: str, report: BalanceData, worths: Sequence[Worth]) -> Section
 
     headers = ["", "Worth", "95% interval", "By", "Offers", "Taken", ""]
     unit = _UNITS[report.unit].lower()
-    unit = _UNITS[report.unit].lower()
     note = f"Worth is in {unit}. Offers to take it, or else to play it, are in one game."
     section = Section(title, headers, list(map(row, worths)), note if judged else "")
     section.rest = "The others"

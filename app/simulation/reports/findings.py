@@ -149,9 +149,12 @@ def never(figure: Figure, simulation: SimulationData) -> str:
 
 
 def named(figures: Sequence[Figure]) -> str:
-    names = ["the {} `{}`".format(*figure.label.split()) for figure in figures[:MOST_NAMED]]
-    rest = len(figures) - len(names)
-    return series([*names, *([counted(rest, "other", commas=True)] if rest else [])])
+    return first_few(["the {} `{}`".format(*figure.label.split()) for figure in figures])
+
+
+def first_few(names: Sequence[str], most: int = MOST_NAMED) -> str:
+    rest = len(names) - most
+    return series([*names[:most], *[counted(rest, "other", commas=True)] * (rest > 0)])
 
 
 def whose(figure: Figure) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 from rulewright.dsl.diagnostics import RulesError
+from rulewright.interpreter.chance import chosen_or_fresh
 from rulewright.interpreter.game import Rules
 from rulewright.simulation import analysis, schedule
 from rulewright.simulation.balancing.experiment import level_of
@@ -20,7 +21,6 @@ from rulewright.simulation.options import Options
 from rulewright.simulation.public_results import Comparison, Report, Simulation
 from rulewright.simulation.running import (
     MOST_GAMES,
-    chosen_seed,
     job_of,
     require_between,
     run,
@@ -99,7 +99,7 @@ class _Tuner:
         options: Options,
     ) -> None:
         self._clock, self._rules, self._name = Clock(options), rules, free_name(rules, name)
-        self._seed, self._knobs = chosen_seed(options), knobs_of(rules, vary)
+        self._seed, self._knobs = chosen_or_fresh(options.get("seed")), knobs_of(rules, vary)
         players = len(job_of({"base": rules}, options).seatings[0])
         self._options: Options = options | {"players": players, "seconds": None}
         self._aims = tuple(aim_of(text, rules, players) for text in aims)

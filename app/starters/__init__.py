@@ -74,7 +74,7 @@ def _from_template(sort: str, path: Path, title: str, facts: Mapping[str, object
 def _from_table(table: Path, sheet: str, path: Path, title: str, say: _Teller) -> dict[Path, bytes]:
     """The game, and a copy of the table if that lies outside the game's folder."""
     from rulewright.dsl.formatting.formatter import formatted
-    from rulewright.kind_from_table import proposal_for, quoted
+    from rulewright.starters.kind_from_table import proposal_for, quoted
 
     if not table.is_file():
         raise UsageError(f"There is no file called `{table}`.")
