@@ -38,11 +38,15 @@ def read_sheet(path: Path, name: str, wanted: str = "") -> Source:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        marked, merges = _marked(path, name)
+        marked, ods_merges = _marked(path, name)
         book = CalamineWorkbook.from_filelike(marked)
         title, *others = _candidates(book, name, wanted)
-        sheet = book.get_sheet_by_name(title)
-        text = _as_csv(sheet, merges.get(book.sheet_names.index(title), []))
+        sheet = book.get_sheet_by_name(title, load_merged_cells=ods_merges is None)
+        if ods_merges is None:
+            merges = [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
+        else:
+            merges = ods_merges.get(book.sheet_names.index(title), [])
+        text = _as_csv(sheet, merges)
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         message = f"{name} cannot be read as a workbook."
         raise fault("unreadable-workbook", message, hint=_SAVE_AGAIN) from None
@@ -60,7 +64,7 @@ def _candidates(book: "CalamineWorkbook", name: str, wanted: str) -> list[str]:
         message, hint = f"has no sheet called `{wanted}`", suggestion(wanted, titles, "It has")
     else:
         shown = (sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible)
-        found = [title for title in shown if book.get_sheet_by_name(title).start]
+        found = [t for t in shown if book.get_sheet_by_name(t, load_merged_cells=False).start]
         message, hint = "has nothing on its sheets", ""
     if not found:
         raise fault("missing-sheet", f"{name} {message}.", hint=hint)
@@ -70,8 +74,6 @@ def _candidates(book: "CalamineWorkbook", name: str, wanted: str) -> list[str]:
 def _as_csv(sheet: "CalamineSheet", merges: list[Merge]) -> str:
     """A cell that is merged down a column counts for each row that has anything else in it."""
     rows = [[_as_text(value) for value in row] for row in sheet.to_python(skip_empty_area=False)]
-    ranges = sheet.merged_cell_ranges or ()
-    merges = [*merges, *((left, top, bottom) for (top, left), (bottom, _) in ranges)]
     filled, room = [any(row) for row in rows], limits.SHEET_CELLS
     for column, top, bottom in merges:
         for at in range(top + 1, min(bottom + 1, len(rows), top + room)):
@@ -97,9 +99,9 @@ def _as_text(value: object) -> str:
     return re.sub(r"\r?\n|\r", BREAK_IN_CELL, str(value))
 
 
-def _marked(path: Path, name: str) -> tuple[io.BytesIO, dict[int, list[Merge]]]:
+def _marked(path: Path, name: str) -> tuple[io.BytesIO, dict[int, list[Merge]] | None]:
     """The workbook without its pictures and with its errors as text, and by sheet, ODS's merges."""
-    marked, merges = io.BytesIO(), dict[int, list[Merge]]()
+    marked, merges = io.BytesIO(), None
     with zipfile.ZipFile(path) as book, zipfile.ZipFile(marked, "w") as copy:
         parts = {
             part.filename: part
