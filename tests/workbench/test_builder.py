@@ -93,7 +93,7 @@ COMPARES, IS = (
     "[a player, piece or choice] [is] [something]",
 )
 BOTH, EITHER = (f"[something is so] {word} [something is so]" for word in ("and", "or"))
-IF, MOVE = "if [something is so]: [something happens]", "move [some pieces] to [a place]"
+IF, MOVE = "if [something is so]: [do something]", "move [some pieces] to [a place]"
 COUNT, FIRST = f"the number of {SOME}", "the first of [some players]"
 GAINS, TURN = "[a player] gains [a number] [of what]", "a player takes a turn"
 NOT, EMPTY = ("it is not so that [something is so]", f"there is nothing in {SOME}")
@@ -118,8 +118,8 @@ COOKBOOK = {
     "fresh_hand": [
         (
             *(WHEN, "the step “Deal” (set-up)"),
-            *(f"for each of {SOME}: [something happens]", "all the players"),
-            *("that player is asked [a question], and on a yes: [something happens]", '"Trade?'),
+            *(f"for each of {SOME}: [do something]", "all the players"),
+            *("that player is asked [a question], and on a yes: [do something]", '"Trade?'),
             *("put [some pieces] under [a place]", "that player's hand", "the deck", THEN, MOVE),
             *("the top [a number] of [a pile]", "“Cards in a hand”", "the deck"),
             "that player's hand",
@@ -131,7 +131,7 @@ COOKBOOK = {
     "stick_up": [
         (
             *(WHEN, TURN, ONLY_IF, BOTH, IS, "the card", "a musket", IS, "the facing", "face up"),
-            f"the player may choose one of {SOME}, and then: [something happens]",
+            f"the player may choose one of {SOME}, and then: [do something]",
             *(f"those of {SOME} where [something is so]",),
             *("the players other than the player", COMPARES, COUNT, "[a player]'s hand"),
             *("that player", "is exactly", COUNT, "[a player]'s hand", "the player"),

@@ -7,8 +7,8 @@ from rulewright.workbench.builder.forms import Form, Item, Level, Scope, Slot, f
 from rulewright.workbench.builder.values import Values, number, player, some, test
 from rulewright.workbench.builder.vocabulary import Vocabulary
 
-ACTIONS = Slot("actions", "something happens")
-_ACTION, _MORE = Slot("action", "something happens"), Slot("more", "and then…")
+ACTIONS = Slot("actions", "do something")
+_ACTION, _MORE = Slot("action", "do something"), Slot("more", "and then…")
 SEQUENCE = (form("{0}{1}", "{0}{1}", _ACTION, _MORE),)
 MORE = (form("", ""), form("\n{0}{1}", "{0}{1}", _ACTION, _MORE))
 WHEN = (form("", ""), form(" when {0}", "if {0}", test(calm=True)))
@@ -92,7 +92,7 @@ class Actions:
         group, otherwise = "Choices and conditions", Slot("otherwise", "otherwise…")
         yield form("if {0}:\n  {1}{2}", "if {0}: {1}{2}", test(), ACTIONS, otherwise, group=group)
         name = scope.fresh("each")
-        body = Slot("actions", "something happens", item=Item(name, 0, "that {}"))
+        body = Slot("actions", "do something", item=Item(name, 0, "that {}"))
         yield form(
             f"for {name} in {{0}}:\n  {{1}}", "for each of {0}: {1}", some(), body, group=group
         )
@@ -101,7 +101,7 @@ class Actions:
         words = "{0} is asked {1}, and on a yes: {2}"
         yield form(code, words, player(), question, ACTIONS, group=group, claims=(name,))
         name = scope.fresh("chosen")
-        body = Slot("actions", "something happens", item=Item(name, 1, "the chosen {}"))
+        body = Slot("actions", "do something", item=Item(name, 1, "the chosen {}"))
         options = Slot("list", "a pile, a hand or some players", calm=True)
         for asking, said in (
             ("may choose {} from {}", "may choose"),
