@@ -2,8 +2,8 @@
 
 from unittest import mock
 
-from rulewright.workbench import game_cache, snapshots
-from rulewright.workbench.stored_table import StoredTable
+from rulewright.workbench.table import game_cache, snapshots
+from rulewright.workbench.table.stored_table import StoredTable
 
 
 def sent_to(game, seat):

@@ -10,16 +10,18 @@ from starlette.routing import Route
 
 from rulewright.library import bundled
 from rulewright.sheets import PAPERS, SHEETS
-from rulewright.workbench import checking, editing, judging, manual, referee, search, shelf, writing
+from rulewright.workbench import judging, printing, shelf
 from rulewright.workbench.builder.requests import REQUESTS
 from rulewright.workbench.comparisons import Comparisons
 from rulewright.workbench.folder import Folder
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import Draft, Selection
-from rulewright.workbench.stored_table import Opening
-from rulewright.workbench.tables import OpenTable, Tables
+from rulewright.workbench.table import referee
+from rulewright.workbench.table.open_tables import OpenTable, Tables
+from rulewright.workbench.table.stored_table import Opening
 from rulewright.workbench.web import body, download, reply, while_wanted
 from rulewright.workbench.workers import Workers
+from rulewright.workbench.writing import checking, editing, manual, search
 
 
 class _File(Message):
@@ -154,9 +156,9 @@ class Host:
         return reply(await while_wanted(request, work))
 
     async def _sheet(self, request: Request) -> Response:
-        order = await body(request, writing.Order)
+        order = await body(request, printing.Order)
         self._allowed(order.selection)
-        return download(*await while_wanted(request, self.workers.call(writing.sheet, order)))
+        return download(*await while_wanted(request, self.workers.call(printing.sheet, order)))
 
     async def _tables(self, _: Request) -> Response:
         return reply({"tables": self.tables.listed(), "unreadable": self.tables.unreadable})

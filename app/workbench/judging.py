@@ -9,10 +9,9 @@ from pydantic import Field
 from rulewright.bots import maker_of
 from rulewright.interpreter.game import Rules
 from rulewright.titles import title_of
-from rulewright.workbench.checking import edition_of
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import Selection
-from rulewright.workbench.writing import seated
+from rulewright.workbench.writing.checking import edition_of
 from rulewright.worker_pool import Line
 
 if TYPE_CHECKING:
@@ -49,14 +48,15 @@ def compare(asked: ComparisonRequest, line: Line) -> Json:
     """A setting that only the house rule has is no part of the rules without it."""
     from rulewright import simulation
 
-    after, before = seated(asked.after), seated(asked.before.without_strays())
+    after = asked.after.load_for_players()
+    before = asked.before.without_strays().load_for_players()
     return _run(asked, asked.after, after, line, simulation.compare, before, after)[1]
 
 
 def balance(asked: BalanceRequest, line: Line) -> Json:
     from rulewright import simulation
 
-    rules = seated(asked.selection)
+    rules = asked.selection.load_for_players()
     return _run(asked, asked.selection, rules, line, simulation.balance, rules)[1]
 
 
@@ -64,7 +64,7 @@ def tune(asked: TuningRequest, line: Line) -> Json:
     """`best` has the values that came nearest."""
     from rulewright import simulation
 
-    rules = seated(asked.selection)
+    rules = asked.selection.load_for_players()
     vary = {name: range(min(ends), max(ends) + 1) for name, ends in asked.vary.items()}
     report, state = _run(
         asked, asked.selection, rules, line, simulation.tune, rules, vary, asked.aims

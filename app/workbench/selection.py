@@ -7,6 +7,7 @@ from typing import Self
 
 from pydantic import Field
 
+from rulewright.api import require_players
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.encoding import decode
 from rulewright.dsl.report import Report
@@ -50,6 +51,13 @@ class Selection(Message):
         drafts = (*filter(None, [self.draft]), *others)
         game, *variants = self.stack(*others)
         return make(DraftLibrary(*drafts), game, variants, self.settings)
+
+    def load_for_players(self, make: RulesMaker = Rules) -> Rules:
+        """As `load`, but it refuses rules that are not for this number of players."""
+        rules = self.load(make=make)
+        if self.players is not None:
+            require_players(rules, self.players)
+        return rules
 
     def stack(self, *others: Draft) -> list[str]:
         """The game, and then the variants in order."""

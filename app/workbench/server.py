@@ -19,8 +19,8 @@ from rulewright.workbench.guards import Addresses, Guard, new_token, same_token
 from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Selection
-from rulewright.workbench.table_routes import host_routes, seat_routes
-from rulewright.workbench.tables import Crew, Tables
+from rulewright.workbench.table.open_tables import Crew, Tables
+from rulewright.workbench.table.routes import host_routes, seat_routes
 from rulewright.workbench.web import refused, reply, token_of
 from rulewright.workbench.workers import Queue, Workers
 

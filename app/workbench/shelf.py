@@ -15,10 +15,10 @@ from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax.tables import identifier
 from rulewright.library import bundled
 from rulewright.storage import create_all
-from rulewright.workbench.editing import words
 from rulewright.workbench.folder import Folder
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import header_of
+from rulewright.workbench.writing.editing import words
 
 _OPENING_PROSE = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
 _TABLES = (".xlsx", ".xls", ".ods", ".csv", ".tsv", ".txt")

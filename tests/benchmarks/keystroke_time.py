@@ -14,8 +14,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from rulewright.workbench import editing
 from rulewright.workbench.selection import Draft, Selection
+from rulewright.workbench.writing import editing
 
 TESTS = Path(__file__).parent.parent
 sys.path.insert(0, str(TESTS))

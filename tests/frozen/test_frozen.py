@@ -26,10 +26,10 @@ from rulewright.cli.application import application
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.library import bundled
-from rulewright.workbench import referee
 from rulewright.workbench.exporting.links import Linked, changes_in
-from rulewright.workbench.stored_table import Opening
-from rulewright.workbench.tables import Tables
+from rulewright.workbench.table import referee
+from rulewright.workbench.table.open_tables import Tables
+from rulewright.workbench.table.stored_table import Opening
 
 RULES = [
     path

@@ -8,12 +8,12 @@ from unittest import mock
 import pytest
 
 from rulewright.interpreter import saves
-from rulewright.workbench import game_cache, referee
 from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Selection
-from rulewright.workbench.snapshots import Reader
-from rulewright.workbench.stored_table import Opening, Seat
-from rulewright.workbench.tables import Crew, Tables
+from rulewright.workbench.table import game_cache, referee
+from rulewright.workbench.table.open_tables import Crew, Tables
+from rulewright.workbench.table.snapshots import Reader
+from rulewright.workbench.table.stored_table import Opening, Seat
 from rulewright.workbench.workers import Queue
 
 

@@ -24,12 +24,12 @@ from rulewright.interpreter import saves
 from rulewright.library import bundled
 from rulewright.links import Site, link_to
 from rulewright.sheets import print_sheet
-from rulewright.workbench import referee
 from rulewright.workbench.exporting import runtime
 from rulewright.workbench.exporting.links import Linked, changes_in
 from rulewright.workbench.exporting.playtest import playtest_of
 from rulewright.workbench.selection import Selection
-from rulewright.workbench.stored_table import Opening
+from rulewright.workbench.table import referee
+from rulewright.workbench.table.stored_table import Opening
 
 GAME = """game gems "Gems" for 2 players
 kind Gem

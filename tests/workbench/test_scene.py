@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from rulewright.workbench import game_cache, referee, snapshots
 from rulewright.workbench.selection import Draft, Selection
-from rulewright.workbench.snapshots import Reader
-from rulewright.workbench.stored_table import Opening, Seat
+from rulewright.workbench.table import game_cache, referee, snapshots
+from rulewright.workbench.table.snapshots import Reader
+from rulewright.workbench.table.stored_table import Opening, Seat
 
 FIRST = Reader(1, host=False)
 RACE = """language 1

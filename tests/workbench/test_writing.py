@@ -9,7 +9,7 @@ from support import rules_from
 import rulewright
 from rulewright.interpreter.game import compiled_game
 from rulewright.sheets import SHEETS
-from rulewright.workbench.edits import outline
+from rulewright.workbench.writing.edits import outline
 
 
 def put(server, name, text, version):

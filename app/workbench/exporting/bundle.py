@@ -7,8 +7,8 @@ from importlib import import_module, metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rulewright.workbench import manual
 from rulewright.workbench.exporting.runtime import Runtime, made_whole
+from rulewright.workbench.writing import manual
 
 _HERE = Path(__file__).parent
 _PARTS = ("", ".codegen", ".dsl", ".interpreter", ".rulesets")

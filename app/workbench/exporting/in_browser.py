@@ -22,8 +22,8 @@ from rulewright.workbench.folder import Folder
 from rulewright.workbench.host_routes import Host
 from rulewright.workbench.messages import Refusal
 from rulewright.workbench.selection import Selection
-from rulewright.workbench.table_routes import host_routes
-from rulewright.workbench.tables import Crew, Tables
+from rulewright.workbench.table.open_tables import Crew, Tables
+from rulewright.workbench.table.routes import host_routes
 from rulewright.workbench.web import refused
 from rulewright.workbench.workers import Overrun, Watch, Workers, result_or_refusal
 from rulewright.worker_pool import WorkerLost

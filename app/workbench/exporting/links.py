@@ -13,8 +13,8 @@ from rulewright.links import link_to
 from rulewright.sheets import print_sheet
 from rulewright.titles import title_of
 from rulewright.workbench.messages import Json, Message, Refusal
+from rulewright.workbench.printing import OnSite
 from rulewright.workbench.selection import Draft, DraftLibrary, Selection
-from rulewright.workbench.writing import OnSite
 
 _NAME = "the link.rules"
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from rulewright.workbench.messages import Json
 
 _PAGES = ("cookbook", "house-rules", "language", "boards", "tables", "looks", "balance")
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parents[2]
 _HEADING = re.compile(r"^```.*?^```|^#+ ([^\n]*)", re.MULTILINE | re.DOTALL)
 
 

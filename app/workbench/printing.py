@@ -1,7 +1,5 @@
 """What the page asks of a worker to print a sheet."""
 
-from rulewright.api import require_players
-from rulewright.interpreter.game import Rules, RulesMaker
 from rulewright.links import Site
 from rulewright.sheets import print_sheet
 from rulewright.workbench.messages import Message, Refusal
@@ -28,7 +26,7 @@ class Order(Message):
 
 def sheet(order: Order) -> tuple[bytes, str]:
     """The file, and a name for it."""
-    rules, players = seated(order.selection), order.selection.players
+    rules, players = order.selection.load_for_players(), order.selection.players
     site = order.site.site() if order.site else None
     try:
         made = print_sheet(
@@ -37,11 +35,3 @@ def sheet(order: Order) -> tuple[bytes, str]:
     except ValueError as error:
         raise Refusal(422, str(error)) from None
     return made.data, f"{(rules.name, *rules.variants)[-1]}-{order.sheet}.{order.format}"
-
-
-def seated(selection: Selection, make: RulesMaker = Rules) -> Rules:
-    """The rules, if they are for the selection's number of players."""
-    rules = selection.load(make=make)
-    if selection.players is not None:
-        require_players(rules, selection.players)
-    return rules

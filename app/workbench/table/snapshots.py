@@ -16,13 +16,13 @@ from rulewright.play.commentary import Commentator
 from rulewright.play.outcome import criteria, is_draw, score_parts, verdict
 from rulewright.play.seats import ONLOOKER
 from rulewright.titles import heading
-from rulewright.workbench.game_cache import CachedGame, game_at
 from rulewright.workbench.messages import Json, Refusal
-from rulewright.workbench.scene.offers import Eyes
-from rulewright.workbench.scene.pieces import present
-from rulewright.workbench.scene.question import Previews, options_of
-from rulewright.workbench.scene.table import Scene
-from rulewright.workbench.stored_table import StoredTable
+from rulewright.workbench.table.game_cache import CachedGame, game_at
+from rulewright.workbench.table.scene.offers import Eyes
+from rulewright.workbench.table.scene.pieces import present
+from rulewright.workbench.table.scene.question import Previews, options_of
+from rulewright.workbench.table.scene.table import Scene
+from rulewright.workbench.table.stored_table import StoredTable
 
 _LOG_TAIL = 150
 _MOMENTS_AT_ONCE = 3
@@ -49,7 +49,7 @@ def snapshot(table: StoredTable, reader: Reader) -> Json:
     elif seat in current.people and (asked := current.decision_of(seat)):
         decision = None if asked.forced and table.bots_due else asked
     eyes = Eyes(machine, seat, game.names, _offer(game, decision))
-    scene = Scene(eyes, current.notes, told.recent, state.tracer().rolls)
+    scene = Scene(eyes, current.guide, told.recent, state.tracer().rolls)
     start = 0 if reader.whole_log else max(0, len(told.entries) - _LOG_TAIL)
     own = [choice for choice in told.recent.choices if choice.seat == seat and choice.words]
     is_sealed = bool(own) and own[-1].node is machine.node and not decision and not replay
@@ -90,7 +90,7 @@ def moments(table: StoredTable, reader: Reader, first: int) -> Json:
     for number in sorted(n for n in kept if n >= first)[:_MOMENTS_AT_ONCE]:
         memory, recent, lingers = kept[number]
         machine = Machine(executable, memory[: executable.graph.layout.size])
-        scene = Scene(Eyes(machine, reader.seat, current.game.names), current.notes, recent, rolls)
+        scene = Scene(Eyes(machine, reader.seat, current.game.names), current.guide, recent, rolls)
         found.append({"entry": number, "table": scene.drawn(with_box=False), "lingers": lingers})
     return {"moments": found}
 
@@ -100,7 +100,7 @@ def previews(table: StoredTable, reader: Reader) -> Json:
     current = game_at(table)
     game, found = current.game, {}
     if reader.seat in current.people and (offer := _offer(game, current.decision_of(reader.seat))):
-        found = Previews(game_state(game).tracer(), offer, game.names, current.notes).by_option()
+        found = Previews(game_state(game).tracer(), offer, game.names, current.guide).by_option()
     return {"ticket": table.tickets.get(reader.seat or ONLOOKER), "previews": found}
 
 
@@ -118,19 +118,19 @@ def cause(table: StoredTable, reader: Reader, number: int | None) -> Json:
         entry = log[number]
     else:
         raise Refusal(404, "The log has no such entry.")
-    return current.notes.cause(entry, with_source=reader.host)
+    return current.guide.cause(entry, with_source=reader.host)
 
 
 def lore(table: StoredTable) -> Json:
-    return game_at(table).notes.lore
+    return game_at(table).guide.lore
 
 
 def picture(table: StoredTable, name: str) -> Json:
-    return game_at(table).notes.picture(name)
+    return game_at(table).guide.picture(name)
 
 
 def rulebook(table: StoredTable) -> Json:
-    return {"html": game_at(table).notes.rulebook}
+    return {"html": game_at(table).guide.rulebook}
 
 
 def _offer(game: Game, decision: Decision | None) -> Offer | None:
@@ -151,13 +151,13 @@ def _decision(current: CachedGame, decision: Decision, scene: Scene) -> Json:
 
 def _line(current: CachedGame, told: Commentator, number: int) -> Json:
     entry, scores = told.entries[number], told.scoreboards.get(number)
-    variant = current.notes.variant_titles.get(entry.variant or "")
+    variant = current.guide.variant_titles.get(entry.variant or "")
     more = present(variant=variant, scores=scores and scores._asdict())
     return {"text": entry.text, "event": entry.event} | more
 
 
 def _result(current: CachedGame) -> Json:
-    game, words = current.game, current.notes.criteria
+    game, words = current.game, current.guide.criteria
     keys = criteria(game) if game.finished and words else []
     return {
         "verdict": verdict(game),

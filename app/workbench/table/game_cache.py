@@ -19,19 +19,19 @@ from rulewright.interpreter.history import Trail
 from rulewright.interpreter.narrator import Narration
 from rulewright.play.commentary import Commentator
 from rulewright.play.game_in_progress import GameInProgress
-from rulewright.workbench.notes import Notes
-from rulewright.workbench.stored_table import StoredTable
+from rulewright.workbench.table.guide import Guide
+from rulewright.workbench.table.stored_table import StoredTable
 
 _MOST_GAMES, _MOST_RULES = 24, 6
-_notes_of = lru_cache(_MOST_RULES)(Notes)
+_guide_of = lru_cache(_MOST_RULES)(Guide)
 
 
 class CachedGame(GameInProgress):
     """A game as some `StoredTable.saved` has it."""
 
     @cached_property
-    def notes(self) -> Notes:
-        return _notes_of(self.game.rules, self.game.players)
+    def guide(self) -> Guide:
+        return _guide_of(self.game.rules, self.game.players)
 
     @cached_property
     def edition(self) -> str:
@@ -46,8 +46,8 @@ class CachedGame(GameInProgress):
 
     def commentary(self, seat: int | None) -> Trail[Narration[Commentator]]:
         if seat not in self._commentaries:
-            start, notes = game_state(self.game).start, self.notes
-            commentator = Commentator(seat, start.names, notes.scored, notes.between_rounds)
+            start, guide = game_state(self.game).start, self.guide
+            commentator = Commentator(seat, start.names, guide.scored, guide.between_rounds)
             narration = Narration(start.executable, start.words, commentator)
             self._commentaries[seat] = Trail(narration)
         return self._commentaries[seat]

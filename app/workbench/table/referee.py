@@ -16,12 +16,11 @@ from rulewright.play.outcome import verdict
 from rulewright.play.reloading import Misfit, replayed_under
 from rulewright.play.seats import DEFAULT_BOT, PERSON, seat_names
 from rulewright.titles import title_of
-from rulewright.workbench.game_cache import CachedGame, game_at, remember, shared_rules, take
 from rulewright.workbench.guards import new_token
 from rulewright.workbench.messages import Json, Refusal
 from rulewright.workbench.selection import Draft, DraftLibrary, Selection
-from rulewright.workbench.stored_table import Opening, Seat, StoredTable
-from rulewright.workbench.writing import seated
+from rulewright.workbench.table.game_cache import CachedGame, game_at, remember, shared_rules, take
+from rulewright.workbench.table.stored_table import Opening, Seat, StoredTable
 
 _SECONDS_A_SLICE = 0.25
 _INSTANT_BOT = "random"
@@ -144,7 +143,7 @@ def hint(table: StoredTable, seat: int) -> Json:
 
 def _dealt(opening: Opening) -> Game:
     assert opening.selection
-    rules = seated(opening.selection, shared_rules)
+    rules = opening.selection.load_for_players(shared_rules)
     players = opening.selection.players or rules.players[0]
     if len(opening.seats) > players:
         raise Refusal(422, f"There are {len(opening.seats)} seats for {players} players.")

@@ -12,18 +12,18 @@ from rulewright.interpreter.words.wording import capitalised
 from rulewright.play import appearance
 from rulewright.play.commentary import Recent
 from rulewright.workbench.messages import Json
-from rulewright.workbench.notes import Notes
-from rulewright.workbench.scene.boards import boards_of
-from rulewright.workbench.scene.offers import Eyes
-from rulewright.workbench.scene.pieces import Pieces, present
+from rulewright.workbench.table.guide import Guide
+from rulewright.workbench.table.scene.boards import boards_of
+from rulewright.workbench.table.scene.offers import Eyes
+from rulewright.workbench.table.scene.pieces import Pieces, present
 
 
 class Scene:
     def __init__(
-        self, eyes: Eyes, notes: Notes, recent: Recent, rolls: Mapping[int, Purpose]
+        self, eyes: Eyes, guide: Guide, recent: Recent, rolls: Mapping[int, Purpose]
     ) -> None:
-        self.eyes, self.pieces = eyes, Pieces(eyes, notes, recent)
-        self._graph, self._notes, self._recent, self._rolls = eyes.graph, notes, recent, rolls
+        self.eyes, self.pieces = eyes, Pieces(eyes, guide, recent)
+        self._graph, self._guide, self._recent, self._rolls = eyes.graph, guide, recent, rolls
 
     def drawn(self, *, with_box: bool = True) -> Json:
         eyes, graph, pieces = self.eyes, self._graph, self.pieces
@@ -101,7 +101,7 @@ class Scene:
             )
             drawn = self.pieces.grouped(map(eyes.piece, owned), player["seat"], apart=True)
             noun = self._graph.kinds[kind]
-            if self._is_aside(zone) and self._notes.is_bookkeeping(kind):
+            if self._is_aside(zone) and self._guide.is_bookkeeping(kind):
                 inner = (z for piece in drawn for z in piece.get("zones", ()) if z["pieces"])
                 label = capitalised(noun.label)
                 player["zones"] += [z | {"label": f"{label}: {z['label'].lower()}"} for z in inner]
@@ -114,7 +114,7 @@ class Scene:
         if (
             offer
             and eyes.offers("piece")
-            and not self._notes.is_bookkeeping(offer.compiled.element.of)
+            and not self._guide.is_bookkeeping(offer.compiled.element.of)
         ):
             pairs = zip(offer.names, offer.groups, strict=True)
             lacking = [
@@ -170,7 +170,7 @@ class Scene:
             faces = sorted(
                 (eyes.row_of(piece) or "", table.kinds[piece].name)
                 for piece in eyes.contents(zone, seat)
-                if not self._notes.is_bookkeeping(table.kinds[piece].name)
+                if not self._guide.is_bookkeeping(table.kinds[piece].name)
             )
             piles = [
                 present(row=row, kind=kind, count=len([*run]))

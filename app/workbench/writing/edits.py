@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from textwrap import dedent
 
 from rulewright.dsl import typed
 from rulewright.dsl.pipeline import as_rules_text
+from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.hooks import Hook, sections
 from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.play.printed_text import PrintedText
 from rulewright.workbench.messages import Json
-from rulewright.workbench.notes import Notes, block_at
 
 _BODY = "  do nothing"
 _FLOWS = ("phase", "rule", "event", "ability", "step")
@@ -28,7 +31,7 @@ def outline(rules: Rules, players: int) -> list[Json]:
                 "sort": hook.sort,
                 "name": hook.name,
                 "inside": bool(hook.inside),
-                "detail": edits.notes.about(hook.name) if hook.sort in _FLOWS else hook.detail,
+                "detail": edits.printed.about(hook.name) if hook.sort in _FLOWS else hook.detail,
                 "scope": list(hook.scope or ()),
                 "edits": offered,
             }
@@ -49,7 +52,7 @@ def _one_by_one(hook: Hook) -> list[Hook]:
 
 class _Edits:
     def __init__(self, rules: Rules, players: int) -> None:
-        self.notes = Notes(rules, players)
+        self.printed = PrintedText(rules, players)
         self._rules, self._players = rules, players
         self._declared = compiled_game(rules).program.declared
         self._settings = rules.settings(players)
@@ -104,13 +107,23 @@ class _Edits:
     def _replacement(self, hook: Hook) -> Iterator[_Edit]:
         """A copy of what stands there now, to change."""
         sort, declared = hook.sort, self._declared.get(hook.sort, {})
-        node = self.notes.part(hook.name) if sort in ("step", "option") else declared.get(hook.name)
+        node = (
+            self.printed.part(hook.name) if sort in ("step", "option") else declared.get(hook.name)
+        )
         if node is None or sort in ("setting", "choices", "grid", "pieces", "event"):
             return
         opening = re.compile(rf"(?:add |replace )?{sort} [\w.]+")
-        if match := opening.match(text := block_at(node.span)):
+        if match := opening.match(text := _block_at(node.span)):
             rest = text[match.end() :]
             if sort in ("step", "option"):
                 rest = re.sub(r'^( ".*?")? (?:before|after) [\w.]+', r"\1", rest)
             name = hook.name if sort not in ("forbid", "allow") else match[0].split()[-1]
             yield "replace", f"replace {sort} {name}{rest}"
+
+
+def _block_at(span: Span) -> str:
+    """The line of a declaration and all that is indented under it, as its author wrote them."""
+    first, *rest = span.source.lines[span.line - 1 :]
+    depth = len(first) - len(first.lstrip())
+    body = takewhile(lambda line: not line[: depth + 1].strip(), rest)
+    return dedent("\n".join([first, *body])).rstrip()

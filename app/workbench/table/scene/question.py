@@ -11,10 +11,10 @@ from rulewright.interpreter.options import Offer
 from rulewright.interpreter.tracing import Tracer
 from rulewright.play.commentary import Recent
 from rulewright.workbench.messages import Json
-from rulewright.workbench.notes import Notes
-from rulewright.workbench.scene.boards import boards_of
-from rulewright.workbench.scene.offers import Eyes
-from rulewright.workbench.scene.pieces import Pieces, present
+from rulewright.workbench.table.guide import Guide
+from rulewright.workbench.table.scene.boards import boards_of
+from rulewright.workbench.table.scene.offers import Eyes
+from rulewright.workbench.table.scene.pieces import Pieces, present
 
 _MOST_FORESEEN = 72
 _MOST_PLACES_DRAWN = 2_000  # over all the positions foreseen, as a click may be waiting behind them
@@ -22,7 +22,7 @@ _MOST_PLACES_DRAWN = 2_000  # over all the positions foreseen, as a click may be
 
 def options_of(decision: Decision, pieces: Pieces) -> Iterator[Json]:
     """Once the table has been drawn with `pieces`."""
-    eyes, notes, offer = pieces.eyes, pieces.notes, pieces.eyes.offer
+    eyes, guide, offer = pieces.eyes, pieces.guide, pieces.eyes.offer
     assert offer
     type_ = offer.compiled.element
     for name, label, (value, *_) in zip(offer.names, decision.labels, offer.groups, strict=True):
@@ -30,15 +30,15 @@ def options_of(decision: Decision, pieces: Pieces) -> Iterator[Json]:
         concerned = [p for p in _named_in_label(eyes, offer, value) if p in pieces.ids]
         if value == NOTHING:
             pass
-        elif type_.base == "piece" and not notes.is_bookkeeping(type_.of):
+        elif type_.base == "piece" and not guide.is_bookkeeping(type_.of):
             row, concerned = eyes.row_of(value), []
         elif type_.base == "name":
             row = eyes.graph.rows[value].name
             concerned = concerned or [p for p in pieces.ids if eyes.row_of(p) == row]
-        elif type_.base == "choice" and not notes.part(path):
-            sign = notes.sign(f"{type_.of}.{name}")
-        yield {"name": name, "label": label, "about": notes.about(path)} | present(
-            path=notes.part(path) and path,
+        elif type_.base == "choice" and not guide.part(path):
+            sign = guide.sign(f"{type_.of}.{name}")
+        yield {"name": name, "label": label, "about": guide.about(path)} | present(
+            path=guide.part(path) and path,
             row=row,
             sign=sign,
             seat=type_.base == "player" and value != NOTHING and value,
@@ -60,8 +60,8 @@ class Previews:
     """What each option would put on a board, or move there. One that leads only to the seat's next
     decision shows all that this could then do, as its `range`."""
 
-    def __init__(self, tracer: Tracer, offer: Offer, names: tuple[str, ...], notes: Notes) -> None:
-        self._tracer, self._offer, self._names, self._notes = tracer, offer, names, notes
+    def __init__(self, tracer: Tracer, offer: Offer, names: tuple[str, ...], guide: Guide) -> None:
+        self._tracer, self._offer, self._names, self._guide = tracer, offer, names, guide
         self._left = 0  # how many more positions may be foreseen
         self._before: dict[object, Json] = {}
 
@@ -71,7 +71,7 @@ class Previews:
         is_drawn = offer.compiled.element == SPOT  # each way to lay a tile already is
         if not has_boards or is_drawn or offer.compiled.sealed:
             return {}
-        pieces = Pieces(Eyes(self._tracer, offer.seat, self._names, offer), self._notes, Recent())
+        pieces = Pieces(Eyes(self._tracer, offer.seat, self._names, offer), self._guide, Recent())
         self._before = dict(self._things(pieces))
         names = [n for n in offer.names if not (offer.compiled.of_pieces and n in pieces.offered)]
         places = sum(len(board.places) for board in graph.boards.values())
@@ -93,7 +93,7 @@ class Previews:
     def _changes(self, machine: Machine) -> Iterator[Json]:
         try:
             eyes = Eyes(machine, self._offer.seat, self._names)
-            after = dict(self._things(Pieces(eyes, self._notes, Recent())))
+            after = dict(self._things(Pieces(eyes, self._guide, Recent())))
         except RulesError:
             return
         for key, thing in after.items():

@@ -23,7 +23,7 @@ from rulewright.dsl.graph.types import NOTHING, PLAYER, SPOT
 from rulewright.interpreter.pictures import MarkView, open_cells, spot_outline
 from rulewright.interpreter.words.wording import capitalised
 from rulewright.workbench.messages import Json
-from rulewright.workbench.scene.pieces import Pieces, present
+from rulewright.workbench.table.scene.pieces import Pieces, present
 
 _CELL = 100
 _STEP = _CELL / 8  # for one across, in the drawing of a shaped board
@@ -62,7 +62,7 @@ class Drawing:
         marks: Sequence[tuple[model.Layer, int, MarkView]] = (),
     ) -> None:
         self._pieces, self._eyes, self._name, self._label = pieces, pieces.eyes, name, label
-        self._looks, graph = pieces.notes.looks, pieces.eyes.graph
+        self._looks, graph = pieces.guide.looks, pieces.eyes.graph
         self._boards = [b for b in graph.boards.values() if (b.family or b.name) in families]
         tilings = [tiling for tiling in graph.tilings.values() if tiling.name in families]
         self.zones = [board.name for board in self._boards] + [tiling.name for tiling in tilings]
@@ -226,7 +226,7 @@ class Drawing:
             states = [
                 s for s in table.members(table.kinds[piece].name, "state") if s.type == PLAYER
             ]
-        return str(self._pieces.notes.sign(*(s.name for s in states), "Player").get("icon", ""))
+        return str(self._pieces.guide.sign(*(s.name for s in states), "Player").get("icon", ""))
 
     def _draw_body(self, sort: str, thing: int, mark: MarkView, text: str) -> None:
         assert self.size

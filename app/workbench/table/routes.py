@@ -9,10 +9,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rulewright.play.seats import ONLOOKER
-from rulewright.workbench import referee, snapshots
 from rulewright.workbench.messages import Message, Refusal, RulesFault
-from rulewright.workbench.snapshots import FAULT_FOR_SEATS, Reader
-from rulewright.workbench.tables import OpenTable, Tables
+from rulewright.workbench.table import referee, snapshots
+from rulewright.workbench.table.open_tables import OpenTable, Tables
+from rulewright.workbench.table.snapshots import FAULT_FOR_SEATS, Reader
 from rulewright.workbench.web import body, number, reply, token_of, while_wanted
 
 _LARGEST_CLICK = 10_000

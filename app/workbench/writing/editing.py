@@ -20,9 +20,9 @@ from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.keywords import every_word, opening_words
 from rulewright.dsl.variants.loading import Request
 from rulewright.library import DiskLibrary, read_file
-from rulewright.workbench.checking import as_problem
 from rulewright.workbench.messages import Json, Message, Refusal
 from rulewright.workbench.selection import Draft, DraftLibrary, Selection
+from rulewright.workbench.writing.checking import as_problem
 
 _latest: dict[str, Analysis] = {}  # just one, by the rules that it is of
 

@@ -16,11 +16,11 @@ from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import Rules
 from rulewright.interpreter.words.wording import capitalised
 from rulewright.library import bundled
-from rulewright.workbench import manual
-from rulewright.workbench.checking import edition_of
-from rulewright.workbench.edits import outline
 from rulewright.workbench.messages import Json, Message
 from rulewright.workbench.selection import Selection
+from rulewright.workbench.writing import manual
+from rulewright.workbench.writing.checking import edition_of
+from rulewright.workbench.writing.edits import outline
 
 _WORD = re.compile(r"[^\W_]+")
 _FILLERS = verbs.DETERMINERS | verbs.PREPOSITIONS | verbs.AUXILIARIES | {"how", "i", "what", "when"}

@@ -12,8 +12,8 @@ from rulewright.interpreter.words.wording import capitalised
 from rulewright.play import appearance
 from rulewright.play.commentary import Recent, is_trick
 from rulewright.workbench.messages import Json
-from rulewright.workbench.notes import Notes
-from rulewright.workbench.scene.offers import Eyes
+from rulewright.workbench.table.guide import Guide
+from rulewright.workbench.table.scene.offers import Eyes
 
 _LONGEST_ROW = 8
 _LONGEST_FAN = 20
@@ -29,8 +29,8 @@ class Pieces:
     """Each thing drawn gets the next `id`. `ids` has those of the pieces that are in sight, and
     `offered` the options that something drawn stands for."""
 
-    def __init__(self, eyes: Eyes, notes: Notes, recent: Recent) -> None:
-        self.eyes, self.notes, self._recent = eyes, notes, recent
+    def __init__(self, eyes: Eyes, guide: Guide, recent: Recent) -> None:
+        self.eyes, self.guide, self._recent = eyes, guide, recent
         self.ids: dict[int, int] = {}
         self.offered: set[str] = set()
         self.measured: set[int] = set()  # those on a measured table
@@ -38,7 +38,7 @@ class Pieces:
         self._fresh_ids = count(1)
         self._chosen = {choice.piece for choice in recent.choices}
         self._figures: dict[_Bearer, list[Json]] = defaultdict(list)
-        for line in notes.showings:
+        for line in guide.showings:
             if isinstance(line, displays.Gauge):
                 self._add_figures(line)
             elif isinstance(line, displays.Highlight):
@@ -56,7 +56,7 @@ class Pieces:
                 yield sort, thing
 
     def _add_figures(self, gauge: displays.Gauge) -> None:
-        eyes, sign = self.eyes, self.notes.sign(gauge.label.lower().replace(" ", "_"))
+        eyes, sign = self.eyes, self.guide.sign(gauge.label.lower().replace(" ", "_"))
         seats = range(1, eyes.graph.players + 1) if gauge.player is not None else [0]
         for (sort, thing), seat in ((at, seat) for at in self._bearers(gauge) for seat in seats):
             bound = {gauge.item: thing} if sort else {}
@@ -74,7 +74,7 @@ class Pieces:
         for sort, thing in self._bearers(line):
             radius = line.radius and self.eyes.known(line.radius, {line.item: thing})
             if line.radius is None or (radius or 0) > 0:
-                found = present(label=line.label, radius=radius) | self.notes.sign(line.look)
+                found = present(label=line.label, radius=radius) | self.guide.sign(line.look)
                 self.highlights[sort, thing].append(found)
 
     # ---- States
@@ -94,12 +94,12 @@ class Pieces:
         good = path.rstrip("]").partition("[")[2]
         fact = present(label=reading.label, value="" if reading.value is True else reading.text)
         if variable and variable.type.base == "choice" and not variable.type.many:
-            return fact | present(sign=self.notes.sign(f"{variable.type.of}.{reading.value}"))
+            return fact | present(sign=self.guide.sign(f"{variable.type.of}.{reading.value}"))
         is_of_players = not variable or variable.type == PLAYER.listed
-        return fact | self.notes.sign(good or path) | present(seats=is_of_players and reading.value)
+        return fact | self.guide.sign(good or path) | present(seats=is_of_players and reading.value)
 
     def spread_of(self, name: str) -> str:
-        return self.notes.looks.trait(name, "spread").lower()
+        return self.guide.looks.trait(name, "spread").lower()
 
     # ---- Pieces
 
@@ -177,7 +177,7 @@ class Pieces:
 
     def _is_mat(self, view: PieceView) -> bool:
         """Whether others lie on it. An empty card is not, nor is what only hides its contents."""
-        is_card = not view.row or self.notes.looks.face(view.row).shape == "card"
+        is_card = not view.row or self.guide.looks.face(view.row).shape == "card"
         is_team = self.eyes.number_of(view) in self.eyes.table.teams
         zones = self.eyes.table.members(view.kind, "zone")
         laid = (view.zones[zone.short_name] for zone in zones if zone.visibility != "hidden")

@@ -19,9 +19,9 @@ from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.interpreter.words.wording import capitalised
 from rulewright.lint import how_to_mend, lint
 from rulewright.titles import heading
-from rulewright.workbench.edits import outline
 from rulewright.workbench.messages import Json
 from rulewright.workbench.selection import Selection
+from rulewright.workbench.writing.edits import outline
 
 _STORY_LINES = 12
 

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 
 from rulewright.storage import write_atomically
-from rulewright.workbench import referee, snapshots
 from rulewright.workbench.guards import same_token
 from rulewright.workbench.messages import Json, Refusal, RulesFault
 from rulewright.workbench.selection import Draft, Selection
-from rulewright.workbench.snapshots import Reader
-from rulewright.workbench.stored_table import Opening, StoredTable
+from rulewright.workbench.table import referee, snapshots
+from rulewright.workbench.table.snapshots import Reader
+from rulewright.workbench.table.stored_table import Opening, StoredTable
 from rulewright.workbench.workers import Overrun, Workers
 
 _Result = TypeVar("_Result")

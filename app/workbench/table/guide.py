@@ -7,8 +7,6 @@ import base64
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from functools import cached_property
-from itertools import takewhile
-from textwrap import dedent
 
 from rulewright.codegen.english.phrases import noun
 from rulewright.codegen.english.speaker import Speaker
@@ -21,7 +19,6 @@ from rulewright.codegen.printing.card_text import CardTexts
 from rulewright.codegen.printing.document import Line
 from rulewright.codegen.printing.entries import Entry, entry
 from rulewright.dsl import displays, icons, typed
-from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.ruleset import FLOWS
 from rulewright.interpreter.game import Rules
@@ -36,7 +33,7 @@ _LINES_AROUND = 8
 _PICTURE_PIXELS = 480
 
 
-class Notes(PrintedText):
+class Guide(PrintedText):
     """`scored` and `between_rounds` are as a `Commentator` takes them."""
 
     def __init__(self, rules: Rules, players: int) -> None:
@@ -175,11 +172,3 @@ def _icons_in(value: object) -> Iterator[str]:
         value = list(value.values())
     for part in value if isinstance(value, list | tuple) else ():
         yield from _icons_in(part)
-
-
-def block_at(span: Span) -> str:
-    """The line of a declaration and all that is indented under it, as its author wrote them."""
-    first, *rest = span.source.lines[span.line - 1 :]
-    depth = len(first) - len(first.lstrip())
-    body = takewhile(lambda line: not line[: depth + 1].strip(), rest)
-    return dedent("\n".join([first, *body])).rstrip()
