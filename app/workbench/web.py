@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -16,6 +16,7 @@ from rulewright.workbench.messages import Refusal
 _Model = TypeVar("_Model", bound=BaseModel)
 _Result = TypeVar("_Result")
 LARGEST_BODY = 20_000_000
+_LONGEST_WARNINGS = 1_500  # they travel in a header
 _MEDIA = {"pdf": "application/pdf", "html": "text/html", "md": "text/markdown"}
 
 
@@ -76,7 +77,8 @@ async def refused(_: Request, error: Exception) -> Response:
     return reply({"error": error.message, **error.details}, error.status)
 
 
-def download(data: bytes, name: str) -> Response:
+def download(data: bytes, name: str, warnings: Sequence[str] = ()) -> Response:
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    headers["rulewright-warnings"] = quote("\n".join(warnings)[:_LONGEST_WARNINGS])
     media = _MEDIA.get(name.rpartition(".")[2], "application/octet-stream")
     return Response(data, headers=headers, media_type=media)

@@ -81,6 +81,12 @@ def test_variants_files_help_and_print(own_server, open_page, tmp_path):
     page.reload()
     expect(page.get_by_label("Score pad")).to_be_checked()
     expect(page.get_by_label("Paper")).to_have_value("letter")
+    expect(page.get_by_label("Save ink")).to_be_hidden()
+    page.get_by_label("Whole kit").check()
+    page.get_by_label("Save ink").check()
+    with page.expect_request(lambda sent: '"pdf"' in (sent.post_data or "")) as order:
+        press(page, "Download PDF")
+    assert order.value.post_data_json["kit"]["low_ink"] and order.value.response().ok
 
 
 def test_judge_tunes_knows_an_old_report_and_outlives_the_server(own_server, open_page):

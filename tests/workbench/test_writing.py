@@ -1,6 +1,7 @@
 """Write and Print over HTTP: files, checks, the outline's edits, and sheets."""
 
 import io
+from urllib.parse import unquote
 
 import pypdf
 import pytest
@@ -70,6 +71,23 @@ def test_every_sheet_downloads_as_pdf(server, sealed_game, sheet):
     assert response.headers["content-disposition"].endswith(f"sealed-{sheet}.pdf")
     text = pypdf.PdfReader(io.BytesIO(response.content)).pages[0].extract_text()
     assert ("capstan" if sheet == "cards" else "sealed bids") in text.lower()
+
+
+def test_a_kit_takes_its_choices_and_tells_what_was_cut_short(server):
+    def kit(text="", **choices):
+        draft = {"name": "mine.rules", "text": f"variant mine of kuhn_poker\n{text}\n"}
+        order = {"selection": {"game": "kuhn_poker", "draft": draft}, "kit": choices}
+        response = server.post("/sheet", json=order | {"sheet": "kit", "format": "pdf"})
+        pages = pypdf.PdfReader(io.BytesIO(response.content)).pages
+        return [page.extract_text() for page in pages], response.headers["rulewright-warnings"]
+
+    (whole, warnings), (fronts, _) = kit(), kit(backs="none")
+    assert len(fronts) < len(whole) and not warnings
+    wordy = "add pieces Card:\n  | name | rank |\n  | ace | 4 |\n"
+    wordy += "event boast(card: Card)\nability ace.boast:\n"
+    new, warnings = kit(f"{wordy}  > {'Boast at length. ' * 300}\n  do nothing", only_new=True)
+    assert "Ace" in new[-2] and "Queen" not in new[-2]
+    assert "cut short" in unquote(warnings)
 
 
 def checked(server, text, **selection):

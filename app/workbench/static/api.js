@@ -34,10 +34,12 @@ export async function send(method, path, body, signal) {
 
 export const ask = async (...request) => (await send(...request)).json();
 
+/** Gives the warnings that came with the file, as text. */
 export async function download(...request) {
   const response = await send(...request);
   const name = response.headers.get("content-disposition").split("''")[1];
   saveFile(await response.blob(), decodeURIComponent(name));
+  return decodeURIComponent(response.headers.get("rulewright-warnings") ?? "");
 }
 
 const PATIENCE = 2500;
