@@ -7,7 +7,6 @@ from rulewright.codegen.english.noun_phrases import form, wording
 from rulewright.codegen.english.occasions import skipping
 from rulewright.codegen.english.phrases import (
     PRODUCT,
-    THERE,
     YOU,
     Clause,
     Count,
@@ -46,6 +45,11 @@ Action = (
     | typed.Pay
     | typed.TurnChange
 )
+_EARNINGS = {
+    "awards": ("be", "awarded"),
+    "earnings": ("earn", ""),
+    "winnings": ("win", ""),
+}
 
 
 def action(voice: Voice, node: Action) -> Phrase:
@@ -90,6 +94,8 @@ def do(voice: Voice, node: typed.Do) -> Clause:
         ):
             values[local.name] = amount
     deed = callees.deed(voice, node.routine, values)
+    if deed.verb == "draw" and isinstance(drawn := next(iter(deed.rest), None), Thing):
+        deed = deed.but(rest=(drawn.single(), *deed.rest[1:])) if drawn.determiner == "1" else deed
     is_usual = rewrites.is_usual(node, voice.replaced)
     return deed.but(rest=(*deed.rest, "as usual")) if is_usual else deed
 
@@ -148,7 +154,7 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
         return clause(voice.thing(value), "become", target)
     if built_in(written) == "turn_order":
         return order(None, "take", "turns from now on in this order:", lists.whole(voice, value))
-    if getattr(next(typed.uses(written), None), "role", "") == "zone":
+    if lists.is_zone(written):
         return order(None, "rearrange", target, "into this order:", lists.whole(voice, value))
     return clause(target, "become", lists.whole(voice, value))
 
@@ -209,13 +215,33 @@ def _change(
         some = quantity(amount, target.things.but(abstract=True))  # "remove 1 slip"
         return order(None, "add" if node.operator == "+" else "remove", some, limit)
     verb, joint = ("add", "to") if node.operator == "+" else ("subtract", "from")
-    actor, tally = moves.actor_of(voice, node.target), voice.thing(value)
+    actor, tally = _keeper(voice, node.target, target), voice.thing(value)
+    each: Parts = ()
     if isinstance(tally, Count) and not (tally.things.mass or tally.things.abstract):
-        rate = _in_units(voice, node.target, tally.rate or Figure("1", 1))
-        return order(actor, verb, rate, joint, target, *per(tally), limit)
+        amount, each = _in_units(voice, node.target, tally.rate or Figure("1", 1)), per(tally)
+    if node.operator == "+" and (earned := _earned(target, amount, *each, limit)):
+        return earned
+    if each:
+        return order(actor, verb, amount, joint, target, *each, limit)
     if amount.loose > PRODUCT:
         return order(actor, verb, joint, target, amount, limit)
     return order(actor, verb, amount, joint, target, limit)
+
+
+def _keeper(voice: Voice, written: typed.Expression, total: Phrase) -> Phrase | None:
+    """`the dealer adds 1 to their purse`: each player sees to their own numbers."""
+    owner = total.owner if isinstance(total, Thing) and moves.holder_of(voice, written) else None
+    return owner or moves.actor_of(voice, written)
+
+
+def _earned(total: Phrase, amount: Phrase, *rest: Part) -> Clause | None:
+    """`you win 2 coins`, where they are added to a total that is named after that verb."""
+    if not (isinstance(total, Thing) and total.owner and total.owner.person):
+        return None
+    verb = _EARNINGS.get(total.many if total.plural else total.one)
+    if not verb or total.before or total.after or not isinstance(amount, Thing):
+        return None
+    return clause(total.owner, *verb, amount, *rest)
 
 
 def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
@@ -223,11 +249,13 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
     for function, bound in (("min", "(up to a maximum of"), ("max", "(down to a minimum of")):
         if len(pair := operands(value, function)) == 2:
             changes += [(a, words(bound, voice.thing(b), ")")) for a, b in (pair, pair[::-1])]
+    if (pair := sides(value, "-")) and pair[0] == node.target and _is_half(voice, pair[1], pair[0]):
+        return order(None, "halve", target, "(rounding up)")
     for change, limit in changes:
         if (pair := sides(change, "+", "-")) and pair[0] == node.target:
             step = typed.Set(node, operator=getattr(change, "operator", ""))
             return _change(voice, step, form(voice, node.target), pair[1], limit)
-    if (pair := sides(value, "/")) and pair[0] == node.target and voice.figures.fixed(pair[1]) == 2:
+    if _is_half(voice, value, node.target):
         return order(None, "halve", target, "(rounding down)")
     if (pair := sides(value, "*")) and node.target in pair and 2 in map(voice.figures.fixed, pair):
         return order(None, "double", target)
@@ -237,21 +265,24 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
         and voice.figures.fixed(value) == 0
     ):
         return order(target.holder, "lose", "all", target)
-    actor, things = moves.actor_of(voice, node.target), form(voice, node.target)
+    actor = moves.actor_of(voice, node.target)
     target = target.things if isinstance(target, Count) else target
     for function, verb in (("max", "top"), ("min", "cut")):
         if len(pair := operands(value, function)) == 2 and pair.count(node.target) == 1:
             way = "up to" if verb == "top" else "down to"
             return order(actor, verb, target, way, voice.thing(pair[pair[0] == node.target]))
     if voice.figures.fixed(value) == 0:
-        return clause(target, "go", "back to 0")
+        return order(actor, "reset", target, "to 0")
     if _is_a_note(node.target):
         return clause(voice.thing(value), "become", target)
-    if isinstance(things, Count) and isinstance(amount := voice.thing(value), Figure):
-        some = quantity(amount, unowned(things.things))
-        if not things.things.holder:
-            return clause(THERE, "be", words("now", some, plural=some.plural))
-    return order(actor, "set", target, "to", voice.thing(value))
+    start = voice.figures.fixed(getattr(next(typed.uses(node.target), None), "initial", None))
+    is_reset = start is not None and start == voice.figures.fixed(value)
+    return order(actor, "reset" if is_reset else "set", target, "to", voice.thing(value))
+
+
+def _is_half(voice: Voice, part: typed.Expression, whole: typed.Expression) -> bool:
+    pair = sides(part, "/")
+    return bool(pair) and pair[0] == whole and voice.figures.fixed(pair[1]) == 2
 
 
 def swap(voice: Voice, one: typed.Expression, other: typed.Expression) -> Clause:
@@ -292,6 +323,8 @@ def transfer(
             if isinstance(source, Thing) and not (source.plural or source.owner)
             else words("all of", source)
         )
+        if taker and isinstance(target, Thing) and target.owner:
+            target = target.but(owner=taker)
         adding = order(taker, "add", "them" if source.plural else "it", "to", target)
         return joined("and", order(taker, "take", everything), adding)
     taken, given = (first, second) if operators == "-+" else (second, first)
@@ -335,8 +368,10 @@ def _capped(
     if len(pair) != 2 or pair.count(source) != 1:
         return value, ""
     holder = moves.holder_of(voice, source) if isinstance(form(voice, source), Count) else None
+    if voice.figures.fixed(due := pair[pair[0] == source]) == 1:
+        return due, words("(if", clause(holder, "have", "any") if holder else "there is any", ")")
     rest = words("that", clause(holder, "have")) if holder else "there is"
-    return pair[pair[0] == source], words("(or all", rest, ", if that is less)")
+    return due, words("(or all", rest, ", if that is less)")
 
 
 def _unit_of(voice: Voice, node: typed.Expression) -> str:
@@ -359,7 +394,9 @@ def _turn_change(voice: Voice, node: typed.TurnChange) -> Clause:
     if node.change == "misses a turn":
         return clause(player, "miss", noun("next turn", owner=player, abstract=True))
     if node.change == "drops out":
-        return clause(player, "drop", "out, with no more turns")
+        return clause(player, "take", "no more turns")
+    if player is YOU and voice.usage.has_the_turn(node.player):
+        return order(YOU, "take", "another turn after this one")
     if player is YOU:
         return clause(YOU, "take", "the next turn")
     return clause(player, "take", "the next turn, and play goes on from there")
@@ -372,9 +409,9 @@ def _reveal(voice: Voice, node: typed.Reveal) -> Clause:
         if node.audience is None:
             return order(None, "tell", "everyone", fact)
         return order(None, "tell", "only", lists.whole(voice, node.audience), fact)
-    pieces = lists.whole(voice, node.pieces)
+    pieces = lists.handled(voice, node.pieces)
     if node.audience is None:
-        return order(None, "reveal", pieces)
+        return order(moves.actor_of(voice, node.pieces), "reveal", pieces)
     audience = voice.thing(node.audience)
     return order(audience, "look", "in secret at", pieces)
 
@@ -411,10 +448,10 @@ def _end(voice: Voice, node: typed.End) -> Clause:
     subject: Phrase = noun(what, abstract=True)
     if routine := voice.program.routines.get(node.exit.removeprefix("rule ")):
         subject = words(quoted(callees.title_of(voice, routine)), abstract=True)
+        if routine.name == "turn" and voice.actor is YOU:
+            return order(YOU, "end", "your turn")
         if routine.name == "turn":
-            subject = Thing(
-                "turn", "turns", owner=voice.actor if voice.actor is YOU else None, abstract=True
-            )
+            subject = noun("turn", abstract=True)
         elif not routine.label and "_" not in routine.name and routine.role == "rule":
             subject = noun(routine.name, abstract=True)
     return clause(subject, "end", "at once")

@@ -8,10 +8,12 @@ from rulewright.codegen.english.phrases import (
     Figure,
     Parts,
     Phrase,
+    Thing,
+    Whose,
     bracketed,
     words,
 )
-from rulewright.codegen.english.usage import is_use, sides
+from rulewright.codegen.english.usage import built_in, is_use, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NOTHING, NUMBER
@@ -35,6 +37,8 @@ def figure(values: dict[int, str]) -> Figure:
 
 
 def arithmetic(voice: Voice, node: typed.Binary) -> Phrase:
+    if seats := _seated_before(voice, node):
+        return seats
     left, right = voice.thing(node.left), voice.thing(node.right)
     if node.operator in ("+", "-"):
         sign = "plus" if node.operator == "+" else "minus"
@@ -66,6 +70,19 @@ def _rate(voice: Voice, rate: Figure, node: typed.Expression) -> Count | None:
     if counted.things.mass and not size:
         return None
     return counted.but(rate=rate, size=size, plural=False, loose=PRODUCT)
+
+
+def _seated_before(voice: Voice, node: typed.Expression) -> Count | None:
+    """`player.seat - 1` counts the players who sit before them."""
+    seat, less = sides(node, "-") or (None, None)
+    if (
+        isinstance(seat, typed.Field)
+        and built_in(seat) == "seat"
+        and voice.figures.fixed(less) == 1
+    ):
+        earlier = Thing("seat", "seats", after=("before", Whose(voice.thing(seat.subject), True)))
+        return Count(earlier.several(), abstract=True)
+    return None
 
 
 def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> Phrase:

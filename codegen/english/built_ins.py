@@ -21,7 +21,7 @@ from rulewright.codegen.english.phrases import (
     unowned,
     words,
 )
-from rulewright.codegen.english.usage import sides
+from rulewright.codegen.english.usage import operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 
@@ -63,6 +63,8 @@ def _fold(adjective: str, of_two: str) -> Wording:
         first, *others = node.arguments
         if len(others) == 1 and (counted := _limited_count(voice, adjective, node.arguments)):
             return counted
+        if adjective == "lowest" and others and (sets := _sets(voice, node.arguments)):
+            return sets
         if others:
             given = [bracketed(_number(voice, number), PRODUCT) for number in node.arguments]
             if adjective == "total":
@@ -95,6 +97,23 @@ def _fold(adjective: str, of_two: str) -> Wording:
         return noun(adjective, after=("of", whole), loose=whole.loose, abstract=True)
 
     return fold
+
+
+def _sets(voice: Voice, counts: Sequence[typed.Expression]) -> Count | None:
+    """The least of several counts of different sorts in one place is a number of sets."""
+    lists_ = [next(iter(operands(count, "count")), None) for count in counts]
+    sorts = [some for some in lists_ if isinstance(some, typed.Where)]
+    if len(sorts) < len(counts) or any(some.subject != sorts[0].subject for some in sorts):
+        return None
+    rows = [voice.figures.rows_passing(some.condition, some.item) or set() for some in sorts]
+    if not all(rows) or sum(map(len, rows)) > len(set().union(*rows)):
+        return None
+    place, one = voice.items(sorts[0].subject), voice.noun(sorts[0].type).single()
+    if place.one != one.one or place.before or place.tests or not place.after:
+        return None
+    parts = (lists.narrowed(voice, one, x.item, typed.joined_by(x.condition, "and")) for x in sorts)
+    each = joined("and", *(part.single("one") for part in parts))
+    return Count(noun("sets", after=("of", each, *place.after)), abstract=True)
 
 
 def _number(voice: Voice, node: typed.Expression) -> Phrase:
@@ -147,7 +166,8 @@ def _unique(voice: Voice, node: typed.Call) -> Phrase:
     if is_of and isinstance(pieces := things.after[-1], Thing) and pieces.holder:
         whose = unowned(pieces)  # "you have 3 different types of loot token in your loot"
         kinds = (*things.after[:-1], whose.single(""))
-        things = things.but(after=kinds, holder=pieces.holder) if whose.after else things
+        kinds = kinds if whose.after else (*things.after[:-2], "among", pieces)
+        things = things.but(after=kinds, holder=pieces.holder)
     return things.but(before=(DISTINCT, *things.before))
 
 

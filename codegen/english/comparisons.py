@@ -20,7 +20,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, key_of, operands, sides
+from rulewright.codegen.english.usage import built_in, is_use, key_of, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import PLAYER
@@ -43,6 +43,8 @@ def comparison(
         return denial(told) if operator == "is not" else told
     is_tie = _IS_TIE.get((operator, voice.figures.fixed(right)))
     if is_tie is not None and (told := _at_the_top(voice, left, is_tie=is_tie)):
+        return told
+    if (operator, voice.figures.fixed(right)) == ("is", 1) and (told := _all_alike(voice, left)):
         return told
     if told := _standing(voice, left, operator, right):
         return told
@@ -94,6 +96,19 @@ def _at_the_top(voice: Voice, count: typed.Expression, *, is_tie: bool) -> Phras
     if is_tie:
         return clause(voice.items(listed.subject).several("two or more"), "tie", "for", best)
     return clause(voice.items(listed.subject).single("exactly one"), "have", best)
+
+
+def _all_alike(voice: Voice, count: typed.Expression) -> Phrase | None:
+    """`the bids all have the same rank`, where it counts their different ranks."""
+    different = next(iter(operands(count, "count")), None)
+    each = next(iter(operands(different, "unique")), None)
+    if not (isinstance(each, typed.Each) and isinstance(each.value, typed.Field)):
+        return None
+    shared = voice.with_item(each.name.code)[0].thing(each.value)
+    if not (is_use(each.value.subject, each.name.code) and isinstance(shared, Thing)):
+        return None
+    same = shared.but(owner=None, before=("same",), abstract=True, person=False)
+    return clause(words(voice.items(each.source), "all", plural=True), "have", same)
 
 
 def _terms(node: typed.Expression, sign: int) -> Iterator[tuple[typed.Expression, int]]:
@@ -203,6 +218,8 @@ def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expressio
 
 def _as_number(amount: Phrase) -> Phrase:
     things = _tally(amount)
+    if things and things.abstract and things.owner:
+        return things  # "your points are even"
     return words(Count(things.but(abstract=False))) if things and things.plural else amount
 
 

@@ -128,6 +128,8 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         is_place = isinstance(whole, Thing) and whole.one != things.one
         if is_place and things.after and lists.is_pile(source):
             return clause(whole, "be", "empty").but(denied=not is_empty)
+        if is_place and isinstance(whole, Thing) and things.after and lists.is_zone(source):
+            things = whole  # "you have no tricks"
         things = lists.markers(voice, source) or things
         one = things.several("any") if things.one == things.many else things.single()
         return having(things.but(determiner="no") if is_empty else one)

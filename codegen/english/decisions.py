@@ -25,9 +25,11 @@ from rulewright.codegen.english.usage import (
     built_in,
     is_use,
     key_of,
+    listed,
     locals_in,
     negated,
     operands,
+    opposite,
     sides,
 )
 from rulewright.codegen.english.voice import Voice
@@ -41,13 +43,18 @@ from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 _MOST_WORDS = 9
+_PLACING = {"play": "at", "lay": "at", "build": "at", "place": "on", "move": "to"}
 
 
 def offer(voice: Voice, node: typed.Choose) -> Phrase:
     """`a card from your hand`, `up to 3 coins`."""
     things = voice.items(node.source)
-    at = next((at for at, part in enumerate(things.after[:2]) if part == "in"), None)
-    if at is not None and isinstance(things.after[at + 1], Phrase):
+    at = next((at for at, part in enumerate(things.after[:2]) if part in ("in", "among")), None)
+    if (
+        at is not None
+        and isinstance(things.after[at + 1], Phrase)
+        and things.generic != things.many
+    ):
         things = things.but(after=(*things.after[:at], "from", *things.after[at + 1 :]))
     if (
         not (node.least and node.most)
@@ -69,13 +76,25 @@ def offer(voice: Voice, node: typed.Choose) -> Phrase:
     )
 
 
+def of_choice(voice: Voice, node: typed.Choose) -> Thing | None:
+    """`a card of your choice from your hand`, if it is short enough to say in passing."""
+    one = offer(voice, node)
+    if not isinstance(one, Thing) or one.tests or one.aside or one.generic:
+        return None
+    one = one.but(aside=("(if there is one)" * node.if_able,))
+    if one.owner is YOU:
+        return one  # "one of your goods" leaves it to you
+    is_plain = not (one.owner or one.after[2:]) and one.after[:1] in ((), ("from",))
+    return one.but(after=("of your choice", *one.after)) if is_plain else None
+
+
 def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> Phrase:
     """The conditions come first. If `is_near`, the reader has just read of the decision."""
     decision, opening = node.decision, list[Phrase | str]()
     run = takewhile(lambda line: isinstance(line, typed.Choose), _lines_before(voice, decision))
     if pending := frozenset(line.span for line in run):
         voice = voice.but(pending=pending, unknown={})
-    verb = names.choosing_verb(decision) if isinstance(decision, typed.Choose) else ""
+    verb = _verb_for(voice, decision) if isinstance(decision, typed.Choose) else ""
     if (
         isinstance(decision.chooser, typed.Name)
         and decision.chooser.code.op is Op.READ
@@ -99,17 +118,23 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
         opening = [context, ","] if context else []
     chooser = voice.thing(decision.chooser)
     act, closing = _named_option(voice, decision, item, about, chooser), list[Part]()
-    if act and opening and text_of(opening[0]) == text_of(words("when", act)):
+    if act and opening and _goes_without_saying(text_of(opening[0]), act):
         opening = []
     if len(about) == 1 and _tests_for_none(about[0], item, "is") and node.role == "forbid":
         act = Clause(chooser, verb or "choose", (voice.noun(item.type).single(),), "must")
+    if act is None and (placing := _placing(voice, decision)) and about and not is_near:
+        act, opening = placing.but(rest=(*placing.rest, _barred(voice, decision, item, about))), []
+    if act is None and node.role == "forbid" and (only := _left_open(voice, decision, item, about)):
+        modal, rest = ("must", (only,)) if node.if_possible else ("may", ("only", only))
+        act = Clause(chooser, verb or "choose", rest, modal)
     if act is None:
         most = _at_most(voice, decision, item, about, apart) if node.role == "forbid" else None
         if most is None and not node.if_possible and node.role == "forbid":
             most, closing = _with_proviso(voice, decision, item, about)
         act = Clause(chooser, verb or "choose", (most or _barred(voice, decision, item, about),))
     time, claims = timed(map(as_it_stands(voice, decision).claim, apart))
-    opening = [*((time, ",") if time else ()), *opening]
+    if time:
+        opening = [occasions.dated(time, words(opening[0])) if opening else time, ","]
     opening += [supposing(*claims), ","] if claims else []
     if node.role == "allow":
         return words(*opening, act.but(modal="may also"), ", even where that is usually ruled out")
@@ -120,6 +145,34 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     if node.if_possible:
         closing = [", unless", clause(chooser, "have", "no other choice")]
     return words(*opening, act.but(modal="may", denied=True), *closing)
+
+
+def _placing(voice: Voice, decision: typed.Choose | typed.Menu) -> Clause | None:
+    """`you play a ship at`, for a choice that asks "Where" in a step called "Play a ship"."""
+    home, asking = voice.usage.home_of[decision.span], getattr(decision.asking, "parts", ("",))[0]
+    is_where = isinstance(asking, str) and asking.startswith("Where ")
+    deed = occasions.step_deed(voice, home) if is_where and isinstance(home, typed.Step) else None
+    if not (deed and deed.subject is YOU and deed.verb in _PLACING and len(deed.rest) == 2):
+        return None
+    return deed.but(rest=(*deed.rest, _PLACING[deed.verb]))
+
+
+def _goes_without_saying(occasion: str, act: Clause) -> bool:
+    is_named_move = act.verb != "choose" and occasion == "on your turn"
+    return is_named_move or occasion == text_of(words("when", act))
+
+
+def _verb_for(voice: Voice, choice: typed.Choose) -> str:
+    """From its prompt, or from an option such as "Open a route" that starts by asking which."""
+    if verb := names.choosing_verb(choice):
+        return verb
+    for option in tree.walk(voice.usage.home_of[choice.span]):
+        if isinstance(option, typed.Option):
+            acts = [line for line in option.body if not isinstance(line, tree.Note)]
+            act = taking(voice, YOU, option) if acts and acts[0] is choice else None
+            if act and act.rest[1:] == (voice.noun(choice.name.type).one,):
+                return act.verb * (act.rest[0] in ("a", "an") and not choice.name.type.many)
+    return ""
 
 
 def _lines_before(voice: Voice, decision: typed.Decision) -> list[tree.Node]:
@@ -169,6 +222,16 @@ def _at_most(
     return None
 
 
+def _left_open(
+    voice: Voice, decision: typed.Decision, item: Expr, tests: list[typed.Expression]
+) -> Phrase | None:
+    """`a heart`, where one thing must be chosen and the only test bars all that are not hearts."""
+    if not isinstance(decision, typed.Choose) or decision.may or decision.name.type.many:
+        return None
+    allowed = opposite(tests[0]) if len(tests) == 1 and not negated(tests[0]) else None
+    return allowed and _barred(voice, decision, item, [allowed])
+
+
 def _with_proviso(
     voice: Voice, decision: typed.Choose | typed.Menu, item: Expr, tests: list[typed.Expression]
 ) -> tuple[Phrase | None, list[Part]]:
@@ -210,8 +273,8 @@ def alternatives(voice: Voice, menu: typed.Menu, option: typed.Option) -> Phrase
     if not 0 < len(others) <= 3 or any(act.verb == "choose" for act in others):
         return None
     said = (text_of(words(verbs.gerund(act.verb), *act.rest)).partition(",")[0] for act in others)
-    listed = series(list(said), "or")
-    return words("instead of", listed) if len(listed.split()) <= _MOST_WORDS else None
+    deeds = series(list(said), "or")
+    return words("instead of", deeds) if len(deeds.split()) <= _MOST_WORDS else None
 
 
 def _named_option(
@@ -219,24 +282,13 @@ def _named_option(
 ) -> Clause | None:
     if len(tests) != 1 or not isinstance(menu, typed.Menu):
         return None
-    meanings = [getattr(value, "meaning", None) for value in _listed(tests[0], item)]
+    meanings = [getattr(value, "meaning", None) for value in listed(tests[0], item)]
     named = [meaning.name for meaning in meanings if isinstance(meaning, Choice)]
     if not named or len(named) != len(meanings):
         return None
     first, *others = (taking(voice, chooser, o) for o in menu.options if o.name in named)
     more = (part for act in others for part in (", or", act.but(subject=None)))
     return first.but(rest=(*first.rest, *more))
-
-
-def _listed(test: typed.Expression, item: Expr) -> list[typed.Expression]:
-    """The values that a test names, as in `it is 1 or it is 7` and `it is in [1, 7]`."""
-    found: list[typed.Expression] = []
-    for part in typed.joined_by(test, "or"):
-        left, right = sides(part, "is", "is in") or (None, None)
-        if not (right and is_use(left, item)):
-            return []
-        found += right.items if isinstance(right, typed.ListOf) else [right]
-    return found
 
 
 def _barred(
@@ -255,9 +307,9 @@ def _barred(
             return words(name * (isinstance(value, Figure) and verbs.is_noun(name)), value)
         if isinstance(choice := getattr(pair[1], "meaning", None), Choice):
             return words(quoted(choice.label))
-        if is_row or not isinstance(value, Thing) or item.type.base != "choice":
+        if is_row or not isinstance(value, Thing) or value.owner or item.type.base != "choice":
             return value
-    options = _listed(tests[0], item) if len(tests) == 1 else []
+    options = listed(tests[0], item) if len(tests) == 1 else []
     if options and not any(option.type.many or any(locals_in(option)) for option in options):
         name = spoken(decision.name.name)
         is_numbered = item.type == NUMBER and verbs.is_noun(name)

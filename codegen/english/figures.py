@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from operator import eq, ge, gt, le, lt
 from weakref import WeakKeyDictionary
 
 from rulewright.codegen.english import nouns
-from rulewright.codegen.english.usage import Usage, built_in, key_of, negated
+from rulewright.codegen.english.usage import Usage, built_in, is_use, key_of, negated
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import RulesError, counts_in_words, series
 from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.graph.model import Cell, Graph, Noun
+from rulewright.dsl.graph.model import Cell, Choice, Graph, Noun
 from rulewright.dsl.graph.types import NOTHING, Type
 from rulewright.dsl.inflection import has_plural_form, indefinite, settled
 from rulewright.dsl.lowering.inventory import cell_value
@@ -21,6 +22,7 @@ from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.expression_builder import PLACEHOLDER
 
 PLAYERS = Noun(name="Player", label="player", stated_plural="players")
+COMPARISONS = {"is": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 _FIGURE = re.compile(
     PLACEHOLDER.pattern + r"((?: (?:\[[^\]|]*\|[^\]|]*\]|[a-z]+(?:\(e?s\))?)){0,2})"
@@ -145,6 +147,37 @@ class Figures:
             if (is_absent and is_in_play) or (self._is_blank(one) and is_there):
                 return "not" in test.operator
         return None
+
+    def rows_passing(self, test: typed.Expression, piece: Expr) -> set[str] | None:
+        """The rows whose pieces pass a test of that name, if what is printed on them decides."""
+        if not isinstance(test, typed.Binary):
+            return None
+        if test.operator in ("and", "or"):
+            one, other = (self.rows_passing(side, piece) for side in (test.left, test.right))
+            if one is None or other is None:
+                return None
+            return one & other if test.operator == "and" else one | other
+        left, row = test.left, next(typed.uses(test.right), None)
+        if is_use(left, piece) and test.operator == "is" and isinstance(row, tree.Row):
+            return {row.name}
+        holds, bound = COMPARISONS.get(test.operator), self.fixed(test.right)
+        label = (
+            choice.label
+            if isinstance(choice := getattr(test.right, "meaning", None), Choice)
+            else ""
+        )
+        if not (isinstance(left, typed.Field) and is_use(left.subject, piece) and holds):
+            return None
+        if (bound is None and not label) or left.meaning.name not in self.program.printed:
+            return None
+        found = set()
+        for name in (n for n, r in self.program.rows.items() if r.kind.name == piece.type.of):
+            cell, *others = set(self.cell(name, left.name.name).values()) or {""}
+            if others or not cell or not (label or cell.isdigit()):
+                return None
+            if holds(cell, label) if label else holds(int(cell), bound or 0):
+                found.add(name)
+        return found
 
     def _is_blank(self, node: typed.Expression) -> bool:
         return any(declared.name in self.blank_states for declared in typed.uses(node))

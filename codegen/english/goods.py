@@ -68,6 +68,8 @@ def _run(voice: Voice, good: typed.Expression, amount: Phrase) -> Phrase:
     if isinstance(meaning := getattr(good, "meaning", None), Choice):
         return quantity(amount, _unit(meaning.label))
     if not good.type.many:
+        if getattr(amount, "value", None) == 1 and getattr(voice.thing(good), "first", None):
+            return voice.thing(good)  # "a good of your choice"
         if isinstance(amount, Figure):
             return words(amount, "of", voice.thing(good), abstract=True)
         return words("as much of", voice.thing(good), "as", amount, abstract=True)

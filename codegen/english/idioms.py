@@ -48,6 +48,7 @@ from rulewright.dsl.syntax import tree
 Statements = Sequence[typed.Statement]
 Tests = list[typed.Expression]
 _LONGEST_INLINED = 16  # nodes
+_MOST_IN_PASSING = 3  # choices; what follows each is told twice, so the work doubles with each
 _PRICES = {
     "lose": "spend",
     "remove": "spend",
@@ -96,8 +97,11 @@ def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
     if len(block) != 1:
         return False
     only, pair = block[0], sides(test, ">")
-    if pair and voice.figures.fixed(pair[1]) == 0 and pair[0].type == NUMBER:
-        return isinstance(only, typed.Set) and only.operator == "+" and only.value == pair[0]
+    is_added = (
+        pair and isinstance(only, typed.Set) and (only.operator, only.value) == ("+", pair[0])
+    )
+    if is_added and voice.figures.fixed(pair[1]) == 0 and pair[0].type == NUMBER:
+        return True
     listed = _needed(test)
     worked_on = only.source if isinstance(only, typed.For) else getattr(only, "pieces", None)
     needed: Iterable[tree.Node | None] = [worked_on]
@@ -139,7 +143,10 @@ def unguarded(voice: Voice, tests: Tests, block: Statements) -> Tests:
 
 def _needed(test: typed.Expression) -> typed.Expression | None:
     """The list that it wants something in."""
-    return next(iter(operands(test, "any") or operands(negated(test), "empty")), None)
+    count, least = sides(test, ">", ">=") or (None, None)
+    is_any = getattr(least, "value", None) == (0 if sides(test, ">") else 1)
+    lists_ = operands(test, "any") or operands(negated(test), "empty")
+    return next(iter(lists_ or (operands(count, "count") if is_any else ())), None)
 
 
 def is_price(
@@ -288,6 +295,22 @@ def done_by(chooser: Phrase, item: Entity, told: list[Item]) -> list[Item]:
     if first and isinstance(act, Clause) and act.order and not act.subject and mentions(act, item):
         return [replace(first, phrase=act.but(subject=chooser)), *told[1:]]
     return told
+
+
+def is_told_by_its_use(
+    voice: Voice, choice: typed.Choose, item: Entity, rest: Statements, told: list[Item]
+) -> bool:
+    """Whether your choice of one thing can be said inside the order that follows it."""
+    is_plain = not (choice.may or choice.secretly or choice.most) and choice.name.type != NUMBER
+    is_plain &= not choice.if_able or is_done_to(item, told)
+    later = sum(isinstance(node, typed.Choose) for node in tree.walk(*rest))
+    if not (is_plain and item.first and told and later < _MOST_IN_PASSING):
+        return False
+    if voice.thing(choice.chooser) is not YOU or not _is_order_to(YOU, told[0]):
+        return False
+    act = getattr(told[0], "phrase", None)
+    is_object = isinstance(act, Clause) and act.verb != "choose" and item in act.rest
+    return is_object and not _is_used_elsewhere(voice, choice.name.code, [choice, *rest])
 
 
 def is_done_to(item: Entity, told: list[Item]) -> bool:

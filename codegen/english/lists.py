@@ -17,6 +17,7 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Test,
     Thing,
+    Whose,
     bracketed,
     joined,
     mentions,
@@ -25,15 +26,16 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, is_use, operands, sides
+from rulewright.codegen.english.usage import built_in, is_use, listed, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import PLAYER, YES_NO, Type
 from rulewright.dsl.syntax import tree
 
-_GRADES = verbs.word_set("rank height length cost value level size strength")
+_GRADES = verbs.word_set("rank height length cost value worth level size strength")
 
 
 def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
@@ -73,7 +75,7 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
             things = shorter
         elif renamed := _called(voice, things, code, item, claim := inner.claim(test)):
             things = renamed
-        elif mentions(claim, item):
+        elif any(is_use(part, code) for part in tree.walk(test)):
             things = things.but(tests=(*things.tests, Test(item, claim)))
         else:
             apart.append(claim)
@@ -99,6 +101,8 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
     is_plain = things.one == voice.noun(code.type).one or not (things.plural or things.sorted_by)
     if isinstance(test, typed.Unary) and test.operator != "not" and is_use(test.operand, code):
         return things.but(before=(test.operator[3:].replace(" ", "-"), *things.before))
+    if sides(test, "or") and (values := listed(test, code)):
+        return _of_these_sorts(voice, things, [m for x in values for m in _meanings(x)], is_plain)
     left, right = sides(test, "is", "is not", "is in", "<", "<=", ">", ">=") or (None, None)
     if not (left and right and isinstance(test, typed.Binary)):
         return None
@@ -113,9 +117,14 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
         verb = ("who" if things.person else "that", Agreeing("be"))
         return things.but(after=(*verb, nth, *things.after)) if is_same else None
     is_itself = is_use(left, code) or is_use(getattr(left, "subject", None), code)
-    meanings = _meanings(right)
+    return _of_these_sorts(voice, things, _meanings(right), is_plain) if is_itself else None
+
+
+def _of_these_sorts(
+    voice: Voice, things: Thing, meanings: list[typed.Meaning | None], is_plain: bool
+) -> Thing | None:
     rows = [names.sort_noun(voice, m) for m in meanings if isinstance(m, tree.Row | tree.Subkind)]
-    if not (is_itself and rows and len(rows) == len(meanings)):
+    if not rows or len(rows) < len(meanings):
         return None
     if not is_plain and (things.sorted_by or things.tests or things.before):
         return None
@@ -265,9 +274,10 @@ def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
         return ranked(voice, node, first_only=True).single("the")
     if built_in(node) == "players_after" and isinstance(node, typed.Call) and which in _SIDES:
         side = noun(_SIDES[which], owner=voice.thing(node.arguments[0]), abstract=True)
-        return noun("player", after=("on", side), person=True)
+        return voice.person(side.owner, which, noun("player", after=("on", side), person=True))
     if built_in(node) == "players" and which in _SIDES:
-        return noun("player", after=(f"in the {which} seat",), person=True)
+        seat = f"in the {which} seat"
+        return voice.person(None, seat, noun("player", after=(seat,), person=True))
     things = voice.items(node)
     if not things.plural:
         return things
@@ -281,8 +291,7 @@ def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
             return voice.noun(node.type).single().but(after=("from", voice.thing(node)))
         if end in ("top", "bottom"):
             return voice.noun(node.type).but(before=(end,), after=("of", voice.thing(node)))
-    is_zone = getattr(next(typed.uses(node), None), "role", "") == "zone"
-    which = which if which != "top" else "most recent" if is_zone else "last"
+    which = which if which != "top" else "most recent" if is_zone(node) else "last"
     return things.single("the").but(before=(which, *things.before))
 
 
@@ -297,11 +306,12 @@ def is_bag(node: typed.Expression) -> bool:
     return is_pile(node) and names.label_of(pile_of(node)).endswith("bag")
 
 
+def is_zone(node: typed.Expression) -> bool:
+    return getattr(next(typed.uses(node), None), "role", "") == "zone"
+
+
 def is_pile(node: typed.Expression) -> bool:
-    zone = next(typed.uses(node), None)
-    return getattr(zone, "role", "") == "zone" and not nouns.is_plural(
-        names.label_of(pile_of(node))
-    )
+    return is_zone(node) and not nouns.is_plural(names.label_of(pile_of(node)))
 
 
 def indexed(voice: Voice, node: typed.Index) -> Phrase:
@@ -309,7 +319,10 @@ def indexed(voice: Voice, node: typed.Index) -> Phrase:
     if place is not None and place > 0:
         return picked(voice, node.subject, nouns.ordinal(place))
     if is_random_pick(voice, node):
-        return voice.items(node.subject).single().followed_by("picked at random")
+        one = voice.items(node.subject).single()
+        if one.after[:1] == ("in",) and not (one.before or one.tests or one.generic):
+            return one.but(before=("random",), after=("from", *one.after[1:]))
+        return one.followed_by("picked at random")
     position = bracketed(voice.thing(node.position))
     if isinstance(node.subject, typed.Call) and built_in(node.subject) == "players_after":
         side = noun("left", owner=voice.thing(node.subject.arguments[0]), abstract=True)
@@ -363,12 +376,30 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     """`+` or `-` of lists."""
     if node.operator == "+" and (around := _round_the_table(voice, node)):
         return around
+    if node.operator == "+" and (pooled := _in_several_zones(voice, node)):
+        return pooled
     left, right = (whole(voice, side) for side in (node.left, node.right))
+    if node.operator == "-" and operands(node.right, "top")[:1] == (node.left,):
+        return words("all but", right, plural=True)
     if node.operator == "-":
         return voice.items(node.left).followed_by("(apart from", right, ")")
     if isinstance(node.right, typed.ListOf):
         return words(left, ", followed by", right, plural=True, loose=SUM)
     return joined("and", left, right, plural=True)
+
+
+def _in_several_zones(voice: Voice, node: typed.Binary) -> Thing | None:
+    """`the cards in your deck, discards and hand`."""
+    parts = typed.joined_by(node, "+")
+    zones = [part for part in parts if isinstance(part, typed.Field) and is_zone(part)]
+    if len(zones) < len(parts) or any(zone.subject != zones[0].subject for zone in zones):
+        return None
+    holder = voice.thing(zones[0].subject)
+    labels = [names.label_of(pile_of(zone)) for zone in zones]
+    if not holder.person or len(set(labels)) < len(labels):
+        return None
+    after = ("in", Whose(holder), series(labels))
+    return voice.noun(node.type).several().but(after=after, holder=holder)
 
 
 def _round_the_table(voice: Voice, node: typed.Binary) -> Thing | None:
@@ -391,3 +422,9 @@ def whole(voice: Voice, node: typed.Expression) -> Phrase:
     is_list = node.type.many and not (isinstance(node, typed.ListOf) or operands(node, "top"))
     is_container = is_list and isinstance(phrase, Thing) and not phrase.plural
     return voice.items(node) if is_container else phrase
+
+
+def handled(voice: Voice, node: typed.Expression) -> Phrase:
+    """The pieces that are moved or shown. A hand stands for all that is in it."""
+    is_a_hand = is_zone(node) and names.label_of(pile_of(node)) == "hand"
+    return voice.thing(node) if is_a_hand else whole(voice, node)

@@ -34,7 +34,7 @@ def actor_of(voice: Voice, *places: typed.Expression) -> Phrase | None:
 
 
 def move(voice: Voice, node: typed.Move) -> Clause:
-    pieces, place = lists.whole(voice, node.pieces), voice.thing(node.zone)
+    pieces, place = lists.handled(voice, node.pieces), voice.thing(node.zone)
     zone, taker = next(typed.uses(node.zone), None), holder_of(voice, node.zone)
     label = names.label_of(zone) if zone else "box"
     down = ", face down" * node.face_down
@@ -42,12 +42,17 @@ def move(voice: Voice, node: typed.Move) -> Clause:
     actor = actor_of(voice, node.zone, source or node.pieces)
     if node.position and node.position.type.element == SPOT:
         return order(voice.actor, "lay", pieces, "at", voice.thing(node.position))
-    if source and taker and label == "hand" and not node.position and not holder_of(voice, source):
+    is_drawn = source and taker and label == "hand" and not node.position
+    if source and is_drawn and _is_a_stock(voice, source, taker):
         amount = voice.thing(count[0]) if count else Figure("1", 1)
         sort = voice.noun(node.pieces.type)
         if isinstance(amount, Count) and not amount.things.mass:
             each = quantity(amount.rate or Figure("1", 1), sort)
             return order(taker, "draw", each, "from", voice.thing(source), *per(amount), down)
+        if not isinstance(amount, Figure) and not down:
+            return order(
+                taker, "draw", sort.several(""), "from", voice.thing(source), "equal to", amount
+            )
         drawn = sort.single() if getattr(amount, "value", None) == 1 else quantity(amount, sort)
         return order(taker, "draw", drawn, "from", voice.thing(source), down)
     origin = _origin(voice, node.pieces)
@@ -83,13 +88,24 @@ def move(voice: Voice, node: typed.Move) -> Clause:
     return order(actor, "put", pieces, *where, down)
 
 
+def _is_a_stock(voice: Voice, source: typed.Expression, taker: Phrase | None) -> bool:
+    """Whether it is nobody's, or else the taker's own deck."""
+    holder = holder_of(voice, source)
+    return not holder or (holder is taker and names.label_of(lists.pile_of(source)) == "deck")
+
+
+def shuffle_in(voice: Voice, node: typed.Move) -> Clause:
+    pieces, place = lists.handled(voice, node.pieces), voice.thing(node.zone)
+    return order(actor_of(voice, node.zone, node.pieces), "shuffle", pieces, "into", place)
+
+
 def _origin(voice: Voice, pieces: typed.Expression) -> typed.Expression:
     """The list that they were picked from."""
     meaning = pieces.meaning if isinstance(pieces, typed.Name) else None
     maker = voice.usage.makers.get(key_of(meaning.code)) if isinstance(meaning, Local) else None
     if isinstance(maker, typed.Choose):
         return _origin(voice, maker.source)
-    if isinstance(pieces, typed.Where | typed.Ranked):
+    if isinstance(pieces, typed.Where | typed.Ranked | typed.Index):
         return _origin(voice, pieces.subject)
     ends = (operands(pieces, end) for end in ("top", "first", "last"))
     return next((_origin(voice, given[0]) for given in ends if given), pieces)

@@ -1,9 +1,9 @@
 """What the things that the rules declare are called: rows, zones, states, and a rule's names."""
 
 import re
-from operator import eq, ge, gt, le, lt
 
 from rulewright.codegen.english import labels, nouns
+from rulewright.codegen.english.figures import COMPARISONS
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
@@ -36,7 +36,6 @@ _MEASURES = verbs.word_set(
 _PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot")
 _WHEREABOUTS = verbs.word_set("position place location")
 MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
-_TESTS = {"is": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
 _MOST_RANKS = 4
 _NOTED = verbs.word_set("last latest previous first current")
 _VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
@@ -76,7 +75,7 @@ def rank_noun(
 
     A few ranks at one end are listed: `a queen, king or ace`.
     """
-    number, test = voice.figures.fixed(value), _TESTS.get(operator)
+    number, test = voice.figures.fixed(value), COMPARISONS.get(operator)
     if not (isinstance(field, typed.Field) and field.type == NUMBER and test) or number is None:
         return None
     kind, _, column = field.meaning.name.partition(".")
@@ -146,6 +145,7 @@ def contents(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phra
     if is_theirs or is_title or whole.one == sort.many:
         return whole.but(plural=whole.plural or not is_title)
     place = "on" if isinstance(declared, tree.Grid) else nouns.inside(label)
+    place = "in" if place == "among" and is_zone else place
     return sort.several().but(after=(place, whole.but(person=False, abstract=True)), holder=holder)
 
 

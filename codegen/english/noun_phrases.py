@@ -153,7 +153,7 @@ def _name(voice: Voice, node: typed.Name) -> Phrase:
         return names.row_noun(voice, meaning.name)
     if isinstance(meaning, tree.Choices):
         options = [choice.label for choice in voice.program.choices[meaning.name]]
-        return sort.several().but(after=(f"({series(options, 'or')})",))
+        return sort.several().but(aside=(f"({series(options, 'or')})",))
     if isinstance(meaning, tree.Subkind):
         return names.sort_noun(voice, meaning).several()
     if isinstance(meaning, tree.Kind):

@@ -1,6 +1,7 @@
 """When something happens, said by what is going on in the game: "when you would pay the fee"."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 from rulewright.codegen.english import callees, labels, lists, names, nouns
@@ -29,17 +30,23 @@ from rulewright.codegen.english.usage import (
     built_in,
     is_use,
     key_of,
+    listed,
     locals_in,
     logic_of,
+    operands,
     sides,
 )
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import NUMBER, PLAYER
+from rulewright.dsl.inflection import indefinite
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 _LIMITS = {">=": "at least", ">": "more than", "<=": "at most", "is": "exactly"}
+_EVERYDAY = verbs.word_set("choose draw take discard pay gain lose put give")  # done at many times
+_PHASES = {"setup": "set-up", "set-up": "set-up", "deal": "the deal"}
 Target = typed.Step | typed.Option | typed.Routine
 
 
@@ -123,6 +130,13 @@ def introduced(voice: Voice, local: Local, tests: list[typed.Expression], name: 
     if local.code.type == PLAYER and voice.actor is YOU:
         player = voice.noun(PLAYER)
         entity = entity.but(first=player.single("another"), later=player.single("that"))
+    for test in tests if local.code.type.many and isinstance(entity.first, Thing) else ():
+        left, right = sides(test, *_LIMITS) or (None, None)
+        bound = voice.figures.fixed(right) or 0
+        if bound > 1 and any(is_use(x, local.code) for x in operands(left, "count")):
+            tests.remove(test)
+            amount = f"{_LIMITS[getattr(test, 'operator', '')]} {bound}"
+            return entity.but(first=entity.first and entity.first.but(determiner=amount))
     for test in list(tests) if not local.code.type.many else ():
         first, (left, right) = entity.first, sides(test, "is") or (None, None)
         is_noted = right and any(isinstance(used, typed.Member) for used in typed.uses(right))
@@ -310,7 +324,13 @@ def _title(voice: Voice, routine: typed.Routine) -> str:
     title = callees.title_of(voice, routine)
     if routine.role != "phase":
         return quoted(title)
-    return "set-up" if routine.name == "setup" else f"the {_set_off(title)} phase"
+    return _PHASES.get(title.lower()) or f"the {_set_off(title)} phase"
+
+
+def _activity(voice: Voice, phase: typed.Routine) -> str:
+    """`bidding` or `play`, for a phase whose title needs no "the ... phase" around it."""
+    title = callees.title_of(voice, phase).lower()
+    return title * bool(re.fullmatch(r"play|(?!ending)[a-z]{3,}ing", title))
 
 
 def during(
@@ -356,9 +376,13 @@ def around(
     if deed is None:
         when = (",", timing, step_name(voice, target)) if timing != "instead of" else ()
         return Occasion(voice, words(context, *when))
+    opening: Parts = () if _places_itself(voice, deed, routine) else (context, ",")
+    if timing != "instead of" and deed.subject is YOU and _is_done_many_times(target):
+        edge = "start" if timing == "before" else "finish"
+        deed = clause(YOU, edge, verbs.gerund(deed.verb), *deed.rest)
+        return Occasion(voice, words(context, ",", timing, deed))
     if timing == "after" and deed.subject is YOU and _is_sure(target):
         voice, deed = _with_its_choice(voice, target, deed, tests)
-    opening: Parts = (context, ",")
     if event and event.subject and deed.subject and _is_same_sort(event.subject, deed.subject):
         opening, deed = (), deed.but(subject=event.subject)  # "just before a board is cleared"
     if timing == "instead of":
@@ -371,21 +395,87 @@ def around(
     return Occasion(voice, words(*opening, "after", deed, "(or not)" * (not _is_sure(target))))
 
 
+def _places_itself(voice: Voice, deed: Clause, routine: typed.Routine) -> bool:
+    """Whether "after you open a route" says when, since nothing else is called that."""
+    if (
+        deed.subject is not YOU
+        or deed.verb in _EVERYDAY
+        or len(routine.inputs) > 1 + (routine.name == "turn")
+    ):
+        return False
+    said = text_of(deed.but(subject=None)).split()
+    alike = (title for title in voice.usage.titles if verbs.base_of(title[0]) == deed.verb)
+    return sum(title[-1] == said[-1] or not said[1:] for title in alike) <= 1
+
+
+def _is_done_many_times(step: typed.Step) -> bool:
+    """Whether "after you buy" could be taken for after each purchase."""
+    loops = (line for line in step.body if isinstance(line, typed.Repeat))
+    return any(isinstance(node, typed.Decision) for node in tree.walk(*loops))
+
+
 def _with_its_choice(
-    voice: Voice, step: typed.Step, deed: Clause, tests: list[typed.Expression]
+    voice: Voice, act: typed.Step | typed.Option, deed: Clause, tests: list[typed.Expression]
 ) -> tuple[Voice, Clause]:
     """`you play a musket`, if `tests` say so of the card chosen in "Play a card"."""
-    for choice in (line for line in step.body if isinstance(line, typed.Choose)):
-        local, sort = choice.name.meaning, voice.noun(choice.name.type).one
-        is_object = deed.rest[1:] == (sort,) and names.choosing_verb(choice) == deed.verb
-        if is_object and isinstance(local, Local) and not choice.name.type.many:
+    if deed.verb == "roll" and not deed.rest and (face := _face_rolled(voice, act, tests)):
+        return voice, deed.but(rest=(face,))
+    makers = (voice.usage.makers.get(key_of(local.code)) for local in locals_in(act))
+    sort = text_of(words(*deed.rest)).removeprefix("the ").removeprefix("an ").removeprefix("a ")
+    choices = {
+        choice.span: choice
+        for choice in makers
+        if isinstance(choice, typed.Choose) and voice.noun(choice.name.type).one == sort
+    }
+    for choice in choices.values() if len(choices) == 1 else ():
+        local, home = choice.name.meaning, voice.usage.home_of[choice.span]
+        is_made = any(line is choice for line in (*act.body, *home.body))
+        is_object = names.choosing_verb(choice) in ("", deed.verb) and not choice.name.type.many
+        if (
+            is_made
+            and is_object
+            and isinstance(local, Local)
+            and not (choice.may or choice.if_able)
+        ):
             entity = introduced(voice, local, tests, sort)
             return voice.knowing(local.code, entity), deed.but(rest=(entity,))
     return voice, deed
 
 
+def _face_rolled(
+    voice: Voice, act: typed.Step | typed.Option, tests: list[typed.Expression]
+) -> str:
+    """`a 6`, if one of `tests`, which is taken away, says so of the only die that it rolls."""
+    rolls = [node for node in tree.walk(act) if operands(node, "roll")]
+    lets = (line for line in act.body if isinstance(line, typed.Let) and rolls == [line.value])
+    for let, test in product(lets, tests):
+        faces = [voice.figures.fixed(face) for face in listed(test, let.name.code)]
+        is_alone = sum(is_use(node, let.name.code) for node in tree.walk(*tests)) <= len(faces)
+        if (
+            faces
+            and None not in faces
+            and is_alone
+            and not voice.usage.writers[key_of(let.name.code)]
+        ):
+            tests.remove(test)
+            return indefinite(series([str(face) for face in faces], "or"))
+    return ""
+
+
 def _is_same_sort(one: Phrase, other: Phrase) -> bool:
     return not one.person and text_of(other).removeprefix("the ") in text_of(one).split()
+
+
+def dated(time: Phrase | None, opening: Phrase) -> Phrase:
+    """With how far the game has come: `on your turn in round 1, after you draw`."""
+    if time is None:
+        return opening
+    if re.fullmatch(r"(on|at the \w+ of) your turn", text_of(opening)):
+        return words(opening, time)
+    first, *rest = opening.parts if isinstance(opening, Words) else ("",)
+    if text_of(first) == "on your turn":
+        return words(first, time, *rest)
+    return words(time, ",", opening)
 
 
 def before_it_happens(voice: Voice, target: Target, tests: list[typed.Expression]) -> Occasion:
@@ -405,12 +495,15 @@ def _around_option(
     menu = next(menu for menu in menus if option.path.startswith(f"{menu.question.path}."))
     if not voice.actor and isinstance(getattr(menu.chooser, "meaning", None), Local):
         voice = voice.knowing(menu.chooser.code, YOU).but(actor=YOU)
-    voice, context, _ = during(voice, routine_of(voice, holder), tests)
+    voice, context, _ = during(voice, routine := routine_of(voice, holder), tests)
     deed, home = taking(voice, voice.thing(menu.chooser), option), voice.usage.home_of[menu.span]
     if deed.verb == "choose" and isinstance(home, typed.Step):
         context = words(context, ", in", step_name(voice, home))
     when = "just before" if timing == "before" else "after"
-    return Occasion(voice, words(context, ",", when, deed), deed)
+    opening = () if _places_itself(voice, deed, routine) else (context, ",")
+    if timing == "after":
+        voice, deed = _with_its_choice(voice, option, deed, tests)
+    return Occasion(voice, words(*opening, when, deed), deed)
 
 
 def _around_routine(
@@ -422,12 +515,22 @@ def _around_routine(
         return Occasion(
             voice, words("at the", "start" if timing == "before" else "end", "of", whose)
         )
+    if routine.role == "phase" and timing != "instead of" and (name := _activity(voice, routine)):
+        return Occasion(voice, words(timing, name, "begins" * (timing == "before")))
     voice, event = happening(voice, routine, tests)
     if event is None:
         return Occasion(voice, words("in place of" if timing == "instead of" else timing, title))
     if timing == "instead of":
         event = event.but(modal="would")
     opening = {"before": "just before", "after": "after", "instead of": "when"}[timing]
+    period, _, number = text_of(event.subject or "").partition(" ")
+    if (
+        period in nouns.PERIODS
+        and number.isdigit()
+        and not event.modal
+        and event.rest == ("played",)
+    ):
+        return Occasion(voice, words(opening, period, number), event)
     return Occasion(voice, words(opening, event), event)
 
 

@@ -16,14 +16,21 @@ from rulewright.dsl.inflection import spoken
 
 
 def option_title(voice: Voice, option: typed.Option) -> str:
-    """Its label, unless that has figures which mean nothing away from a position."""
+    """Its label, without any figures that mean nothing away from a position."""
     parts = option.label.parts if option.label else ()
     filled_in = [part for part in parts if not isinstance(part, str)]
     is_readable = len(filled_in) < 2 and all(
         part.type.base in ("piece", "player", "name") or isinstance(voice.thing(part), Figure)
         for part in filled_in
     )
-    label = text_of(wording(voice, option.label)) if option.label and is_readable else ""
+    opening, comma, _ = (
+        parts[0].partition(", ") if parts and isinstance(parts[0], str) else ("", "", "")
+    )
+    label = (
+        text_of(wording(voice, option.label))
+        if option.label and is_readable
+        else opening * bool(comma)
+    )
     return capitalised(label or spoken(option.name))
 
 

@@ -12,6 +12,7 @@ from rulewright.codegen.english import (
     goods,
     idioms,
     lists,
+    moves,
     names,
     nouns,
     rewrites,
@@ -97,6 +98,8 @@ class Passages:
             some = voice.thing(pick).but(before=("random",))
             inner = voice.but(stand_ins={**voice.stand_ins, pick.span: some})
             return Told(actions.action(inner, move), tuple(block[:2]))
+        if mixed := rewrites.shuffled_in(block):
+            return Told(moves.shuffle_in(voice, mixed), tuple(block[:2]))
         outright = rewrites.paid_outright(voice, block)
         first, *others = outright or block
         payment = others and actions.transfer(voice, first, others[0], is_noted=bool(outright))
@@ -214,7 +217,7 @@ class Passages:
             body, word = self.body(inner, arm), "otherwise" * bool(at and not is_table)
             if at and not test and is_on_a_roll:
                 body = under(words("on any other roll"), (), body, follows=True)
-            elif at == 1 and not test and tests[0].span in voice.stand_ins:
+            elif at == 1 and not test and isinstance(voice.stand_ins.get(tests[0].span), Clause):
                 body = under(
                     words("if", voice.claim(tests[0], denied=True)), (), body, follows=True
                 )
@@ -302,6 +305,10 @@ class Passages:
             inner = idioms.answering(inner, node, chooser, rest)
             link: Link = "aside" if node.may else "act"
             sequel = idioms.done_by(chooser, item, self.tell(inner, rest))
+            own = None if rulings else decisions.of_choice(voice, node)
+            if own and idioms.is_told_by_its_use(voice, node, item, rest, sequel):
+                inner, item = voice.with_item(code, own, "chosen")
+                return idioms.done_by(chooser, item, self.tell(inner, rest))
             return [Told(choice, (node,), link=link), *rulings, *sequel]
         following = idioms.done_by(chooser, item, self.tell(inner, taken))
         following = idioms.priced(chooser, following) if node.may else following
@@ -386,8 +393,14 @@ class Passages:
             return looped(
                 under(opening, (node.source,), self.body(inner, node), is_condition=False)
             )
+        inside, manner = list(tree.walk(*node.body)), ""
+        if isinstance(node, typed.AtOnce):
+            manner = "at the same time and in secret"
+        elif each.person and any(isinstance(n, typed.Decision) for n in inside):
+            manner = idioms.seat_order(voice, node.source)
+            if not (each.tests or each.after or each.aside):
+                each, manner = each.but(aside=(",", manner, ",")), ""
         inner, item = voice.with_item(node.name.code, each)
-        inside = list(tree.walk(*node.body))
         made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
         has_rival = any(name.type == node.name.type for name in made)
         if has_rival or self._has_prose(node) or any(isinstance(n, typed.Step) for n in inside):
@@ -395,12 +408,6 @@ class Passages:
             inner = voice.knowing(node.name.code, item)
         inner = inner.but(actor=item) if item.person else inner
         told = self.body(inner, node)
-        asks = any(isinstance(n, typed.Decision) for n in tree.walk(*node.body))
-        manner = (
-            "at the same time and in secret"
-            if isinstance(node, typed.AtOnce)
-            else idioms.seat_order(voice, node.source) * (asks and item.person)
-        )
         if item.first and idioms.is_distributive(told, item):
             return looped(under(words(manner), (), told, is_condition=False) if manner else told)
         called = ("(", item, ")") if not item.first and spoken(node.name.name) != each.one else ()
@@ -416,7 +423,9 @@ class Passages:
             and isinstance(only.phrase, Clause)
             and voice.figures.fixed(node.times)
         ):
-            return [replace(only, phrase=only.phrase.but(rest=(*only.phrase.rest, how_often)))]
+            asks = any(isinstance(inner, typed.Decision) for inner in tree.walk(node))
+            rest = (*only.phrase.rest, how_often, ", choosing afresh each time" * asks)
+            return [replace(only, phrase=only.phrase.but(rest=rest))]
         return looped(under(how_often, (node,), body, is_condition=False))
 
     def _take_turns(self, voice: Voice, node: typed.TakeTurns) -> list[Item]:

@@ -124,6 +124,15 @@ def paid_outright(voice: Voice, block: Statements) -> list[typed.Statement] | No
     return None
 
 
+def shuffled_in(block: Statements) -> typed.Move | None:
+    """The move with which a block starts, if the place that it fills is then shuffled."""
+    match block:
+        case [typed.Move(position=None, face_down=False) as move, typed.Shuffle(zone=zone), *_]:
+            is_fixed = isinstance(getattr(zone, "subject", zone), typed.Name)
+            return move if zone == move.zone and is_fixed else None
+    return None
+
+
 def lucky_dip(block: Statements) -> tuple[typed.Expression, typed.Move] | None:
     """The piece and its move, if the block starts by shaking a bag and taking one from it."""
     match block:

@@ -4,16 +4,28 @@ from collections.abc import Iterator, Sequence
 
 from rulewright.codegen.english import lists, nouns
 from rulewright.codegen.english.built_ins import die
-from rulewright.codegen.english.phrases import Figure, Phrase, Thing, joined, order, words
+from rulewright.codegen.english.phrases import Phrase, Thing, clause, joined, order, words
 from rulewright.codegen.english.sentences import Item, Told
-from rulewright.codegen.english.usage import built_in, head_of, key_of, sides
+from rulewright.codegen.english.usage import (
+    built_in,
+    head_of,
+    is_use,
+    key_of,
+    logic_of,
+    operands,
+    sides,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
+from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.inflection import indefinite
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 THE_ROLL = Thing("roll", "rolls", abstract=True)
+_THE_TOTAL = Thing("total", "totals", abstract=True)
+_MOST_FACES = 3
 _REACHES = {">=": (0, "or more"), ">": (1, "or more"), "<=": (0, "or less"), "<": (-1, "or less")}
 
 
@@ -21,9 +33,11 @@ def told_first(
     voice: Voice, node: tree.Node, rest: Sequence[tree.Node]
 ) -> tuple[Voice, list[Item]]:
     """The rolls that an instruction or a test is sure to make. `rest` follows it in its block."""
-    rolls = list(_sure_rolls(voice, node))
+    rolls = [roll for roll in _sure_rolls(voice, node) if roll.span not in voice.stand_ins]
     if not rolls:
         return voice, []
+    if together := _pair(voice, node, rest):
+        return together
     earlier = sum(isinstance(told, Thing) and told.abstract for told in voice.stand_ins.values())
     is_alone = (
         len(rolls) == 1 and not earlier and not any(r for n in rest for r in _sure_rolls(voice, n))
@@ -40,13 +54,61 @@ def told_first(
     if isinstance(whole, typed.ListOf):
         named = {whole.span: THE_ROLL.several("those")}
     elif whole:
-        named = {whole.span: Thing("total", "totals", abstract=True)}
+        named = {whole.span: _THE_TOTAL}
     elif rolls[1:]:
         dice = words(dice, ", one after the other,")
     elif earlier and not rolls[1:]:
         dice = die(voice, rolls[0]).single("another")
     told = Told(order(voice.actor, "roll", dice), ())
     return voice.but(stand_ins={**voice.stand_ins, **named}), [told]
+
+
+def _pair(
+    voice: Voice, one: tree.Node, rest: Sequence[tree.Node]
+) -> tuple[Voice, list[Item]] | None:
+    """Two like dice that are given names, if nothing depends on which of them is which."""
+    other = rest[0] if rest else None
+    if not (isinstance(one, typed.Let) and isinstance(other, typed.Let)):
+        return None
+    keys = [key_of(let.name.code) for let in (one, other)]
+    if not (isinstance(one.value, typed.Call) and operands(one.value, "roll")):
+        return None
+    if one.value != other.value or any(voice.usage.writers[key] for key in keys):
+        return None
+    said = {
+        node.span: phrase
+        for node in logic_of(*rest[1:])
+        if (phrase := _of_both(voice, node, one.name.code, other.name.code))
+    }
+    is_alone = not voice.stand_ins and not any(
+        operands(node, "roll") for node in tree.walk(*rest[1:])
+    )
+    if not is_alone or any(len(voice.usage.readers[key]) != len(said) for key in keys):
+        return None
+    said |= {let.value.span: THE_ROLL for let in (one, other)}
+    told = Told(order(voice.actor, "roll", die(voice, one.value).several("two")), ())
+    return voice.but(stand_ins=said), [told]
+
+
+def _of_both(voice: Voice, node: tree.Node, one: Expr, other: Expr) -> Phrase | None:
+    """`the total`, `the dice match` or `either die shows a 1`."""
+
+    def are_both(pair: Sequence[tree.Node]) -> bool:
+        return len(pair) == 2 and all(any(is_use(x, code) for x in pair) for code in (one, other))
+
+    if are_both(sides(node, "+")):
+        return _THE_TOTAL
+    if are_both(sides(node, "is")):
+        return clause(words("the dice", plural=True, abstract=True), "match")
+    tests = [sides(test, "is") for test in sides(node, "and", "or")]
+    if not (tests and all(tests) and are_both([left for left, _ in tests])):
+        return None
+    face, *others = {voice.figures.fixed(right) for _, right in tests}
+    if others or face is None:
+        return None
+    # "Either" has no plain denial, so this is a clause only as a whole.
+    dice = "either die shows" if sides(node, "or") else "both dice show"
+    return words(dice, indefinite(str(face)))
 
 
 def _is_made_of(node: tree.Node, rolls: list[typed.Call]) -> bool:
@@ -71,16 +133,26 @@ def _sure_rolls(voice: Voice, node: tree.Node) -> Iterator[typed.Call]:
 
 def outcome(voice: Voice, test: typed.Expression) -> Phrase | None:
     """`on a 6`, `on 5 or more`, if the test is of the only roll so far."""
-    left, right = sides(test, "is", *_REACHES) or (None, None)
+    left, right = sides(test, "is", "is in", *_REACHES) or (None, None)
     if not (left and right and isinstance(test, typed.Binary)):
         return None
     rolled = voice.stand_ins.get(left.span)
     if isinstance(left, typed.Name) and isinstance(left.meaning, Local):
         rolled = voice.names.get(key_of(left.meaning.code))
-    bound = voice.thing(right)
-    if rolled is not THE_ROLL or not isinstance(bound, Figure) or bound.value is None:
+    given = right.items if isinstance(right, typed.ListOf) else (right,)
+    faces = [face for item in given if (face := voice.figures.fixed(item)) is not None]
+    if rolled is not THE_ROLL or not faces or len(faces) < len(given):
         return None
-    if test.operator == "is":
-        return words("on", indefinite(bound.text))
-    shift, reach = _REACHES[test.operator]
-    return words("on", indefinite(str(bound.value + shift)), reach)
+    if test.operator in _REACHES:
+        shift, reach = _REACHES[test.operator]
+        bound, most = faces[0] + shift, _sides_of(voice, left)
+        faces = list((range(1, bound + 1) if "<" in test.operator else range(bound, most + 1))[:4])
+        if not (0 < len(faces) <= _MOST_FACES and 0 < faces[0] <= faces[-1] <= most):
+            return words("on", indefinite(str(bound)), reach)
+    return words("on", indefinite(series([str(face) for face in faces], "or")))
+
+
+def _sides_of(voice: Voice, roll: typed.Expression) -> int:
+    """Of the die that it is the roll of, or 0 if that is not known."""
+    sizes = (operands(value, "roll") for value in voice.usage.values_of(roll))
+    return next((voice.figures.fixed(size[0]) or 0 for size in sizes if size), 0)

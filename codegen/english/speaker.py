@@ -1,5 +1,6 @@
 """From a tree of phrases to text: articles, agreement, pronouns and relative clauses."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -45,6 +46,7 @@ class Speaker:
         self._subject: Phrase | None = None
         self._topic: Phrase | None = None  # the subject of the last clause
         self._cast: set[Phrase] = set()  # all that a pronoun might be taken for
+        self._place: Part = ""  # what "there" would now mean
         self._is_past = False
         self._heads: list[tuple[Entity | None, Thing]] = []
 
@@ -54,7 +56,7 @@ class Speaker:
         self._latest = {
             they: x for they, x in kept if x.person or (isinstance(x, Entity) and (x.first or they))
         }
-        self._cast = self._cast if follows else set()
+        self._cast, self._place = (self._cast, self._place) if follows else (set(), "")
         self._topic = self._topic if self._topic and self._topic.person else None
         return sentence(self.say(phrase), ending)
 
@@ -92,14 +94,13 @@ class Speaker:
     def _run(self, parts: Iterable[Part]) -> str:
         text = ""
         for part in parts:
-            if (
-                text.endswith((" at", " of"))
-                and not text.endswith(" secret at")
-                and self._is_it(part)
-            ):
-                if text.endswith(" at"):
+            if text.endswith(" at") and not text.endswith(" secret at"):
+                is_known = isinstance(part, Entity) and part is self._place and not part.person
+                self._place = part
+                if is_known or self._is_it(part):
                     text = f"{text.removesuffix('at')}there"
                     continue
+            elif text.endswith((" of", " as")) and self._is_it(part):
                 self._latest.pop(False, None)
             if piece := self.say(part):
                 text = text.removesuffix(",") if piece[0] in ",;:.()" else text
@@ -122,6 +123,8 @@ class Speaker:
         shown = phrase
         if isinstance(phrase, Entity):
             shown = phrase.later if phrase in self._met or not phrase.first else phrase.first
+            if shown is phrase.later and [*filter(_came_in_as_any, self._met)] == [phrase]:
+                shown = shown.but(determiner="that")
             self._met.add(phrase)
         if isinstance(shown, Entity):
             text, plural = self._noun(shown, case)
@@ -148,6 +151,8 @@ class Speaker:
             return phrase.person or items[-1][1].plural
         they = phrase.person or phrase.plural
         nearest = self._latest.get(they, phrase)
+        if case == "object" and not (they or items) and _is_the_one_held(phrase, nearest):
+            return False
         is_hidden = (
             isinstance(phrase, Entity) and nearest is not phrase and _is_like(phrase, nearest)
         )
@@ -179,6 +184,7 @@ class Speaker:
         whose = self._whose(thing.owner) if thing.owner else ""
         determiner = self.say(thing.determiner)
         is_part = bool(whose) and determiner not in ("the", "")
+        tested = thing.several() if is_part and determiner != "each" else thing
         if is_part:
             one_of = _ONE_OF.get(determiner, determiner)
             thing, determiner = thing.several(), f"{one_of} of {whose}"
@@ -195,7 +201,7 @@ class Speaker:
         of = ("of", thing.owner) if thing.owner and not whose else ()
         text = self._run((noun, *of, *thing.after))
         self._heads.pop()
-        return self._run((text, self._tests(thing), *thing.aside))
+        return self._run((text, self._tests(tested), *thing.aside))
 
     def _bare(self, phrase: Phrase) -> str:
         inner = phrase
@@ -235,6 +241,11 @@ class Speaker:
             if isinstance(subject, Thing) and subject.owner is item:
                 owned = subject.but(owner=None, determiner="")
                 return self._run(("whose", claim.but(subject=owned)))
+            match getattr(subject, "after", ()):
+                case ("of", Whose(owner=owner), *owned_) if owner is item and claim.verb == "be":
+                    measure = indefinite(getattr(subject, "one", ""))
+                    if subject.abstract and not (subject.plural or claim.denied):
+                        return self._run(("whose", *owned_, "has", measure, "of", *claim.rest))
             if (
                 isinstance(last := (claim.rest or ("",))[-1], Thing)
                 and last.owner is item
@@ -282,10 +293,13 @@ class Speaker:
         return text
 
     def _joined(self, joined: Joined) -> str:
+        if pooled := _pooled(joined):
+            return self._clause(pooled)
         texts, previous, plural = [], None, False
         for part in joined.parts:
             subject = part.subject if isinstance(part, Clause) and part.verb else None
-            is_shared = subject is previous and subject not in (None, THERE, YOU)
+            is_shared = subject is previous and subject not in (None, THERE)
+            is_shared &= subject is not YOU or _is_a_pair_of_facts(joined)
             is_shared &= len(set(map(phrases.doer, joined.parts))) == 1
             if is_shared and subject and isinstance(part, Clause):
                 texts.append(self._predicate(part, plural))
@@ -304,7 +318,7 @@ class Speaker:
         if None in doers and any(doers):
             return _in_sequence(texts, doers)
         is_long = any(isinstance(part, Joined) for part in joined.parts) or any(
-            f" {word} " in text for text in texts[:-1] for word in ("and", "or", "that", "whose")
+            re.search(r" (and|or|that|whose) |, with ", text) for text in texts[:-1]
         )
         if is_long and all(isinstance(part, Clause | Joined) for part in joined.parts):
             between = ", " if None in doers else f", {joined.word} "
@@ -321,6 +335,66 @@ class Speaker:
 def text_of(part: Part) -> str:
     """A phrase by itself, with nothing said before it."""
     return Speaker().say(part).removesuffix(",")
+
+
+def _facts(joined: Joined) -> list[Clause]:
+    """Its parts, if all are plain statements about one subject."""
+    facts = [
+        part for part in joined.parts if isinstance(part, Clause) and part.verb in ("be", "have")
+    ]
+    facts = [
+        x for x in facts if not (x.order or x.modal or x.denied) and x.subject is facts[0].subject
+    ]
+    return facts if len(facts) == len(joined.parts) else []
+
+
+def _is_a_pair_of_facts(joined: Joined) -> bool:
+    return len(_facts(joined)) == 2
+
+
+def _pooled(joined: Joined) -> Clause | None:
+    """`it is 1 or 7`, or `you have an ace and a king in your hand`, for several clauses."""
+    facts = _facts(joined)
+    if not facts or any((x.verb, len(x.rest)) != (facts[0].verb, 1) for x in facts):
+        return None
+    first, objects = facts[0], [x.rest[0] for x in facts if isinstance(x.rest[0], Phrase)]
+    things = [x for x in objects if isinstance(x, Thing) and not (x.tests or x.aside or x.owner)]
+    if first.subject is THERE or len(objects) < len(facts):
+        return None
+    if first.verb == "be" and all(
+        isinstance(x, Figure) or (x in things and not getattr(x, "after", ())) for x in objects
+    ):
+        return first.but(rest=(Joined(joined.word, tuple(objects)),))
+    if first.verb == "be" or len(things) < len(facts):
+        return None
+    if len({text_of(Words(x.after)) for x in things}) > 1 or things[0].after[:1] not in (
+        ("in",),
+        ("on",),
+        (),
+    ):
+        return None
+    if joined.word == "or" and any(thing.determiner == "no" for thing in things):
+        return None
+    listed = Joined(joined.word, tuple(thing.but(after=()) for thing in things))
+    return first.but(rest=(listed, *things[0].after))
+
+
+def _came_in_as_any(entity: Entity) -> bool:
+    """What came in as `a board` comes back as `that board`, if it is the only such thing."""
+    first, later = entity.first, entity.later
+    if not (isinstance(first, Thing) and isinstance(later, Thing)):
+        return False
+    is_bare = later.determiner == "the" and not (later.before or later.after or later.plural)
+    return is_bare and first.determiner == "a" and first.one == later.one
+
+
+def _is_the_one_held(thing: Phrase, latest: Phrase) -> bool:
+    """Whether it is `your mate`, just after "you have a mate"."""
+    if not (isinstance(thing, Thing) and isinstance(latest, Thing) and thing.owner):
+        return False
+    is_bare = not any(x.before or x.after or x.tests or x.aside for x in (thing, latest))
+    is_same = (thing.one, thing.owner) == (latest.one, latest.holder)
+    return is_bare and is_same and (thing.determiner, latest.determiner) == ("the", "a")
 
 
 def _is_like(one: Phrase, other: Phrase) -> bool:

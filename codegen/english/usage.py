@@ -1,7 +1,7 @@
 """How the whole program uses each name, which decides what it can be called."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -9,8 +9,8 @@ from itertools import pairwise
 from rulewright.codegen.english import nouns
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.builtins import BuiltIn
-from rulewright.dsl.graph.expressions import Expr, Op
-from rulewright.dsl.inflection import settled
+from rulewright.dsl.graph.expressions import Expr, Op, negation
+from rulewright.dsl.inflection import settled, spoken
 from rulewright.dsl.program import Program
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.source import Span
@@ -38,7 +38,7 @@ class Usage:
         self.givers: defaultdict[Key, list[typed.Statement]] = defaultdict(list)
         self.home_of: dict[Span, typed.Step | Holder] = {}  # of each giver
         self.loops: dict[Key, typed.Expression] = {}  # what the name of each `for` goes through
-        self.callers = Counter[str]()
+        self.calls: defaultdict[str, list[typed.Do]] = defaultdict(list)
         self.readers: defaultdict[Key, list[Span]] = defaultdict(list)
         self.holders_by_exit: dict[str, typed.Step | typed.Option | typed.Routine] = {}
         self.holders: dict[str, Holder] = {**program.routines}
@@ -49,7 +49,7 @@ class Usage:
         for node in logic_of(*declared, through_steps=True):
             meaning = node.meaning if isinstance(node, typed.Reference) else None
             if isinstance(node, typed.Do) and node.routine:
-                self.callers[node.routine.name] += 1
+                self.calls[node.routine.name].append(node)
             elif isinstance(meaning, typed.Member):
                 self.readers[meaning.name].append(node.span)
             elif isinstance(meaning, Local) and meaning.span is not node.span:
@@ -86,13 +86,43 @@ class Usage:
     def may_be_nothing(self, routine: typed.Routine, local: Local) -> bool:
         """Whether any caller gives it `nothing` for that value."""
         at = routine.inputs.index(local)
-        calls = (n for n in tree.walk(*self.holders.values()) if isinstance(n, typed.Do))
-        return any(built_in(n.arguments[at]) == "nothing" for n in calls if n.routine is routine)
+        return any(built_in(call.arguments[at]) == "nothing" for call in self.calls[routine.name])
+
+    def has_the_turn(self, node: tree.Node, callers: tuple[str, ...] = ()) -> bool:
+        """Whether it names the player of `turn`, there or in a rule that is only given them."""
+        for routine in self.program.routines.values():
+            for at, local in enumerate(routine.inputs):
+                if is_use(node, local.code) and routine.name not in callers:
+                    given = [call.arguments[at] for call in self.calls[routine.name]]
+                    above = (self.has_the_turn(x, (*callers, routine.name)) for x in given)
+                    return at == 0 if routine.name == "turn" else bool(given) and all(above)
+        return False
 
     def values_of(self, node: typed.Expression) -> list[tree.Node]:
         """An expression, and what the names in it were given."""
         makers = (self.makers.get(key_of(local.code)) for local in locals_in(node))
         return [node, *(maker.value for maker in makers if isinstance(maker, typed.Let))]
+
+    @cached_property
+    def is_score_read_in_play(self) -> bool:
+        """Whether anything may turn on the scores while there are still turns to take."""
+        rules = self.holders.values()
+        loops = [node for node in tree.walk(*rules) if isinstance(node, typed.TakeTurns)]
+        parts: list[tree.Node] = [*loops, *(x for x in rules if getattr(x, "role", "") != "phase")]
+        parts += (*self.program.each(typed.Restriction), *self.program.each(typed.Rounds))
+        return any(
+            used.name == "score" for used in typed.uses(*logic_of(*parts, through_steps=True))
+        )
+
+    @cached_property
+    def titles(self) -> list[list[str]]:
+        """The words of what each rule, step and option is called, up to any comma."""
+        found = []
+        for part in self.holders_by_exit.values():
+            label = part.label.span.text if isinstance(part.label, tree.Node) else part.label
+            text = re.sub(r"\{.*?\}|,.*", "", label or spoken(part.name))
+            found += [words] if (words := re.findall(r"\w+", text.lower())) else []
+        return found
 
     @cached_property
     def piece_words(self) -> set[str]:
@@ -207,5 +237,24 @@ def sides(node: tree.Node | None, *operators: str) -> tuple[typed.Expression, ..
     return ()
 
 
+def listed(test: typed.Expression, item: Expr) -> list[typed.Expression]:
+    """The values that a test names, as in `it is 1 or it is 7` and `it is in [1, 7]`."""
+    found: list[typed.Expression] = []
+    for part in typed.joined_by(test, "or"):
+        left, right = sides(part, "is", "is in") or (None, None)
+        if not (right and is_use(left, item)):
+            return []
+        found += right.items if isinstance(right, typed.ListOf) else [right]
+    return found
+
+
 def negated(node: tree.Node | None) -> typed.Expression | None:
     return node.operand if isinstance(node, typed.Unary) and node.operator == "not" else None
+
+
+def opposite(test: typed.Expression) -> typed.Expression | None:
+    """A test with its `not` taken out, if it has one."""
+    if isinstance(test, typed.Binary) and test.operator.startswith("is not"):
+        operator = test.operator.replace(" not", "")
+        return typed.Binary(test, operator=operator, code=negation(test.code))
+    return negated(test)

@@ -95,7 +95,7 @@ class CardTexts:
         run = (name for p in parts if p.category != "phase" for name in self._run_for(row, p))
         for name, times in Counter(run).items():
             routine = self._program.routines[name]
-            if times == self._writer.usage.callers[name] and self._writer.is_printed(routine):
+            if times == len(self._writer.usage.calls[name]) and self._writer.is_printed(routine):
                 yield Part("rule", name, routine, [])
 
     @cached_property

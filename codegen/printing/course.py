@@ -149,7 +149,7 @@ class Course:
         )
 
     def _is_shared(self, rule: Section) -> bool:
-        return self.writer.usage.callers[self._routines[rule.anchor].name] > 1
+        return len(self.writer.usage.calls[self._routines[rule.anchor].name]) > 1
 
     def _is_for_another(self, rule: Section) -> bool:
         """Whether its "you" may be someone else than its caller's, such as a victim."""

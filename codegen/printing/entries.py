@@ -87,8 +87,9 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
                 return Entry(
                     title, numbered(procedures.added_option(menu, node, procedures.place(holder)))
                 )
+            is_moved = any(c.edit.verb == "move" for c in writer.amendments.edits("option", path))
             rank = next(at for at, other in enumerate(menu.options, 1) if other is node)
-            position = f"The {nouns.ordinal(rank)} thing that may be chosen."
+            position = f"It is offered {nouns.ordinal(rank)}." * is_moved
             return Entry(title, _body(line), position)
         case typed.Routine():
             position = _among(book, writer.flow.phases, node) if node.role == "phase" else ""
@@ -127,15 +128,20 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
             return Entry(writer.title(node), terms.meaning(node), is_bookkeeping=not is_named)
         case typed.Part():
             define = terms.defines[path.partition(".")[0]]
-            line, position = (
-                terms.part(define, node),
-                "At the end of the game:" * (define.name == "score"),
-            )
+            line, position = terms.part(define, node), _when_counted(book, define)
             return Entry(f"{writer.title(define)}: {line.title}", _body(line), position)
         case typed.Modifier():
             line = terms.modifier(node)
-            return Entry(f"{writer.title(node.define)}: {line.title}", _body(line))
+            position = _when_counted(book, node.define)
+            return Entry(f"{writer.title(node.define)}: {line.title}", _body(line), position)
     return None
+
+
+def _when_counted(book: Book, define: typed.Define) -> str:
+    if define.name != "score":
+        return ""
+    is_running = book.writer.usage.is_score_read_in_play
+    return "Whenever scores are counted:" if is_running else "At the end of the game:"
 
 
 def _in_the_box(book: Book, node: tree.Node, path: str) -> Entry | None:

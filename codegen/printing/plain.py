@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rulewright.codegen.english import callees, meanings, names, nouns
+from rulewright.codegen.english import callees, meanings, modifiers, names, nouns
 from rulewright.codegen.english.figures import Figures, by_count
 from rulewright.codegen.english.generator import English
 from rulewright.codegen.english.phrases import (
@@ -90,7 +90,7 @@ class Plain:
             )
         if isinstance(node, typed.Part):
             return Speaker().sentence(meanings.part(self.voice, whole, node))
-        return Speaker().sentence(meanings.adjustment(self.voice, node))
+        return Speaker().sentence(modifiers.adjustment(self.voice, node))
 
     def figure(self, name: str) -> str:
         declared = self.program.declared

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rulewright.codegen.english import callees, decisions, idioms, meanings, occasions
+from rulewright.codegen.english import callees, decisions, idioms, occasions, triggers
 from rulewright.codegen.english.flow import callee
 from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.passages import Holding, Passages
@@ -111,9 +111,9 @@ class Procedures:
     def added_option(self, menu: typed.Menu, option: typed.Option, place: Place) -> list[Line]:
         """Apart from its menu, so with when it can be taken."""
         if (lines := self._described(option, place)) is None:
-            told = meanings.added_option(self.passages, place.voice, menu, option)
+            told = triggers.added_option(self.passages, place.voice, menu, option)
             return self._generated(option, told, place)
-        opening = meanings.occasion_of(place.voice, menu, option)[1]
+        opening = triggers.occasion_of(place.voice, menu, option)[1]
         return [Line(Speaker().sentence(opening, ":"), lines=lines, made="condition")]
 
     def trigger(self, trigger: typed.Trigger, *, is_near: bool = True) -> Line:
@@ -121,7 +121,7 @@ class Procedures:
         host = trigger.reaction or trigger
         lines = self._described(host, place)
         if lines is None:
-            told = meanings.trigger(self.passages, place.voice, trigger, is_near=is_near)
+            told = triggers.trigger(self.passages, place.voice, trigger, is_near=is_near)
             lines = self._generated(host, told, place)
         elif is_near:
             cancels = any(isinstance(node, tree.Cancel) for node in trigger.body)
@@ -250,7 +250,7 @@ class Procedures:
         return self._generated(host, self.passages.tell(place.voice, host.body), place)
 
     def _is_only_for_this(self, routine: typed.Routine) -> bool:
-        callers = self.writer.usage.callers[routine.name]
+        callers = len(self.writer.usage.calls[routine.name])
         is_described = bool(paragraphs(tree.walk(routine))) and not self.writer.plain.literal
         return (
             callers == 1

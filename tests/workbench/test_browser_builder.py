@@ -43,7 +43,7 @@ def test_from_the_rulebook_to_rules_that_are_told_shown_and_changed(own_server, 
     expect(box.get_by_role("button", name="+ only if…")).to_be_visible()
     press(box, "Add this rule")
     expect(rules.nth(1)).to_contain_text("Whoever sinks a ship gains <b>2</b>.")
-    expect(rules.nth(1)).to_contain_text("After one of your ships is sunk, add 2 doubloons")
+    expect(rules.nth(1)).to_contain_text("Whenever one of your ships is sunk, add 2 doubloons")
 
     press(rules.nth(1), "Show me")
     expect(box).to_contain_text("Without it")

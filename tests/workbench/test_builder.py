@@ -239,7 +239,7 @@ def test_it_writes_ordinary_text_and_says_what_that_does():
     page = sinking()
     assert page.text.endswith("trigger house_rule after sink:\n  add 2 to ship.owner.awards\n")
     (said,) = page.found["does"]
-    assert said["text"] == "After one of your ships is sunk, add 2 doubloons to your awards."
+    assert said["text"] == "Whenever one of your ships is sunk, you are awarded 2 doubloons."
 
 
 def bonus_in_pig(*event):
@@ -251,7 +251,7 @@ def bonus_in_pig(*event):
 def test_a_rule_can_hang_on_an_option():
     page, found = bonus_in_pig(BEFORE, "a player chooses “Hold” (a turn)")
     assert "before turn.action.hold when at_stake >= 4:" in page.text
-    assert "just before you hold" in page.found["does"][0]["text"] and not any(found.values())
+    assert "Just before you hold" in page.found["does"][0]["text"] and not any(found.values())
     offered = clicked(Page("pig"), "option turn.action.hold")
     assert "Add something before it" in offered and "Add something in its place" not in offered
 
