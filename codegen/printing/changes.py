@@ -1,5 +1,6 @@
 """What is different tonight: each thing that a variant changed, as it was and as it is now."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.codegen.english.punctuation import after_opening, needs_indenting
 from rulewright.codegen.english.usage import built_in, logic_of
 from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line
+from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line, headed
 from rulewright.codegen.printing.entries import Entry, entry, find
 from rulewright.codegen.printing.writer import SCORING
 from rulewright.dsl import typed
@@ -21,9 +22,15 @@ from rulewright.dsl.variants.ruleset import Change
 
 _UNPRINTED = ("example", "measure", "picture", "requirement")
 _MOST_USES = 3
+_LONGEST_GIST = 400  # letters
+_HOW_OFTEN = re.compile(r"(Once|Up to twice|Up to \w+ times) a \w+, ")
 
 
 def context(book: Book) -> dict[str, object]:
+    return {"house_rules": _compared(book)}
+
+
+def _compared(book: Book) -> list[HouseRule]:
     ruleset, house_rules = book.writer.ruleset, book.game().house_rules
     owners = [unit.name for unit in ruleset.variants]
     first: dict[tuple[str, str], Change] = {}
@@ -51,7 +58,26 @@ def context(book: Book) -> dict[str, object]:
         _add_player_counts(book, unit.header.players, house_rule)
     for house_rule in house_rules:
         _unmark(house_rule)
-    return {"house_rules": house_rules}
+    return house_rules
+
+
+def introductions(book: Book) -> list[Line]:
+    """Each house rule with its reason, or if it gives none and is short, with what it does."""
+    house_rules = book.game().house_rules
+    if not all(rule.reason for rule in house_rules):
+        # Writing up a change names terms and cites rules, which the caller's book must not gain.
+        house_rules = _compared(Book(book.rules, book.players, book.writer.plain.literal))
+    return [headed(f"◆ {rule.title}", _gist(rule)) for rule in house_rules]
+
+
+def _gist(rule: HouseRule) -> list[Line]:
+    lines = [
+        line
+        for change in rule.differences
+        for line in ([headed(change.title, change.now)] if change.was else change.now)
+    ]
+    is_short = 0 < sum(len(line.text) for line in every_line(lines)) <= _LONGEST_GIST
+    return lines if is_short and not rule.reason else [Line(rule.reason)]
 
 
 def _is_undone(before: Book, after: Book, change: Change) -> bool:
@@ -164,11 +190,13 @@ def _positioned(position: str, lines: list[Line]) -> list[Line]:
     """An opening such as "On your turn:" starts the first line, if that is a paragraph."""
     if position.endswith(":") and lines and lines[0].style == "paragraph" and lines[0].text:
         first = lines[0]
-        text = (
-            f"{position} {first.text}"
-            if first.made == "prose"
-            else after_opening(position, first.text)
-        )
+        if first.made == "prose":
+            text = f"{position} {first.text}"
+        elif often := _HOW_OFTEN.match(first.text):
+            when = f"{position[0].lower()}{position[1:-1]}"
+            text = f"{often[0]}{when}, {first.text[often.end() :]}"
+        else:
+            text = after_opening(position, first.text)
         return [replace(first, text=text), *lines[1:]]
     return [Line(position), *lines]
 

@@ -7,7 +7,7 @@ from rulewright.codegen.diagram.flow.outline import outline_of
 from rulewright.codegen.diagram.flow.svg import turn_flow
 from rulewright.codegen.diagram.flow.text import mermaid
 from rulewright.codegen.english.punctuation import capitalised
-from rulewright.codegen.printing import strategies
+from rulewright.codegen.printing import changes, strategies
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.course import Course
 from rulewright.codegen.printing.document import (
@@ -17,7 +17,6 @@ from rulewright.codegen.printing.document import (
     cited_once,
     every_line,
     every_section,
-    headed,
 )
 from rulewright.codegen.printing.examples import WorkedExample, worked_examples
 from rulewright.dsl import typed
@@ -31,14 +30,13 @@ _EXAMPLES_SHARE = 0.2  # of all the text
 def context(book: Book) -> dict[str, object]:
     ways_to_play = [*strategies.automas(book.writer), strategies.advice(book.writer)]  # name terms
     game, course = book.game(), Course(book, has_glossary=True)
-    house_rules = [headed(f"◆ {r.title}", [Line(r.reason)]) for r in game.house_rules]
     phases = course.phases()
     setup = _setup(book, phases.pop(0) if book.setup_phases else Section("setup", "Set-up"))
     scoring = course.unfolded(Section("scoring", "Scoring", book.scoring))
     other_rules, abilities = course.abilities()
     chapters = [
         Section("aim", "Aim", book.aim),
-        Section("house-rules", "House rules in this game", house_rules),
+        Section("house-rules", "House rules in this game", changes.introductions(book)),
         _components(book),
         setup,
         Section("course", "The course of the game", pictures=_flow_pictures(book)),

@@ -50,3 +50,16 @@ def test_a_house_rule_is_worded(path):
 def test_a_count_that_a_sentence_tells_in_passing_is_not_named(name, bookkeeping):
     rules = _rules(HERE / f"{name}.rules")
     assert not [s for s in ("changes", "summary") if bookkeeping in markdown(rules, s).lower()]
+
+
+@pytest.mark.parametrize(
+    ("reason", "introduction"),
+    [
+        ("", "At the end of your turn, lose 2 banked points."),
+        ("> Nothing comes for free.", "Nothing comes for free."),
+    ],
+)
+def test_a_house_rule_with_no_reason_is_introduced_by_what_it_does(reason, introduction):
+    toll = "trigger toll after turn:\n  subtract 2 from player.banked\n"
+    rulebook = markdown(rules_from("pig", f'variant tolls "Tolls" of pig\n{reason}\n\n{toll}'))
+    assert f"◆ Tolls. {introduction}\n" in rulebook.replace("**", "")
