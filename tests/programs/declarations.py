@@ -4,7 +4,7 @@ Given a `name`, each writes the declaration of that name anew, for a `replace`.
 """
 
 from programs.formulas import call, expression, fill, storable
-from programs.instructions import block, label, note, opened, sequence, when, zone
+from programs.instructions import block, label, note, opened, sequence, steer, when, zone
 from programs.world import VERBS, Hook, Member, Scope, Signature, indented, written
 
 BEFORE_PLAY = Scope(constant=True)
@@ -138,6 +138,10 @@ def routine(world, signature, spare=False, anchor=""):
     """A rule, phase or ability. One that is not `spare` ends in steps that a variant may edit."""
     scope = inside_routine(world, signature, spare)
     body, _ = sequence(world, scope, 2, 3)
+    runs_in_turns = signature.role == "rule" and not world.phases
+    if runs_in_turns and world.chance(0.15):
+        seldom = ("if roll(4) is 1: p2 drops out", "if roll(4) is 1: {Player,primary} goes next")
+        body.insert(0, steer(world, scope, *seldom))
     for _ in world.times(0, 0 if spare else 2):
         name = world.name(VERBS)
         body += opened(world, f"step {name}", block(world, scope.but(spare=True), 1, 2))
@@ -245,6 +249,8 @@ def reaction(world, name=None):
     source = fill(world, asked, source + world.maybe(" asking {text}", 0.3), wanted=base)
     head = f"reaction {own}{label(world)} to {hook.path}{f', {own}' * chain} by {responder}{among}"
     head += f" playing {answer} from {source}{when(world, steady, 0.3)}"
+    given = next((rule.parameters for rule in world.rules if rule.name == hook.path), {})
+    scope = scope.knowing({} if chain else given, settable=True)
     body = block(world, scope.knowing({responder: "Player", answer: base}), 1, 2)
     return opened(world, head, body + ["cancel"] * world.chance(0.3))
 
@@ -271,20 +277,20 @@ def restriction(world, verb, name=None):
 
 
 def strategy(world):
-    """An automa for the last seat. It reads only its options, since all else may be a secret."""
+    """A bot, and often an automa. It reads only its options, since all else may be a secret."""
     hooks = [hook for hook in world.hooks if hook.role in ("decision", "menu")]
     forms = ("last(options)", "top(options, 2)", "options - first(options)", "options[2]")
     lines = [note(world)] * world.chance(0.2) * bool(hooks)
     for hook in hooks:
         fitting = (*forms, *hook.options[:1], *_PREFERENCES.get(hook.before.names.get("it"), ()))
-        values = [world.pick(fitting) for _ in world.times(1, 3)]
+        values = [world.pick((*fitting, *hook.passes)) for _ in world.times(1, 3)]
         tests = ("", " when drawn", " when count(options) > 2")
         lines += [
             f"for {hook.path}:",
             *indented([f"prefer {v}{world.pick(tests)}" for v in values]),
             *notes(world),
         ]
-    seated = ["automa habit plays last(players)"]
+    seated = ["automa habit plays last(players)"] * world.chance(0.7)
     return [f"strategy habit{label(world)}:", *indented(lines), *seated] if lines else []
 
 

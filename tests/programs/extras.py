@@ -66,6 +66,7 @@ def towns(world):
     rows = [f"| {pair} | {miles} |" for miles, pair in enumerate(world.rng.sample(ends, 4))]
     _touching(world, {"Town": "shire", "Road": "roads"})
     _trails(world, "Road", "Town")
+    world.learn("Town", "{=ash|old_elm}")
     return lines + indented(["| from | to | miles |", *rows])
 
 
@@ -92,6 +93,7 @@ def tiles(world):
     matching = world.maybe(f" matching {', '.join(sides)}", 0.8)
     world.members.append(Member("layout", "", "land", "Tile*"))
     world.learn("number", "count(fits({Tile}))")
+    world.learn("yes/no", "({Tile,primary}.spot is first(fits({Tile})))")
     if matching:
         world.learn("Suit*", "sides({Tile})", "sides({Tile}, first(fits(first(Tile))))")
         world.learn("Tile*", "joined({Tile}, {Suit})")
@@ -128,6 +130,9 @@ def subkind(world):
     world.learn("Card*", "Trump")
     lines = ["kind Trump is Card:", "  power: number = 5", "  state spent: yes/no"]
     world.learn("yes/no", "{Card,primary}.spent")
+    if world.chance(0.3):
+        lines += ["  zone tucked: Token"]
+        world.learn("Token*", "first(Trump).tucked")
     return [*lines, "pieces Trump in deck:", "  | name | suit | copies |", "  | sun | clubs | 2 |"]
 
 

@@ -93,6 +93,7 @@ def _box(world, files):
     kinds["Player"] += declare.new_member(world, "zone", "Player", "Token*", "reserve")
     kinds["Player"] += declare.new_member(world, "state", "Player", "number", "coins")
     kinds["Player"] += ["state stores: number for each Cargo = 1" + world.maybe(", seen by owner")]
+    kinds["Token"] += ["state stores: number for each Cargo" + world.maybe(", hidden", 0.2)]
     if world.chance(0.3):
         kinds["Square"] += declare.new_member(world, "zone", "Square", "Token*", "visitors")
     for kind, members in kinds.items():

@@ -183,7 +183,8 @@ def choose(world, scope, _nesting, chooser=None):
     head = f"{chooser or '{Player,primary}'} {'may choose' if may else 'chooses'} {amount}"
     head = fill(world, asking, head, 1).rstrip()
     source = source.replace("@", f" where {condition}")
-    _register(world, Hook("decision", f"{scope.owner}.{name}", inside, after))
+    passes = ("nothing",) * may + ("done",) * bool(amount)
+    _register(world, Hook("decision", f"{scope.owner}.{name}", inside, after, passes=passes))
     lines = [f"{head} {name} from {source}{''.join(clauses)}{wording(world, after)}"]
     return lines + [f"reveal {name}"] * (secretly and world.chance()), after
 
@@ -193,10 +194,15 @@ def choose_parts(world, scope, _nesting):
     for _ in world.times(2, 3):
         name, base = world.name(), world.pick(world.bases)
         source = "top(unique({T*}), 3)" + world.maybe(" where {yes/no,or,it=T}")
+        source += world.maybe(" asking {text}", 0.2) + world.maybe(
+            " labelled {text,plain,it=T}", 0.2
+        )
         parts.append(f"{name} from {fill(world, asking, source, 1, base)}")
         asking, after = asking.knowing({name: base}), after.knowing({name: f"{base}?"})
     chooser = fill(world, scope.but(dice=False), "{Player,primary}", 1)
-    return [f"{chooser} may choose {' and '.join(parts)}"], after
+    verb = "chooses" if world.chance() else "may choose"
+    parts[0] += " if able" * (verb == "chooses" and not world.careless())
+    return [f"{chooser} {verb} {' and '.join(parts)}{wording(world, after)}"], after
 
 
 def menu(world, scope, nesting, chooser=None):
@@ -289,30 +295,31 @@ def take_turns(world, scope, nesting):
     head += fill(world, inner.but(dice=False), tests)
     body = block(world, inner, nesting)
     if world.chance(0.4):
-        changes = ("reverse turns", "{Player,primary} misses a turn", "next_player drops out")
-        changes += (
-            "set turn_order = players",
-            "set turn_order = turn_order sorted by lowest {key,or,it=Player}",
-            f"if {lap} is 1 and roll(3) is 1: {player} goes next",
-        )
-        body.insert(0, fill(world, inner, world.pick(changes)))
+        again = f"if {lap} is 1 and roll(3) is 1: {player} goes next"
+        body.insert(0, steer(world, inner, "next_player drops out", again))
     return opened(world, head, body), scope
 
 
+def steer(world, scope, *others):
+    changes = ("reverse turns", "{Player,primary} misses a turn", "set turn_order = players")
+    changes += ("set turn_order = turn_order sorted by lowest {key,or,it=Player}", *others)
+    return fill(world, scope, world.pick(changes)) + wording(world, scope)
+
+
 def barter(world, scope, _nesting):
-    one, other = (fill(world, scope.but(dice=False), "{Player,primary}", 1) for _ in range(2))
-    cost = fill(
-        world,
-        scope.but(dice=False),
-        world.pick(("tar", "[tar, 2 * rope]", "{small,primary} * rope", "{Card,primary}.price")),
-    )
-    forms = [f"{one} gains {cost}", f"if {one} can pay {cost}: {one} pays {cost} to {other}"]
+    steady, holders = scope.but(dice=False), ("{Player,primary}", "{Token,primary}")
+    one = fill(world, steady, "{Player,primary}", 1)
+    payer, other = (fill(world, steady, world.pick(holders), 1) for _ in range(2))
+    costs = ("tar", "[tar, 2 * rope]", "{small,primary} * rope", "{Card,primary}.price")
+    cost, price = (fill(world, steady, world.pick((*costs, f"{one}.stores"))) for _ in range(2))
+    forms = [f"{payer} gains {cost}", f"if {payer} can pay {cost}: {payer} pays {cost} to {other}"]
     forms += [f"if depot can pay {cost}: depot pays {cost}{world.maybe(f' to {one}')}"]
+    count = world.pick(("add 1 to @", "subtract 1 from @", "set @ = 2"))
+    forms += ["for good in Cargo: " + count.replace("@", f"{payer}.stores[good]")]
     forms = [form + wording(world, scope) for form in forms]
-    forms += [f"for good in Cargo: add 1 to {one}.stores[good]"]
     if scope.asks:
-        offer = f"{one} offers {cost} for tar to {world.name()} in "
-        offer += fill(world, scope.but(dice=False), "{Player*}" + world.maybe(" asking {text}"))
+        offer = f"{one} offers {cost} for {price} to {world.name()} in "
+        offer += fill(world, steady, "{Player*}" + world.maybe(" asking {text}"))
         forms += [f"if {one} can pay {cost}: {offer}"] * 2
         first, second = world.name(), world.name()
         forms += [

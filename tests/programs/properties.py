@@ -16,6 +16,7 @@ from secrecy.properties import SAMPLERS
 from wasm_lockstep import examples_in_step, play_in_step
 
 import rulewright
+from rulewright.bots import strategies_of
 from rulewright.bots.engines import ENGINES
 from rulewright.dsl.formatting.formatter import formatted
 from rulewright.dsl.source import Source
@@ -181,6 +182,7 @@ def can_be_played_by_agents(program, rules):
 
 def is_simulated_alike(program, rules):
     options = {"players": rules.players[-1], "seed": program.seed, "jobs": 1}
+    options["bots"] = [*strategies_of(rules), "random"][:2]
     with faults_allowed():
         fast, plain = (rulewright.simulate(rules, 4, engine=name, **options) for name in ENGINES)
         assert (fast.figures, fast.histograms) == (plain.figures, plain.histograms)

@@ -78,6 +78,7 @@ class Hook:
     before: Scope
     after: Scope
     options: tuple = ()
+    passes: tuple = ()
 
 
 class World:
