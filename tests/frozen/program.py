@@ -260,3 +260,21 @@ def use_rewrites_and_links():
 
 
 USES += (use_rewrites_and_links,)
+
+
+def use_aims_and_cells():
+    aims = ["length=4", "turns=2", "margin=1..6", "measure.takings=4", "worth.pepper=5%"]
+    cells, options = {"pepper.price": [2, 3], "wool.copies": [4]}, {"bots": "random", "jobs": 1}
+    tuned = rulewright.tune(rulewright.load("market"), cells, aims, games=30, seed=1, **options)
+    assert len(tuned.after) == len(aims) and len(tuned.candidates) == 2
+
+
+def use_pickles():
+    import pickle
+
+    env = pettingzoo.env(pickle.loads(pickle.dumps(rulewright.load("kuhn_poker"))))
+    env.reset(seed=1)
+    assert pickle.loads(pickle.dumps(env)).game.view(1) == env.game.view(1)
+
+
+USES += (use_aims_and_cells, use_pickles)

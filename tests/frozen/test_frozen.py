@@ -26,6 +26,7 @@ from rulewright.cli.application import application
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import compiled_game, game_state
 from rulewright.library import bundled
+from rulewright.simulation.options import Options
 from rulewright.workbench.exporting.links import Linked, changes_in
 from rulewright.workbench.table import referee
 from rulewright.workbench.table.open_tables import Tables
@@ -156,3 +157,8 @@ def test_the_commands_use_every_flag():
     for name, command in typer.main.get_command(application()).commands.items():
         flags = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
         assert {flag for flag in flags if flag[0] == "-" and (name, flag) not in used} == set()
+
+
+def test_the_program_uses_every_keyword_of_an_experiment():
+    nodes = ast.walk(ast.parse(Path(program.__file__).read_text(encoding="utf-8")))
+    assert Options.__annotations__.keys() - {getattr(node, "arg", None) for node in nodes} == set()
