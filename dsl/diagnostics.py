@@ -69,6 +69,10 @@ def fault(
     return RulesError([Diagnostic(code, message, span, hint, tuple(related), rewrite=rewrite)])
 
 
+def warning(code: str, message: str, span: Span = NOWHERE, hint: str = "") -> Diagnostic:
+    return Diagnostic(code, message, span, hint, severity="warning")
+
+
 def used_twice(name: str, span: Span, first: Span | None = None, hint: str = "") -> RulesError:
     related = [("first used here", first)] if first else []
     return fault("name-twice", f"The name `{name}` is used twice.", span, hint, related)

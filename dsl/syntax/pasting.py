@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from rulewright.dsl.diagnostics import Diagnostic, RulesError
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, warning
 from rulewright.dsl.source import Source
 from rulewright.dsl.syntax.parser import parse_file
 from rulewright.dsl.syntax.typography import without_invisibles
 
 _SOFT_BREAKS = "\x0b\x85\u2028\u2029"
 _SOFT_BREAK = re.compile(f"[{_SOFT_BREAKS}]")
-_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*[\w-]*[ \t]*$", re.MULTILINE)
+CODE_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*[\w-]*[ \t]*$", re.MULTILINE)
 _MARGIN = re.compile(r"^([ \t\u00a0]*)[^\s#]", re.MULTILINE)
 
 
@@ -19,7 +19,7 @@ def as_meant(source: Source) -> str:
     breaks as real ones. If that has more syntax mistakes than the text as it is, it stays as it is.
     """
     typed = source.text
-    mended = _unindented(_FENCE.sub("", without_invisibles(_SOFT_BREAK.sub("\n", typed))))
+    mended = _unindented(CODE_FENCE.sub("", without_invisibles(_SOFT_BREAK.sub("\n", typed))))
     if mended == typed:
         return typed
     breaks = len(_SOFT_BREAK.findall(typed))
@@ -37,12 +37,11 @@ def swallowed_lines(source: Source) -> Iterator[Diagnostic]:
         found = _SOFT_BREAK.search(line)
         before, after = (line[: found.start()], line[found.end() :]) if found else ("", "")
         if after.strip() and ("#" in before or before.lstrip().startswith(">")):
-            yield Diagnostic(
+            yield warning(
                 "soft-break",
                 "What follows this soft line break is read as more of the comment or prose.",
                 source.span(number, len(before) + 1, len(after) + 1),
                 "Delete the break. If a new line was meant, press Enter in its place.",
-                severity="warning",
             )
 
 

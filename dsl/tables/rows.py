@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, warning
 from rulewright.dsl.report import Report
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
+from rulewright.dsl.syntax.pasting import CODE_FENCE
 from rulewright.dsl.syntax.tables import MARKDOWN_RULE, column_letters
 from rulewright.dsl.tables.headings import IGNORED, Headings
 
@@ -53,6 +54,7 @@ class Body:
         self.headings.pop(IGNORED, None)
         self._unheaded: set[str] = set()
         if not meaning.literal:
+            below = [line for line in below if not _is_a_fence(line)]
             below = [line for line in self._without_comments(below) if line.cells != head.cells]
         self.drafts = [draft for draft in map(self._draft, below) if draft.title or draft.cells]
         if not meaning.literal:
@@ -163,7 +165,7 @@ class Body:
                 self._warn("row-without-cells", message, draft.line.span, hint)
 
     def _warn(self, code: str, message: str, span: Span, hint: str = "") -> None:
-        self.found.warnings.append(Diagnostic(code, message, span, hint, severity="warning"))
+        self.found.warnings.append(warning(code, message, span, hint))
 
 
 def _row(line: tree.Line) -> str:
@@ -172,3 +174,8 @@ def _row(line: tree.Line) -> str:
 
 def _is_a_rule(line: tree.Line) -> bool:
     return all(MARKDOWN_RULE.fullmatch(cell.text) for cell in line.cells)
+
+
+def _is_a_fence(line: tree.Line) -> bool:
+    """A table that was copied from a chat may end in one."""
+    return len(line.cells) == 1 and bool(CODE_FENCE.fullmatch(line.cells[0].text))

@@ -17,6 +17,7 @@ TWO = {"raider": ("Raider", 5, 1), "pedlar": ("Pedlar", 3, 2)}
         *(f"{name},copies,cost" for name in ("Title", "Card", "Card Name", "cardName", "# Name")),
         *(f"name,{count},COST" for count in ("Qty", "Quantity", "Count", "Num", "@count", "Qty.")),
         "Title,My game\n\nTitle,Qty,Cost",
+        "```csv\nTitle,Qty,Cost",
         "label,item-count,cost",
     ],
 )
@@ -132,6 +133,7 @@ def test_a_cell_names_a_row_as_the_name_column_spells_it(deck):
     [
         ("# starters,,", []),
         ("#Cook,2,2", []),
+        ("```", []),
         ("Name,Qty,Cost", []),
         ("#1 Fan,2,2", ["comment-row"]),
         ("Total,8,", ["total-row"]),
