@@ -14,6 +14,7 @@ from rulewright.dsl.scopes import Scope
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import named_parts
 from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.library import is_bundled_source
 
 
 @dataclass(frozen=True)
@@ -200,7 +201,7 @@ class _Hooks:
 
     def variants(self) -> Iterator[Hook]:
         listings = [listing for listing in catalogue() if listing.game == self._rules.name]
-        ours = self._program.ruleset.game.header.span.source.name.startswith("rulesets/")
+        ours = is_bundled_source(self._program.ruleset.game.header.span.source.name)
         for listing in listings if ours else ():
             if listing.base:
                 plain = listing.summary and "{" not in listing.summary

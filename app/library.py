@@ -41,6 +41,11 @@ def bundled_name(path: Path) -> str | None:
     return next((name for name, file in bundled().items() if file.resolve() == path), None)
 
 
+def is_bundled_source(name: str) -> bool:
+    """By the name that a `DiskLibrary` gave it. A user's folder may be called `rulesets` too."""
+    return name.startswith("rulesets/") and (BUNDLED_FOLDER / name.partition("/")[2]).is_file()
+
+
 def read_file(path: Path, name: str, sheet: str = "", *, is_table: bool = False) -> Source:
     """A text file, or where a table is wanted, one sheet of a workbook."""
     with _reading(name):

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from rulewright.dsl.variants.loading import Request
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.library import BUNDLED_FOLDER
+from rulewright.library import is_bundled_source
 
 _LONGEST = 1_200  # characters: a denser code is hard for a phone to read from paper
 
@@ -30,7 +30,7 @@ def fingerprints(rules: Rules) -> dict[str, str]:
     return {
         name: sha256(repr((PurePosixPath(name).name, text)).encode()).hexdigest()[:16]
         for name, text in texts.items()
-        if not _is_bundled(name)
+        if not is_bundled_source(name)
     }
 
 
@@ -85,12 +85,8 @@ def qr_code(link: str) -> str:
     return drawn.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
 
 
-def _is_bundled(name: str) -> bool:
-    return name.startswith("rulesets/") and (BUNDLED_FOLDER / name.partition("/")[2]).is_file()
-
-
 def _listed(name: str, site: Site) -> str:
     """On the site itself a file has its right name. Elsewhere it is taken to be at the top."""
-    if _is_bundled(name):
+    if is_bundled_source(name):
         return PurePosixPath(name).stem
     return PurePosixPath(name).name if site.holds is None else name

@@ -6,7 +6,13 @@ from dataclasses import replace
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.proofreading import proofread
 from rulewright.codegen.looks.catalogue import Looks
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, counts_in_words, in_reading_order
+from rulewright.dsl.diagnostics import (
+    Diagnostic,
+    RulesError,
+    counts_in_words,
+    in_reading_order,
+    warning,
+)
 from rulewright.dsl.graph.divisions import divisions_by_zero
 from rulewright.dsl.graph.model import Graph
 from rulewright.dsl.graph.quiet_answers import unshown_answers
@@ -38,7 +44,7 @@ def _quiet_secrets(graph: Graph) -> Iterator[Diagnostic]:
     for name, span in {q.name: q.span for node in kept for q in node.footprint().questions}.items():
         message = f"Another player is asked before anything shows the answer to `{name}`."
         hint = "`quietly` only leaves out a line of the log. For a secret, write `secretly`."
-        yield Diagnostic("quiet-secret", message, span, hint, severity="warning")
+        yield warning("quiet-secret", message, span, hint)
 
 
 def _lowering_faults(rules: Rules, counts: Sequence[int]) -> Iterator[Diagnostic]:

@@ -5,7 +5,7 @@ Like looks, displays stand apart from the other declarations, so no engine ever 
 
 from collections.abc import Iterable
 
-from rulewright.dsl.diagnostics import Diagnostic, suggestion
+from rulewright.dsl.diagnostics import Diagnostic, suggestion, warning
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.frozen import Frozen
 from rulewright.dsl.syntax import tree
@@ -56,7 +56,7 @@ def merged(items: Iterable[tree.Node], problems: list[Diagnostic]) -> dict[str, 
         new = item.new if isinstance(item, tree.Edit) else item
         if isinstance(item, tree.Edit) and item.verb != "add" and not displays.pop(item.path, None):
             message, hint = f"There is no display `{item.path}`.", suggestion(item.path, displays)
-            problems.append(Diagnostic("no-effect", message, item.span, hint, (), "warning"))
+            problems.append(warning("no-effect", message, item.span, hint))
         if isinstance(new, tree.Display):
             earlier = displays[new.name].lines if new.name in displays else ()
             displays[new.name] = new.replaced(lines=(*earlier, *new.lines))

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import Diagnostic, fault
+from rulewright.dsl.diagnostics import Diagnostic, fault, warning
 from rulewright.dsl.source import Source
 
 _NOT_UNICODE = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}
@@ -58,13 +58,12 @@ def doubts(source: Source, *, is_table: bool) -> Iterator[Diagnostic]:
     word = lead + re.split(r"[^\w\x80-\uffff]", source.text[found.start() : found.end() + 40])[0]
     line = source.text.count("\n", 0, found.start()) + 1
     how = "`CSV UTF-8` or `Excel Workbook (.xlsx)`" if is_table else "the encoding `UTF-8`"
-    yield Diagnostic(
+    yield warning(
         "not-unicode",
         f"This file is not in Unicode, so its accents may be wrong. Read as "
         f"{_NOT_UNICODE[source.encoding]}, it has the word `{word}`.",
         source.span(line, len(before) - len(lead) + 1, len(word)),
         f"To be sure of them, use Save As and pick {how}.",
-        severity="warning",
     )
 
 

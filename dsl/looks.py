@@ -6,7 +6,7 @@ and checked where they are drawn, in `codegen/looks`.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from rulewright.dsl.diagnostics import Diagnostic, fault, suggestion
+from rulewright.dsl.diagnostics import Diagnostic, fault, suggestion, warning
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import tree
 
@@ -62,7 +62,7 @@ def merged(items: Iterable[tree.Node], problems: list[Diagnostic]) -> dict[str, 
         if isinstance(item, tree.Edit) and item.verb in ("replace", "remove"):
             if item.verb == "remove" and item.path not in looks:
                 message, hint = f"`{item.path}` has no look.", suggestion(item.path, looks)
-                problems.append(Diagnostic("no-effect", message, item.span, hint, (), "warning"))
+                problems.append(warning("no-effect", message, item.span, hint))
             looks.pop(item.path, None)
         if isinstance(new, tree.Look):
             earlier = looks[new.name].cells if new.name in looks else ()

@@ -22,6 +22,7 @@ from rulewright.dsl.variants.loading import Library, load_units
 from rulewright.dsl.variants.overlay import overlay
 
 _Product = TypeVar("_Product")
+Ingredients = tuple[Library, str, tuple[str, ...], dict[str, str]]
 
 
 def check(
@@ -46,9 +47,8 @@ def check(
 class CompiledGame:
     """A game with its variants and settings, checked. Faults are raised as `RulesError`.
 
-    `game`, `variants` and `settings` are as they were asked for, and with `archive` they are all
-    that it takes to compile it again. `players` has the counts that meet every `require`, and
-    `unmet` says why the others do not.
+    `game`, `variants` and `settings` are as they were asked for. `players` has the counts that meet
+    every `require`, and `unmet` says why the others do not.
     """
 
     def __init__(
@@ -72,6 +72,10 @@ class CompiledGame:
         self._products: dict[tuple[object, int], Any] = {}
         self._expressions: dict[tuple[str, int], tuple[Expr, int]] = {}
         self.graph()
+
+    def ingredients(self) -> Ingredients:
+        """The arguments that compile the same game again, with no need of the disk."""
+        return self.archive.sealed(), self.game, self.variants, self.settings
 
     def graph(self, players: int | None = None) -> Graph:
         """By default for the fewest players. A count that cannot play is a `ValueError`."""

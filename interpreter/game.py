@@ -98,9 +98,7 @@ class Rules:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the texts, and compiles them again."""
-        compiled = self._compiled
-        asked = (compiled.game, compiled.variants, compiled.settings)
-        return Rules, (compiled.archive.sealed(), *asked)
+        return Rules, self._compiled.ingredients()
 
     def __deepcopy__(self, _memo: object) -> "Rules":
         return self

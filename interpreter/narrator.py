@@ -109,7 +109,7 @@ class Narrator(Listener[Machine]):
         table, m = machine.table, machine.memory
         variable = table.graph.variables[node.target.name]
         new = table.read(m, variable, holder)
-        is_seen = table.includes(table.state_audience(m, variable, holder), self.seat)
+        is_seen = table.sees_state(m, variable, holder, self.seat)
         rolls, self._secret_rolls = self._secret_rolls, ()
         for span, sides, result in rolls:
             self._tell_roll(machine, span, sides, result if is_seen else None)

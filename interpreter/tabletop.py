@@ -116,6 +116,9 @@ class Tabletop:
             seats |= sum(1 << seat for seat in self.read(m, shown, holder))
         return audience & seats
 
+    def sees_state(self, m: Memory, variable: Variable, holder: int, seat: int | None) -> bool:
+        return self.includes(self.state_audience(m, variable, holder), seat)
+
     def clue(self, piece: int, row: int) -> int:
         """The address of the mask of seats that know that the piece is not of that row."""
         kind = self.kinds[piece].name

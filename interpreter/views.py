@@ -141,7 +141,7 @@ class Viewer:
     def _states(self, kind: str, holder: int) -> dict[str, Reading]:
         readings = {}
         for state in self.table.members(kind, "state"):
-            if self.table.includes(self.table.state_audience(self.m, state, holder), self.seat):
+            if self.table.sees_state(self.m, state, holder, self.seat):
                 value = self.table.read(self.m, state, holder)
                 plain = self.wording.value(state.type, value)
                 text = self.wording.words(state.type, value, bare=True)

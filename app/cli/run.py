@@ -10,9 +10,9 @@ from rulewright.bots.search import blind_decisions
 from rulewright.cli.loading import load_rules
 from rulewright.cli.options import GameName, Json, Players, Set, With
 from rulewright.cli.outcome import Seat, Trace, reproducible, require_seat, say_log, say_outcome
+from rulewright.cli.progress import training_bar
 from rulewright.cli.saves import require_writable
 from rulewright.cli.seats import Bots, Engine, Names, Seed, listed, seats_wanted
-from rulewright.cli.train import training_bar
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter.chance import chosen_or_fresh
 from rulewright.play.seats import seat_names

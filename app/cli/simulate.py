@@ -13,7 +13,7 @@ from rulewright.cli.options import GameName, Json, Players, Set, With
 from rulewright.cli.seats import Bots, Engine, Seed
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Rules, compiled_game
-from rulewright.library import bundled
+from rulewright.library import is_bundled_source
 
 Games = Annotated[
     int | None,
@@ -128,6 +128,6 @@ def _beneath(variant: str) -> Sequence[str]:
         )
     files = [unit.header.span.source.name for unit in units]
     return [
-        unit.name if file.startswith("rulesets/") and unit.name in bundled() else file
+        unit.name if is_bundled_source(file) else file
         for unit, file in zip(units, files, strict=True)
     ]

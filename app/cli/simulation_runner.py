@@ -1,6 +1,5 @@
 """Running an experiment at the command line: its arguments, progress, Ctrl-C and its report."""
 
-import math
 import re
 import sys
 import threading
@@ -11,11 +10,11 @@ from typing import Any
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
 
 from rulewright import simulation
 from rulewright.cli.errors import FAULT, INTERRUPTED, Failure
 from rulewright.cli.loading import as_typed
+from rulewright.cli.progress import games_bar
 from rulewright.cli.report_files import ENDINGS, ReportFiles
 from rulewright.cli.seats import listed
 from rulewright.cli.signals import handling
@@ -44,7 +43,7 @@ def run_and_report(
     """`asked` has the command's arguments, and `endings` are those of the files it can write."""
     seconds, files = _seconds(asked["time"]), ReportFiles(asked["outputs"] or (), endings)
     with files.rows() as rows:
-        with _interruptible() as cancel, _progress_bar() as (progress, training):
+        with _interruptible() as cancel, games_bar() as (progress, training):
             hooks = Options(csv=rows, cancel=cancel, progress=progress, training=training)
             report, failure = _played(experiment, asked, hooks | {"seconds": seconds})
         if not report.trial.games:
@@ -131,32 +130,3 @@ def _interruptible() -> Iterator[Callable[[], bool]]:
 
     with handling(("SIGINT", "SIGTERM"), press):
         yield pressed.is_set
-
-
-@contextmanager
-def _progress_bar() -> Iterator[tuple[Callable[[int, int], None], Callable[[float], None]]]:
-    console = Console(stderr=True)
-    columns = (
-        BarColumn(),
-        TextColumn("{task.description}"),
-        TextColumn("Ctrl-C stops and reports"),
-    )
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task, began = bar.add_task("", visible=False), time.monotonic()
-        was_training = False
-
-        def advance(words: str, done: float, *, is_training: bool) -> None:
-            nonlocal began, was_training
-            if was_training and not is_training:
-                began = time.monotonic()
-            was_training, spent = is_training, time.monotonic() - began
-            left = math.ceil(spent * (1 - done) / done) if done and spent > 1 else 0
-            words += f", {left // 60}:{left % 60:02} left" * bool(left and not is_training)
-            bar.update(task, completed=done, total=1, description=words, visible=True)
-
-        def played(games: int, wanted: int) -> None:
-            advance(f"{games:,} games", games / max(wanted, 1), is_training=False)
-
-        yield played, lambda done: advance("The bots are learning", done, is_training=True)

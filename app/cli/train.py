@@ -1,10 +1,8 @@
-"""`rulewright train`, and the bar that any command shows while bots train."""
-
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+"""`rulewright train`."""
 
 from rulewright.cli.loading import load_rules
 from rulewright.cli.options import GameName, Players, Set, With
+from rulewright.cli.progress import training_bar
 from rulewright.cli.seats import seats_wanted
 from rulewright.terminal.streams import say
 from rulewright.text import counted
@@ -23,25 +21,3 @@ def train(
     with training_bar() as progress:
         Mind(rules, players).engine(networks.LAST, progress)
     say(f"The bots have learned {title_of(rules)} for {counted(players, 'player')}.")
-
-
-@contextmanager
-def training_bar() -> Iterator[Callable[[float], None]]:
-    """It is on the screen only while there is training to do."""
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
-
-    console = Console(stderr=True)
-    columns = (TextColumn("The bots are learning the game"), BarColumn(), TimeRemainingColumn())
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task = bar.add_task("", total=1)
-
-    def show(done: float) -> None:
-        bar.update(task, completed=done)
-        if not bar.disable:
-            (bar.start if done < 1 else bar.stop)()
-
-    try:
-        yield show
-    finally:
-        show(1)

@@ -149,7 +149,7 @@ class Commentator(Narrator):
         super().assigned(machine, node, holder, old)
         table, m = machine.table, machine.memory
         variable = table.graph.variables[node.target.name]
-        is_seen = table.includes(table.state_audience(m, variable, holder), self.seat)
+        is_seen = table.sees_state(m, variable, holder, self.seat)
         is_drawn = not variable.quiet or variable.name in _placing(table.graph.pictures)
         is_shown = variable.holder in table.graph.kinds and is_seen and is_drawn
         if is_shown and table.read(m, variable, holder) != old:

@@ -5,9 +5,8 @@ from itertools import islice
 from typing import Unpack
 
 from rulewright.dsl.pipeline import as_rules_text
-from rulewright.interpreter.game import Rules
+from rulewright.interpreter.game import Rules, compiled_game
 from rulewright.simulation.analysis import comparisons
-from rulewright.simulation.jobs import ingredients_of
 from rulewright.simulation.options import Options
 from rulewright.simulation.public_results import Comparison, Simulation, Sweep
 from rulewright.simulation.running import run
@@ -48,7 +47,7 @@ def sweep(
     if not 0 < len(texts) <= MOST_VALUES:
         raise ValueError(f"A sweep takes from 1 to {MOST_VALUES} values.")
     arms = {"base": base or rules}
-    library, game, variants, settings = ingredients_of(rules)
+    library, game, variants, settings = compiled_game(rules).ingredients()
     for text in texts:
         arms[f"{setting} = {text}"] = Rules(library, game, variants, settings | {setting: text})
 

@@ -11,17 +11,10 @@ from rulewright.bots.imported import guarded
 from rulewright.bots.registry import maker_of
 from rulewright.bots.seating import seating_of
 from rulewright.bots.situation import BotMaker
-from rulewright.dsl.variants.loading import Library
-from rulewright.interpreter.game import Rules, compiled_game
+from rulewright.dsl.pipeline import Ingredients
+from rulewright.interpreter.game import Rules
 
 Seating = tuple[str | BotMaker, ...]
-Ingredients = tuple[Library, str, tuple[str, ...], dict[str, str]]
-
-
-def ingredients_of(rules: Rules) -> Ingredients:
-    """The arguments that make the same `Rules` again, with no need of the disk."""
-    compiled = compiled_game(rules)
-    return compiled.archive.sealed(), compiled.game, compiled.variants, compiled.settings
 
 
 @cache

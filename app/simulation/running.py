@@ -16,7 +16,7 @@ from rulewright.simulation.batches import venues
 from rulewright.simulation.clock import Clock, TimeUp
 from rulewright.simulation.errors import Cancelled, SimulationError
 from rulewright.simulation.figures import figures_of
-from rulewright.simulation.jobs import Arm, Job, Seating, bot_name, ingredients_of, makers_for
+from rulewright.simulation.jobs import Arm, Job, Seating, bot_name, makers_for
 from rulewright.simulation.options import Options
 from rulewright.simulation.public_results import Report, Simulation
 from rulewright.simulation.reports import spreadsheet
@@ -164,11 +164,11 @@ def job_of(
             "run", rules, *words, *["--engine", engine] * (engine != FAST), "--seed"
         )
 
-    arms = (
-        Arm(label, tuple(again(rules, bots) for bots in seatings), ingredients_of(rules), rules)
-        for label, rules in rulesets.items()
-    )
-    job = Job(tuple(arms), seatings, engine, study=study)
+    def arm(label: str, rules: Rules) -> Arm:
+        commands = tuple(again(rules, bots) for bots in seatings)
+        return Arm(label, commands, compiled_game(rules).ingredients(), rules)
+
+    job = Job(tuple(map(arm, rulesets, rulesets.values())), seatings, engine, study=study)
     if jobs is not None and cluster is not None:
         raise ValueError("A cluster has its own workers, so give either jobs or a cluster.")
     if not job.portable and (cluster is not None or (jobs or 1) > 1):

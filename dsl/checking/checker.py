@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from rulewright.dsl import typed
-from rulewright.dsl.builtins import boards
 from rulewright.dsl.checking import rounds
 from rulewright.dsl.checking.advice.secrecy import warn_of_leaks
 from rulewright.dsl.checking.advice.slips import advise
@@ -16,6 +15,7 @@ from rulewright.dsl.checking.formulas.expressions import Expressions
 from rulewright.dsl.checking.formulas.operands import without_dice
 from rulewright.dsl.checking.frame import Frame, opening_frame
 from rulewright.dsl.checking.instructions.statements import Statements
+from rulewright.dsl.checking.pictures import check_pictures
 from rulewright.dsl.checking.strategies import Strategies
 from rulewright.dsl.conversions import as_pieces, convert, mismatch
 from rulewright.dsl.diagnostics import fault, series, suggestion
@@ -53,6 +53,7 @@ class Checker:
         self._check_routines()
         context.check_each(typed.Rounds, partial(rounds.check, self.expressions))
         self._check_reports()
+        check_pictures(self.expressions)
         if not context.problems:
             components.list_concealable(self.statements.effects.turned_down)
         Strategies(self.statements.decisions, sound=not context.problems).check()
@@ -73,8 +74,8 @@ class Checker:
     def expression(self, written: tree.Expression) -> Expr:
         return without_dice(self.expressions.value(written, Names()).code)
 
-    def _code(self, wanted: Type, node: tree.Expression, names: Names | None = None) -> Expr:
-        return self.expressions.needing(wanted, node, names or Names()).code
+    def _code(self, wanted: Type, node: tree.Expression) -> Expr:
+        return self.expressions.needing(wanted, node, Names()).code
 
     def _check_definitions(self) -> None:
         context, definitions = self.context, self.expressions.definitions
@@ -243,36 +244,6 @@ class Checker:
                 program.functions[name] = model.Function(parameters=(), body=value)
                 label = measure.label or spoken(measure.name)
                 program.measures.append(model.Figure(name=measure.name, label=label, function=name))
-        for picture in self.ruleset.each(tree.Picture):
-            with context.reporting():
-                size = tuple(self._code(NUMBER, side) for side in picture.size)
-                layers = tuple(map(self._check_layer, picture.layers))
-                label = picture.label or spoken(picture.name)
-                checked = model.Picture(name=picture.name, label=label, size=size, layers=layers)
-                program.pictures.append(checked)
-
-    def _check_layer(self, layer: tree.Layer) -> model.Layer:
-        expressions, span = self.expressions, layer.span
-        things = expressions.listed(layer.things, Names()).code
-        item = self.context.temporary(things.type.element, span)
-        names = Names().inside(item, "it")
-        it, on = tree.Name(span, "it"), None
-        at = layer.at or [tree.Field(span, it, tree.Name(span, axis)) for axis in ("column", "row")]
-        if layer.on:
-            on, at = boards.as_place(self.context, expressions.value(layer.on, names).code), ()
-        elif not layer.at and boards.has_places(self.context, item.type):
-            on, at = item, ()
-        checked = model.Layer(
-            things=things,
-            item=item.value,
-            on=on,
-            at=tuple(self._code(NUMBER, number, names) for number in at),
-            toward=tuple(self._code(NUMBER, number, names) for number in layer.toward),
-            radius=layer.radius and self._code(NUMBER, layer.radius, names),
-            text=Expr(Op.TEXT, TEXT, span, (expressions.value(layer.text, names).code,)),
-            player=layer.player and self._code(PLAYER, layer.player, names),
-        )
-        return checked.rewritten(without_dice)
 
     def _is_ruled_out(self, example: tree.Example) -> bool:
         """Whether it is for a number of players that only some other variant does not take."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rulewright.dsl import typed
 from rulewright.dsl.checking.complexity import Complexity
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion, warning
 from rulewright.dsl.graph import turns, types
 from rulewright.dsl.graph.boards import Tiling
 from rulewright.dsl.graph.expressions import Expr, Op, arithmetic, constant, every
@@ -62,7 +62,7 @@ class Context:
                 check(declaration)
 
     def warn(self, code: str, message: str, span: Span, hint: str = "") -> None:
-        self.program.warnings.append(Diagnostic(code, message, span, hint, severity="warning"))
+        self.program.warnings.append(warning(code, message, span, hint))
 
     def temporary(self, type_: Type, span: Span) -> Expr:
         return self.program.temporary(type_, span)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, series
+from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, series, warning
 from rulewright.dsl.report import Report
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.syntax.builder import as_edit
@@ -81,13 +81,11 @@ class TableReader:
             return None
         if sheets and pieces.file:
             message = f"Only the first sheet of {pieces.file.name} is read."
-            warning = Diagnostic("which-sheet", message, pieces.file.span, sheets, (), "warning")
-            self.found.warnings.append(warning)
+            self.found.warnings.append(warning("which-sheet", message, pieces.file.span, sheets))
         body = Body(lines, meaning, self.found)
         if body.is_file and not body.drafts:
             message = "This table has headings, and no rows under them."
-            warning = Diagnostic("empty-table", message, lines[-1].span, severity="warning")
-            self.found.warnings.append(warning)
+            self.found.warnings.append(warning("empty-table", message, lines[-1].span))
         if verb == "add" and body.is_file and not source.literal and kind not in known.on_boards:
             body.gather_copies()
         counted = [draft for draft in body.drafts if draft.copies] * (kind not in known.on_boards)

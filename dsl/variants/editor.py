@@ -3,7 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from rulewright.dsl.diagnostics import Diagnostic, RulesError, fault, suggestion, used_twice
+from rulewright.dsl.diagnostics import (
+    RulesError,
+    fault,
+    suggestion,
+    used_twice,
+    warning,
+)
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants import bodies
 from rulewright.dsl.variants.ruleset import CATEGORIES, FLOWS, Change, Ruleset
@@ -308,5 +314,4 @@ class Editor:
     def _warn_no_effect(self, edit: tree.Edit, reason: str) -> None:
         if edit.span.variant:
             message = f"This edit changes nothing: {reason}."
-            warning = Diagnostic("no-effect", message, edit.span, severity="warning")
-            self.ruleset.warnings.append(warning)
+            self.ruleset.warnings.append(warning("no-effect", message, edit.span))

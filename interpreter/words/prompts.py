@@ -159,7 +159,7 @@ def _add_details(wording: Wording, pieces: list[int], found: list[str]) -> None:
         if len(places) > 1:
             details.append(f"in {wording.zone(table.zone_of(m, piece))}")
         for state in table.members(table.kinds[piece].name, "state"):
-            visible = table.includes(table.state_audience(m, state, piece), wording.seat)
+            visible = table.sees_state(m, state, piece, wording.seat)
             if uses[found[index]] > 1 and visible and not state.quiet:
                 value = wording.words(state.type, table.read(m, state, piece))
                 details.append(f"{state.label} {value}")

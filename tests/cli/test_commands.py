@@ -179,6 +179,14 @@ def test_list_game_shows_what_can_be_hooked(cli, house_rule):
     assert "crossfire" in cli("list", "brethren").out
 
 
+def test_a_game_in_a_folder_called_rulesets_is_not_the_bundled_one(cli):
+    Path("rulesets").mkdir()
+    Path("rulesets/mine.rules").write_text(bundled()["hex"].read_text("utf-8"), "utf-8")
+    assert "swap_rule" in cli("list", "hex").out
+    listed = cli("list", "rulesets/mine.rules")
+    assert listed.status == 0 and "swap_rule" not in listed.out
+
+
 def test_a_new_game_checks_tests_and_runs(cli):
     assert cli("new", "my first-game").status == 0
     for command in ("check", "test", "run"):
