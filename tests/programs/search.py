@@ -7,6 +7,7 @@ A finding that is fixed goes into `programs/found/`, where the suite runs it.
 """
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -101,6 +102,7 @@ if __name__ == "__main__":
     parser.add_argument("--thorough", type=int, default=1, help="slow properties on every nth")
     parser.add_argument("--shrink", type=Path)
     options = parser.parse_args()
+    gc.set_threshold(50_000)  # as the commands do
     chosen = [check for check in PROPERTIES if re.search(options.only, check.__name__)]
     if options.shrink:
         sys.exit(shrink(options.shrink, chosen))
