@@ -7,9 +7,9 @@ from pathlib import Path
 from rulewright.cli.loading import load_rules, named_values
 from rulewright.errors import UsageError
 from rulewright.interpreter.game import Game, compiled_game
+from rulewright.interpreter.replaying import Misfit, replayed_under
 from rulewright.interpreter.saves import SaveError
 from rulewright.library import rules_named_by_a_save
-from rulewright.play.reloading import Misfit, replayed_under
 from rulewright.saved_games import holds_a_game
 from rulewright.text import pasteable
 from rulewright.titles import title_of

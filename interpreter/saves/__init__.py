@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from rulewright.dsl.diagnostics import RulesError
 from rulewright.dsl.variants.archive import Archive
 from rulewright.dsl.variants.loading import Request
-from rulewright.interpreter.chance import ScriptedChance
 from rulewright.interpreter.game import Game, Rules, RulesMaker, compiled_game, game_state
+from rulewright.interpreter.replaying import Misfit, replayed
 from rulewright.interpreter.saves.paths import SavePaths
 
 if TYPE_CHECKING:
@@ -71,20 +71,13 @@ def loads(text: str, name: str, make: RulesMaker = Rules) -> tuple[Game, list[st
         Request(k.wanted, k.beside, k.included, k.sheet): k.source for k in record.links
     }
     archive.literal = record.tables == "literal"
-    stage = "at the start"
     try:
         rules = make(archive, record.game, record.variants, record.settings)
-        chance = ScriptedChance(record.chance)
-        game = rules.new_game(record.players, record.seed, names=record.names, chance=chance)
-        for number, (seat, decision, option) in enumerate(record.answers, 1):
-            stage = f"at answer {number}"
-            asked = next((d.name for d in game.pending if d.player == seat), decision)
-            if asked != decision:
-                raise ValueError(f"The rules ask for `{asked}`, and the record has `{decision}`.")
-            game.choose(option, seat)
+        seats = record.players, record.seed, record.names
+        game = replayed(rules, *seats, record.answers, record.chance)
     except (ValueError, RulesError) as error:
+        stage = error.stage if isinstance(error, Misfit) else "at the start"
         raise SaveError(f"{name} does not replay: it goes wrong {stage}.\n{error}") from None
-    game_state(game).machine.source = None
     game_state(game).notes = tuple((note.lines, note.text) for note in record.notes)
     return game, record.bots
 

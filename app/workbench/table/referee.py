@@ -12,8 +12,8 @@ from rulewright.dsl.diagnostics import RulesError
 from rulewright.interpreter import saves
 from rulewright.interpreter.game import Game, IllegalAnswer, compiled_game, game_state
 from rulewright.interpreter.game_state import CannotUndo
+from rulewright.interpreter.replaying import Misfit, replayed_under
 from rulewright.play.outcome import verdict
-from rulewright.play.reloading import Misfit, replayed_under
 from rulewright.play.seats import DEFAULT_BOT, PERSON, seat_names
 from rulewright.titles import title_of
 from rulewright.workbench.guards import new_token
