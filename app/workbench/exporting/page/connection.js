@@ -2,6 +2,7 @@
 // So no two tabs write over each other. When that tab is closed, the next in line takes over.
 
 import { lowerFlag, raiseFlag } from "./flags.js";
+import { startWorker } from "./workers.js";
 
 const SITE = `rulewright:${new URL("..", import.meta.url).pathname}`;
 
@@ -40,13 +41,11 @@ export function connect(on) {
 
   function lead() {
     python = null;
-    worker = new Worker(new URL("host-worker.js", import.meta.url), { type: "module" });
-    worker.onerror = () => hear({ sort: "failed", error: "Its files could not be loaded." });
-    worker.onmessage = ({ data }) => {
+    worker = startWorker("host-worker.js", (data) => {
       if (data.sort === "crashed") return worker.terminate(), lead();
       if (!unanswered.has(data.id)) channel.postMessage(data);
       hear(data);
-    };
+    });
     worker.postMessage({ sort: "start", site: SITE, cores: navigator.hardwareConcurrency });
     return new Promise(() => {}); // the lock is held for as long as the tab lives
   }

@@ -3,7 +3,7 @@
 
 const BETWEEN_LOOKS = 100;
 
-export const raiseFlag = () => URL.createObjectURL(new Blob(["up"]));
+export const raiseFlag = () => URL.createObjectURL(new Blob(["up"], { type: "text/plain" })); // or Firefox reads it as XML
 export const lowerFlag = (flag) => URL.revokeObjectURL(flag);
 
 /** Gives a function that tells whether the flag is down. It is cheap enough to call at any rate. */

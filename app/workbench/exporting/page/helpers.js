@@ -5,7 +5,8 @@ import { lowerFlag, raiseFlag } from "./flags.js";
 export const helpers = { cores: 1, disk: null, start };
 
 function start() {
-  const worker = new Worker(new URL("helper-worker.js", import.meta.url), { type: "module" });
+  const { port1: worker, port2 } = new MessageChannel();
+  postMessage(null, [port2]); // to `workers.js`
   const calls = [];
   const flag = raiseFlag(); // up until it is asked to stop
   let failure = "";
@@ -13,7 +14,6 @@ function start() {
     failure = reason;
     for (const { end } of calls.splice(0)) end({ failure });
   };
-  worker.onerror = (event) => { event.preventDefault(); fail(event.message || "it did not start"); };
   worker.onmessage = ({ data }) => {
     if (data.sort === "report") calls[0].report(data.value);
     if (data.sort === "failed") fail(data.error);
@@ -36,7 +36,8 @@ function start() {
   }
 
   function kill() {
-    worker.terminate();
+    worker.postMessage({ sort: "kill" });
+    worker.close();
     lowerFlag(flag);
   }
 
