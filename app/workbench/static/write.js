@@ -1,7 +1,7 @@
 // The Write tab: the editor, its problems, and the sheet, outline, help or search beside it.
 
 import { askEditor, bench, changed, keepDraft, usesDraft } from "./bench.js";
-import "./builder/rules.js";
+import { showRules } from "./builder/rules.js";
 import "./choices.js";
 import { byId, classes, fill, h, reporting } from "./dom.js";
 import { Editor } from "./editor/editor.js";
@@ -44,6 +44,7 @@ export function showWrite() {
   for (const tab of tabs) tab.setAttribute("aria-pressed", tab.dataset.show === shown);
   if (shown === "help") reporting(showHelp)();
   search();
+  showRules();
   refreshPreview();
 }
 

@@ -34,13 +34,16 @@ function ruleItem(rule) {
 /** Between a change and its account, the buttons would act on the wrong lines. */
 const refresh = oneAtATime(async (signal, isLatest) => {
   byId("building").hidden = !isHouseRule();
-  if (!isHouseRule() || !bench.checked.ok) return;
+  if (byId("write").hidden) list.inert = true; // an account is slow, and would hold up the start of a game
+  if (byId("write").hidden || !isHouseRule() || !bench.checked.ok) return;
   const { text } = bench.draft;
   const found = await sitting()("account", {}, signal).catch(() => null);
   if (!found || !isLatest() || text !== bench.draft.text) return;
   fill(list, found.rules.length ? found.rules.map(ruleItem) : h("li.muted", NOTHING_YET));
   list.inert = false;
 });
+
+export const showRules = () => list.inert && bench.isChecked && refresh();
 
 bench.addEventListener("changed", () => { list.inert = true; });
 bench.addEventListener("checked", refresh);
