@@ -40,7 +40,7 @@ class NewGame(Message):
 
 def shelf(folder: Folder) -> Json:
     """`game` is the one at the bottom of what each builds on."""
-    listings, files, texts = [*_bundled()], folder.rules_files(), {}
+    listings, files, texts = [*bundled_listings()], folder.rules_files(), {}
     for file in files:
         with suppress(Refusal):
             texts[file] = folder.read(file)["text"]
@@ -96,7 +96,7 @@ def new_game(asked: NewGame) -> Json:
 
 
 @cache
-def _bundled() -> list[Json]:
+def bundled_listings() -> list[Json]:
     return [
         {
             **asdict(listing),

@@ -45,10 +45,10 @@ phase play:
       move gem to player.chest
 """
 SHORT = 'variant short "Short" of "gems.rules"\nset picks = 4\n'
-LONG = 120_000
-ASK = """async ([method, path, body]) => {
+LONG = 600_000  # only to end a test that hangs
+ASK = """async ([method, path, body, patience]) => {
   const { send } = await import("./static/api.js");
-  return (await send(method, path, body)).text();
+  return (await send(method, path, body, AbortSignal.timeout(patience))).text();
 }"""
 
 # Playwright hears of no download from Firefox, so there the file is taken on its way out.
@@ -130,7 +130,7 @@ def started(page):
 
 
 def ask(page, method, path, body=None):
-    return page.evaluate(ASK, [method, path, body])
+    return page.evaluate(ASK, [method, path, body, LONG])
 
 
 def go(page, tab):
@@ -292,12 +292,19 @@ def test_every_game_is_checked_printed_and_played_as_it_is_here(site, open_page)
 def test_a_playtester_plays_notes_and_goes_on_offline(playtest, open_page, play_on, tmp_path):
     save = tmp_path / "noted.save"
     with hosted(playtest) as address:
-        page = open_page(address)
-        expect(page.frame_locator("#welcome iframe").locator("h1")).to_contain_text("Gems")
+        page = open_page(address, phone=True)
+        rulebook = page.frame_locator("#welcome iframe")
+        expect(rulebook.locator("h1")).to_contain_text("Gems")
+        started(page)
+        rulebook.get_by_role("link").last.click()
+        expect(rulebook.locator("h1")).not_to_be_in_viewport()
+        expect(rulebook.locator("h1")).to_contain_text("Gems")
         page.locator("#welcome-play").click()
         start_game(started(page), "search:100", 6)
         assert play_on(page, most=1) == 1
         page.wait_for_function("() => document.body.innerHTML.includes('data:image/png')")
+        page.evaluate("scrollTo(0, 0)")
+        expect(page.locator("#site-tools")).to_be_in_viewport(ratio=1)
         press(page, "Note")
         page.get_by_label("What did you notice").fill("Too easy")
         press(page, "Add the note")
@@ -321,11 +328,13 @@ def test_a_playtester_plays_notes_and_goes_on_offline(playtest, open_page, play_
 
 
 def test_cores_cancelling_and_a_second_tab(playtest, open_page):
+    """No worker may start another, since now and then that deadlocks Firefox."""
     reply = 'postMessage({ sort: "reply"'
     tell = 'new BroadcastChannel("replies").postMessage(self.me ??= Math.random());'
     with (
         hosted(playtest) as address,
         patched(playtest / "site/helper-worker.js", reply, tell + reply),
+        patched(playtest / "site/python.js", "const SIGINT", "delete self.Worker; const SIGINT"),
     ):
         page = open_page(f"{address}static/icon.svg")
         page.context.add_init_script(THREE_CORES)

@@ -83,6 +83,7 @@ def test_an_export_replaces_only_its_own_files_and_has_no_absolute_address(no_ru
     assert not any(Path("site/game").iterdir())
     addresses = re.findall(r'(?:href|src)="([^#].*?)"', Path("site/index.html").read_text("utf-8"))
     assert "site/start.js" in addresses
+    assert not re.search(r"\{\w+\}", Path("site/index.html").read_text("utf-8"))
     assert [each for each in addresses if each[0] == "/" or not Path("site", each).is_file()] == []
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from jinja2 import Template
 
-from rulewright.catalogue import catalogue
 from rulewright.codegen.looks.colours import SUITS
 from rulewright.dsl import icons
 from rulewright.errors import UsageError
@@ -18,6 +17,7 @@ from rulewright.storage import write_atomically
 from rulewright.workbench.exporting.bundle import bundle
 from rulewright.workbench.exporting.playtest import Playtest
 from rulewright.workbench.exporting.runtime import Runtime
+from rulewright.workbench.shelf import bundled_listings
 
 _PAGE = Path(__file__).with_name("page")
 _STATIC = Path(__file__).parent.with_name("static")
@@ -82,7 +82,7 @@ def _files_in(folder: Path, prefix: str) -> dict[str, Path]:
 def _index(playtest: Playtest | None) -> str:
     """The server's page, with relative addresses, and a welcome to read while Python starts."""
     template = Template((_PAGE / "welcome.jinja").read_text("utf-8"), autoescape=True)
-    games = [] if playtest else [listing for listing in catalogue() if not listing.base]
+    games = [] if playtest else [listing for listing in bundled_listings() if not listing["base"]]
     parts = vars(template.make_module({"playtest": playtest, "games": games}))
     page = (_STATIC / "index.html").read_text("utf-8").replace('"/static/', '"static/')
     page = re.sub("<title>.*</title>", lambda _: parts["title"](), page)

@@ -1,7 +1,7 @@
 // Starts an exported site: Python in a worker, and then the same page that `serve` gives.
 
 import { useTransport } from "../static/api.js";
-import { byId, fill, h } from "../static/dom.js";
+import { byId, fill, h, showPaper } from "../static/dom.js";
 import { connect } from "./connection.js";
 import settings from "./settings.js";
 
@@ -40,7 +40,10 @@ function showWelcome() {
 ensureLocalStorage();
 const { ready, transport } = connect({ progress: (part) => { bar.value = part; }, storage: warn });
 useTransport(transport);
-if (settings.start) document.querySelector("nav .brand").after(h("a", { href: "#rules" }, "Rules"));
+if (settings.start) {
+  document.querySelector("nav .brand").after(h("a", { href: "#rules" }, "Rules"));
+  showPaper(byId("welcome-rules"), byId("welcome-rules").dataset.html, "Rulebook");
+}
 try {
   await Promise.all([ready, import("../static/main.js")]);
   await import("./tools.js");
