@@ -18,6 +18,7 @@ from rulewright.codegen.english.phrases import (
     mentions,
     noun,
     quantity,
+    tally,
     unowned,
     words,
 )
@@ -79,11 +80,7 @@ def _fold(adjective: str, of_two: str) -> Wording:
         if isinstance(first, typed.Each):
             inner, item = voice.with_item(first.name.code)
             value = inner.thing(first.value)
-            value = (
-                value.things
-                if isinstance(value, Count) and not (value.rate or value.size)
-                else value
-            )
+            value = tally(value) or value
             if isinstance(value, Thing) and value.owner is item and mentions(value, item) == 1:
                 joint = "of" if adjective == "total" else "among"
                 before = (
@@ -131,10 +128,9 @@ def _limited_count(voice: Voice, adjective: str, pair: Sequence[typed.Expression
             limit, aside = voice.thing(bound), "(not counting the first"
         elif adjective != "lowest":
             continue
-        tally = voice.thing(amount)
-        is_tally = isinstance(tally, Count) and not (tally.rate or tally.size or tally.things.mass)
-        if is_tally and isinstance(tally, Count) and isinstance(limit, Figure):
-            things = held(tally.things)
+        things = tally(voice.thing(amount))
+        if things and not things.mass and isinstance(limit, Figure):
+            things = held(things)
             things = things.but(aside=(*things.aside, aside, limit, ")"), holder=None)
             return Count(things.but(abstract=False), abstract=True)
     return None

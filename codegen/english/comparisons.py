@@ -16,11 +16,13 @@ from rulewright.codegen.english.phrases import (
     clause,
     denial,
     having,
+    tally,
+    uncounted,
     unowned,
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, is_use, key_of, operands, sides
+from rulewright.codegen.english.usage import built_in, is_use, key_of, nearest, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import PLAYER
@@ -52,17 +54,17 @@ def comparison(
         return clause(voice.thing(left.subject), "be", rank)
     if (place := operands(left, "position")) and (nth := lists.placing(voice, operator, right)):
         return clause(voice.thing(place[0]), "be", nth, *lists.within(voice.thing(place[1])))
-    things = _tally(subject) or names.in_a_purse(voice, left, subject)
+    things = tally(subject) or names.in_a_purse(voice, left, subject)
     if things and isinstance(other, Figure):
         return _has(things, operator, other, is_report=bool(voice.seats))
-    others = _tally(other)
+    others = tally(other)
     if things and others and things.holder and others.holder and things.many == others.many:
         return (
             _as_many(things, operator, others.holder)
             if _is_alike(left, right)
             else _measured(subject, operator, other)
         )
-    if things and things.holder and _tally(subject) and not (others or other.loose):
+    if things and things.holder and tally(subject) and not (others or other.loose):
         return _as_many(things, operator, other)
     if (period := _period(voice, left)) and isinstance(other, Figure) and other.value is not None:
         return _in_time(period, operator, other.value)
@@ -70,7 +72,7 @@ def comparison(
 
 
 def _in_time(period: str, operator: str, bound: int) -> Clause:
-    number = bound + {"<": -1, ">": 1}.get(operator, 0)
+    number = nearest(operator, bound)
     reach, opening = "", f"in {period} {number}"
     if ">" in operator:
         reach, opening = "or later", f"from {period} {number} on"
@@ -186,8 +188,8 @@ def _lead(
     leader, other, margin = voice.thing(ahead), voice.thing(behind), f"at least {gap} more"
     if isinstance(leader, Figure) or isinstance(other, Figure):
         return None
-    things = _tally(leader) or names.in_a_purse(voice, ahead, leader)
-    others = _tally(other) or names.in_a_purse(voice, behind, other)
+    things = tally(leader) or names.in_a_purse(voice, ahead, leader)
+    others = tally(other) or names.in_a_purse(voice, behind, other)
     is_alike = things and others and things.many == others.many and _is_alike(ahead, behind)
     if is_alike and things and others and things.holder and others.holder:
         return clause(things.holder, "have", unowned(things).several(margin), "than", others.holder)
@@ -213,11 +215,11 @@ def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expressio
             return clause(_as_number(number), "be", "odd" if rest else "even")
         if rest == 0:
             return clause(_as_number(number), "be", "a multiple of", voice.thing(division[1]))
-    return likeness(voice, left, right) if not _tally(voice.thing(left)) else None
+    return likeness(voice, left, right) if not tally(voice.thing(left)) else None
 
 
 def _as_number(amount: Phrase) -> Phrase:
-    things = _tally(amount)
+    things = tally(amount)
     if things and things.abstract and things.owner:
         return things  # "your points are even"
     return words(Count(things.but(abstract=False))) if things and things.plural else amount
@@ -242,10 +244,6 @@ def _measured(subject: Phrase, operator: str, other: Phrase) -> Clause:
     return Clause(subject, verb, (_counterpart(subject, other),), denied=operator != "is")
 
 
-def _tally(phrase: Phrase) -> Thing | None:
-    return phrase.things if isinstance(phrase, Count) and not (phrase.rate or phrase.size) else None
-
-
 def _is_alike(left: typed.Expression, right: typed.Expression) -> bool:
     """Whether they are one formula of two holders: `count(it.hand)` and `count(player.hand)`."""
     shapes = [
@@ -263,7 +261,7 @@ def _is_alike(left: typed.Expression, right: typed.Expression) -> bool:
 
 def _as_many(things: Thing, operator: str, other: Phrase) -> Clause:
     amount = _LIKENESS.get(operator, "exactly as many")
-    amount = amount.replace("many", "much").replace("fewer", "less") if things.mass else amount
+    amount = uncounted(amount) if things.mass else amount
     joint = "as" if " as " in amount else "than"
     return clause(things.holder, "have", unowned(things).several(amount), joint, other).but(
         denied=operator == "is not"

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from rulewright.codegen.english import lists, names, nouns, occasions
+from rulewright.codegen.english import cast, events, lists, names, nouns, occasions
 from rulewright.codegen.english.options import taking
 from rulewright.codegen.english.phrases import (
     YOU,
@@ -113,7 +113,7 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     about = [t for t in tests if any(key_of(x.code) == key_of(item) for x in locals_in(t))]
     apart = [test for test in tests if not any(test is other for other in about)]
     if not is_near:
-        voice = voice.but(owned=occasions.owned_in(decision.chooser))
+        voice = voice.but(owned=cast.owned_in(decision.chooser))
         voice, context = _context(voice, decision, verb, apart)
         opening = [context, ","] if context else []
     chooser = voice.thing(decision.chooser)
@@ -151,7 +151,7 @@ def _placing(voice: Voice, decision: typed.Choose | typed.Menu) -> Clause | None
     """`you play a ship at`, for a choice that asks "Where" in a step called "Play a ship"."""
     home, asking = voice.usage.home_of[decision.span], getattr(decision.asking, "parts", ("",))[0]
     is_where = isinstance(asking, str) and asking.startswith("Where ")
-    deed = occasions.step_deed(voice, home) if is_where and isinstance(home, typed.Step) else None
+    deed = events.step_deed(voice, home) if is_where and isinstance(home, typed.Step) else None
     if not (deed and deed.subject is YOU and deed.verb in _PLACING and len(deed.rest) == 2):
         return None
     return deed.but(rest=(*deed.rest, _PLACING[deed.verb]))
@@ -248,8 +248,8 @@ def _context(
 ) -> tuple[Voice, Phrase | None]:
     """When the choice is made, unless the verb for it says enough. It may take away `tests`."""
     home = voice.usage.home_of[decision.span]
-    routine = occasions.routine_of(voice, voice.usage.holder_of(decision.question.path))
-    deed = occasions.step_deed(voice, home) if isinstance(home, typed.Step) else None
+    routine = cast.routine_of(voice, voice.usage.holder_of(decision.question.path))
+    deed = events.step_deed(voice, home) if isinstance(home, typed.Step) else None
     if deed and deed.subject is YOU and deed.rest:
         return voice, words("when", deed) if verb not in map(
             nouns.singular, text_of(deed).split()
@@ -263,7 +263,7 @@ def _context(
         return occasions.during(voice, routine, tests)[:2]
     if isinstance(home, typed.Step):
         voice, context, _ = occasions.during(voice, routine, tests)
-        return voice, words(context, ", in", occasions.step_name(voice, home))
+        return voice, words(context, ", in", events.step_name(voice, home))
     return voice, words("in", quoted(capitalised(names.label_of(home))))
 
 

@@ -22,11 +22,12 @@ from rulewright.codegen.english.phrases import (
     joined,
     mentions,
     noun,
+    tally,
     unowned,
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, is_use, listed, operands, sides
+from rulewright.codegen.english.usage import built_in, is_use, listed, nearest, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
@@ -160,7 +161,7 @@ def _by_attribute(
         and left.meaning.name in voice.program.printed
         and not things.generic
     ):
-        bound += {"<": -1, ">": 1}.get(test.operator, 0)
+        bound = nearest(test.operator, bound)
         reach = {"<": " or less", ">": " or more"}.get(test.operator[0], "")
         return things.but(after=(f"of {label} {bound}{reach}", *things.after))
     if not test.operator.startswith("is"):
@@ -198,7 +199,7 @@ def placing(voice: Voice, operator: str, bound: typed.Expression) -> str:
     number = voice.figures.fixed(bound)
     if number is None or operator not in ("is", "<", "<=", ">", ">="):
         return ""
-    number += {"<": -1, ">": 1}.get(operator, 0)
+    number = nearest(operator, number)
     reach = " or later" if ">" in operator else " or earlier" * ("<" in operator and number > 1)
     return nouns.ordinal(number) + reach if number > 0 else ""
 
@@ -257,9 +258,8 @@ def extreme(inner: Voice, item: Phrase, key: typed.Expression, *, is_highest: bo
     value, end = inner.thing(key), "highest" if is_highest else "lowest"
     if value is item:
         return words("the", end, "value")
-    is_tally = isinstance(value, Count) and not (value.rate or value.size)
-    things = getattr(value, "things", None) if is_tally else names.in_a_purse(inner, key, value)
-    if things and (things.holder is item or (is_tally and things.after and not things.owner)):
+    things = tally(value) or names.in_a_purse(inner, key, value)
+    if things and (things.holder is item or (tally(value) and things.after and not things.owner)):
         most = "the most" if is_highest else "the least" if things.mass else "the fewest"
         return (unowned(things) if things.holder is item else things).several(most)
     if isinstance(value, Thing):

@@ -2,9 +2,9 @@
 
 from rulewright.codegen.english import (
     callees,
+    cast,
     lists,
     names,
-    occasions,
 )
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -40,7 +40,7 @@ def about(
         if local.code.type == NUMBER:
             voice = voice.lettered(local.code)
         elif key_of(local.code) not in voice.names:
-            entity = occasions.introduced(voice.but(actor=None), local, tests)
+            entity = cast.introduced(voice.but(actor=None), local, tests)
             voice = voice.knowing(local.code, entity)
     values = {own.name: names.local(voice, x) for own, x in zip(define.inputs, inputs, strict=True)}
     if define.name == "score" and not define.label:

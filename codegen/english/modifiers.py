@@ -19,6 +19,7 @@ from rulewright.codegen.english.phrases import (
     per,
     quantity,
     supposing,
+    uncounted,
     words,
 )
 from rulewright.codegen.english.usage import is_use, negated, operands, opposite, sides
@@ -204,8 +205,7 @@ def _entitled(term: Phrase, amount: Figure) -> Phrase | None:
         term = term.things
     match getattr(term, "parts", None) or getattr(term, "after", ()):
         case ("what", Subject(verb=verb) as who, *rest) if verb:
-            amount = amount.but(text=amount.text.replace("fewer", "less").replace("many", "much"))
-            amount = amount.but(text="nothing") if amount.text == "0" else amount
+            amount = amount.but(text="nothing" if amount.text == "0" else uncounted(amount.text))
             at = int(bool(rest) and isinstance(rest[0], Phrase))  # "it pays you 1 more"
             return clause(who.phrase, verb, *rest[:at], amount, *rest[at:])
         case ("that", Subject() as who, "may" | "can" as modal, str(verb)) if isinstance(

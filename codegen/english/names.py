@@ -275,3 +275,8 @@ def is_a_note(declared: tree.Declaration) -> bool:
     """Whether a state remembers which one something was, as `last column` does."""
     label = label_of(declared)
     return label.partition(" ")[0] in _NOTED and " " in label and not nouns.is_plural(label)
+
+
+def names_a_note(written: typed.Expression) -> bool:
+    """Whether it is a state such as `the last market`, which names whatever it is given."""
+    return any(is_a_note(member) for member in typed.uses(written))

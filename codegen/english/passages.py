@@ -9,36 +9,38 @@ from rulewright.codegen.english import (
     bookkeeping,
     callees,
     decisions,
+    frequency,
     goods,
-    idioms,
+    guards,
+    inlining,
     lists,
+    loops,
     moves,
     names,
     nouns,
+    offers,
     rewrites,
     rolls,
+    tallies,
 )
 from rulewright.codegen.english.flow import Flow, callee
 from rulewright.codegen.english.options import taking
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
-    Count,
     Entity,
-    Figure,
     Phrase,
     Test,
     clause,
     joined,
     noun,
     order,
-    per,
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.sentences import Handed, Item, Link, Told, looped, under
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, key_of, negated, sides
+from rulewright.codegen.english.usage import built_in, key_of, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NUMBER, YES_NO
@@ -57,7 +59,7 @@ class Passages:
         self._has_prose = has_prose
 
     def tell(self, voice: Voice, block: Statements) -> list[Item]:
-        waiting, told = idioms.worth_telling(self.flow, voice, block), list[Item]()
+        waiting, told = guards.worth_telling(self.flow, voice, block), list[Item]()
         while waiting:
             if exchange := self._exchange(voice, waiting):
                 told.append(exchange)
@@ -66,7 +68,7 @@ class Passages:
             if run := bookkeeping.streak(voice.usage, waiting):
                 again = [Told(order(None, "start", "counting again"), ())] * run.is_reset
                 reward = [*self.tell(voice, run.body), *again]
-                told += under(idioms.in_a_row(voice, run), tuple(run.lines), reward)
+                told += under(frequency.in_a_row(voice, run), tuple(run.lines), reward)
                 waiting = waiting[len(run.lines) :]
                 continue
             node, waiting = rewrites.branched(voice, waiting[0]), waiting[1:]
@@ -102,7 +104,7 @@ class Passages:
             return Told(moves.shuffle_in(voice, mixed), tuple(block[:2]))
         outright = rewrites.paid_outright(voice, block)
         first, *others = outright or block
-        payment = others and actions.transfer(voice, first, others[0], is_noted=bool(outright))
+        payment = others and tallies.transfer(voice, first, others[0], is_noted=bool(outright))
         return Told(payment, tuple(block[: 3 if outright else 2])) if payment else None
 
     def one(self, voice: Voice, node: typed.Statement) -> list[Item]:
@@ -119,9 +121,9 @@ class Passages:
         self, voice: Voice, tests: list[typed.Expression], block: Statements
     ) -> list[Item]:
         """A block under tests, which all must hold."""
-        tests, block = idioms.merged(self.flow, voice, tests, block)
-        voice, tests, once = idioms.once_only(voice, tests, block)
-        voice = idioms.singled_out(voice, tests, block)
+        tests, block = guards.merged(self.flow, voice, tests, block)
+        voice, tests, once = frequency.once_only(voice, tests, block)
+        voice = inlining.singled_out(voice, tests, block)
         at = next((at for at, test in enumerate(tests) if test.code.rolls), len(tests))
         if tests[at:]:
             inner, told = rolls.told_first(voice, tests[at], ())
@@ -130,7 +132,7 @@ class Passages:
             told = self.tell(voice, block)
         if once and not once.is_optional:
             holding = joined("and", *map(voice.claim, tests[:at])) if at else None
-            return under(idioms.first_time(once, holding), tuple(tests), told)
+            return under(frequency.first_time(once, holding), tuple(tests), told)
         told = self._arm(voice, "", tests[:at], told) if at else told
         return under(once.opening, (), told, is_condition=False) if once else told
 
@@ -188,7 +190,7 @@ class Passages:
     def _if(self, voice: Voice, node: typed.If) -> list[Item]:
         arms, told = self.flow.arms(node), list[Item]()
         is_idle = [
-            not (self._has_prose(arm) or idioms.worth_telling(self.flow, voice, arm.body))
+            not (self._has_prose(arm) or guards.worth_telling(self.flow, voice, arm.body))
             for _, arm in arms
         ]
         while arms[1:] and is_idle[len(arms) - 1]:
@@ -213,7 +215,7 @@ class Passages:
         is_on_a_roll = all(rolls.outcome(voice, test) for test in tests)
         is_table = is_on_a_roll and all(sides(test, "is") for test in tests)
         for at, (test, arm) in enumerate(arms):
-            inner = idioms.singled_out(voice, [test] if test else [], arm.body)
+            inner = inlining.singled_out(voice, [test] if test else [], arm.body)
             body, word = self.body(inner, arm), "otherwise" * bool(at and not is_table)
             if at and not test and is_on_a_roll:
                 body = under(words("on any other roll"), (), body, follows=True)
@@ -260,7 +262,7 @@ class Passages:
             called = words(quoted(spoken(node.name.name))) if code.type == YES_NO else name
             voice = voice if code.type == YES_NO else voice.knowing(code, name)
             return voice, [Told(words(deed, ", and call the result", called), (node,))]
-        if inlined := idioms.inlined(voice, node, rest):
+        if inlined := inlining.inlined(voice, node, rest):
             return voice.knowing(code, inlined), []
         if code.type == YES_NO:
             holds, settled = voice.claim(node.name), voice.figures.fixed(value)
@@ -295,30 +297,30 @@ class Passages:
             "may" * node.may,
             order=True,
         )
-        if idioms.needs_a_name(voice, node, rest):
+        if offers.needs_a_name(voice, node, rest):
             item = names.entity(voice, node.name.name, code)
             inner = voice.knowing(code, item)
             choice = choice.but(rest=(decisions.offer(voice, node), "as", item, *choice.rest[1:]))
         rulings = self.rulings(voice, node)
-        taken, rest = idioms.if_chosen(self.flow, node, rest)
+        taken, rest = offers.if_chosen(self.flow, node, rest)
         if taken is None:
-            inner = idioms.answering(inner, node, chooser, rest)
+            inner = offers.answering(inner, node, chooser, rest)
             link: Link = "aside" if node.may else "act"
-            sequel = idioms.done_by(chooser, item, self.tell(inner, rest))
+            sequel = offers.done_by(chooser, item, self.tell(inner, rest))
             own = None if rulings else decisions.of_choice(voice, node)
-            if own and idioms.is_told_by_its_use(voice, node, item, rest, sequel):
+            if own and offers.is_told_by_its_use(voice, node, item, rest, sequel):
                 inner, item = voice.with_item(code, own, "chosen")
-                return idioms.done_by(chooser, item, self.tell(inner, rest))
+                return offers.done_by(chooser, item, self.tell(inner, rest))
             return [Told(choice, (node,), link=link), *rulings, *sequel]
-        following = idioms.done_by(chooser, item, self.tell(inner, taken))
-        following = idioms.priced(chooser, following) if node.may else following
-        if node.if_able and not (node.may or rulings) and idioms.is_done_to(item, following):
+        following = offers.done_by(chooser, item, self.tell(inner, taken))
+        following = offers.priced(chooser, following) if node.may else following
+        if node.if_able and not (node.may or rulings) and offers.is_done_to(item, following):
             return [Told(choice, (node,)), *following, *self.tell(inner, rest)]
-        told = idioms.fused(choice, item, following, node) if node.may else None
+        told = offers.fused(choice, item, following, node) if node.may else None
         if told is None:
             told = [
                 Told(choice, (node,), link="offer"),
-                *under(idioms.if_so(chooser), (), following, follows=True),
+                *under(offers.if_so(chooser), (), following, follows=True),
             ]
         return [*told, *rulings, *self.tell(inner, rest)]
 
@@ -334,9 +336,9 @@ class Passages:
             modal="may" * first.may
         )
         told: list[Item] = [Told(choice, (node,), link="offer" if first.may else "aside")]
-        taken, rest = idioms.if_chosen(self.flow, first, rest)
+        taken, rest = offers.if_chosen(self.flow, first, rest)
         if taken is not None:
-            told += under(idioms.if_so(chooser), (), self.tell(voice, taken), follows=True)
+            told += under(offers.if_so(chooser), (), self.tell(voice, taken), follows=True)
         told += (ruling for part in node.body for ruling in self.rulings(voice, part))
         return told + self.tell(voice, rest)
 
@@ -358,7 +360,7 @@ class Passages:
         options = list(filter(self.flow.can_apply, node.options))
         rulings = self.rulings(voice, node)
         idle = [
-            o for o in options if not (o.when or idioms.worth_telling(self.flow, voice, o.body))
+            o for o in options if not (o.when or guards.worth_telling(self.flow, voice, o.body))
         ]
         active = [option for option in options if not any(option is other for other in idle)]
         is_one_offer = len(active) == 1 and (idle or node.may) and not rulings
@@ -369,13 +371,13 @@ class Passages:
         ):
             option = active[0]
             tests = typed.joined_by(option.when, "and") if option.when else []
-            voice, tests, once = idioms.once_only(voice, tests, option.body)
-            tests = [test for test in tests if not idioms.is_price(voice, test, node, option.body)]
+            voice, tests, once = frequency.once_only(voice, tests, option.body)
+            tests = [test for test in tests if not guards.is_price(voice, test, node, option.body)]
             act = taking(voice, chooser, option).but(modal="may")
             following = self.tell(voice, option.body)
-            told = idioms.bargain(act, following, node) or [
+            told = offers.bargain(act, following, node) or [
                 Told(act, (node,), link="offer"),
-                *under(idioms.if_so(chooser), (), following, follows=True),
+                *under(offers.if_so(chooser), (), following, follows=True),
             ]
             told = self._arm(voice, "", tests, told) if tests else told
             return under(once.opening, (), told, is_condition=False) if once else told
@@ -386,7 +388,7 @@ class Passages:
         ]
 
     def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
-        each = voice.items(idioms.affordable(voice, node)).single("each")
+        each = voice.items(guards.affordable(voice, node)).single("each")
         if node.name.type == NUMBER:
             inner = voice.lettered(node.name.code)
             opening = words("for", each.but(one=f"{each.one} {text_of(inner.thing(node.name))}"))
@@ -397,7 +399,7 @@ class Passages:
         if isinstance(node, typed.AtOnce):
             manner = "at the same time and in secret"
         elif each.person and any(isinstance(n, typed.Decision) for n in inside):
-            manner = idioms.seat_order(voice, node.source)
+            manner = loops.seat_order(voice, node.source)
             if not (each.tests or each.after or each.aside):
                 each, manner = each.but(aside=(",", manner, ",")), ""
         inner, item = voice.with_item(node.name.code, each)
@@ -408,14 +410,14 @@ class Passages:
             inner = voice.knowing(node.name.code, item)
         inner = inner.but(actor=item) if item.person else inner
         told = self.body(inner, node)
-        if item.first and idioms.is_distributive(told, item):
+        if item.first and loops.is_distributive(told, item):
             return looped(under(words(manner), (), told, is_condition=False) if manner else told)
         called = ("(", item, ")") if not item.first and spoken(node.name.name) != each.one else ()
         opening = words("for", item if item.first else each, *called, "," * bool(manner), manner)
         return looped(under(opening, (node.source,), told, is_condition=False))
 
     def _repeat(self, voice: Voice, node: typed.Repeat) -> list[Item]:
-        body, how_often = self.body(voice, node), repeating(voice, node)
+        body, how_often = self.body(voice, node), loops.repeating(voice, node)
         only = body[0] if len(body) == 1 and isinstance(body[0], Told) else None
         if (
             only
@@ -440,7 +442,7 @@ class Passages:
             clause(takers, "take", "turns", "" if node.among else "clockwise")
         ]
         parts += [", starting with", voice.thing(node.starter)] if node.starter else []
-        if laps := idioms.laps(voice, node):
+        if laps := loops.laps(voice, node):
             parts += [", for", laps]
         elif node.until:
             due = Entity(sort.but(after=("about to take a turn",)), person=sort.person)
@@ -459,24 +461,8 @@ class Passages:
                     link="aside",
                 )
             )
-        body = idioms.worth_telling(self.flow, voice, node.body)
+        body = guards.worth_telling(self.flow, voice, node.body)
         if len(body) == 1 and getattr(callee(body[0]), "name", "") == "turn":
             return [replace(told[0], sources=(body[0],)), *told[1:]]
         opening = "each time your turn comes" if is_yours else "on each turn"
         return [*told, *under(words(opening), (), self.body(inner, node))]
-
-
-def repeating(voice: Voice, node: typed.Repeat) -> Phrase:
-    if node.times:
-        times = voice.thing(node.times)
-        if isinstance(times, Count) and times.rate is None and not times.things.mass:
-            return words("once", *per(times))
-        if isinstance(times, Figure):
-            return words(
-                {1: "once", 2: "twice"}.get(times.value or 0)
-                or words(times.text, "times", times.aside)
-            )
-        return words("as many times as", times)
-    if going := negated(node.until):
-        return words("for as long as", voice.claim(going))
-    return words("again and again", *(("until", voice.claim(node.until)) if node.until else ()))

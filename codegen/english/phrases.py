@@ -277,11 +277,7 @@ def mentions(phrase: object, wanted: Phrase) -> int:
 def quantity(amount: Phrase, unit: Thing) -> Phrase:
     """`3 doubloons`, `1 doubloon for each chest`, or `doubloons equal to your rank`."""
     if isinstance(amount, Figure):
-        text = (
-            amount.text.replace("many", "much").replace("fewer", "less")
-            if unit.mass
-            else amount.text
-        )
+        text = uncounted(amount.text) if unit.mass else amount.text
         counted = unit.single(text) if amount.value == 1 else unit.several(text)
         return counted.but(aside=(*unit.aside, amount.aside))
     if isinstance(amount, Count) and not amount.things.mass:
@@ -311,3 +307,13 @@ def per(count: Count) -> Parts:
     if count.size:
         return "for every" if things.mass else "for every full set of", quantity(count.size, things)
     return ("for", things.single("each"))
+
+
+def tally(amount: Phrase) -> Thing | None:
+    """What it is plainly the number of."""
+    return amount.things if isinstance(amount, Count) and not (amount.rate or amount.size) else None
+
+
+def uncounted(amount: str) -> str:
+    """As it is said of a mass: `as much` for `as many`."""
+    return amount.replace("many", "much").replace("fewer", "less")

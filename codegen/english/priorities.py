@@ -1,6 +1,6 @@
 """A strategy's priorities, spoken to whoever follows them."""
 
-from rulewright.codegen.english import lists, names, occasions
+from rulewright.codegen.english import cast, lists, names
 from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.phrases import YOU, Phrase, joined, noun, words
 from rulewright.codegen.english.punctuation import quoted
@@ -36,7 +36,7 @@ def priority(voice: Voice, plan: typed.Priorities, line: typed.Priority) -> Phra
 
 
 def _as_chooser(voice: Voice, decision: typed.Decision, line: typed.Priority) -> Voice:
-    voice = occasions.voice_in(voice, voice.usage.holder_of(decision.question.path))
+    voice = cast.voice_in(voice, voice.usage.holder_of(decision.question.path))
     if isinstance(decision.chooser, typed.Name):
         others = {key: phrase for key, phrase in voice.names.items() if phrase is not YOU}
         voice = voice.but(names=others).knowing(decision.chooser.code, YOU).but(actor=YOU)

@@ -1,6 +1,15 @@
 """A reaction, as what its players may do and what then follows."""
 
-from rulewright.codegen.english import actions, decisions, idioms, lists, names, occasions
+from rulewright.codegen.english import (
+    actions,
+    cast,
+    decisions,
+    lists,
+    loops,
+    names,
+    occasions,
+    offers,
+)
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import Clause, joined, words
 from rulewright.codegen.english.sentences import Item, Told, under
@@ -18,14 +27,12 @@ def window(passages: Passages, voice: Voice, node: typed.Trigger) -> list[Item]:
     assert node.reaction
     manner = ""
     if node.reaction.among is None:
-        actor = next(
-            x for x in occasions.routine_of(voice, node).inputs if x.code.type.base == "player"
-        )
+        actor = next(x for x in cast.routine_of(voice, node).inputs if x.code.type.base == "player")
         asked = lists.others_than(voice, names.local(voice, actor)).single("each")
         (inner, who), manner = voice.with_item(loop.name.code, asked), "going clockwise"
     elif loop.source.type.many:
         inner, who = voice.with_item(loop.name.code, voice.items(loop.source).single("each"))
-        manner = idioms.seat_order(voice, loop.source)
+        manner = loops.seat_order(voice, loop.source)
     else:
         inner = voice.knowing(loop.name.code, responder := voice.thing(loop.source))
     responder = who if manner else responder
@@ -37,7 +44,7 @@ def window(passages: Passages, voice: Voice, node: typed.Trigger) -> list[Item]:
         act = deed if isinstance(deed, Clause) else act
     told: list[Item] = [Told(act.but(subject=responder, modal="may"), (), link="offer")]
     is_answerable = passages.flow.triggers(voice.program.routines[node.name], "before")
-    stands = words(idioms.if_so(responder), ", and that is not cancelled" * bool(is_answerable))
+    stands = words(offers.if_so(responder), ", and that is not cancelled" * bool(is_answerable))
     told += under(stands, (), passages.body(inner.but(actor=responder), effect), follows=True)
     told = under(words(manner), (), told, is_condition=False) if manner else told
     told = under(words("if", joined("and", *claims)), (), told) if claims else told

@@ -12,6 +12,7 @@ from rulewright.codegen.english.usage import (
     is_use,
     key_of,
     logic_of,
+    nearest,
     operands,
     sides,
 )
@@ -26,7 +27,7 @@ from rulewright.dsl.syntax import tree
 THE_ROLL = Thing("roll", "rolls", abstract=True)
 _THE_TOTAL = Thing("total", "totals", abstract=True)
 _MOST_FACES = 3
-_REACHES = {">=": (0, "or more"), ">": (1, "or more"), "<=": (0, "or less"), "<": (-1, "or less")}
+_REACHES = ("<", "<=", ">", ">=")
 
 
 def told_first(
@@ -144,8 +145,8 @@ def outcome(voice: Voice, test: typed.Expression) -> Phrase | None:
     if rolled is not THE_ROLL or not faces or len(faces) < len(given):
         return None
     if test.operator in _REACHES:
-        shift, reach = _REACHES[test.operator]
-        bound, most = faces[0] + shift, _sides_of(voice, left)
+        reach = "or less" if "<" in test.operator else "or more"
+        bound, most = nearest(test.operator, faces[0]), _sides_of(voice, left)
         faces = list((range(1, bound + 1) if "<" in test.operator else range(bound, most + 1))[:4])
         if not (0 < len(faces) <= _MOST_FACES and 0 < faces[0] <= faces[-1] <= most):
             return words("on", indefinite(str(bound)), reach)

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rulewright.codegen.english import (
+    cast,
     decisions,
-    idioms,
+    events,
+    frequency,
+    guards,
+    inlining,
     occasions,
+    offers,
     reactions,
     rewrites,
 )
@@ -38,25 +43,25 @@ _TIMINGS = {"before": "just before", "after": "after", "instead of": "when"}
 def trigger(
     passages: Passages, voice: Voice, node: typed.Trigger, *, is_near: bool = False
 ) -> list[Item]:
-    voice = occasions.voice_in(voice, node)
+    voice = cast.voice_in(voice, node)
     if node.reaction:
         return reactions.window(passages, voice, node)
     tests = typed.joined_by(node.when, "and") if node.when else []
     block: Sequence[typed.Statement] = node.body
     if node.timing != "instead of":
-        tests, block = idioms.merged(passages.flow, voice, tests, block)
+        tests, block = guards.merged(passages.flow, voice, tests, block)
     target = node.laid_on
     if isinstance(target, typed.Step) and [*map(type, block)] == [typed.Cancel] and not is_near:
         # Saying that a step is skipped also says when.
-        voice, opening, _ = occasions.during(voice, occasions.routine_of(voice, node), tests)
+        voice, opening, _ = occasions.during(voice, cast.routine_of(voice, node), tests)
         event = None
     else:
         voice, opening, event = occasions.around(voice, node.timing, target, tests, is_near=is_near)
-    voice, tests, once = idioms.once_only(voice, tests, block)
-    voice = idioms.singled_out(voice, tests, block)
+    voice, tests, once = frequency.once_only(voice, tests, block)
+    voice = inlining.singled_out(voice, tests, block)
     skips = rewrites.with_skips(block, node.laid_on) if node.timing == "instead of" else None
     if skips:
-        tests, block = idioms.unguarded(voice, tests, skips), skips
+        tests, block = guards.unguarded(voice, tests, skips), skips
     rolled = [test for test in tests if test.code.rolls]
     at = tests.index(rolled[0]) if rolled else len(tests)
     claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
@@ -68,7 +73,7 @@ def trigger(
     is_race = once and once.is_a_race and voice.actor is YOU and node.timing == "after"
     if once and not once.is_optional and event and not is_race:
         return under(
-            idioms.first_time(
+            frequency.first_time(
                 once, words(event, "while", joined("and", *claims)) if claims else event
             ),
             (),
@@ -77,7 +82,9 @@ def trigger(
     if is_race and event and event.subject is YOU and not claims:
         told = under(words("if you are the first player to do so"), (), told)
     elif once and not once.is_optional:
-        told = under(idioms.first_time(once, joined("and", *claims) if claims else None), (), told)
+        told = under(
+            frequency.first_time(once, joined("and", *claims) if claims else None), (), told
+        )
     else:
         time, claims = timed(claims) if not is_near else (None, claims)
         is_plain = event and text_of(opening) == text_of(words(_TIMINGS[node.timing], event))
@@ -128,7 +135,7 @@ def _instead(
     voice: Voice, node: typed.Trigger, told: list[Item], event: Clause | None
 ) -> list[Item]:
     """It says what is skipped, unless the opening has: "when you would ..."."""
-    skipped, told = occasions.skipping(voice, node.laid_on), compact(told, is_tight=True)
+    skipped, told = events.skipping(voice, node.laid_on), compact(told, is_tight=True)
     if any(rewrites.is_usual(inner, node.laid_on) for inner in tree.walk(node)):
         return [Told(words("do this instead"), (), told, "list")]
     if not told:
@@ -155,7 +162,7 @@ def occasion_of(
 ) -> tuple[Voice, Phrase, list[typed.Expression]]:
     """When an option can be taken, as told apart from its menu, and what else it needs."""
     holder = voice.usage.holder_of(option.path)
-    routine = occasions.routine_of(voice, holder)
+    routine = cast.routine_of(voice, holder)
     tests = typed.joined_by(option.when, "and") if option.when else []
     if (
         isinstance(menu.chooser, typed.Name)
@@ -163,7 +170,7 @@ def occasion_of(
         and not voice.actor
     ):
         voice = voice.knowing(menu.chooser.code, YOU).but(actor=YOU)
-    voice = voice.but(owned=occasions.owned_in(menu.chooser))
+    voice = voice.but(owned=cast.owned_in(menu.chooser))
     voice, context, _ = occasions.during(voice, routine, tests)
     home = voice.usage.home_of[menu.span]
     loops = (n for n in tree.walk(home) if isinstance(n, typed.Repeat))
@@ -174,7 +181,7 @@ def occasion_of(
     if others := decisions.alternatives(voice, menu, option):
         return voice, others if is_plain else words(context, ",", others), tests
     if isinstance(home, typed.Step) and routine.name == "turn":
-        context = words(context, ", in", occasions.step_name(voice, home))
+        context = words(context, ", in", events.step_name(voice, home))
     return (
         voice,
         context if is_repeated else words(context, ", instead of the usual choices"),
@@ -186,17 +193,17 @@ def added_option(
     passages: Passages, voice: Voice, menu: typed.Menu, option: typed.Option
 ) -> list[Item]:
     voice, opening, tests = occasion_of(voice, menu, option)
-    voice, tests, once = idioms.once_only(voice, tests, option.body)
+    voice, tests, once = frequency.once_only(voice, tests, option.body)
     tests = [
         t
         for t in tests
-        if not (voice.figures.truth(t) or idioms.is_price(voice, t, menu, option.body))
+        if not (voice.figures.truth(t) or guards.is_price(voice, t, menu, option.body))
     ]
     act = taking(voice, voice.thing(menu.chooser), option).but(modal="may")
     following = passages.tell(voice, option.body)
     if not act.rest and following:  # "you may share" would lack an object
         act = act.but(verb="choose", rest=(quoted(option_title(voice, option)),))
-    told = idioms.bargain(act, following, menu) or [
+    told = offers.bargain(act, following, menu) or [
         Told(act, (), following, "list" if following else "offer")
     ]
     told = (

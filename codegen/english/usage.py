@@ -258,3 +258,8 @@ def opposite(test: typed.Expression) -> typed.Expression | None:
         operator = test.operator.replace(" not", "")
         return typed.Binary(test, operator=operator, code=negation(test.code))
     return negated(test)
+
+
+def nearest(operator: str, bound: int) -> int:
+    """The number next to the bound that passes a comparison with it: 4 for `> 3`."""
+    return bound + {"<": -1, ">": 1}.get(operator, 0)

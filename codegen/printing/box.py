@@ -8,6 +8,7 @@ from rulewright.codegen.english.punctuation import capitalised
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Line, Row, Section, Table
 from rulewright.codegen.printing.entries import entry
+from rulewright.codegen.printing.figure_tables import figure_tables
 from rulewright.codegen.printing.writer import anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
@@ -56,7 +57,7 @@ class Box:
         """The set-up gains the pieces that house rules change, and the figures that vary."""
         new = filter(self.members.is_new_and_told, self.writer.program.each(typed.Setting))
         told = set(map(self.writer.title, new))
-        tables = [_telling(table, told) for table in self.components.figure_tables()]
+        tables = [_telling(table, told) for table in figure_tables(self.components)]
         lines = [*self.components.changed_pieces(), *self.members.setting_notes()]
         if not self.book.setup_phases:
             phases = [Section("setup", "Set-up", self.components.starting_places()), *phases]

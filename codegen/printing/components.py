@@ -1,11 +1,11 @@
-"""What is in the box, where it starts, and the figures that depend on the number of players."""
+"""What is in the box, and where it starts."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from rulewright.codegen.english import names, nouns
-from rulewright.codegen.english.figures import by_count, player_counts
+from rulewright.codegen.english.figures import by_count
 from rulewright.codegen.english.proofreading import unread_cells
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
@@ -14,7 +14,6 @@ from rulewright.codegen.printing.document import Line, Row, Section, Table, head
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
-from rulewright.dsl.graph.expressions import Op
 from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.inflection import spoken
@@ -30,7 +29,7 @@ _FEW_PIECES = 6  # that house rules changed; more are left to the tables
 
 class Components:
     def __init__(self, writer: Writer, boards: Boards, game: CompiledGame) -> None:
-        self._every_count, self._graph = game.players, game.graph
+        self.game = game
         self.boards = boards
         self.writer = writer
         self.figures = writer.figures
@@ -348,62 +347,6 @@ class Components:
                 whose = "Each player's" if zone.holder else "The"
                 lines.append(f"{whose} {what} {verb} {inside} {place}.")
         return [Line(" ".join(sorted(lines, key=lambda text: " other " in text)))] if lines else []
-
-    def figures_by_count(self) -> list[tuple[str, dict[int, str], str, str]]:
-        """Each setting, and each kind whose number varies: its label, values, variant and name."""
-        found = [
-            (
-                self.writer.title(s),
-                self.figures.named(s.name),
-                self.amendments.mark(self.amendments.figures.get(s.name, ()))
-                or self.amendments.of(s),
-                f"setting {s.name}",
-            )
-            for s in self.writer.program.each(tree.Setting)
-            if s.name not in self._abandoned
-        ]
-        for kind, many in ((k.name, k.plural) for k in self.program.kinds.values()):
-            every = {n: self._graph(n).kinds[kind].count for n in self._every_count}
-            rows = self.rows_of(kind)
-            if len(set(every.values())) > 1 and not all(row.each_player for row in rows):
-                mark = latest(*map(self.mark, rows))
-                found.append(
-                    (
-                        f"{capitalised(many)} in use",
-                        {n: str(every[n]) for n in self.figures.counts},
-                        mark,
-                        f"kind {kind}",
-                    )
-                )
-        return found
-
-    @cached_property
-    def _abandoned(self) -> set[str]:
-        """The names that only logic which variants have replaced or removed ever read."""
-
-        def read_by(*logic: tree.Node) -> set[str]:
-            inside = tree.walk(*(node for node in logic if not isinstance(node, tree.Example)))
-            return {node.name for node in inside if isinstance(node, tree.Name)}
-
-        gone = read_by(*(change.was for change in self.amendments.changes if change.was))
-        cells = (
-            part for r in self.program.rows.values() for part in (r.copies, *r.values.values())
-        )
-        in_tables = {part.name for cell in cells for part in cell.walk() if part.op is Op.SETTING}
-        return gone and gone - in_tables - read_by(*self.writer.ruleset.each(tree.Declaration))
-
-    def figure_tables(self) -> list[Table]:
-        """What depends on the number of players, then what does not."""
-        counts, found = self.figures.counts, self.figures_by_count()
-        varying = [
-            Row([t, *v.values()], *more) for t, v, *more in found if len(set(v.values())) > 1
-        ]
-        fixed = [
-            Row([t, v[counts[0]]], *more) for t, v, *more in found if len(set(v.values())) == 1
-        ]
-        heading = f"With {player_counts(counts)}" if len(counts) == 1 else "In every game"
-        tables = [Table(["Players", *map(str, counts)], varying), Table([heading, ""], fixed)]
-        return [table for table in tables if table.rows]
 
 
 def _goes_without_saying(row: typed.Row, member: typed.Member, text: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rulewright.codegen.english import names, nouns, occasions
+from rulewright.codegen.english import cast, names, nouns, occasions
 from rulewright.codegen.english.figures import PLAYERS, by_count
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted, sentence
@@ -210,7 +210,7 @@ def _body(line: Line) -> list[Line]:
     )
 
 
-def _place_of(book: Book, target: occasions.Target) -> str:
+def _place_of(book: Book, target: cast.Target) -> str:
     """`Reckoning: Cannons` for a step, and `Reckoning` for a rule."""
     title = book.writer.title(book.writer.usage.holder_of(target.path))
     return f"{title}: {book.writer.title(target)}" if isinstance(target, typed.Step) else title

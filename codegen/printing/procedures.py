@@ -9,7 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from rulewright.codegen.english import callees, decisions, idioms, occasions, triggers
+from rulewright.codegen.english import (
+    callees,
+    cast,
+    decisions,
+    frequency,
+    guards,
+    triggers,
+)
 from rulewright.codegen.english.flow import callee
 from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.passages import Holding, Passages
@@ -66,7 +73,7 @@ class Procedures:
         self._answering: set[str] = set()
 
     def place(self, holder: Holder) -> Place:
-        return Place(holder, occasions.voice_in(self.writer.voice, holder))
+        return Place(holder, cast.voice_in(self.writer.voice, holder))
 
     def routine(self, routine: typed.Routine) -> list[Line]:
         lines = numbered(self._hooked(routine, self.place(routine)))
@@ -100,7 +107,7 @@ class Procedures:
         lines = self._described(option, place)
         if lines is None:
             tests = typed.joined_by(option.when, "and") if option.when else []
-            voice, tests, once = idioms.once_only(voice, tests, option.body)
+            voice, tests, once = frequency.once_only(voice, tests, option.body)
             limits = [once.opening] if once else []
             if tests := [test for test in tests if not voice.figures.truth(test)]:
                 limits.append(words("only if", joined("and", *map(voice.claim, tests))))
@@ -240,12 +247,10 @@ class Procedures:
         lines = self._described(host, place)
         if lines is not None:
             return lines
-        told = idioms.worth_telling(self.flow, place.voice, host.body)
+        told = guards.worth_telling(self.flow, place.voice, host.body)
         routine = callee(told[0]) if len(told) == 1 and isinstance(told[0], typed.Do) else None
         if routine and isinstance(host, typed.Step) and self._is_only_for_this(routine):
-            self.spliced[anchor_of(routine)] = anchor_of(
-                occasions.routine_of(place.voice, place.holder)
-            )
+            self.spliced[anchor_of(routine)] = anchor_of(cast.routine_of(place.voice, place.holder))
             return self.routine(routine) + self._closing(host, place)
         return self._generated(host, self.passages.tell(place.voice, host.body), place)
 

@@ -19,6 +19,7 @@ from rulewright.codegen.printing.document import (
     every_section,
 )
 from rulewright.codegen.printing.examples import WorkedExample, worked_examples
+from rulewright.codegen.printing.figure_tables import figure_tables
 from rulewright.dsl import typed
 from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.syntax import tree
@@ -83,7 +84,7 @@ def _setup(book: Book, chapter: Section) -> Section:
     components = book.components
     lines = [*components.starting_places(), *chapter.lines, *components.changed_pieces()]
     figures = Section(
-        "figures", "The numbers", book.members.setting_notes(), components.figure_tables()
+        "figures", "The numbers", book.members.setting_notes(), figure_tables(components)
     )
     return replace(chapter, lines=lines, sections=[*chapter.sections, *filter(None, [figures])])
 

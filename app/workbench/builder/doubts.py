@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
-from rulewright.codegen.english import occasions
+from rulewright.codegen.english import cast
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.generator import English
 from rulewright.codegen.english.speaker import Speaker
@@ -34,7 +34,7 @@ def doubts(asked: Work) -> Json:
     found: Json = {"doubt": "", "account": ""}
     if not trigger or not tests or len(seen := _trials(asked, trigger, tests)) < _TOO_FEW:
         return found
-    voice = occasions.voice_in(English(Figures(compiled_game(rules), None)), trigger)
+    voice = cast.voice_in(English(Figures(compiled_game(rules), None)), trigger)
     for test, readings in zip(tests, zip(*seen, strict=True), strict=True):
         if any(held for held, _ in readings):
             continue

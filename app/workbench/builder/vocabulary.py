@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from rulewright.codegen.english import callees, names, occasions
+from rulewright.codegen.english import callees, events, names
 from rulewright.codegen.english.figures import Figures
 from rulewright.codegen.english.generator import English
 from rulewright.codegen.english.options import option_title
@@ -136,7 +136,7 @@ class Vocabulary:
         """As in "after a ship is sunk"."""
         if routine.name == "turn":
             return "a player takes a turn"
-        event = occasions.happening(self.voice.but(unknown={}), routine, [])[1]
+        event = events.happening(self.voice.but(unknown={}), routine, [])[1]
         if event and routine.role != "ability":
             return Speaker().say(event)
         title = f"“{self.title(routine)}”"

@@ -1,0 +1,90 @@
+"""How often something may happen: "once a game", "the first time", "in a row"."""
+
+from typing import NamedTuple
+
+from rulewright.codegen.english import bookkeeping, nouns
+from rulewright.codegen.english.guards import Statements, Tests
+from rulewright.codegen.english.phrases import (
+    YOU,
+    Clause,
+    Phrase,
+    Thing,
+    noun,
+    words,
+)
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.syntax import tree
+
+
+class Once(NamedTuple):
+    """`whose` is empty if each player has their own, and `None` if all share one count."""
+
+    ration: bookkeeping.Ration
+    whose: str | None
+
+    @property
+    def is_optional(self) -> bool:
+        return self.ration.is_optional
+
+    @property
+    def is_a_race(self) -> bool:
+        """Whether only the first player to come to it has it."""
+        return (self.whose, self.ration.period, self.ration.times) == (
+            None,
+            "game",
+            1,
+        ) and not self.is_optional
+
+    @property
+    def aside(self) -> str:
+        is_shared = self.whose is None and self.ration.period != "turn"
+        return "(for all players together)" if is_shared else self.whose or ""
+
+    @property
+    def opening(self) -> Phrase:
+        times = self.ration.times
+        often = {1: "once", 2: "up to twice"}.get(times, f"up to {nouns.spelled(times)} times")
+        return words(often, "a", self.ration.period, self.aside)
+
+
+def once_only(voice: Voice, tests: Tests, block: Statements) -> tuple[Voice, Tests, Once | None]:
+    """Takes out a test and a line that together let the block run only once, or a few times."""
+    for test in tests:
+        if ration := bookkeeping.ration(voice.usage, test, block):
+            whose, flag = None, ration.use.target
+            if isinstance(flag, typed.Field):
+                keeper = voice.thing(flag.subject)
+                is_role = isinstance(keeper, Thing) and keeper.owner  # "the ship's owner"
+                one = getattr(keeper if is_role else voice.noun(flag.subject.type), "one", "")
+                whose = f"(counting each {one} separately)" * (keeper is not YOU)
+            voice = voice.but(implied=voice.implied | {ration.use.span})
+            return voice, [other for other in tests if other is not test], Once(ration, whose)
+    return voice, tests, None
+
+
+def first_time(once: Once, holding: Phrase | None) -> Phrase:
+    times, period = once.ration.times, once.ration.period
+    first = "the first time" if times == 1 else f"the first {nouns.spelled(times)} times"
+    span = "in the game" if period == "game" else f"in each {period}"
+    if (
+        once.is_a_race
+        and isinstance(holding, Clause)
+        and holding.subject is YOU
+        and not (holding.denied or holding.modal)
+    ):
+        return words("if you are the first player to", holding.but(subject=None))
+    if holding:
+        return words(first, span, once.aside, "that", holding)
+    return words("only", first, span, once.aside)
+
+
+def in_a_row(voice: Voice, streak: bookkeeping.Streak) -> Phrase:
+    """`if the dice show doubles for your third turn in a row`."""
+    nth, whose = nouns.ordinal(streak.length), getattr(streak.counter, "subject", None)
+    rise = next(n for n in tree.walk(*streak.lines) if isinstance(n, typed.Set))
+    home = voice.usage.home_of[rise.span]
+    path = (home.laid_on if isinstance(home, typed.Trigger) else home).path
+    unit = "turn" if path.partition(".")[0] == "turn" else "time"
+    count = noun(unit, before=(nth,), owner=whose and voice.thing(whose), abstract=True)
+    return words("if", voice.claim(streak.test), "for", count, "in a row")

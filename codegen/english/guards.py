@@ -1,0 +1,157 @@
+"""What a sentence can leave unsaid: idle lines, and tests that what they guard implies."""
+
+from collections.abc import Iterable, Sequence
+
+from rulewright.codegen.english import actions, bookkeeping, rewrites
+from rulewright.codegen.english.flow import Flow, callee
+from rulewright.codegen.english.phrases import (
+    Count,
+    Figure,
+    quantity,
+    unowned,
+    words,
+)
+from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.usage import (
+    key_of,
+    negated,
+    operands,
+    sides,
+)
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import NUMBER
+from rulewright.dsl.syntax import tree
+
+Statements = Sequence[typed.Statement]
+Tests = list[typed.Expression]
+
+
+def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Statement]:
+    """Without notes, lines for the log, names that only those use, and what cannot happen."""
+    kept = []
+    for node in block:
+        is_idle = (
+            isinstance(node, tree.Note)
+            or node.span in voice.implied
+            or (isinstance(node, typed.Say) and not node.audience)
+            or (isinstance(node, typed.Do) and not node.routine)
+            or (
+                isinstance(node, typed.If)
+                and not any(worth_telling(flow, voice, arm.body) for _, arm in flow.arms(node))
+            )
+        )
+        if isinstance(node, typed.Let) and not isinstance(node.value, typed.Do):
+            is_idle = not (voice.usage.readers[key_of(node.name.code)] or node.value.code.rolls)
+        kept += [] if is_idle else [node]
+    return kept
+
+
+def merged(flow: Flow, voice: Voice, tests: Tests, block: Statements) -> tuple[Tests, Statements]:
+    """Takes in the test of an `if` that is the whole block, and drops guards against emptiness."""
+    block = worth_telling(flow, voice, block)
+    while len(block) == 1 and isinstance(only := block[0], typed.If) and len(flow.arms(only)) == 1:
+        test, arm = flow.arms(only)[0]
+        if any(isinstance(node, tree.Note) for node in arm.body):
+            break
+        tests = tests + (typed.joined_by(test, "and") if test else [])
+        block = worth_telling(flow, voice, arm.body)
+    return unguarded(voice, tests, block), block
+
+
+def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
+    """Whether the block would do nothing anyway when the test fails."""
+    if _is_affording(voice, test, block):
+        return True
+    if len(block) != 1:
+        return False
+    only, pair = block[0], sides(test, ">")
+    is_added = (
+        pair and isinstance(only, typed.Set) and (only.operator, only.value) == ("+", pair[0])
+    )
+    if is_added and voice.figures.fixed(pair[1]) == 0 and pair[0].type == NUMBER:
+        return True
+    listed = _needed(test)
+    worked_on = only.source if isinstance(only, typed.For) else getattr(only, "pieces", None)
+    needed: Iterable[tree.Node | None] = [worked_on]
+    if isinstance(only, typed.Do | typed.Set):
+        needed = (
+            tree.walk(*only.arguments) if isinstance(only, typed.Do) else tree.walk(only.target)
+        )
+    ends = ("top", "first", "last")
+    picked = [side for node in needed for end in ends for side in operands(node, end)[:1]]
+    return listed is not None and listed.type.base != "yes/no" and listed in (worked_on, *picked)
+
+
+def _is_affording(voice: Voice, test: typed.Expression, block: Statements) -> bool:
+    """Whether it only asks for what an offer, which is the whole block, would take."""
+    if paragraphs(tree.walk(*block)):
+        return False
+    match block:
+        case [typed.Choose(may=True) as choice, typed.If(body=(arm,))]:
+            if not bookkeeping.tests_choice(arm.condition, choice, "is not"):
+                return False
+            return _needed(test) == choice.source or is_price(voice, test, choice, arm.body)
+        case [typed.Menu(rulings=[]) as menu]:
+            acting = [option for option in menu.options if any(map(_is_an_act, option.body))]
+            if len(acting) != 1 or not (menu.may or menu.options[1:]):
+                return False
+            if dip := rewrites.lucky_dip(acting[0].body):
+                return operands(dip[0], "top") == (_needed(test),)
+            return is_price(voice, test, menu, acting[0].body)
+    return False
+
+
+def _is_an_act(node: tree.Node) -> bool:
+    return bool(callee(node)) or not isinstance(node, typed.Do | typed.Say)
+
+
+def unguarded(voice: Voice, tests: Tests, block: Statements) -> Tests:
+    return [t for t in tests if not (voice.figures.truth(t) or _is_guard(voice, t, block))]
+
+
+def _needed(test: typed.Expression) -> typed.Expression | None:
+    """The list that it wants something in."""
+    count, least = sides(test, ">", ">=") or (None, None)
+    is_any = getattr(least, "value", None) == (0 if sides(test, ">") else 1)
+    lists_ = operands(test, "any") or operands(negated(test), "empty")
+    return next(iter(lists_ or (operands(count, "count") if is_any else ())), None)
+
+
+def is_price(
+    voice: Voice, test: typed.Expression, offer: typed.Decision, block: Statements
+) -> bool:
+    """Whether it asks for just what the chooser starts the block by spending."""
+    lines = [line for line in block if line.span not in voice.implied and _is_an_act(line)]
+    if not lines[1:]:
+        return False
+    first = lines[0]
+    if isinstance(first, typed.Pay):
+        return first.payer == offer.chooser and sides(test, "can pay") == (first.payer, first.goods)
+    purse, least = sides(test, ">=", ">") or (None, None)
+    if (price := voice.figures.fixed(least)) is None or not purse:
+        return False
+    price += bool(sides(test, ">"))
+    held = voice.thing(purse)
+    things = held.things if isinstance(held, Count) else held
+    if getattr(things, "holder", None) not in (None, voice.thing(offer.chooser)):
+        return False
+    if isinstance(first, typed.Set) and not isinstance(first.value, typed.Do):
+        is_same = text_of(voice.thing(first.target)) == text_of(held) and first.operator == "-"
+        return is_same and voice.figures.fixed(first.value) == price
+    if not (isinstance(held, Count) and isinstance(first, typed.Do)):
+        return False
+    spent, due = actions.do(voice, first), quantity(Figure(str(price), price), unowned(held.things))
+    is_theirs = spent.verb == "lose" and spent.subject is held.things.holder
+    return is_theirs and text_of(words(*spent.rest)) == text_of(due)
+
+
+def affordable(voice: Voice, node: typed.For | typed.AtOnce) -> typed.Expression:
+    """What it goes through, without a test that only asks who could take up its offer."""
+    source = node.source
+    if not isinstance(source, typed.Where):
+        return source
+    inner, item = voice.with_item(node.name.code)
+    is_guard = _is_affording(inner.knowing(source.item, item), source.condition, node.body)
+    return source.subject if is_guard else source

@@ -1,0 +1,171 @@
+"""A choice and what is done with it, as one sentence: "you may pay 2 to draw a card"."""
+
+from dataclasses import replace
+from itertools import takewhile
+
+from rulewright.codegen.english import bookkeeping, inlining
+from rulewright.codegen.english.flow import Flow
+from rulewright.codegen.english.guards import Statements
+from rulewright.codegen.english.phrases import (
+    YOU,
+    Clause,
+    Entity,
+    Phrase,
+    clause,
+    joined,
+    mentions,
+    words,
+)
+from rulewright.codegen.english.sentences import Item, Told, under
+from rulewright.codegen.english.usage import (
+    key_of,
+    logic_of,
+)
+from rulewright.codegen.english.voice import Voice
+from rulewright.dsl import typed
+from rulewright.dsl.graph.types import NUMBER
+from rulewright.dsl.syntax import tree
+
+_MOST_IN_PASSING = 3  # choices; what follows each is told twice, so the work doubles with each
+_PRICES = {
+    "lose": "spend",
+    "remove": "spend",
+    "subtract": "pay",
+    "pay": "pay",
+    "discard": "discard",
+}
+
+
+def priced(chooser: Phrase, told: list[Item]) -> list[Item]:
+    """What is lost by choice, for the sake of what comes next, is spent."""
+    first = told[0] if told[1:] and _is_order_to(chooser, told[0]) else None
+    if isinstance(first, Told) and isinstance(act := first.phrase, Clause) and act.verb in _PRICES:
+        return [replace(first, phrase=act.but(verb=_PRICES[act.verb])), *told[1:]]
+    return told
+
+
+def if_chosen(
+    flow: Flow, choice: typed.Choose, rest: list[typed.Statement]
+) -> tuple[Statements | None, list[typed.Statement]]:
+    """What is done only if something was chosen, and what comes after that."""
+    arms = flow.arms(rest[0]) if rest and isinstance(rest[0], typed.If) else []
+    if len(arms) == 1 and bookkeeping.tests_choice(arms[0][0], choice, "is not"):
+        return arms[0][1].body, rest[1:]
+    return None, rest
+
+
+def answering(voice: Voice, choice: typed.Choose, chooser: Phrase, rest: Statements) -> Voice:
+    """A test of whether anything was chosen, straight after the choice, is "if you do"."""
+    test = rest[0].body[0].condition if rest and isinstance(rest[0], typed.If) else None
+    for operator in ("is", "is not") if choice.may else ():
+        if test and bookkeeping.tests_choice(test, choice, operator):
+            did = clause(chooser, "do").but(denied=operator == "is")
+            return voice.but(stand_ins={**voice.stand_ins, test.span: did})
+    return voice
+
+
+def done_by(chooser: Phrase, item: Entity, told: list[Item]) -> list[Item]:
+    """Whoever chooses a piece also carries out the next order about it."""
+    first = told[0] if told and isinstance(told[0], Told) and told[0].link == "act" else None
+    act = first.phrase if first else None
+    if first and isinstance(act, Clause) and act.order and not act.subject and mentions(act, item):
+        return [replace(first, phrase=act.but(subject=chooser)), *told[1:]]
+    return told
+
+
+def is_told_by_its_use(
+    voice: Voice, choice: typed.Choose, item: Entity, rest: Statements, told: list[Item]
+) -> bool:
+    """Whether your choice of one thing can be said inside the order that follows it."""
+    is_plain = not (choice.may or choice.secretly or choice.most) and choice.name.type != NUMBER
+    is_plain &= not choice.if_able or is_done_to(item, told)
+    later = sum(isinstance(node, typed.Choose) for node in tree.walk(*rest))
+    if not (is_plain and item.first and told and later < _MOST_IN_PASSING):
+        return False
+    if voice.thing(choice.chooser) is not YOU or not _is_order_to(YOU, told[0]):
+        return False
+    act = getattr(told[0], "phrase", None)
+    is_object = isinstance(act, Clause) and act.verb != "choose" and item in act.rest
+    return is_object and not inlining.is_used_elsewhere(voice, choice.name.code, [choice, *rest])
+
+
+def is_done_to(item: Entity, told: list[Item]) -> bool:
+    """Whether it is an act or two, neither of which could be done without that item."""
+    acts = [act for act in told if isinstance(act, Told) and act.link == "act"]
+    return len(acts) == len(told) in (1, 2) and all(mentions(act.phrase, item) for act in acts)
+
+
+def if_so(chooser: Phrase) -> Phrase:
+    return words("if", clause(chooser, "do"))
+
+
+def fused(
+    choice: Clause, item: Entity, following: list[Item], node: typed.Choose
+) -> list[Item] | None:
+    """`you may put a card from your hand in the box`, for choosing a card and then moving it."""
+    chooser = choice.subject
+    theirs = takewhile(lambda told: _is_order_to(chooser, told), following[:2])
+    acts = [told for told in theirs if isinstance(told, Told)]
+    orders = [told.phrase for told in acts if isinstance(told.phrase, Clause)]
+    if not chooser or node.secretly or not item.first or item.person or not orders:
+        return None
+    if mentions(orders[0], item) and item in orders[0].rest:
+        act, size = orders[0], 1
+    elif orders[0].verb in ("pay", "spend") and orders[1:] and mentions(orders[1], item):
+        act, size = orders[0].but(rest=(*orders[0].rest, "to", orders[1].but(subject=None))), 2
+    else:
+        return None
+    sources = (node, *(source for told in acts[:size] for source in told.sources))
+    return _offered(act.but(subject=chooser), sources, following[size:])
+
+
+def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item] | None:
+    """`you may spend 4 coins to draw a card`, for the one option that does anything.
+
+    With no price, a few acts speak for themselves, and otherwise its own label serves.
+    """
+    chooser = offer.subject
+    theirs = takewhile(lambda told: _is_order_to(chooser, told), following)
+    taken = [told for told in theirs if isinstance(told, Told)]
+    acts = [told.phrase for told in taken if isinstance(told.phrase, Clause)]
+    if not acts:
+        return None
+    act, *gains = acts
+    is_whole = len(acts) == len(following) <= 3
+    if act.verb in _PRICES and following[1:]:
+        act = act.but(verb=_PRICES[act.verb])
+        if is_whole:
+            purpose = joined("and", *(gain.but(subject=None) for gain in gains))
+            act = act.but(rest=(*act.rest, "in order to" if "to" in act.rest else "to", purpose))
+    elif (
+        act.verb == "roll"
+        and following[1:]
+        and all(getattr(x, "follows", 0) for x in following[1:])
+    ):
+        return [Told(act.but(subject=chooser, modal="may"), (node,), link="offer"), *following[1:]]
+    elif not is_whole or (act.verb in _PRICES and offer.verb != "choose"):
+        return None
+    elif gains:
+        more = [part for gain in gains for part in (",", gain.but(subject=None))]
+        act = act.but(rest=(*act.rest, *more[:-2], "and", more[-1]))
+    size = len(acts) if is_whole else 1
+    sources = (node, *(source for told in taken[:size] for source in told.sources))
+    return _offered(act.but(subject=chooser), sources, following[size:])
+
+
+def _offered(act: Clause, sources: tuple[tree.Node, ...], sequel: list[Item]) -> list[Item]:
+    assert act.subject
+    offer = Told(act.but(modal="may"), sources, link="offer")
+    return [offer, *(under(if_so(act.subject), (), sequel, follows=True) if sequel else [])]
+
+
+def _is_order_to(player: Phrase | None, item: Item) -> bool:
+    phrase = item.phrase if isinstance(item, Told) and item.link == "act" else None
+    return isinstance(phrase, Clause) and phrase.order and phrase.subject in (None, player)
+
+
+def needs_a_name(voice: Voice, choice: typed.Choose, rest: Statements) -> bool:
+    """Whether `that player` could mean another one."""
+    made = (node.name for node in logic_of(*rest) if isinstance(node, typed.Choose | typed.For))
+    has_rival = any(name.type.element == choice.name.type.element for name in made)
+    return has_rival and bool(voice.usage.readers[key_of(choice.name.code)])
