@@ -13,7 +13,6 @@ _PREFERENCES = {
     "number": ("options where it > 1", "options with highest it", "[0, 2]"),
     "Suit": ("hearts", "options with lowest it"),
     "Player": ("p1", "options where it is not p2 with highest it.seat"),
-    "Card": ("options where it is face up and it.rank > 1", "options where it is face down"),
 }
 
 
@@ -283,7 +282,7 @@ def strategy(world):
     lines = [note(world)] * world.chance(0.2) * bool(hooks)
     for hook in hooks:
         fitting = (*forms, *hook.options[:1], *_PREFERENCES.get(hook.before.names.get("it"), ()))
-        values = [world.pick((*fitting, *hook.passes)) for _ in world.times(1, 3)]
+        values = [world.pick((*fitting, *hook.priorities)) for _ in world.times(1, 3)]
         tests = ("", " when drawn", " when count(options) > 2")
         lines += [
             f"for {hook.path}:",

@@ -159,8 +159,12 @@ def choose(world, scope, _nesting, chooser=None):
     may, if_able = world.chance(0.3), world.chance(0.3)
     secretly = not (chooser or amount) and base in ("number", "Suit", "Player") and world.chance()
     source = world.pick(("{T*}", "{T*,query}@", "{T*,query}@"))
+    priorities = ("nothing",) * may + ("done",) * bool(amount)
     if base in MOVABLE and world.chance():
         source = zone(world, asking, base) + world.maybe("@")
+        # Other options may be names of rows, and finding the piece of a name reads every face.
+        priorities += ("options where it is face down",)
+        priorities += ("options where it is face up and it.rank > 1",) * (base == "Card")
     if not (may or if_able or world.careless()):
         source = f"{source if source != '{T*}' else '{T*,else}'} or else [{{T}}]"
         amount = amount.replace("2", "1") if amount == "2" else amount
@@ -183,8 +187,8 @@ def choose(world, scope, _nesting, chooser=None):
     head = f"{chooser or '{Player,primary}'} {'may choose' if may else 'chooses'} {amount}"
     head = fill(world, asking, head, 1).rstrip()
     source = source.replace("@", f" where {condition}")
-    passes = ("nothing",) * may + ("done",) * bool(amount)
-    _register(world, Hook("decision", f"{scope.owner}.{name}", inside, after, passes=passes))
+    path = f"{scope.owner}.{name}"
+    _register(world, Hook("decision", path, inside, after, priorities=priorities))
     lines = [f"{head} {name} from {source}{''.join(clauses)}{wording(world, after)}"]
     return lines + [f"reveal {name}"] * (secretly and world.chance()), after
 

@@ -78,7 +78,7 @@ class Hook:
     before: Scope
     after: Scope
     options: tuple = ()
-    passes: tuple = ()
+    priorities: tuple = ()
 
 
 class World:
