@@ -18,6 +18,7 @@ from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
     Count,
+    Entity,
     Parts,
     Phrase,
     Thing,
@@ -131,7 +132,8 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
         return order(None, "restore", *(("all",) * written.type.many), target)
     if who := names.placed(target):
         return order(who, "move", "to", voice.thing(value))
-    if names.names_a_note(written) and not written.type.many:
+    is_chosen = written.type.base == "choice" and isinstance(voice.thing(value), Entity)
+    if (is_chosen or names.names_a_note(written)) and not written.type.many:
         return clause(voice.thing(value), "become", target)
     if built_in(written) == "turn_order":
         return order(None, "take", "turns from now on in this order:", lists.whole(voice, value))
@@ -187,7 +189,8 @@ def _turn_change(voice: Voice, node: typed.TurnChange) -> Clause:
         return order(None, "reverse", "the direction of play")
     player = voice.thing(node.player)
     if node.change == "misses a turn":
-        return clause(player, "miss", noun("next turn", owner=player, abstract=True))
+        turn = "turn" if built_in(node.player) == "next_player" else "next turn"
+        return clause(player, "miss", noun(turn, owner=player, abstract=True))
     if node.change == "drops out":
         return clause(player, "take", "no more turns")
     if player is YOU and voice.usage.has_the_turn(node.player):

@@ -72,6 +72,11 @@ def _rate(voice: Voice, rate: Figure, node: typed.Expression) -> Count | None:
     return counted.but(rate=rate, size=size, plural=False, loose=PRODUCT)
 
 
+def per_set(voice: Voice, quotient: typed.Expression) -> Count | None:
+    """`chests / 3` is "1 for every full set of 3 chests"."""
+    return _rate(voice, Figure("1", 1), quotient)
+
+
 def _seated_before(voice: Voice, node: typed.Expression) -> Count | None:
     """`player.seat - 1` counts the players who sit before them."""
     seat, less = sides(node, "-") or (None, None)
@@ -89,7 +94,7 @@ def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> 
     by = right.value if isinstance(right, Figure) else None
     is_many = left.plural and by is not None and by > 4  # "half of your coins" needs no sets
     is_tally = isinstance(left, Count) and (is_many or not left.things.abstract)
-    if is_tally and isinstance(right, Figure) and (rate := _rate(voice, Figure("1", 1), node)):
+    if is_tally and (rate := per_set(voice, node)):
         return rate
     if by in _FRACTIONS and not isinstance(node.left, typed.Unary):
         parts: Parts = (_FRACTIONS[by], bracketed(left))

@@ -81,15 +81,22 @@ def _fold(adjective: str, of_two: str) -> Wording:
             inner, item = voice.with_item(first.name.code)
             value = inner.thing(first.value)
             value = tally(value) or value
-            if isinstance(value, Thing) and value.owner is item and mentions(value, item) == 1:
+            is_plain = isinstance(value, Thing) and not (value.tests or value.aside)
+            if (
+                is_plain
+                and isinstance(value, Thing)
+                and value.owner is item
+                and mentions(value, item) == 1
+            ):
                 joint = "of" if adjective == "total" else "among"
                 before = (
                     adjective,
                     "number of" * (value.plural and not value.abstract),
                     *value.before,
                 )
-                text = value.but(owner=None, before=before, determiner="the")
-                return words(text, joint, voice.items(first.source), abstract=True)
+                head = value.many if value.plural else value.one
+                after = (*value.after, joint, voice.items(first.source))
+                return Thing(head, head, before=before, after=after, abstract=True)
         whole = voice.thing(first)
         return noun(adjective, after=("of", whole), loose=whole.loose, abstract=True)
 

@@ -1,6 +1,7 @@
 """Who "you" is in a rule or trigger, and how its other values are first mentioned."""
 
 import re
+from collections import Counter
 
 from rulewright.codegen.english import callees, lists, names
 from rulewright.codegen.english.phrases import (
@@ -51,7 +52,7 @@ def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
     if isinstance(holder, typed.Trigger):
         voice = voice.but(
             replaced=holder.laid_on if holder.timing == "instead of" else None,
-            needs=frozenset(key_of(local.code) for local in locals_in(holder)),
+            needs=Counter(key_of(local.code) for local in locals_in(holder)),
             owned=owned_in(holder),
         )
         for local in routine.inputs:

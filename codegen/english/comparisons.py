@@ -13,9 +13,11 @@ from rulewright.codegen.english.phrases import (
     Thing,
     Timely,
     Whose,
+    bracketed,
     clause,
     denial,
     having,
+    joined,
     tally,
     uncounted,
     unowned,
@@ -31,6 +33,7 @@ from rulewright.dsl.syntax import tree
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
+_HEIGHTS = {"<": "lower than", ">": "higher than"}
 _IS_TIE: dict[tuple[str, int | None], bool] = {("is", 1): False, (">", 1): True, (">=", 2): True}
 _LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
 
@@ -41,6 +44,9 @@ def comparison(
     subject, other = voice.thing(left), voice.thing(right)
     if isinstance(subject, Figure) and not isinstance(other, Figure):
         return comparison(voice, right, _MIRRORED.get(operator, operator), left)
+    if isinstance(other, Figure) and (each := _field(left)) and _is_outward(left, operator):
+        anyone, _ = voice.with_item(each.name.code, voice.items(each.source).single("any"))
+        return comparison(anyone, each.value, operator, right)
     if operator.startswith("is") and (told := _sort_of_number(voice, left, right)):
         return denial(told) if operator == "is not" else told
     is_tie = _IS_TIE.get((operator, voice.figures.fixed(right)))
@@ -55,6 +61,8 @@ def comparison(
     if (place := operands(left, "position")) and (nth := lists.placing(voice, operator, right)):
         return clause(voice.thing(place[0]), "be", nth, *lists.within(voice.thing(place[1])))
     things = tally(subject) or names.in_a_purse(voice, left, subject)
+    if things and not tally(subject) and (operator, voice.figures.fixed(right)) == ("is", 0):
+        return clause(subject, "be", "empty")
     if things and isinstance(other, Figure):
         return _has(things, operator, other, is_report=bool(voice.seats))
     others = tally(other)
@@ -68,6 +76,13 @@ def comparison(
         return _as_many(things, operator, other)
     if (period := _period(voice, left)) and isinstance(other, Figure) and other.value is not None:
         return _in_time(period, operator, other.value)
+    parts = [
+        bracketed(voice.thing(part)) for part in sides(left, "+") and typed.joined_by(left, "+")
+    ]
+    is_sum = parts[1:] and not any(isinstance(part, Figure) for part in parts)
+    if is_sum and isinstance(other, Figure) and operator in _MEASURES:
+        both = words(joined("and", *parts), plural=True, abstract=True)
+        return clause(both, "add", "up to", _MEASURES[operator], other)
     return _measured(subject, operator, other)
 
 
@@ -146,6 +161,11 @@ def _field(node: typed.Expression) -> typed.Each | None:
     return each if is_all and isinstance(each, typed.Each) and not more else None
 
 
+def _is_outward(fold: typed.Expression, operator: str) -> bool:
+    """Whether the test holds of the highest or lowest just when it holds of any of them."""
+    return operator[0] == (">" if built_in(fold) == "max" else "<")
+
+
 def _against_the_field(
     voice: Voice, ahead: typed.Expression, behind: typed.Expression, gap: int, operator: str
 ) -> Phrase | None:
@@ -210,7 +230,10 @@ def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expressio
     if isinstance(left, typed.Field) and (rank := names.rank_noun(voice, left, right)):
         return clause(voice.thing(left.subject), "be", rank)
     if (division := operands(left, "mod")) and (rest := voice.figures.fixed(right)) is not None:
-        number = voice.thing(division[0])
+        number, gap = voice.thing(division[0]), voice.figures.fixed(division[1]) or 0
+        if rest == 0 and gap > 2 and (period := _period(voice, division[0])):
+            every = f"in every {nouns.ordinal(gap)} {period}"
+            return Timely(number, "be", (f"a multiple of {gap}",), opening=every)
         if voice.figures.fixed(division[1]) == 2 and rest in (0, 1):
             return clause(_as_number(number), "be", "odd" if rest else "even")
         if rest == 0:
@@ -238,6 +261,8 @@ def likeness(voice: Voice, left: typed.Expression, right: typed.Expression) -> P
 
 
 def _measured(subject: Phrase, operator: str, other: Phrase) -> Clause:
+    if operator in _HEIGHTS and isinstance(other, Thing) and not (subject.plural or other.plural):
+        return clause(subject, "be", _HEIGHTS[operator], _counterpart(subject, other))
     if operator in _MEASURES:
         return clause(subject, "be", _MEASURES[operator], _counterpart(subject, other))
     verb = "be" if isinstance(other, Figure) else "equal"
@@ -273,7 +298,8 @@ def _has(things: Thing, operator: str, bound: Figure, *, is_report: bool) -> Cla
     if (operator, bound.value) in (("is", 0), ("<=", 0), ("<", 1)):
         return having(things.several("no"))
     if (operator, bound.value) in ((">", 0), (">=", 1), ("is not", 0)):
-        return having(things.several("any") if things.mass else things.single("at least one"))
+        is_bulk = things.mass or (things.abstract and not things.holder)
+        return having(things.several("any") if is_bulk else things.single("at least one"))
     limit = (
         "fewer than"
         if operator == "<" and not things.mass

@@ -24,7 +24,7 @@ from rulewright.codegen.english.phrases import (
 )
 from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, key_of, locals_in, operands, sides
+from rulewright.codegen.english.usage import as_one_of, built_in, key_of, locals_in, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.builtins import FUNCTIONS
@@ -46,6 +46,7 @@ def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
             return clause(THERE, "be", words(player_counts(counts), plural=counts != [1]))
     if node.span in voice.stand_ins:
         return denial(voice.stand_ins[node.span]) if deny else voice.stand_ins[node.span]
+    node = as_one_of(node)
     if isinstance(node, typed.Unary):
         if node.operator == "not":
             return claim(voice, node.operand, not deny)
@@ -126,9 +127,10 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         things, is_empty = voice.items(source), (function == "empty") != deny
         whole = voice.thing(source)
         is_place = isinstance(whole, Thing) and whole.one != things.one
-        if is_place and things.after and lists.is_pile(source):
+        is_long = bool(getattr(getattr(things.holder, "first", None), "after", ()))
+        if is_place and things.after and lists.is_pile(source) and not is_long:
             return clause(whole, "be", "empty").but(denied=not is_empty)
-        if is_place and isinstance(whole, Thing) and things.after and lists.is_zone(source):
+        if is_place and isinstance(whole, Thing) and whole.plural and lists.is_zone(source):
             things = whole  # "you have no tricks"
         things = lists.markers(voice, source) or things
         one = things.several("any") if things.one == things.many else things.single()
@@ -234,6 +236,8 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         and right.items
         and not any(i.type.many for i in right.items)
     ):
+        if rank := names.rank_noun(voice, node.left, right):
+            return clause(voice.thing(getattr(node.left, "subject", node.left)), "be", rank)
         alike = [_identity(voice, node.left, option) for option in right.items]
         clauses = [
             one for one in alike if isinstance(one, Clause) and one.verb == "be" and not one.denied
@@ -300,6 +304,8 @@ def _at_an_end(voice: Voice, end: typed.Expression, item: typed.Expression) -> P
     """`you are first in the fleet order`."""
     which = built_in(end) if built_in(end) in ("first", "last") else ""
     source = next(iter(operands(end, which)), None) if which else None
+    if isinstance(next(typed.uses(item), None), tree.Row):
+        return None
     if not (source and any(isinstance(used, tree.Member) for used in typed.uses(source))):
         return None
     sort = voice.noun(item.type)

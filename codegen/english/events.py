@@ -1,7 +1,6 @@
 """A rule or step as something that happens, or does not: "a ship is sunk"."""
 
 import re
-from itertools import product
 
 from rulewright.codegen.english import callees, cast, labels, names, nouns
 from rulewright.codegen.english.cast import LIMITS, Target
@@ -33,10 +32,13 @@ from rulewright.codegen.english.usage import (
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import NUMBER
-from rulewright.dsl.inflection import indefinite
+from rulewright.dsl.inflection import indefinite, spoken
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
+
+_PLACING = {"play": "at", "lay": "at", "build": "at", "place": "on", "drop": "on", "move": "to"}
 
 
 def happening(
@@ -150,6 +152,8 @@ def is_sure(step: typed.Step) -> bool:
 
 
 def step_name(voice: Voice, step: typed.Step) -> Phrase:
+    if names.step_title(voice, step) == "Deal":
+        return words("the deal", abstract=True)
     return words("the", set_off(names.step_title(voice, step)), "step", abstract=True)
 
 
@@ -159,7 +163,45 @@ def set_off(title: str) -> str:
     return quoted(title) if " " in title else title
 
 
-def with_its_choice(
+def with_its_choices(
+    voice: Voice, act: typed.Step | typed.Option, deed: Clause, tests: list[typed.Expression]
+) -> tuple[Voice, Clause]:
+    """`you play a musket at a board`, with as much of that as the trigger speaks of."""
+    voice, deed = _with_its_object(voice, act, deed, tests)
+    made = (line for line in act.body if isinstance(line, typed.Choose))
+    for choice in (
+        x for x in made if key_of(x.name.code) in voice.needs.keys() - voice.names.keys()
+    ):
+        joint, local = placing(choice, deed), choice.name.meaning
+        if joint and isinstance(local, Local) and not (choice.may or choice.if_able or choice.most):
+            if number := _numbers(voice, choice.name.code, tests) if joint == "in" else "":
+                return voice, deed.but(rest=(*deed.rest, joint, spoken(local.name), number))
+            if joint != "in" and not _has_rival(voice, choice):
+                sort = voice.noun(local.code.type)
+                place = cast.introduced(voice, local, tests, sort.one).but(
+                    later=sort.single("that")
+                )
+                return voice.knowing(local.code, place), deed.but(rest=(*deed.rest, joint, place))
+    return voice, deed
+
+
+def _has_rival(voice: Voice, choice: typed.Choose) -> bool:
+    """Whether the trigger speaks of another thing that "that board" could be taken for."""
+    makers = (voice.usage.makers.get(key) for key in voice.needs)
+    return any(x and x is not choice and x.name.type == choice.name.type for x in makers)
+
+
+def placing(choice: typed.Decision, deed: Clause) -> str:
+    """The preposition for a choice of where that deed puts something, if it is one."""
+    asking = getattr(choice.asking, "parts", ("",))[0]
+    if not (isinstance(asking, str) and deed.rest and deed.verb in _PLACING):
+        return ""
+    if choice.name.type == NUMBER:
+        return "in" * (choice.name.name in ("column", "row"))
+    return _PLACING[deed.verb] * asking.startswith("Where ")
+
+
+def _with_its_object(
     voice: Voice, act: typed.Step | typed.Option, deed: Clause, tests: list[typed.Expression]
 ) -> tuple[Voice, Clause]:
     """`you play a musket`, if `tests` say so of the card chosen in "Play a card"."""
@@ -193,18 +235,19 @@ def _face_rolled(
     """`a 6`, if one of `tests`, which is taken away, says so of the only die that it rolls."""
     rolls = [node for node in tree.walk(act) if operands(node, "roll")]
     lets = (line for line in act.body if isinstance(line, typed.Let) and rolls == [line.value])
-    for let, test in product(lets, tests):
-        faces = [voice.figures.fixed(face) for face in listed(test, let.name.code)]
-        is_alone = sum(is_use(node, let.name.code) for node in tree.walk(*tests)) <= len(faces)
-        if (
-            faces
-            and None not in faces
-            and is_alone
-            and not voice.usage.writers[key_of(let.name.code)]
-        ):
-            tests.remove(test)
-            return indefinite(series([str(face) for face in faces], "or"))
-    return ""
+    faces = next((_numbers(voice, let.name.code, tests) for let in lets), "")
+    return faces and indefinite(faces)
+
+
+def _numbers(voice: Voice, name: Expr, tests: list[typed.Expression]) -> str:
+    """`1 or 7`, if the only one of `tests` about that name says so. It is taken away."""
+    about = [test for test in tests if any(is_use(node, name) for node in tree.walk(test))]
+    values = [voice.figures.fixed(x) for x in listed(about[0], name)] if len(about) == 1 else []
+    is_read_later = sum(is_use(x, name) for x in tree.walk(*about)) < voice.needs[key_of(name)]
+    if not values or None in values or is_read_later or voice.usage.writers[key_of(name)]:
+        return ""
+    tests.remove(about[0])
+    return series([str(value) for value in values], "or")
 
 
 def skipping(voice: Voice, target: Target) -> Clause:

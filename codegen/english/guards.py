@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from rulewright.codegen.english import actions, bookkeeping, rewrites
+from rulewright.codegen.english import actions, bookkeeping, rewrites, tallies
 from rulewright.codegen.english.flow import Flow, callee
 from rulewright.codegen.english.phrases import (
     Count,
@@ -14,6 +14,7 @@ from rulewright.codegen.english.phrases import (
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import (
+    is_use,
     key_of,
     negated,
     operands,
@@ -21,6 +22,7 @@ from rulewright.codegen.english.usage import (
 )
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
+from rulewright.dsl.builtins import FUNCTIONS
 from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.syntax import tree
 
@@ -57,13 +59,66 @@ def merged(flow: Flow, voice: Voice, tests: Tests, block: Statements) -> tuple[T
             break
         tests = tests + (typed.joined_by(test, "and") if test else [])
         block = worth_telling(flow, voice, arm.body)
+    if tests and (capped := _as_far_as_it_goes(voice, tests[-1], block)):
+        tests, block = tests[:-1], capped
     return unguarded(voice, tests, block), block
+
+
+def _as_far_as_it_goes(
+    voice: Voice, test: typed.Expression, block: Statements
+) -> Statements | None:
+    """A loss or payment of 1 that is made only `if purse > 0`, as one of `min(1, purse)`."""
+    purse = _not_zero(test)
+    changes = [line for line in block if isinstance(line, typed.Set)]
+    if not purse or len(changes) < len(block):
+        return None
+    changes.sort(key=lambda line: line.operator)  # the gain must come before the purse is emptied
+    if [line.operator for line in changes] not in (["-"], ["+", "-"]):
+        return None
+    one = changes[-1].value
+    if changes[-1].target != purse or isinstance(one, typed.Do) or voice.figures.fixed(one) != 1:
+        return None
+    call = tree.Call(test.span, tree.Name(test.span, "min"), (one, purse))
+    least = typed.Call(call, meaning=FUNCTIONS["min"], type=NUMBER, code=purse.code)
+    capped = [typed.Set(line, value=least) for line in changes if line.value == one]
+    is_told = len(changes) == 1 or (
+        capped[1:] and tallies.transfer(voice, capped[0], capped[1], is_noted=False)
+    )
+    return capped if is_told else None
+
+
+def _not_zero(test: typed.Expression) -> typed.Expression | None:
+    """The number that it wants to be at least 1."""
+    number, least = sides(test, ">", ">=") or (None, None)
+    return number if getattr(least, "value", None) == (0 if sides(test, ">") else 1) else None
+
+
+def _is_paid(voice: Voice, payer: typed.Expression, line: tree.Node, block: Statements) -> bool:
+    """Whether it is part of a price, which nobody would pay to get nothing."""
+    if isinstance(line, typed.Pay):
+        return line.payer == payer
+    if not isinstance(line, typed.Set) or isinstance(line.value, typed.Do):
+        return False
+    is_own = getattr(line.target, "subject", None) == payer
+    is_due = (voice.figures.fixed(line.value) or 0) > 0
+    return is_due and line.operator == ("-" if is_own else "+") and (is_own or line is not block[0])
+
+
+def _taken_from(node: tree.Node) -> typed.Expression | None:
+    """The list from which it picks or moves just one."""
+    if isinstance(node, typed.Choose):
+        return None if node.most or node.may else node.source
+    pile, *count = operands(getattr(node, "pieces", None), "top") or (None,)
+    return None if count else pile
 
 
 def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
     """Whether the block would do nothing anyway when the test fails."""
     if _is_affording(voice, test, block):
         return True
+    match block:
+        case [typed.Choose() as choice, typed.Move(pieces=moved)] if _needed(test):
+            return _needed(test) == _taken_from(choice) and is_use(moved, choice.name.code)
     if len(block) != 1:
         return False
     only, pair = block[0], sides(test, ">")
@@ -113,17 +168,20 @@ def unguarded(voice: Voice, tests: Tests, block: Statements) -> Tests:
 
 def _needed(test: typed.Expression) -> typed.Expression | None:
     """The list that it wants something in."""
-    count, least = sides(test, ">", ">=") or (None, None)
-    is_any = getattr(least, "value", None) == (0 if sides(test, ">") else 1)
     lists_ = operands(test, "any") or operands(negated(test), "empty")
-    return next(iter(lists_ or (operands(count, "count") if is_any else ())), None)
+    return next(iter(lists_ or operands(_not_zero(test), "count")), None)
 
 
 def is_price(
     voice: Voice, test: typed.Expression, offer: typed.Decision, block: Statements
 ) -> bool:
-    """Whether it asks for just what the chooser starts the block by spending."""
+    """Whether it asks for just what the chooser starts the block by spending or taking."""
     lines = [line for line in block if line.span not in voice.implied and _is_an_act(line)]
+    if lines and (pile := _needed(test)):
+        if isinstance(lines[0], typed.Choose):
+            return pile == _taken_from(lines[0])
+        is_bought = all(_is_paid(voice, offer.chooser, line, lines) for line in lines[:-1])
+        return is_bought and pile == _taken_from(lines[-1])
     if not lines[1:]:
         return False
     first = lines[0]

@@ -27,7 +27,14 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, is_use, listed, nearest, operands, sides
+from rulewright.codegen.english.usage import (
+    as_one_of,
+    built_in,
+    is_use,
+    nearest,
+    operands,
+    sides,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
@@ -74,6 +81,8 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
     for test in (test for test in tests if not voice.figures.truth(test)):
         if shorter := in_fewer_words(inner, things, code, test):
             things = shorter
+        elif not tests[1:] and (spared := _all_but(voice, things, code, test)):
+            things = spared
         elif renamed := _called(voice, things, code, item, claim := inner.claim(test)):
             things = renamed
         elif any(is_use(part, code) for part in tree.walk(test)):
@@ -81,6 +90,16 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
         else:
             apart.append(claim)
     return things.followed_by("(but only if", joined("and", *apart), ")") if apart else things
+
+
+def _all_but(voice: Voice, things: Thing, code: Expr, test: typed.Expression) -> Thing | None:
+    """`the players other than the dealer`."""
+    left, right = sides(test, "is not") or (None, None)
+    is_player = is_use(left, code) and code.type == PLAYER and built_in(right) != "nothing"
+    if not (right and is_player and things.one == "player") or things.after or things.tests:
+        return None
+    is_own = any(is_use(part, code) for part in tree.walk(right))
+    return None if is_own else things.but(after=("other than", voice.thing(right)))
 
 
 def _called(voice: Voice, things: Thing, code: Expr, item: Entity, claim: Phrase) -> Thing | None:
@@ -102,8 +121,7 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
     is_plain = things.one == voice.noun(code.type).one or not (things.plural or things.sorted_by)
     if isinstance(test, typed.Unary) and test.operator != "not" and is_use(test.operand, code):
         return things.but(before=(test.operator[3:].replace(" ", "-"), *things.before))
-    if sides(test, "or") and (values := listed(test, code)):
-        return _of_these_sorts(voice, things, [m for x in values for m in _meanings(x)], is_plain)
+    test = as_one_of(test)
     left, right = sides(test, "is", "is not", "is in", "<", "<=", ">", ">=") or (None, None)
     if not (left and right and isinstance(test, typed.Binary)):
         return None
@@ -131,10 +149,19 @@ def _of_these_sorts(
         return None
     if not is_plain:  # "the aces among the bids"
         things = things.but(owner=None, holder=None, after=("among", things))
-    one, many = (" or ".join(getattr(row, form) for row in rows) for form in ("one", "many"))
-    is_unique = not (things.plural or rows[1:]) and rows[0].determiner != "a"
+    one, many = (_either([getattr(row, form) for row in rows]) for form in ("one", "many"))
+    is_unique = not things.plural and {row.determiner for row in rows} in ({"the"}, {""})
+    is_unique &= things.determiner == "a" or not rows[1:]
     determiner = rows[0].determiner if is_unique else things.determiner
     return things.but(one=one, many=many, determiner=determiner, sorted_by="name")
+
+
+def _either(sorts: list[str]) -> str:
+    """`king or ace of spades`."""
+    *others, last = sorts
+    _, of, suit = last.partition(" of ")
+    is_shared = of and all(sort.endswith(of + suit) for sort in others)
+    return series([*(x.removesuffix(of + suit) if is_shared else x for x in others), last], "or")
 
 
 def _meanings(node: typed.Expression) -> list[typed.Meaning | None]:

@@ -48,13 +48,15 @@ def is_distributive(told: list[Item], item: Entity) -> bool:
     opening = told[0].phrase if isinstance(told[0], Told) else None
     if not isinstance(opening, Clause):
         return False
-    is_only_act = len(told) == 1 and mentions(opening, item) == 1
+    is_only_act = len(told) == 1 and (mentions(opening, item) == 1 or item in opening.rest[:1])
     acts = [act.phrase for act in told if isinstance(act, Told) and not act.follows]
     return is_only_act or all(isinstance(act, Clause) and act.subject is item for act in acts)
 
 
 def seat_order(voice: Voice, source: typed.Expression) -> str:
-    while isinstance(source, typed.Where):
+    while isinstance(source, typed.Where) or (
+        isinstance(source, typed.Ranked) and source.best_only
+    ):
         source = source.subject
     return {"players": "in seat order", "players_after": "going clockwise"}.get(
         built_in(source), "one after another"

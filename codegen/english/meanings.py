@@ -1,6 +1,7 @@
 """What a define or a part of the score says, when it has no prose."""
 
 from rulewright.codegen.english import (
+    amounts,
     callees,
     cast,
     lists,
@@ -155,7 +156,7 @@ def scoring(
         if isinstance(counted := voice.thing(shares), Count) and counted.size:
             lost = scoring(voice, total, shares, is_loss=True)  # `/` rounds down, so a loss grows
             return words(lost, ", and as much again if any are left over")
-    amount = as_rate(voice.thing(value))
+    amount = (amounts.per_set(voice, value) if pair else None) or as_rate(voice.thing(value))
     tally = amount if isinstance(amount, Count) and amount.rate else None
     rate = tally.rate if tally else amount
     if isinstance(rate, Figure) and rate.value is not None and rate.value < 0:

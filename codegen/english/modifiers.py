@@ -144,6 +144,11 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         if isinstance(amount, Count) and amount.rate:
             return order(None, verb, amount.rate, joint, term, *per(amount))
         return clause(term, "go", "up by" if operator == "+" else "down by", amount)
+    if more and voice.figures.fixed(more) == 2 and node.define.name == "score":
+        is_doubled = operator == "*"
+        return order(
+            None, "double" if is_doubled else "halve", term, "(rounding down)" * (not is_doubled)
+        )
     if more and voice.figures.fixed(more) == 2 and operator == "*":
         piece, double = valued(term), Figure("twice as many")
         return (

@@ -9,12 +9,13 @@ from rulewright.codegen.english.phrases import (
     Part,
     Phrase,
     Thing,
+    clause,
     mentions,
     order,
     per,
     quantity,
 )
-from rulewright.codegen.english.usage import key_of, operands
+from rulewright.codegen.english.usage import key_of, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import PLAYER, SPOT
@@ -42,6 +43,11 @@ def move(voice: Voice, node: typed.Move) -> Clause:
     actor = actor_of(voice, node.zone, source or node.pieces)
     if node.position and node.position.type.element == SPOT:
         return order(voice.actor, "lay", pieces, "at", voice.thing(node.position))
+    if source and count and (full := _filled_to(voice, count[0], node)):
+        if taker and label == "hand":
+            enough = clause(taker, "have", full, "in", place)
+            return order(taker, "draw", "from", voice.thing(source), "until", enough)
+        return order(actor, "refill", place, "to", full, "from", voice.thing(source))
     is_drawn = source and taker and label == "hand" and not node.position
     if source and is_drawn and _is_a_stock(voice, source, taker):
         amount = voice.thing(count[0]) if count else Figure("1", 1)
@@ -66,6 +72,8 @@ def move(voice: Voice, node: typed.Move) -> Clause:
     ):
         if taker is YOU and mentions(pieces, giver):
             return order(YOU, "take", pieces)
+        if taker is YOU:
+            return order(giver, "give", YOU, pieces)
         return order(giver, "give", pieces, "to", taker)
     if label.startswith("discard") and not (node.position or taker):
         return order(actor, "discard", pieces, down)
@@ -83,9 +91,23 @@ def move(voice: Voice, node: typed.Move) -> Clause:
         if taker:
             return order(actor, "add", pieces, "to", place, down)
         where = ["at", voice.thing(node.zone.subject)]
+    elif getattr(place, "one", "") == voice.noun(node.zone.type).one and not place.plural:
+        return order(actor, "add", pieces, "to", place, down)  # "the prize on offer"
     elif lies_in or place.plural or (taker and label[:1].isupper()):
         return order(actor, "move", pieces, "to", place, down)
     return order(actor, "put", pieces, *where, down)
+
+
+def _filled_to(voice: Voice, count: typed.Expression, node: typed.Move) -> Phrase | None:
+    """`5 cards`, where as many are moved as their zone lacks of that."""
+    lacking = [x for x in operands(count, "max") if voice.figures.fixed(x) != 0]
+    count = lacking[0] if len(lacking) == 1 else count
+    full, held = sides(count, "-") or (None, None)
+    if not full or operands(held, "count") != (node.zone,) or node.position or node.face_down:
+        return None
+    size = voice.thing(full)
+    sort = voice.noun(node.zone.type).but(abstract=True)
+    return quantity(size, sort) if isinstance(size, Figure) else None
 
 
 def _is_a_stock(voice: Voice, source: typed.Expression, taker: Phrase | None) -> bool:

@@ -16,7 +16,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import capitalised, quoted
-from rulewright.codegen.english.usage import is_short, key_of
+from rulewright.codegen.english.usage import is_short, key_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
@@ -75,8 +75,10 @@ def rank_noun(
 
     A few ranks at one end are listed: `a queen, king or ace`.
     """
-    number, test = voice.figures.fixed(value), COMPARISONS.get(operator)
-    if not (isinstance(field, typed.Field) and field.type == NUMBER and test) or number is None:
+    given = value.items if isinstance(value, typed.ListOf) else (value,)
+    numbers = [number for x in given if (number := voice.figures.fixed(x)) is not None]
+    test = COMPARISONS.get(operator.removesuffix(" in")) if len(numbers) == len(given) else None
+    if not (isinstance(field, typed.Field) and field.type == NUMBER and test):
         return None
     kind, _, column = field.meaning.name.partition(".")
     found: dict[bool, dict[str, int]] = {True: {}, False: {}}
@@ -86,7 +88,7 @@ def rank_noun(
             cell, *others = set(voice.figures.cell(row.name, column).values()) or {""}
             if others or not cell.isdigit():
                 return None
-            found[test(int(cell), number)][rank if of else ""] = int(cell)
+            found[any(test(int(cell), n) for n in numbers)][rank if of else ""] = int(cell)
     ranks = sorted(found[True], key=found[True].__getitem__)
     if not (0 < len(ranks) <= _MOST_RANKS and all(ranks) and found[False].keys().isdisjoint(ranks)):
         return None
@@ -205,6 +207,8 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         return None
     if isinstance(maker, typed.Let) and voice.looks_back:
         value = maker.value
+        if name.name == "die" and operands(value, "roll"):
+            return noun("number", after=("rolled",), abstract=True)
         if isinstance(value, typed.Do) or value.code.rolls or not is_short(value):
             return None
         if value.type.many and usage.values_of(value)[1:]:

@@ -17,7 +17,7 @@ ORDINAL_WORDS = (
 PERIODS = word_set("round turn day voyage trick lap deal year season age tide")
 QUESTION_WORDS = word_set("what how where whether")
 
-_AFTER_HEAD = PREPOSITIONS | word_set("that who whom which whose left still not next directly")
+_AFTER_HEAD = PREPOSITIONS | word_set("this that who whom which whose left still not next directly")
 _AFTER_HEAD |= word_set("north east south west")
 _SURFACES = word_set("table board track island map pile stack mat ferry")
 

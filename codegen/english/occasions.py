@@ -22,8 +22,9 @@ from rulewright.dsl import typed, verbs
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
+IN_AN_ACTION = "when you take an action"
 _EVERYDAY = verbs.word_set("choose draw take discard pay gain lose put give")  # done at many times
-_PHASES = {"setup": "set-up", "set-up": "set-up", "deal": "the deal"}
+_PHASES = {"setup": "set-up", "set-up": "set-up", "deal": "the deal", "showdown": "the showdown"}
 
 
 class Occasion(NamedTuple):
@@ -44,7 +45,8 @@ def _title(voice: Voice, routine: typed.Routine) -> str:
 def _activity(voice: Voice, phase: typed.Routine) -> str:
     """`bidding` or `play`, for a phase whose title needs no "the ... phase" around it."""
     title = callees.title_of(voice, phase).lower()
-    return title * bool(re.fullmatch(r"play|(?!ending)[a-z]{3,}ing", title))
+    is_doing = phase.role == "phase" and re.fullmatch(r"play|(?!ending)[a-z]{3,}ing", title)
+    return title * bool(is_doing)
 
 
 def during(
@@ -54,7 +56,7 @@ def during(
         return Occasion(voice, words("on your turn" if voice.actor is YOU else "in each turn"))
     voice, event = events.happening(voice, routine, tests if tests is not None else [])
     if not event:
-        return Occasion(voice, words("during", _title(voice, routine)))
+        return Occasion(voice, words("during", _activity(voice, routine) or _title(voice, routine)))
     period = text_of(event.subject or "").removeprefix("a ").removeprefix("each ")
     if period in nouns.PERIODS and event.verb == "end":
         return Occasion(voice, words("at the end of each", period), event)
@@ -94,9 +96,9 @@ def around(
     if timing != "instead of" and deed.subject is YOU and _is_done_many_times(target):
         edge = "start" if timing == "before" else "finish"
         deed = clause(YOU, edge, verbs.gerund(deed.verb), *deed.rest)
-        return Occasion(voice, words(context, ",", timing, deed))
+        return Occasion(voice, words(*opening, timing, deed))
     if timing == "after" and deed.subject is YOU and events.is_sure(target):
-        voice, deed = events.with_its_choice(voice, target, deed, tests)
+        voice, deed = events.with_its_choices(voice, target, deed, tests)
     if event and event.subject and deed.subject and _is_same_sort(event.subject, deed.subject):
         opening, deed = (), deed.but(subject=event.subject)  # "just before a board is cleared"
     if timing == "instead of":
@@ -106,16 +108,15 @@ def around(
         return Occasion(voice, words(*opening, "just before", deed))
     if deed.subject is YOU and not events.is_sure(target):
         return Occasion(voice, words(*opening, "after your chance to", deed.but(subject=None)))
-    return Occasion(
-        voice, words(*opening, "after", deed, "(or not)" * (not events.is_sure(target)))
-    )
+    done = deed if events.is_sure(target) else events.step_name(voice, target)
+    return Occasion(voice, words(*opening, "after", done))
 
 
 def _places_itself(voice: Voice, deed: Clause, routine: typed.Routine) -> bool:
     """Whether "after you open a route" says when, since nothing else is called that."""
     if (
         deed.subject is not YOU
-        or deed.verb in _EVERYDAY
+        or (deed.verb in _EVERYDAY and not deed.rest[2:])
         or len(routine.inputs) > 1 + (routine.name == "turn")
     ):
         return False
@@ -138,6 +139,8 @@ def dated(time: Phrase | None, opening: Phrase) -> Phrase:
     """With how far the game has come: `on your turn in round 1, after you draw`."""
     if time is None:
         return opening
+    if text_of(time).startswith("from "):
+        return words(time, ",", opening)
     if re.fullmatch(r"(on|at the \w+ of) your turn", text_of(opening)):
         return words(opening, time)
     first, *rest = opening.parts if isinstance(opening, Words) else ("",)
@@ -170,7 +173,7 @@ def _around_option(
     when = "just before" if timing == "before" else "after"
     opening = () if _places_itself(voice, deed, routine) else (context, ",")
     if timing == "after":
-        voice, deed = events.with_its_choice(voice, option, deed, tests)
+        voice, deed = events.with_its_choices(voice, option, deed, tests)
     return Occasion(voice, words(*opening, when, deed), deed)
 
 
@@ -183,7 +186,7 @@ def _around_routine(
         return Occasion(
             voice, words("at the", "start" if timing == "before" else "end", "of", whose)
         )
-    if routine.role == "phase" and timing != "instead of" and (name := _activity(voice, routine)):
+    if timing != "instead of" and (name := _activity(voice, routine)):
         return Occasion(voice, words(timing, name, "begins" * (timing == "before")))
     voice, event = events.happening(voice, routine, tests)
     if event is None:
@@ -191,6 +194,8 @@ def _around_routine(
     if timing == "instead of":
         event = event.but(modal="would")
     opening = {"before": "just before", "after": "after", "instead of": "when"}[timing]
+    if timing == "after" and event.verb == "end" and event.subject and not event.rest:
+        return Occasion(voice, words("after", event.subject), event)  # "after each voyage"
     period, _, number = text_of(event.subject or "").partition(" ")
     if (
         period in nouns.PERIODS

@@ -76,15 +76,17 @@ def done_by(chooser: Phrase, item: Entity, told: list[Item]) -> list[Item]:
 def is_told_by_its_use(
     voice: Voice, choice: typed.Choose, item: Entity, rest: Statements, told: list[Item]
 ) -> bool:
-    """Whether your choice of one thing can be said inside the order that follows it."""
-    is_plain = not (choice.may or choice.secretly or choice.most) and choice.name.type != NUMBER
+    """Whether a choice can be said inside the order that follows it."""
+    is_plain = not (choice.may or choice.secretly) and choice.name.type != NUMBER
+    is_plain &= not choice.most or (choice.most == choice.least and not choice.if_able)
     is_plain &= not choice.if_able or is_done_to(item, told)
     later = sum(isinstance(node, typed.Choose) for node in tree.walk(*rest))
     if not (is_plain and item.first and told and later < _MOST_IN_PASSING):
         return False
-    if voice.thing(choice.chooser) is not YOU or not _is_order_to(YOU, told[0]):
+    chooser, act = voice.thing(choice.chooser), getattr(told[0], "phrase", None)
+    is_theirs = chooser is YOU or getattr(act, "subject", None) is chooser
+    if not (is_theirs and _is_order_to(chooser, told[0])):
         return False
-    act = getattr(told[0], "phrase", None)
     is_object = isinstance(act, Clause) and act.verb != "choose" and item in act.rest
     return is_object and not inlining.is_used_elsewhere(voice, choice.name.code, [choice, *rest])
 

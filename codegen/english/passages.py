@@ -307,7 +307,7 @@ class Passages:
             inner = offers.answering(inner, node, chooser, rest)
             link: Link = "aside" if node.may else "act"
             sequel = offers.done_by(chooser, item, self.tell(inner, rest))
-            own = None if rulings else decisions.of_choice(voice, node)
+            own = None if rulings else decisions.of_choice(voice, node, chooser)
             if own and offers.is_told_by_its_use(voice, node, item, rest, sequel):
                 inner, item = voice.with_item(code, own, "chosen")
                 return offers.done_by(chooser, item, self.tell(inner, rest))
@@ -400,8 +400,6 @@ class Passages:
             manner = "at the same time and in secret"
         elif each.person and any(isinstance(n, typed.Decision) for n in inside):
             manner = loops.seat_order(voice, node.source)
-            if not (each.tests or each.after or each.aside):
-                each, manner = each.but(aside=(",", manner, ",")), ""
         inner, item = voice.with_item(node.name.code, each)
         made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
         has_rival = any(name.type == node.name.type for name in made)
@@ -411,7 +409,10 @@ class Passages:
         inner = inner.but(actor=item) if item.person else inner
         told = self.body(inner, node)
         if item.first and loops.is_distributive(told, item):
-            return looped(under(words(manner), (), told, is_condition=False) if manner else told)
+            if isinstance(node, typed.AtOnce):
+                return looped(under(words(manner), (), told, is_condition=False))
+            how = Told(words("players do this", manner), (), link="aside", follows=True)
+            return looped([*told, how] if manner else told)
         called = ("(", item, ")") if not item.first and spoken(node.name.name) != each.one else ()
         opening = words("for", item if item.first else each, *called, "," * bool(manner), manner)
         return looped(under(opening, (node.source,), told, is_condition=False))

@@ -305,7 +305,8 @@ def doer(act: Phrase) -> Phrase | None:
 def per(count: Count) -> Parts:
     things = held(count.things)
     if count.size:
-        return "for every" if things.mass else "for every full set of", quantity(count.size, things)
+        is_plain = things.mass or count.size.value == 2
+        return "for every" if is_plain else "for every full set of", quantity(count.size, things)
     return ("for", things.single("each"))
 
 

@@ -7,6 +7,7 @@ from rulewright.codegen.english.built_ins import die
 from rulewright.codegen.english.phrases import Phrase, Thing, clause, joined, order, words
 from rulewright.codegen.english.sentences import Item, Told
 from rulewright.codegen.english.usage import (
+    as_one_of,
     built_in,
     head_of,
     is_use,
@@ -134,6 +135,7 @@ def _sure_rolls(voice: Voice, node: tree.Node) -> Iterator[typed.Call]:
 
 def outcome(voice: Voice, test: typed.Expression) -> Phrase | None:
     """`on a 6`, `on 5 or more`, if the test is of the only roll so far."""
+    test = as_one_of(test)
     left, right = sides(test, "is", "is in", *_REACHES) or (None, None)
     if not (left and right and isinstance(test, typed.Binary)):
         return None

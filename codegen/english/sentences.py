@@ -73,7 +73,18 @@ def under(
         return [Told(opening, sources, body, "list", follows)]
     link = "case" if is_condition and first.link in ("act", "loop") else first.link
     phrase = words(opening, ",", first.phrase)
+    match _spoken(opening), _spoken(first.phrase):
+        case ["if", Phrase() as one], [Words() as inner, ",", *act] if is_ambiguous:
+            match _spoken(inner):
+                case ["if", Phrase() as other]:
+                    phrase = words(words("if", joined("and", one, other)), ",", *act)
     return [Told(phrase, (*sources, *first.sources), first.below, link, follows), *rest]
+
+
+def _spoken(phrase: Part) -> list[Part]:
+    """Its parts, without blanks or any wrapping."""
+    parts = [part for part in phrase.parts if part] if isinstance(phrase, Words) else [phrase]
+    return _spoken(parts[0]) if len(parts) == 1 and isinstance(parts[0], Words) else parts
 
 
 def _first_word(item: Item) -> object:

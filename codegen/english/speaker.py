@@ -17,6 +17,7 @@ from rulewright.codegen.english.phrases import (
     Joined,
     Own,
     Part,
+    Parts,
     Phrase,
     Subject,
     Test,
@@ -43,6 +44,8 @@ class Speaker:
     def __init__(self, met: Iterable[Entity] = ()) -> None:
         self._met = set(met)
         self._latest: dict[bool, Phrase] = {}  # what "they" and "it" would now mean
+        self._newest: Phrase | None = None  # what "that player" would now mean
+        self._counted: Thing | None = None  # what "of them" would now mean
         self._subject: Phrase | None = None
         self._topic: Phrase | None = None  # the subject of the last clause
         self._cast: set[Phrase] = set()  # all that a pronoun might be taken for
@@ -58,6 +61,7 @@ class Speaker:
         }
         self._cast, self._place = (self._cast, self._place) if follows else (set(), "")
         self._topic = self._topic if self._topic and self._topic.person else None
+        self._counted = None
         return sentence(self.say(phrase), ending)
 
     def say(self, part: Part) -> str:
@@ -94,6 +98,12 @@ class Speaker:
     def _run(self, parts: Iterable[Part]) -> str:
         text = ""
         for part in parts:
+            is_part = text.endswith(" of") or (
+                text.endswith(" to") and getattr(part, "abstract", False)
+            )
+            if is_part and self._was_just_counted(part):
+                text += " them"
+                continue
             if text.endswith(" at") and not text.endswith(" secret at"):
                 is_known = isinstance(part, Entity) and part is self._place and not part.person
                 self._place = part
@@ -111,6 +121,15 @@ class Speaker:
                 text += piece if is_glued else f" {piece}"
         return text
 
+    def _was_just_counted(self, part: Part) -> bool:
+        """Whether it is `the points at stake`, after "there are at least 5 points at stake"."""
+        counted = self._counted
+        things = part.things if isinstance(part, Count) and part.things.abstract else part
+        if not (counted and isinstance(things, Thing) and things.holder is counted.holder):
+            return False
+        is_rate = isinstance(part, Count) and not phrases.tally(part)
+        return not is_rate and text_of(phrases.unowned(things)) == text_of(counted.several())
+
     def _is_it(self, part: Part) -> bool:
         return isinstance(part, Phrase) and self._pronoun(part, "object") is False
 
@@ -125,6 +144,8 @@ class Speaker:
             shown = phrase.later if phrase in self._met or not phrase.first else phrase.first
             if shown is phrase.later and [*filter(_came_in_as_any, self._met)] == [phrase]:
                 shown = shown.but(determiner="that")
+            elif phrase is self._newest and _is_the_only_chosen(phrase, self._met):
+                shown = shown.but(determiner="those" if shown.plural else "that", before=())
             self._met.add(phrase)
         if isinstance(shown, Entity):
             text, plural = self._noun(shown, case)
@@ -133,6 +154,10 @@ class Speaker:
             plural = shown.plural
             if case == "owner":
                 text += "'" if plural and text.endswith("s") else "'s"
+        if phrase.plural or phrase.person:
+            self._counted = None
+        if isinstance(phrase, Entity) or not phrase.abstract:
+            self._newest = phrase
         if not phrase.abstract:
             self._latest[phrase.person or phrase.plural] = phrase
             self._cast |= {phrase} if phrase.person or isinstance(phrase, Entity) else set()
@@ -271,6 +296,8 @@ class Speaker:
     def _clause(self, clause: Clause) -> str:
         if not clause.verb:
             return self._run(("it is not true that" * clause.denied, *clause.rest))
+        if clause.order:
+            clause = clause.but(rest=_long_part_last(clause.rest, self._met))
         if clause.subject is None or (clause.order and clause.subject is YOU and not clause.modal):
             return self._run(("do not" * clause.denied, clause.verb, *clause.rest))
         subject, plural = self._noun(clause.subject, "subject")
@@ -282,6 +309,9 @@ class Speaker:
         text = self._run((subject, self._predicate(clause, plural)))
         if clause.subject is THERE and isinstance(new := clause.rest[0], Thing) and new.abstract:
             self._latest.pop(new.person or new.plural, None)  # "there is a bid and it" is the bid
+        had = clause.rest[0] if clause.rest and clause.subject in (THERE, YOU) else None
+        if isinstance(had, Thing) and had.plural and had.determiner not in ("no", "the"):
+            self._counted = had if clause.verb in ("be", "have") and not clause.denied else None
         return text
 
     def _predicate(self, clause: Clause, plural: bool) -> str:
@@ -318,7 +348,8 @@ class Speaker:
         if None in doers and any(doers):
             return _in_sequence(texts, doers)
         is_long = any(isinstance(part, Joined) for part in joined.parts) or any(
-            re.search(r" (and|or|that|whose) |, with ", text) for text in texts[:-1]
+            re.search(r" (and|or|that|whose) |, with ", text.replace("(alone or tied)", ""))
+            for text in texts[:-1]
         )
         if is_long and all(isinstance(part, Clause | Joined) for part in joined.parts):
             between = ", " if None in doers else f", {joined.word} "
@@ -353,30 +384,41 @@ def _is_a_pair_of_facts(joined: Joined) -> bool:
 
 
 def _pooled(joined: Joined) -> Clause | None:
-    """`it is 1 or 7`, or `you have an ace and a king in your hand`, for several clauses."""
+    """`you have an ace and a king in your hand`, for clauses of having or "there is"."""
     facts = _facts(joined)
-    if not facts or any((x.verb, len(x.rest)) != (facts[0].verb, 1) for x in facts):
-        return None
-    first, objects = facts[0], [x.rest[0] for x in facts if isinstance(x.rest[0], Phrase)]
-    things = [x for x in objects if isinstance(x, Thing) and not (x.tests or x.aside or x.owner)]
-    if first.subject is THERE or len(objects) < len(facts):
-        return None
-    if first.verb == "be" and all(
-        isinstance(x, Figure) or (x in things and not getattr(x, "after", ())) for x in objects
-    ):
-        return first.but(rest=(Joined(joined.word, tuple(objects)),))
-    if first.verb == "be" or len(things) < len(facts):
-        return None
-    if len({text_of(Words(x.after)) for x in things}) > 1 or things[0].after[:1] not in (
-        ("in",),
-        ("on",),
-        (),
-    ):
+    had = (x.rest[0] for x in facts if x.rest and (x.verb == "have" or x.subject is THERE))
+    things = [x for x in had if isinstance(x, Thing) and not (x.tests or any(x.aside) or x.owner)]
+    if len(things) < len(joined.parts):
         return None
     if joined.word == "or" and any(thing.determiner == "no" for thing in things):
         return None
-    listed = Joined(joined.word, tuple(thing.but(after=()) for thing in things))
-    return first.but(rest=(listed, *things[0].after))
+    place, plural = things[-1].after, things[0].plural
+    is_shared = len({text_of(Words(x.after)) for x in things}) == 1
+    if place[:1] in (("in",), ("on",)) and is_shared and not any(x.rest[1:] for x in facts):
+        bare = tuple(thing.but(after=()) for thing in things)
+        return facts[0].but(rest=(Joined(joined.word, bare, plural=plural), *place))
+    if place and not all(thing.after for thing in things):
+        return None  # a place named only at the end would seem to be that of them all
+    whole = Joined(joined.word, tuple(Words(x.rest) for x in facts), plural=plural)
+    return facts[0].but(rest=(whole,))
+
+
+def _long_part_last(rest: Parts, met: set[Entity]) -> Parts:
+    """`return to the box a card that ...`, where the place would be lost after the clause."""
+    match [part for part in rest if part]:
+        case [Phrase() as what, "to" | "in" | "on" | "into" as joint, Phrase() as place]:
+            said = what.first if isinstance(what, Entity) and what not in met else what
+            if isinstance(said, Thing) and said.tests and not mentions(place, what):
+                return (joint, place, what) if len(text_of(place).split()) <= 3 else rest
+    return rest
+
+
+def _is_the_only_chosen(entity: Entity, met: set[Entity]) -> bool:
+    """Whether it is `the chosen card`, and nothing else has been called `that card`."""
+    later = entity.later
+    if not isinstance(later, Thing) or later.before != ("chosen",) or entity not in met:
+        return False
+    return all(getattr(other.later, "one", "") != later.one for other in met - {entity})
 
 
 def _came_in_as_any(entity: Entity) -> bool:

@@ -11,6 +11,7 @@ from rulewright.codegen.english.phrases import (
     Part,
     Parts,
     Phrase,
+    Subject,
     Thing,
     clause,
     joined,
@@ -171,7 +172,7 @@ def transfer(
         adding = order(taker, "add", "them" if source.plural else "it", "to", target)
         return joined("and", order(taker, "take", everything), adding)
     taken, given = (first, second) if operators == "-+" else (second, first)
-    reads_a_side = any(part in (taken.target, given.target) for part in tree.walk(first.value))
+    reads_a_side = first.target in tree.walk(first.value)
     if operators not in ("-+", "+-") or first.value != second.value:
         return None
     if reads_a_side and not is_noted:
@@ -210,9 +211,9 @@ def _capped(
     pair = operands(value, "min")
     if len(pair) != 2 or pair.count(source) != 1:
         return value, ""
-    holder = moves.holder_of(voice, source) if isinstance(form(voice, source), Count) else None
+    holder = moves.holder_of(voice, source)
     if voice.figures.fixed(due := pair[pair[0] == source]) == 1:
-        return due, words("(if", clause(holder, "have", "any") if holder else "there is any", ")")
+        return due, words("(if", *((Subject(holder), "can") if holder else ("possible",)), ")")
     rest = words("that", clause(holder, "have")) if holder else "there is"
     return due, words("(or all", rest, ", if that is less)")
 

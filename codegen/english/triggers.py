@@ -14,12 +14,14 @@ from rulewright.codegen.english import (
     offers,
     reactions,
     rewrites,
+    rulings,
 )
 from rulewright.codegen.english.options import option_title, taking
 from rulewright.codegen.english.passages import Passages
 from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
+    Entity,
     Joined,
     Phrase,
     Thing,
@@ -27,6 +29,7 @@ from rulewright.codegen.english.phrases import (
     joined,
     supposing,
     timed,
+    walk,
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
@@ -81,6 +84,9 @@ def trigger(
         )
     if is_race and event and event.subject is YOU and not claims:
         told = under(words("if you are the first player to do so"), (), told)
+    elif once and not once.is_optional and claims and text_of(opening).startswith("at the "):
+        first = frequency.first_time(once, joined("and", *claims))
+        return under(words(first, opening), (), told)
     elif once and not once.is_optional:
         told = under(
             frequency.first_time(once, joined("and", *claims) if claims else None), (), told
@@ -89,6 +95,16 @@ def trigger(
         time, claims = timed(claims) if not is_near else (None, claims)
         is_plain = event and text_of(opening) == text_of(words(_TIMINGS[node.timing], event))
         if event and is_plain and node.timing == "instead of" and _are_states(claims):
+            is_bare = event.subject is YOU and not any(
+                isinstance(part, Entity) for part in walk(event.rest)
+            )
+            if (
+                is_bare
+                and not (once or time or rolled)
+                and not guards.worth_telling(passages.flow, voice, block)
+            ):
+                immune = event.but(modal="", denied=True)
+                return under(words("while", joined("and", *claims)), (), [Told(immune, ())])
             opening, claims = words("if", event, "while", joined("and", *claims)), []
         elif event and is_plain and node.timing == "after" and _is_timeless(voice, tests, block):
             opening = words("whenever", event)
@@ -176,7 +192,9 @@ def occasion_of(
     loops = (n for n in tree.walk(home) if isinstance(n, typed.Repeat))
     is_repeated = any(n is menu for loop in loops for n in tree.walk(loop))
     is_plain = routine.name == "turn" and home is routine
-    if is_plain and menu.name.name in ("action", "move") and menu.options[3:] and not is_repeated:
+    is_the_action = is_plain or (home is routine and text_of(context) == occasions.IN_AN_ACTION)
+    is_main = is_the_action and menu.name.name in ("action", "move")
+    if is_main and menu.options[3:] and not is_repeated:
         return voice, words("as your", menu.name.name), tests
     if others := decisions.alternatives(voice, menu, option):
         return voice, others if is_plain else words(context, ",", others), tests
@@ -208,7 +226,7 @@ def added_option(
     ]
     told = (
         under(
-            supposing(*map(decisions.as_it_stands(voice, menu).claim, tests)),
+            supposing(*map(rulings.as_it_stands(voice, menu).claim, tests)),
             (),
             told,
             is_condition=False,

@@ -248,6 +248,20 @@ def listed(test: typed.Expression, item: Expr) -> list[typed.Expression]:
     return found
 
 
+def as_one_of(test: typed.Expression) -> typed.Expression:
+    """`x is in [a, b]` for `x is a or x is b`. Any other test is given back as it is."""
+    pairs = [sides(part, "is") for part in typed.joined_by(test, "or")]
+    if not (pairs[1:] and all(pairs)) or test.code.rolls:
+        return test
+    left, values = pairs[0][0], tuple(value for _, value in pairs)
+    is_plain = all(isinstance(x, typed.Name | typed.Number) and not built_in(x) for x in values)
+    if not is_plain or left.type.many or any(other != left for other, _ in pairs):
+        return test
+    written = tree.ListOf(values[0].span, values)
+    options = typed.ListOf(written, type=values[0].type.listed, code=values[0].code)
+    return typed.Binary(test, operator="is in", left=left, right=options)
+
+
 def negated(node: tree.Node | None) -> typed.Expression | None:
     return node.operand if isinstance(node, typed.Unary) and node.operator == "not" else None
 

@@ -1,6 +1,7 @@
 """What the parts of the generator share: the rules, and what each name stands for here."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -36,7 +37,7 @@ class Voice(ABC):
     implied: frozenset[Span] = frozenset()
     stand_ins: Mapping[Span, Phrase] = field(default_factory=dict)  # for what was just told
     replaced: typed.Step | typed.Routine | None = None  # by the `instead of` that it speaks for
-    needs: frozenset[Key] = frozenset()  # the names that its trigger reads
+    needs: Counter[Key] = field(default_factory=Counter)  # how often its trigger reads each name
     owned: frozenset[Key] = frozenset()  # those of them whose owners it speaks of
     pending: frozenset[Span] = frozenset()  # choices that are made but not yet carried out
     looks_back: bool = False  # the names that it has not been told of were made earlier in play

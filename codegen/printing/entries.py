@@ -141,7 +141,7 @@ def _when_counted(book: Book, define: typed.Define) -> str:
     if define.name != "score":
         return ""
     is_running = book.writer.usage.is_score_read_in_play
-    return "Whenever scores are counted:" if is_running else "At the end of the game:"
+    return "When you add up your score:" if is_running else "At the end of the game:"
 
 
 def _in_the_box(book: Book, node: tree.Node, path: str) -> Entry | None:

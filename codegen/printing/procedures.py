@@ -12,9 +12,9 @@ from itertools import groupby
 from rulewright.codegen.english import (
     callees,
     cast,
-    decisions,
     frequency,
     guards,
+    rulings,
     triggers,
 )
 from rulewright.codegen.english.flow import callee
@@ -162,7 +162,7 @@ class Procedures:
     def restriction(self, ruling: typed.Restriction, place: Place, *, is_near: bool = True) -> Line:
         lines = self.writer.described(ruling, [ruling], place.holder)
         if lines is None:
-            told = Told(decisions.ruling(place.voice, ruling, is_near=is_near), ())
+            told = Told(rulings.ruling(place.voice, ruling, is_near=is_near), ())
             lines = self._generated(ruling, [told], place)
         lines += (
             self.writer.assumptions(ruling, [ruling], place.holder)
