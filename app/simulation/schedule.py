@@ -15,7 +15,8 @@ from rulewright.simulation.batches import Batch
 from rulewright.simulation.jobs import Job
 from rulewright.simulation.workers import Pending, Processes, WebWorkers, Workers, cores
 
-_BATCH_SECONDS = 0.25
+# Each batch is tallied in Python, which is slower in a browser.
+_BATCH_SECONDS = 0.75 if sys.platform == "emscripten" else 0.25
 LARGEST_BATCH = 65_536
 _GROWTH = 8
 _AHEAD = 3
