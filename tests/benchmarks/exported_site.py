@@ -6,6 +6,7 @@ Each visit is a first one. The two sides of a ratio take turns, and the medians 
 """
 
 import gzip
+import os
 import re
 import shutil
 import subprocess
@@ -23,7 +24,7 @@ from rulewright.workbench.exporting.playtest import playtest_of
 from rulewright.workbench.exporting.runtime import Runtime
 from rulewright.workbench.exporting.site import export
 
-SECONDS_OF_PLAY = 8
+SECONDS_OF_PLAY = 15
 BARE = {
     "index.html": """<script>new Worker("worker.js", { type: "module" })
       .onmessage = () => { window.times = [performance.now() / 1000]; };</script>""",
@@ -86,19 +87,24 @@ def times(browser, address, script=None):
         return found.json_value()
 
 
+def spread(ratios):
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
 def starting(browser, address, folder, visitor, rounds):
     seen = {"bare": [], "playtest": [], "workbench": []}
     for _ in range(rounds):
         for site, each in seen.items():
             each.append(times(browser, f"{address}{site}/index.html", site != "bare" and visitor))
-    alone = median(start for (start,) in seen.pop("bare"))
-    print(f"Pyodide alone: {alone:.1f} s")
+    alone = [start for (start,) in seen.pop("bare")]
+    print(f"Pyodide alone: {median(alone):.1f} s")
     for site, each in seen.items():
         paint, move = map(median, zip(*each, strict=True))
+        ratios = [move / start for (_, move), start in zip(each, alone, strict=True)]
         asked = set(re.findall(rf'GET /({site}/\S+) HTTP/1.1" 200', (folder / "log").read_text()))
         size = sum(len(gzip.compress((folder / place).read_bytes(), 6)) for place in asked)
         print(
-            f"{site}: first paint {paint:.2f} s; first move {move:.1f} s, {move / alone:.2f} times "
+            f"{site}: first paint {paint:.2f} s; first move {move:.1f} s, {spread(ratios)} times "
             f"Pyodide alone; {len(asked)} files asked for by then, {size / 1e6:.2f} MB as gzip"
         )
 
@@ -128,7 +134,8 @@ def simulating(page, game, variant, rounds):
         for _ in range(rounds)
     ]
     there, here = map(median, zip(*paces, strict=True))
-    print(f"pairs of games a second: {there:.0f}; wasmtime {here:.0f}; ratio {there / here:.2f}")
+    ratio = spread([browser / native for browser, native in paces])
+    print(f"pairs of games a second: {there:.0f}; wasmtime {here:.0f}; ratio {ratio}")
 
 
 def main(name="chromium", game="brethren", variant="crossfire", rounds="3"):
@@ -151,6 +158,7 @@ def main(name="chromium", game="brethren", variant="crossfire", rounds="3"):
                 starting(browser, address, folder, visitor, int(rounds))
                 page, _ = visit(browser, f"{address}playtest/index.html", visitor)
                 simulating(page, game, variant, int(rounds))
+                print(f"load: {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
             finally:
                 server.terminate()
 
