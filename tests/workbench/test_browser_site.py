@@ -260,7 +260,7 @@ def test_the_builder_balance_and_tuning(site, open_page, tmp_path):
 
         page.get_by_label("Is it balanced?").check()
         judge(page, "Study the balance", "trained")
-        assert "luck" in report(page).lower()
+        assert "turn.action.hold" in report(page)  # listed however few games there was time for
         page.get_by_label("Which number is best?").check()
         page.get_by_label("From", exact=True).fill("30")
         page.get_by_label("To", exact=True).fill("31")
