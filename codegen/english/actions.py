@@ -224,7 +224,7 @@ def _give(voice: Voice, node: typed.Give) -> Phrase:
     result = callees.outcome(voice, routine, values)
     stop: Parts = (
         ()
-        if routine.body[-1] is node
+        if routine.body and routine.body[-1] is node
         else (", and the rest of", quoted(callees.title_of(voice, routine)), "is skipped")
     )
     if node.value.type != YES_NO:
