@@ -147,6 +147,12 @@ def downloaded(page, button):
     return download.value.path().read_bytes()
 
 
+def type_over(field, digits):
+    """In Firefox, Playwright's `fill` adds to a number that is already there."""
+    field.press("ControlOrMeta+a")
+    field.press_sequentially(digits)
+
+
 def write(page, text):
     expect(page.locator("#editor .cm-content")).to_be_visible()
     retype(page, text)
@@ -247,7 +253,7 @@ def test_the_builder_balance_and_tuning(site, open_page, tmp_path):
         box = page.locator("dialog")
         page.frame_locator("#preview iframe").locator("[data-about='setting goal'] td").last.click()
         box.get_by_role("button", name="Change “").click()
-        box.get_by_label("A number").fill("20")
+        type_over(box.get_by_label("A number"), "20")
         expect(box.locator(".outcome")).to_contain_text("20")
         press(box, "Add this rule")
         press(page.locator("#my-rules:not([inert])"), "Show me")
@@ -262,8 +268,8 @@ def test_the_builder_balance_and_tuning(site, open_page, tmp_path):
         judge(page, "Study the balance", "trained")
         assert "turn.action.hold" in report(page)  # listed however few games there was time for
         page.get_by_label("Which number is best?").check()
-        page.get_by_label("From", exact=True).fill("30")
-        page.get_by_label("To", exact=True).fill("31")
+        type_over(page.get_by_label("From", exact=True), "30")
+        type_over(page.get_by_label("To", exact=True), "31")
         judge(page, "Tune")
         report(page)
         press(page, "Use the best numbers")
