@@ -121,10 +121,14 @@ class Corrections:
             yield Correction(self.plain.cells(self.program.rows[row_name], cells), changes)
 
     def _defines(self, passage: Passage) -> Iterator[Correction]:
-        """A variant with more changes than a sentence can carry has them told under Terms."""
+        """A variant with more changes than a sentence can carry has them told under Terms.
+
+        Who wins is printed right after the score, so it does not tell the score's changes again.
+        """
         grounds = passage.grounds
+        just_told = "score" if passage.host is self.defines["winners"] else ""
         found = [
-            (name, correction)
+            (name, correction._replace(text="") if name == just_told else correction)
             for name, define in grounds.declarations.items()
             if isinstance(define, typed.Define) and name not in self.amendments.constants
             for correction in self.of_define(define, passage.author)

@@ -102,6 +102,13 @@ def test_the_correction_stands_beside_the_prose(kind):
     assert "◆" in told and truth in correction
 
 
+def test_who_wins_is_marked_but_does_not_tell_a_change_of_score_again():
+    text = sheet("goofspiel", "modifier bonus of score(player) = score + count(player.won)")
+    scoring = text.partition("Scoring")[2]
+    assert scoring.count("1 point for each prize") == 1
+    assert "◆" in line_with(scoring, "The highest total wins")
+
+
 OUSTED = {
     "a trigger that carries out an ability": (
         "libertalia",

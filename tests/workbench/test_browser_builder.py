@@ -67,3 +67,21 @@ def test_from_the_rulebook_to_rules_that_are_told_shown_and_changed(own_server, 
     press(box, "Take it out")
     expect(rules).to_have_count(2)
     expect(sheet.locator("[data-about='setting booty']")).to_contain_text("4")
+
+
+def test_a_setting_on_trial_is_said_to_be_and_never_hides_a_written_one(own_server, open_page):
+    page = open_page(own_server("pig").address)
+    box, goal = page.locator("dialog"), page.locator("#settings [name=goal]")
+    goal.fill("50")
+    press(page, "Keep them as house rules")
+    expect(page.locator("#editor")).to_contain_text("set goal = 50")
+    expect(goal).to_have_attribute("placeholder", "50")
+    expect(page.locator("#on-trial")).to_be_hidden()
+
+    goal.fill("70")
+    expect(page.locator("#on-trial")).to_be_visible()
+    press(page.locator("#my-rules:not([inert])"), "Change")
+    box.get_by_label("A number").fill("60")
+    expect(box.locator(".outcome")).to_contain_text("Points to win: 60")
+    box.locator("button.primary").click()
+    expect(goal).to_have_attribute("placeholder", "60")

@@ -85,8 +85,8 @@ def test_a_failed_example_is_told_in_full_and_marked(page):
     expect(page.locator("#verdict.wary")).to_contain_text("it changes 2 examples")
     expect(page.locator("#problems")).to_contain_text("If that is on purpose")
     expect(page.locator(".cm-line:has(.cm-lintRange-warning)")).to_contain_text("variant quick")
-    page.get_by_role("button", name="That is on purpose").first.click()
-    expect(page.locator("#editor")).to_contain_text("remove example")
+    page.get_by_role("button", name="That is on purpose").click()
+    expect(page.locator(".cm-line", has_text="remove example")).to_have_count(2)
 
 
 def test_a_file_that_is_not_in_play_is_not_called_sound(page):

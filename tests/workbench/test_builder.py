@@ -325,7 +325,7 @@ def test_text_that_it_has_no_words_for_is_left_alone():
         ("Only the first time", "a ship is sunk", OWNER, GAINS, OWNER, 2, AWARDS),
         ("Another way to score", COUNT, "the player's hand"),
         (
-            "Adjust a figure",
+            "Count something differently",
             "the player's chests",
             "[a number] plus [a number]",
             "the usual figure",

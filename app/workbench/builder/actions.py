@@ -83,7 +83,9 @@ class Actions:
             yield form("cancel", "it does not happen", group=group)
         if self._words.takes_turns:
             yield form("{0} misses a turn", "{0} misses a turn", player(), group=group)
-            yield form("{0} goes next", "{0} goes next", player(), group=group)
+            yield form(
+                "{0} goes next", "{0} goes next (or takes another turn)", player(), group=group
+            )
             yield form("reverse turns", "play goes the other way round", group=group)
         yield form("end game", "the game ends", group=group)
         yield form("do nothing", "nothing happens", group=group)

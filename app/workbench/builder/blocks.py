@@ -51,6 +51,10 @@ def block_at(text: str, line: int) -> Block | None:
     return next((block for block in blocks_of(text) if block.first <= line <= block.last), None)
 
 
+def settings_in(text: str) -> list[str]:
+    return re.findall(r"(?m)^set (\w+) =", text)
+
+
 def with_sentence(code: str, sentence: str) -> str:
     """Prose goes under the last line that starts a declaration."""
     lines, said = code.split("\n"), " ".join(sentence.split())

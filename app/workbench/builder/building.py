@@ -39,8 +39,10 @@ class Work(Message):
         return blocks.block_at(self.draft.text, self.line) if self.line else None
 
     def with_text(self, text: str) -> Rules:
-        draft = Draft(name=self.draft.name, text=text)
-        return self.selection.model_copy(update={"draft": draft}).load()
+        """What the text sets counts, though the page has another value on trial."""
+        draft, own = Draft(name=self.draft.name, text=text), blocks.settings_in(text)
+        settings = {n: value for n, value in self.selection.settings.items() if n not in own}
+        return self.selection.model_copy(update={"draft": draft, "settings": settings}).load()
 
     def others(self) -> Rules:
         """The rules without the block, unless the rest of the file needs it."""
@@ -103,6 +105,14 @@ def remove(asked: Work) -> Json:
     return {
         "text": blocks.without(asked.draft.text, asked.block) if asked.block else asked.draft.text
     }
+
+
+def keep_settings(asked: Work) -> Json:
+    """The file, with the settings that are on trial written into it."""
+    text = asked.draft.text
+    for name, value in asked.selection.settings.items():
+        text, _ = blocks.placed(text, f"set {name} = {' '.join(value.split())}", None)
+    return {"text": text}
 
 
 def grammar_of(asked: Work) -> Grammar:

@@ -82,7 +82,7 @@ class _Offers:
             else ()
         )
         yield from (
-            self._picking("Adjust it", "Adjust a figure", f"{path}(", path)
+            self._picking("Adjust it", "Count something differently", f"{path}(", path)
             if sort == "define"
             else ()
         )

@@ -11,6 +11,7 @@ REQUESTS: dict[str, tuple[type[building.Work], Callable[[Any], Json]]] = {
     "account": (building.Work, building.account),
     "doubts": (building.Work, doubts.doubts),
     "remove": (building.Work, building.remove),
+    "settings": (building.Work, building.keep_settings),
     "offers": (offers.Click, offers.offers),
     "cards": (cards.Cards, cards.cards),
     "show": (showing.Showing, showing.show),

@@ -33,7 +33,7 @@ EXAMPLES = {
     "Change a number": "Start with 6 cards, not 4.",
     "Change a number in a rule": "Draw 2 cards, not 1.",
     "Another way to score": "Each card left in your hand scores 1.",
-    "Adjust a figure": "Whoever is last counts as 1 stronger.",
+    "Count something differently": "Whoever is last counts as 1 stronger.",
     "Leave something out": "Play without a step, a piece or a way to score.",
     "Move a step": "Draw before you play, not after.",
     "Replace a step": "The leader takes everything, in place of sharing.",
@@ -99,7 +99,7 @@ class Sentences:
         power = offered("{2}", "{4}", "use", "set {2}.{6}_used = yes\n    {5}")
         yield form(
             once.replace("{N}", "{6}") + power.replace("\n", "\n  "),
-            "{0} {1}, {2} {3} is asked {4} until they say yes, once a game. Then: {5}"
+            "{0} {1} {3}, {2} is asked {4} until they say yes, once a game. Then: {5}"
             + _CALLED % 6,
             *(timing, EVENT, player(), _AND_IF, Slot("text", "Do you use your power?"), ACTIONS),
             Slot("name", "power"),
@@ -165,7 +165,7 @@ class Sentences:
             "Count {0} as {1} {2}" + _CALLED % 3,
             Slot("pick", "something that is worked out", forms=tuple(map(self._adjusted, defines))),
             *(Slot("value", "this", like=0, level=Level.OR), _WHEN, NAME),
-            group="Adjust a figure",
+            group="Count something differently",
         )
 
     def _adjusted(self, define: typed.Define) -> Form:

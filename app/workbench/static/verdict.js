@@ -42,17 +42,27 @@ function ownHeader() {
 const isOurDoing = (example) => Boolean(example.broken_by) && example.broken_by === ownHeader()?.name;
 const severityOf = (example) => (example.broken_by ? "warning" : "error");
 
-/** A game's example that a house rule changes is mostly no fault, so its details are folded away. */
-function exampleParts(example) {
-  const { name, title, faults, story, advice } = example;
-  const details = [faults.map((fault) => h("div", problemParts(fault))), advice && h("div", worded(advice))];
-  const told = story.length > 0 && h("ol", story.map((line) => h("li", line)));
-  if (!isOurDoing(example)) return [h("strong", `The example “${title}” fails. `), details, told && h("details", h("summary", "What happened"), told)];
-  return [
-    `The game's worked example “${title}” comes out differently with your rule, as it should if it uses what you changed. `,
-    mendButton("That is on purpose: leave it out of the rulebook", (text) => withAppended(text, `remove example ${name}`)),
-    h("details", h("summary", "What happens in it now"), told, details),
-  ];
+const faultsOf = ({ faults, advice }) => [faults.map((fault) => h("div", problemParts(fault))), advice && h("div", worded(advice))];
+const storyOf = ({ story }) => story.length > 0 && h("ol", story.map((line) => h("li", line)));
+
+function failureItem(example) {
+  const story = storyOf(example);
+  return h("li", { class: severityOf(example) },
+    h("strong", `The example “${example.title}” fails. `), faultsOf(example), story && h("details", h("summary", "What happened"), story));
+}
+
+/** The game's examples that a house rule changes are mostly no fault, so they are told as one. */
+function changedItem(changed) {
+  const removals = changed.map(({ name }) => `remove example ${name}`).join("\n");
+  return h("li.warning",
+    `Your rule changes the outcome of ${counted(changed.length, "worked example")} of the game's, which the rulebook now leaves out. That is usual for a house rule. `,
+    mendButton("That is on purpose", (text) => withAppended(text, removals)),
+    changed.map((example) => h("details", h("summary", example.title), storyOf(example), faultsOf(example))));
+}
+
+function exampleItems(failed) {
+  const changed = failed.filter(isOurDoing);
+  return [...failed.filter((example) => !isOurDoing(example)).map(failureItem), ...(changed.length ? [changedItem(changed)] : [])];
 }
 
 /** An example in another file is marked at the first line of the house rule that breaks it. */
@@ -66,7 +76,7 @@ function list(problems, failed = []) {
   editor.mark([...problems.filter(isHere), ...failed.flatMap(exampleMarks)]);
   fill(byId("problems"),
     problems.map((problem) => h("li", { class: problem.severity }, problemParts(problem))),
-    failed.map((example) => h("li", { class: severityOf(example) }, exampleParts(example)))).inert = false;
+    exampleItems(failed)).inert = false;
 }
 
 function draw({ problems, failure }, failed = []) {
@@ -117,7 +127,7 @@ async function runExamples() {
   const failed = all.filter(({ passed }) => !passed);
   const shown = dialog(all.length ? `${all.length - failed.length} of ${counted(all.length, "example")} passed` : "These rules have no examples",
     h("ul.problems", { onclick: ({ target }) => target.closest("button")?.closest("dialog").close() },
-      failed.map((example) => h("li", { class: severityOf(example) }, exampleParts(example)))));
+      exampleItems(failed)));
   if (failed.length && bench.isChecked) draw(bench.checked, failed);
   await shown;
 }

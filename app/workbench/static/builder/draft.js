@@ -10,8 +10,11 @@ export function sitting(line = null, text = bench.draft.text) {
   return (what, more, signal) => ask("POST", `/builder/${what}`, { ...work, ...more }, signal);
 }
 
+/** A value on trial would hide one that has just been written, so it goes. */
 export function rewrite(text) {
   announce("built");
+  const old = bench.draft.text.split("\n");
+  for (const [line, name] of text.matchAll(/^set (\w+) =.*/gm)) if (!old.includes(line)) delete bench.picks.settings[name];
   bench.draft.text = text;
   bench.picks.use = true;
   keepDraft();

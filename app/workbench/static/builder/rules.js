@@ -22,6 +22,12 @@ async function remove({ line, code, does }) {
   if (await dialog("Take this rule out?", does.length ? told(does) : h("pre.source", code), [["yes", "Take it out"], ["", "Keep it"]])) rewrite((await ask("remove")).text);
 }
 
+async function keepSettings() {
+  const { text } = await sitting()("settings");
+  bench.picks.settings = {};
+  rewrite(text);
+}
+
 function ruleItem(rule) {
   const button = (label, action) => h("button.small", { onclick: reporting(action) }, label);
   return h("li.panel",
@@ -47,5 +53,9 @@ export const showRules = () => list.inert && bench.isChecked && refresh();
 
 bench.addEventListener("changed", () => { list.inert = true; });
 bench.addEventListener("checked", refresh);
+bench.addEventListener("checked", () => {
+  byId("on-trial").hidden = !(isHouseRule() && bench.checked.ok && Object.keys(bench.picks.settings).length);
+});
+byId("keep-settings").addEventListener("click", reporting(keepSettings));
 byId("add-rule").addEventListener("click", reporting(() => buildSentence()));
 makeClickable(byId("preview"));
