@@ -55,7 +55,7 @@ function failureItem(example) {
 function changedItem(changed) {
   const removals = changed.map(({ name }) => `remove example ${name}`).join("\n");
   return h("li.warning",
-    `Your rule changes the outcome of ${counted(changed.length, "worked example")} of the game's, which the rulebook now leaves out. That is usual for a house rule. `,
+    `Your rule changes ${changed.length} of the game's worked examples, which the rulebook now leaves out. That is usual for a house rule. `,
     mendButton("That is on purpose", (text) => withAppended(text, removals)),
     changed.map((example) => h("details", h("summary", example.title), storyOf(example), faultsOf(example))));
 }
