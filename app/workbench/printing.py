@@ -1,5 +1,6 @@
 """What the page asks of a worker to print a sheet."""
 
+from rulewright.interpreter.game import Rules
 from rulewright.links import Site
 from rulewright.sheets import print_sheet
 from rulewright.workbench.messages import Message, Refusal
@@ -40,14 +41,13 @@ def sheet(order: Order) -> tuple[bytes, str, list[str]]:
     """The file, a name for it, and what was left out or cut short."""
     rules, players = order.selection.load_for_players(), order.selection.players
     site = order.site.site() if order.site else None
-    plain, drafts = Selection(game=order.selection.stack()[0]), [order.selection.draft]
     try:
         made = print_sheet(
             *(rules, order.sheet, order.format),
             players=players,
             paper=order.paper,
             site=site,
-            since=plain.load(*filter(None, drafts)) if order.kit.only_new else None,
+            since=_game_alone(order.selection) if order.kit.only_new else None,
             **order.kit.model_dump(exclude={"only_new"}),
         )
     except ValueError as error:
@@ -57,3 +57,8 @@ def sheet(order: Order) -> tuple[bytes, str, list[str]]:
     if more := warnings[_MOST_WARNINGS:]:
         warnings[_MOST_WARNINGS:] = [f"There are {len(more)} more, which `rulewright print` lists."]
     return made.data, name, warnings
+
+
+def _game_alone(selection: Selection) -> Rules:
+    """The draft still stands in for its file, which may be the game's own."""
+    return Selection(game=selection.stack()[0]).load(*filter(None, [selection.draft]))

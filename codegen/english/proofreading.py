@@ -7,7 +7,7 @@ from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.nouns import NUMBER_WORDS, ORDINAL_WORDS
 from rulewright.codegen.english.usage import key_of, logic_of, sides
 from rulewright.dsl import typed
-from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, series
+from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, series, warning
 from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.source import Span
@@ -55,7 +55,7 @@ def _blocks(node: tree.Node) -> Iterator[tree.Node]:
 
 def _unwritten(note: tree.Note) -> Diagnostic:
     hint = "Write what the rule does, or delete the line to have that worked out from the logic."
-    return _warning(
+    return warning(
         "placeholder-prose", "This stand-in text would be printed as it is.", note.span, hint
     )
 
@@ -69,7 +69,7 @@ def _over_nothing(host: tree.Node, notes: list[tree.Note]) -> list[Diagnostic]:
     message = "This text promises something, and the logic under it is `do nothing`."
     hint = "Write the instructions that make it happen. Until then only the paper has this rule."
     return (
-        [_warning("prose-over-nothing", message, notes[0].span, hint)]
+        [warning("prose-over-nothing", message, notes[0].span, hint)]
         if is_idle and not (is_meant or says_so)
         else []
     )
@@ -108,7 +108,7 @@ def _spelled_out(
                 name = fitting[0]
                 message = f"This text spells out `{match[0]}`, which the setting `{name}` holds."
                 hint = f"Write `{{{name}}}`, so that the printed rules follow the setting."
-                yield _warning("spelled-out-number", message, _span(note, match), hint)
+                yield warning("spelled-out-number", message, _span(note, match), hint)
 
 
 def _contradicted(
@@ -148,7 +148,7 @@ def _contradicted(
             has = series([str(value) for value in unsaid])
             message = f"This text says `{match[0]}`, but the logic under it has {has}."
             hint = "Correct one of them. `print --literal` shows what the logic says."
-            yield _warning("contradicted-number", message, _span(note, match), hint)
+            yield warning("contradicted-number", message, _span(note, match), hint)
 
 
 def _may_be_one_out(test: typed.Binary) -> bool:
@@ -174,7 +174,7 @@ def _unread_cells(figures: Figures) -> Iterator[Diagnostic]:
             row = change.edit.path
             message = f"No rule reads the `{cell.column}` of `{row}`, so play is the same."
             hint = f"Change a rule or an ability too, so that it uses `.{cell.column}`."
-            yield _warning("unread-cell", message, cell.span, hint)
+            yield warning("unread-cell", message, cell.span, hint)
 
 
 def unread_cells(figures: Figures, change: Change) -> Iterator[tuple[tree.Cell, str]]:
@@ -228,7 +228,3 @@ def _is_about(setting: tree.Setting, number: re.Match[str]) -> bool:
 def _span(note: tree.Note, number: re.Match[str]) -> Span:
     column = note.span.source_line.find(note.text) + number.start() + 1
     return note.span.source.span(note.span.line, column, len(number[0]))
-
-
-def _warning(code: str, message: str, span: Span, hint: str) -> Diagnostic:
-    return Diagnostic(code, message, span, hint, severity="warning")

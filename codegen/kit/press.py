@@ -8,7 +8,7 @@ from rulewright.codegen.kit.contents import Contents
 from rulewright.codegen.kit.imposition import Window
 from rulewright.codegen.kit.specs import Spec
 from rulewright.dsl import icons
-from rulewright.dsl.diagnostics import Diagnostic, series
+from rulewright.dsl.diagnostics import Diagnostic, series, warning
 
 UNFIT = "<unfit>"
 _ENDINGS = {
@@ -73,4 +73,4 @@ def unfit_warnings(labels: list[str]) -> list[Diagnostic]:
     named = series([f"“{label[:60]}”" for label in dict.fromkeys(labels)])
     message = f"There is too much text on {named}, so it is cut short or too small to read."
     hint = "Shorten it, or give its look a larger `size`, or `hide: rules`."
-    return [Diagnostic("text-too-long", message, hint=hint, severity="warning")]
+    return [warning("text-too-long", message, hint=hint)]

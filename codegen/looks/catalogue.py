@@ -14,7 +14,7 @@ from rulewright.codegen.looks.lines import IN_BRACES, Lines, one_of, unquoted
 from rulewright.codegen.looks.model import Back, Face, Image, Sign
 from rulewright.codegen.looks.pictures import Pictures
 from rulewright.dsl import icons, limits
-from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, suggestion
+from rulewright.dsl.diagnostics import Diagnostic, in_reading_order, suggestion, warning
 from rulewright.dsl.inflection import plural_of, spoken
 from rulewright.dsl.looks import TRAITS
 from rulewright.dsl.syntax import tables, tree
@@ -198,4 +198,4 @@ class Looks:
             if name not in known and not is_word and is_on_top:
                 message = f"Nothing is called `{look.name}`, so this look is never used."
                 hint = suggestion(name, known - {""})
-                yield Diagnostic("unused-look", message, look.span, hint, severity="warning")
+                yield warning("unused-look", message, look.span, hint)

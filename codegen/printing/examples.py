@@ -15,7 +15,7 @@ from rulewright.codegen.printing.amendments import encloses
 from rulewright.codegen.printing.document import Line
 from rulewright.codegen.printing.writer import Writer, anchor_of
 from rulewright.dsl import typed
-from rulewright.dsl.diagnostics import Diagnostic, series
+from rulewright.dsl.diagnostics import Diagnostic, series, warning
 from rulewright.dsl.graph import nodes
 from rulewright.dsl.graph.types import NOTHING, NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
@@ -77,7 +77,7 @@ def _left_out(game: CompiledGame, example: Example, result: examples.ExampleResu
         cause += " with these settings"
     message = f"The example `{result.name}` is left out, because {cause}."
     hint = f"A variant can `replace example {result.name}` or `remove example {result.name}`."
-    return Diagnostic("example-left-out", message, example.span, hint, (), "warning")
+    return warning("example-left-out", message, example.span, hint)
 
 
 def _told(writer: Writer, performance: "_Performance") -> Line:

@@ -11,7 +11,7 @@ from typing import Any
 
 from rulewright.codegen.escaping import for_typst
 from rulewright.codegen.printing.errors import PrintError
-from rulewright.dsl.diagnostics import Diagnostic, series
+from rulewright.dsl.diagnostics import Diagnostic, series, warning
 
 # What typst's own fonts cover: Latin, Greek, Cyrillic, and common punctuation and signs.
 _BEYOND_OWN_FONTS = re.compile("[^\x00-\u052f\u1e00-\u22ff\u25a0-\u25ff\ufffd]")
@@ -90,4 +90,4 @@ def missing_glyphs(source: str) -> list[Diagnostic]:
             lacking.append(f"“{characters[:8]}”")
     message = f"No font on this machine has {series(lacking, 'or')}, so the PDF shows boxes there."
     hint = "Install a font for that script, such as one of the Noto fonts, or print as HTML."
-    return [Diagnostic("missing-font", message, hint=hint, severity="warning")] * bool(lacking)
+    return [warning("missing-font", message, hint=hint)] * bool(lacking)

@@ -11,7 +11,7 @@ from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.pdf import missing_glyphs, typeset
 from rulewright.codegen.printing.rendering import filled
 from rulewright.dsl import icons
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, warning
 
 Warnings = tuple[Diagnostic, ...]
 
@@ -53,4 +53,4 @@ def make_kit(
 
 def _missing_icons(book: Book, format_: str) -> Warnings:
     is_missed = format_ != "md" and book.looks.lack_icons
-    return (Diagnostic("missing-icons", icons.MISSING, severity="warning"),) * is_missed
+    return (warning("missing-icons", icons.MISSING),) * is_missed

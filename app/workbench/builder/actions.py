@@ -1,6 +1,7 @@
 """The forms for what a house rule makes happen."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
 from rulewright.workbench.builder.forms import Form, Item, Level, Scope, Slot, form, pick
@@ -94,7 +95,7 @@ class Actions:
         group, otherwise = "Choices and conditions", Slot("otherwise", "otherwise…")
         yield form("if {0}:\n  {1}{2}", "if {0}: {1}{2}", test(), ACTIONS, otherwise, group=group)
         name = scope.fresh("each")
-        body = Slot("actions", "do something", item=Item(name, 0, "that {}"))
+        body = replace(ACTIONS, item=Item(name, 0, "that {}"))
         yield form(
             f"for {name} in {{0}}:\n  {{1}}", "for each of {0}: {1}", some(), body, group=group
         )
@@ -103,7 +104,7 @@ class Actions:
         words = "{0} is asked {1}, and on a yes: {2}"
         yield form(code, words, player(), question, ACTIONS, group=group, claims=(name,))
         name = scope.fresh("chosen")
-        body = Slot("actions", "do something", item=Item(name, 1, "the chosen {}"))
+        body = replace(ACTIONS, item=Item(name, 1, "the chosen {}"))
         options = Slot("list", "a pile, a hand or some players", calm=True)
         for asking, said in (
             ("may choose {} from {}", "may choose"),
