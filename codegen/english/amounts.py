@@ -1,5 +1,7 @@
 """Arithmetic in words."""
 
+from collections.abc import Iterator
+
 from rulewright.codegen.english.figures import split_by_count
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -13,7 +15,7 @@ from rulewright.codegen.english.phrases import (
     bracketed,
     words,
 )
-from rulewright.codegen.english.usage import built_in, is_use, sides
+from rulewright.codegen.english.usage import built_in, is_use, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NOTHING, NUMBER
@@ -101,6 +103,14 @@ def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> 
     else:
         parts = (bracketed(left, PRODUCT), "divided by", bracketed(right))
     return words(*parts, "(rounded down)", loose=PRODUCT, abstract=True)
+
+
+def bounds(voice: Voice, node: typed.Expression) -> Iterator[tuple[typed.Expression, Phrase]]:
+    """Each way to read a `min` or `max` of two as an amount and `(up to a maximum of 6)`."""
+    for function, limit in (("min", "(up to a maximum of"), ("max", "(down to a minimum of")):
+        pair = operands(node, function)
+        for amount, end in (pair, pair[::-1]) if len(pair) == 2 else ():
+            yield amount, words(limit, voice.thing(end), ")")
 
 
 def relative(voice: Voice, node: typed.Expression, usual: Local) -> Figure | None:

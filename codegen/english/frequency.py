@@ -1,5 +1,6 @@
 """How often something may happen: "once a game", "the first time", "in a row"."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from rulewright.codegen.english import bookkeeping, nouns
@@ -12,6 +13,8 @@ from rulewright.codegen.english.phrases import (
     noun,
     words,
 )
+from rulewright.codegen.english.sentences import Item, Told, under
+from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
@@ -61,6 +64,15 @@ def once_only(voice: Voice, tests: Tests, block: Statements) -> tuple[Voice, Tes
             voice = voice.but(implied=voice.implied | {ration.use.span})
             return voice, [other for other in tests if other is not test], Once(ration, whose)
     return voice, tests, None
+
+
+def rationed(once: Once | None, told: list[Item]) -> list[Item]:
+    """`once a game, you may ...`, if there is such a limit."""
+    if once is None:
+        return told
+    first, *rest = under(once.opening, (), told, is_condition=False)
+    assert isinstance(first, Told)
+    return [replace(first, lead=text_of(once.opening)), *rest]
 
 
 def first_time(once: Once, holding: Phrase | None) -> Phrase:

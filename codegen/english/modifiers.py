@@ -1,8 +1,6 @@
 """What a modifier says, when it has no prose."""
 
-from rulewright.codegen.english import (
-    lists,
-)
+from rulewright.codegen.english import amounts, lists
 from rulewright.codegen.english.meanings import about, as_rate, in_points, scoring, valued
 from rulewright.codegen.english.phrases import (
     Clause,
@@ -30,7 +28,6 @@ from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.syntax import tree
 
 _LEVELS = verbs.word_set("limit strength price cost range speed rank level size fine fee rate")
-_LIMITS = (("min", "at most", "(up to a maximum of"), ("max", "at least", "(down to a minimum of"))
 
 
 def adjustment(voice: Voice, node: typed.Modifier) -> Phrase:
@@ -158,12 +155,10 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         )
     if more and voice.figures.fixed(more) == 2:
         return clause(term, "be", "halved (rounded down)")
-    for function, limit, bound in _LIMITS:
-        both = operands(value, function)
-        for change, end in (both, both[::-1]) if len(both) == 2 else ():
-            if is_use(next(iter(sides(change, "+", "-", "*", "/")), None), node.so_far.code):
-                changed = _adjusted(voice, typed.Modifier(node, value=change), term)
-                return words(changed, bound, voice.thing(end), ")")
+    for change, bound in amounts.bounds(voice, value):
+        if is_use(next(iter(sides(change, "+", "-", "*", "/")), None), node.so_far.code):
+            return words(_adjusted(voice, typed.Modifier(node, value=change), term), bound)
+    for function, limit in (("min", "at most"), ("max", "at least")):
         others = [side for side in operands(value, function) if not is_use(side, node.so_far.code)]
         if len(others) == 1 and len(operands(value, function)) == 2:
             return clause(term, "be", limit, voice.thing(others[0]))

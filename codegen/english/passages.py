@@ -133,8 +133,7 @@ class Passages:
         if once and not once.is_optional:
             holding = joined("and", *map(voice.claim, tests[:at])) if at else None
             return under(frequency.first_time(once, holding), tuple(tests), told)
-        told = self._arm(voice, "", tests[:at], told) if at else told
-        return under(once.opening, (), told, is_condition=False) if once else told
+        return frequency.rationed(once, self._arm(voice, "", tests[:at], told) if at else told)
 
     def _statement(self, voice: Voice, node: typed.Statement) -> list[Item]:
         match node:
@@ -379,8 +378,7 @@ class Passages:
                 Told(act, (node,), link="offer"),
                 *under(offers.if_so(chooser), (), following, follows=True),
             ]
-            told = self._arm(voice, "", tests, told) if tests else told
-            return under(once.opening, (), told, is_condition=False) if once else told
+            return frequency.rationed(once, self._arm(voice, "", tests, told) if tests else told)
         choice = Clause(chooser, "choose", ("one of these",), "may" * node.may, order=True)
         return [
             Told(choice, (), [Handed(option, voice.familiar()) for option in options], "list"),

@@ -37,7 +37,8 @@ class Told:
 
     An `act` can be joined to the next with "and". An `offer` may be declined, and a `case` holds
     only sometimes. A `loop` is done several times, so nothing that comes after may join it.
-    One that `follows` leans on the sentence before it: "If you do, ...".
+    One that `follows` leans on the sentence before it: "If you do, ...". Its `lead` is the text
+    of a start that says how often it may happen.
     """
 
     phrase: Phrase
@@ -45,6 +46,7 @@ class Told:
     below: "list[Item]" = field(default_factory=list)
     link: Link = "act"
     follows: bool = False
+    lead: str = ""
 
 
 Item: TypeAlias = Told | Handed

@@ -1,6 +1,6 @@
 """Changes to stored numbers: gaining, losing, paying and resetting."""
 
-from rulewright.codegen.english import moves, names
+from rulewright.codegen.english import amounts, moves, names
 from rulewright.codegen.english.noun_phrases import form
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -101,10 +101,7 @@ def _earned(total: Phrase, amount: Phrase, *rest: Part) -> Clause | None:
 
 
 def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
-    changes: list[tuple[typed.Expression, Part]] = [(value, "")]
-    for function, bound in (("min", "(up to a maximum of"), ("max", "(down to a minimum of")):
-        if len(pair := operands(value, function)) == 2:
-            changes += [(a, words(bound, voice.thing(b), ")")) for a, b in (pair, pair[::-1])]
+    changes: list[tuple[typed.Expression, Part]] = [(value, ""), *amounts.bounds(voice, value)]
     if (pair := sides(value, "-")) and pair[0] == node.target and _is_half(voice, pair[1], pair[0]):
         return order(None, "halve", target, "(rounding up)")
     for change, limit in changes:

@@ -112,7 +112,7 @@ def trigger(
         told = under(supposing(*claims), (), told) if claims else told
     if not (is_near and node.timing == "instead of" and isinstance(node.laid_on, typed.Step)):
         told = under(opening, (), told, is_condition=False)
-    return under(once.opening, (), told, is_condition=False) if once and once.is_optional else told
+    return frequency.rationed(once, told) if once and once.is_optional else told
 
 
 def _repeated(opening: Phrase, told: list[Item]) -> list[Item]:
@@ -234,5 +234,4 @@ def added_option(
         if tests
         else told
     )
-    told = under(opening, (), told, is_condition=False)
-    return under(once.opening, (), told, is_condition=False) if once else told
+    return frequency.rationed(once, under(opening, (), told, is_condition=False))

@@ -1,6 +1,5 @@
 """What is different tonight: each thing that a variant changed, as it was and as it is now."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +22,6 @@ from rulewright.dsl.variants.ruleset import Change
 _UNPRINTED = ("example", "measure", "picture", "requirement")
 _MOST_USES = 3
 _LONGEST_GIST = 400  # letters
-_HOW_OFTEN = re.compile(r"(Once|Up to twice|Up to \w+ times) a \w+, ")
 
 
 def context(book: Book) -> dict[str, object]:
@@ -62,11 +60,13 @@ def _compared(book: Book) -> list[HouseRule]:
 
 
 def introductions(book: Book) -> list[Line]:
-    """Each house rule with its reason, or if it gives none and is short, with what it does."""
+    """Each house rule with its reason, or if it gives none and is short, with what it does.
+
+    Writing up a change names terms and cites rules, so ask for this after the rest of a sheet.
+    """
     house_rules = book.game().house_rules
     if not all(rule.reason for rule in house_rules):
-        # Writing up a change names terms and cites rules, which the caller's book must not gain.
-        house_rules = _compared(Book(book.rules, book.players, book.writer.plain.literal))
+        house_rules = _compared(book)
     return [headed(f"◆ {rule.title}", _gist(rule)) for rule in house_rules]
 
 
@@ -192,9 +192,9 @@ def _positioned(position: str, lines: list[Line]) -> list[Line]:
         first = lines[0]
         if first.made == "prose":
             text = f"{position} {first.text}"
-        elif often := _HOW_OFTEN.match(first.text):
+        elif first.lead:
             when = f"{position[0].lower()}{position[1:-1]}"
-            text = f"{often[0]}{when}, {first.text[often.end() :]}"
+            text = f"{first.lead}, {when}{first.text.removeprefix(first.lead)}"
         else:
             text = after_opening(position, first.text)
         return [replace(first, text=text), *lines[1:]]

@@ -39,6 +39,7 @@ class Line:
 
     `made` tells prose from generated text, of which a `condition` opens a list. `terms` names the
     defines that it rests on, and `timing` is that of the trigger that it tells of, if any.
+    `lead` is a start of `text`, such as "Once a game", that stays ahead of any opening added to it.
     """
 
     text: str = ""
@@ -54,6 +55,7 @@ class Line:
     terms: list[str] = field(default_factory=list, compare=False)
     key_terms: list[str] = field(default_factory=list, compare=False)
     timing: str = ""
+    lead: str = field(default="", compare=False)
     about: str = field(default="", compare=False)
 
     def __bool__(self) -> bool:
@@ -222,7 +224,7 @@ def headed(title: str, lines: list[Line], house_rule: str = "", about: str = "")
         ):
             line.made, line.terms, line.about = first.made, first.terms, about or first.about
             line.text, line.see, line.lines = first.text, first.see, first.lines + rest
-            line.house_rule = latest(first.house_rule, house_rule)
+            line.lead, line.house_rule = first.lead, latest(first.house_rule, house_rule)
     return line
 
 

@@ -1,7 +1,7 @@
 """Any one named part of the rules, written up so that it can be read apart from the rest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rulewright.codegen.english import cast, names, nouns, occasions
 from rulewright.codegen.english.figures import PLAYERS, by_count
@@ -205,9 +205,8 @@ def _body(line: Line) -> list[Line]:
     """A titled line without its title."""
     if not (line.text or line.see):
         return numbered(line.lines)
-    return numbered(
-        [Line(line.text, see=line.see, lines=line.lines, made=line.made, terms=line.terms)]
-    )
+    body = Line(line.text, see=line.see, lines=line.lines, made=line.made, terms=line.terms)
+    return numbered([replace(body, lead=line.lead)])
 
 
 def _place_of(book: Book, target: cast.Target) -> str:

@@ -432,7 +432,7 @@ class Procedures:
                 lines[-1].text += f" {text}"
                 lines[-1].lines = below
             else:
-                lines.append(Line(text, lines=below, made="sentence"))
+                lines.append(Line(text, lines=below, made="sentence", lead=capitalised(item.lead)))
             lines[-1].see += [to for to in self._cited(item.sources) if to not in lines[-1].see]
             previous = item
         return lines

@@ -37,7 +37,6 @@ def context(book: Book) -> dict[str, object]:
     other_rules, abilities = course.abilities()
     chapters = [
         Section("aim", "Aim", book.aim),
-        Section("house-rules", "House rules in this game", changes.introductions(book)),
         _components(book),
         setup,
         Section("course", "The course of the game", pictures=_flow_pictures(book)),
@@ -48,6 +47,8 @@ def context(book: Book) -> dict[str, object]:
         *ways_to_play,
         Section("terms", "Terms", course.other_terms()),
     ]
+    house_rules = Section("house-rules", "House rules in this game", changes.introductions(book))
+    chapters.insert(1, house_rules)
     for section in every_section(chapters):
         section.lines = cited_once(section.lines)
     chapters += [
