@@ -18,7 +18,6 @@ from rulewright.codegen.english.phrases import (
     YOU,
     Clause,
     Count,
-    Entity,
     Parts,
     Phrase,
     Thing,
@@ -32,6 +31,7 @@ from rulewright.codegen.english.punctuation import quoted
 from rulewright.codegen.english.usage import built_in
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
+from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import NUMBER, PLAYER, YES_NO
 
 Action = (
@@ -107,7 +107,7 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
     if written.type == YES_NO:
         settled, holds = voice.figures.fixed(value), voice.claim(written)
         if settled is None:
-            return words("from now on,", holds, "if", voice.claim(value), ", and otherwise not")
+            return words(_turned(holds, True), "if", voice.claim(value), ", and otherwise not")
         return _turned(holds, bool(settled))
     target = form(voice, written)
     if written.type == NUMBER:
@@ -132,7 +132,8 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
         return order(None, "restore", *(("all",) * written.type.many), target)
     if who := names.placed(target):
         return order(who, "move", "to", voice.thing(value))
-    is_chosen = written.type.base == "choice" and isinstance(voice.thing(value), Entity)
+    is_chosen = written.type.base == "choice" and isinstance(value, typed.Field | typed.Name)
+    is_chosen &= not isinstance(getattr(value, "meaning", None), Choice)
     if (is_chosen or names.names_a_note(written)) and not written.type.many:
         return clause(voice.thing(value), "become", target)
     if built_in(written) == "turn_order":
@@ -155,6 +156,14 @@ def _is_restored(written: typed.Expression, value: typed.Expression) -> bool:
 def _turned(holds: Phrase, is_raised: bool) -> Phrase:
     """`the board is now settled`, `you count as having passed`."""
     if isinstance(holds, Clause) and not (holds.modal or holds.denied):
+        is_doing = str(holds.rest[0] if holds.rest else "").endswith("ing")
+        if (
+            holds.verb == "be"
+            and is_raised
+            and getattr(holds.subject, "person", False)
+            and not is_doing
+        ):
+            return holds.but(verb="become", order=True)
         if holds.verb == "be":
             return holds.but(rest=("now" if is_raised else "no longer", *holds.rest))
         first = holds.rest[0] if holds.rest else ""
@@ -211,6 +220,11 @@ def _reveal(voice: Voice, node: typed.Reveal) -> Clause:
     if node.audience is None:
         return order(moves.actor_of(voice, node.pieces), "reveal", pieces)
     audience = voice.thing(node.audience)
+    holder = moves.holder_of(voice, moves.origin(voice, node.pieces))
+    if holder and holder is not audience and audience is YOU:
+        return order(holder, "show", YOU, pieces)
+    if holder and holder is not audience:
+        return order(holder, "show", pieces, "to", audience)
     return order(audience, "look", "in secret at", pieces)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rulewright.codegen.english import lists
 from rulewright.codegen.english.figures import split_by_count
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -41,6 +42,9 @@ def figure(values: dict[int, str]) -> Figure:
 def arithmetic(voice: Voice, node: typed.Binary) -> Phrase:
     if seats := _seated_before(voice, node):
         return seats
+    counted = [x for part in typed.joined_by(node, "+") for x in operands(part, "count") or [part]]
+    if node.operator == "+" and (pooled := lists.in_several_zones(voice, counted)):
+        return Count(pooled.followed_by("together"), abstract=True)
     left, right = voice.thing(node.left), voice.thing(node.right)
     if node.operator in ("+", "-"):
         sign = "plus" if node.operator == "+" else "minus"
@@ -94,7 +98,7 @@ def _seated_before(voice: Voice, node: typed.Expression) -> Count | None:
 
 def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> Phrase:
     by = right.value if isinstance(right, Figure) else None
-    is_many = left.plural and by is not None and by > 4  # "half of your coins" needs no sets
+    is_many = by is not None and by > 4 and (left.plural or by not in _FRACTIONS)  # not "half of"
     is_tally = isinstance(left, Count) and (is_many or not left.things.abstract)
     if is_tally and (rate := per_set(voice, node)):
         return rate

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from rulewright.codegen.english import nouns
 from rulewright.codegen.english.prose import paragraphs
-from rulewright.codegen.english.usage import Usage, built_in, is_use, negated, sides
+from rulewright.codegen.english.usage import (
+    Usage,
+    built_in,
+    is_use,
+    key_of,
+    locals_in,
+    negated,
+    sides,
+)
 from rulewright.dsl import typed
 from rulewright.dsl.syntax import tree
 
@@ -41,8 +49,35 @@ def is_folded(usage: Usage, member: typed.Member) -> bool:
     if usage.is_latch(member):
         return True
     return bool(member.span.variant) and bool(
-        ration_of(usage, member) or _has_streak(usage, member)
+        ration_of(usage, member) or _has_streak(usage, member) or remembered(usage, member)
     )
+
+
+def upkeep(usage: Usage, member: typed.Member) -> tree.Node | None:
+    """The trigger that has nothing left to say, once a sentence tells what the state does."""
+    if remembered(usage, member):
+        return usage.home_of[usage.writers[member.name][0].span]
+    return found.refill if (found := ration_of(usage, member)) else None
+
+
+def remembered(usage: Usage, member: tree.Declaration) -> typed.Choose | None:
+    """The decision whose last answer it holds, if only the limits on that decision read it."""
+    writers = usage.writers[member.name] if member.span.variant else []
+    is_blank = isinstance(member, typed.Member) and _start(member) in (0, "no", "nothing")
+    if len(writers) != 1 or not is_blank:
+        return None
+    line, home = writers[0], usage.home_of[writers[0].span]
+    choice = next((usage.makers.get(key_of(x.code)) for x in locals_in(line.value)), None)
+    if not (isinstance(home, typed.Trigger) and isinstance(choice, typed.Choose)):
+        return None
+    steps = [x for step in home.laid_on.body if isinstance(step, typed.Step) for x in step.body]
+    whose, limits = getattr(line.target, "subject", None), list(tree.walk(line, *choice.rulings))
+    is_kept = (home.timing, home.when, home.body, line.operator) == ("after", None, (line,), "=")
+    is_kept &= line.value == choice.name and whose in (None, choice.chooser)
+    is_sure = any(x is choice for x in (*home.laid_on.body, *steps))
+    is_sure &= not (choice.may or choice.if_able or choice.name.type.many)
+    is_private = {node.span for node in limits} >= {*usage.readers[member.name]}
+    return choice if is_kept and is_sure and is_private and not paragraphs(limits) else None
 
 
 def ration_of(usage: Usage, member: typed.Member) -> Ration | None:

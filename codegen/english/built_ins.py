@@ -13,6 +13,7 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Thing,
     bracketed,
+    clause,
     held,
     joined,
     mentions,
@@ -105,6 +106,13 @@ def _fold(adjective: str, of_two: str) -> Wording:
 
 def _sets(voice: Voice, counts: Sequence[typed.Expression]) -> Count | None:
     """The least of several counts of different sorts in one place is a number of sets."""
+    counters = (tally(voice.thing(x)) for x in counts if isinstance(x, typed.Index))
+    stocks = {stock.one: stock.holder for stock in counters if stock}
+    if len(stocks) == len(counts) and len(holders := set(stocks.values())) == 1:
+        each = joined("and", *(words("one", good) for good in stocks))
+        return Count(
+            noun("sets", after=("of", each, "that", clause(holders.pop(), "have"))), abstract=True
+        )
     lists_ = [next(iter(operands(count, "count")), None) for count in counts]
     sorts = [some for some in lists_ if isinstance(some, typed.Where)]
     if len(sorts) < len(counts) or any(some.subject != sorts[0].subject for some in sorts):

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 
-from rulewright.codegen.english import callees, lists, names
+from rulewright.codegen.english import callees, labels, lists, names
 from rulewright.codegen.english.phrases import (
     YOU,
     Entity,
-    Phrase,
     Thing,
     noun,
 )
@@ -22,7 +21,7 @@ from rulewright.codegen.english.usage import (
     sides,
 )
 from rulewright.codegen.english.voice import Voice
-from rulewright.dsl import typed
+from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.types import PLAYER
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
@@ -41,7 +40,9 @@ def routine_of(voice: Voice, holder: typed.Routine | typed.Trigger) -> typed.Rou
 def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
     """For the body of a rule, or of a trigger on it."""
     routine = routine_of(voice, holder)
-    voice = voice.but(names={}, unknown={}, actor=None, replaced=None).addressing(routine.inputs)
+    voice = voice.but(names={}, unknown={}, actor=None, replaced=None, upcoming=()).addressing(
+        routine.inputs
+    )
     if isinstance(holder, typed.Trigger) and voice.actor is None and _has_a_doer(voice, routine):
         voice = voice.addressing(routine.inputs[:1])
     if routine.role == "ability":
@@ -54,12 +55,13 @@ def voice_in(voice: Voice, holder: typed.Routine | typed.Trigger) -> Voice:
             replaced=holder.laid_on if holder.timing == "instead of" else None,
             needs=Counter(key_of(local.code) for local in locals_in(holder)),
             owned=owned_in(holder),
+            upcoming=holder.laid_on.body * (holder.timing != "after"),
         )
         for local in routine.inputs:
             if (name := callees.called(routine, local)) != local.name:
                 voice = voice.knowing(local.code, names.entity(voice, name, local.code))
         if holder.timing == "after":
-            voice = voice.but(people={**voice.people, **_appointed(holder.laid_on)})
+            voice = _with_roles(voice, holder)
     return voice.but(looks_back=isinstance(holder, typed.Trigger) and holder.timing == "after")
 
 
@@ -73,14 +75,28 @@ def _has_a_doer(voice: Voice, routine: typed.Routine) -> bool:
     )
 
 
-def _appointed(target: Target) -> dict[tuple[Phrase | None, str], Phrase]:
-    """`the player who takes the trick`, for a role that it fills and then logs in those words."""
+def _with_roles(voice: Voice, trigger: typed.Trigger) -> Voice:
+    """Whoever has just done something is "you" if nobody else is, or `the player who` does it."""
+    read = {used.name for used in typed.uses(*logic_of(trigger))}
+    targets = (line.target for line in logic_of(trigger) if isinstance(line, typed.Set))
+    read -= {used.name for used in typed.uses(*targets)}
+    for role, deed in _appointed(trigger.laid_on).items():
+        player = noun("player", person=True)
+        who = Entity(player.single("that"), player.but(after=("who", deed)), person=True)
+        if role in read and voice.actor is None and verbs.is_verb(verbs.base_of(deed.split()[0])):
+            who, voice = YOU, voice.but(actor=YOU, feat=labels.predicated(YOU, deed.split(), {}))
+        voice = voice.but(people={**voice.people, (None, role): who})
+    return voice
+
+
+def _appointed(target: Target) -> dict[str, str]:
+    """`takes the trick`, for each role that it fills and then logs in such words."""
     lines = [
         line
         for part in target.body
         for line in (part.body if isinstance(part, typed.Step) else [part])
     ]
-    found: dict[tuple[Phrase | None, str], Phrase] = {}
+    found: dict[str, str] = {}
     filled: list[typed.Expression] = []
     for line in lines:
         filled += [line.target] if isinstance(line, typed.Set) else []
@@ -90,10 +106,7 @@ def _appointed(target: Target) -> dict[tuple[Phrase | None, str], Phrase]:
                 typed.Name(meaning=typed.Member() as role) as who,
                 str(deed),
             ) if who in filled and who.type == PLAYER and len(deed.split()) > 1:
-                deed = deed.strip(" .")
-                player = noun("player", person=True)
-                first = player.but(after=("who", deed))
-                found[None, role.name] = Entity(player.single("that"), first, person=True)
+                found[role.name] = deed.strip(" .")
     return found
 
 

@@ -1,9 +1,9 @@
 """Comparisons of numbers, as people say them: who has more, the most, or how many more."""
 
 import re
-from collections.abc import Iterator
 
-from rulewright.codegen.english import lists, names, nouns
+from rulewright.codegen.english import effects, lists, names, nouns
+from rulewright.codegen.english.meanings import in_points, valued
 from rulewright.codegen.english.phrases import (
     IT,
     Clause,
@@ -18,13 +18,21 @@ from rulewright.codegen.english.phrases import (
     denial,
     having,
     joined,
+    noun,
     tally,
     uncounted,
     unowned,
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, is_use, key_of, nearest, operands, sides
+from rulewright.codegen.english.usage import (
+    built_in,
+    is_use,
+    key_of,
+    nearest,
+    operands,
+    terms_of,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import PLAYER
@@ -35,6 +43,7 @@ _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _MEASURES = {"<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
 _HEIGHTS = {"<": "lower than", ">": "higher than"}
 _IS_TIE: dict[tuple[str, int | None], bool] = {("is", 1): False, (">", 1): True, (">=", 2): True}
+_SOME = ((">", 0), (">=", 1))
 _LIKENESS = {"<": "fewer", ">": "more", "<=": "no more", ">=": "at least as many"}
 
 
@@ -56,34 +65,59 @@ def comparison(
         return told
     if told := _standing(voice, left, operator, right):
         return told
+    if where := lists.whereabouts(voice, left, operator.removesuffix(" not"), right):
+        square = voice.thing(getattr(left, "subject", left))
+        return Clause(square, "be", where, denied=operator == "is not")
     if isinstance(left, typed.Field) and (rank := names.rank_noun(voice, left, right, operator)):
         return clause(voice.thing(left.subject), "be", rank)
     if (place := operands(left, "position")) and (nth := lists.placing(voice, operator, right)):
         return clause(voice.thing(place[0]), "be", nth, *lists.within(voice.thing(place[1])))
-    things = tally(subject) or names.in_a_purse(voice, left, subject)
-    if things and not tally(subject) and (operator, voice.figures.fixed(right)) == ("is", 0):
-        return clause(subject, "be", "empty")
-    if things and isinstance(other, Figure):
-        return _has(things, operator, other, is_report=bool(voice.seats))
-    others = tally(other)
-    if things and others and things.holder and others.holder and things.many == others.many:
-        return (
-            _as_many(things, operator, others.holder)
-            if _is_alike(left, right)
-            else _measured(subject, operator, other)
-        )
-    if things and things.holder and tally(subject) and not (others or other.loose):
-        return _as_many(things, operator, other)
+    if told := _of_what_is_had(voice, left, operator, right):
+        return told
+    if (piece := valued(subject)) and isinstance(other, Figure):
+        is_any = subject.plural and (operator, other.value) in _SOME
+        worth = words(_MEASURES.get(operator, ""), in_points(subject, other))
+        rest = ("worth", "any points" if is_any else worth)
+        return Clause(piece, "be", rest, denied=operator == "is not")
     if (period := _period(voice, left)) and isinstance(other, Figure) and other.value is not None:
-        return _in_time(period, operator, other.value)
-    parts = [
-        bracketed(voice.thing(part)) for part in sides(left, "+") and typed.joined_by(left, "+")
-    ]
-    is_sum = parts[1:] and not any(isinstance(part, Figure) for part in parts)
-    if is_sum and isinstance(other, Figure) and operator in _MEASURES:
+        if not effects.disturbs(voice.usage, voice.upcoming, left):
+            return _in_time(period, operator, other.value)
+        # The count is about to go up, so the period that the reader would think of is the next.
+        some = _has(noun(period, abstract=True), operator, other, is_report=False)
+        return some.but(subject=some.rest[0], verb="have", rest=("begun so far",))
+    parts = [bracketed(voice.thing(part)) for part in typed.joined_by(left, "+")]
+    if subject.loose and parts[1:] and not any(isinstance(part, Figure) for part in parts):
         both = words(joined("and", *parts), plural=True, abstract=True)
-        return clause(both, "add", "up to", _MEASURES[operator], other)
+        rest_ = ("up to", _MEASURES.get(operator, ""), other)
+        return Clause(both, "add", rest_, denied=operator == "is not")
     return _measured(subject, operator, other)
+
+
+def _of_what_is_had(
+    voice: Voice, left: typed.Expression, operator: str, right: typed.Expression
+) -> Clause | None:
+    """`you have 3 chests`, `you have more chests than they`, `the pot is empty`."""
+    subject, other = voice.thing(left), voice.thing(right)
+    things, others = tally(subject) or names.in_a_purse(voice, left, subject), tally(other)
+    bound = (operator, voice.figures.fixed(right))
+    if names.is_a_purse(subject) and (bound == ("is", 0) or (bound in _SOME and not things)):
+        return clause(subject, "be", "empty").but(denied=bound in _SOME)
+    if things is None:
+        return None
+    if isinstance(other, Figure):
+        return _has(things, operator, other, is_report=bool(voice.seats))
+    if others and bool(things.holder) == bool(others.holder):
+        if others.holder and things.many == others.many and _is_alike(left, right):
+            return _as_many(things, operator, others.holder)
+        return _against_others(things, operator, others)
+    if not (things.holder and tally(subject)):
+        return None
+    limit = others or other
+    if isinstance(limit, Thing) and limit.after[:1] == ("that",):
+        is_bare = not (limit.before or limit.tests or limit.aside or limit.owner)
+        if is_bare and limit.many in things.many.split():
+            return _as_many(things, operator, words(*limit.after[1:]))  # "than you may collect"
+    return None if others or other.loose else _as_many(things, operator, other)
 
 
 def _in_time(period: str, operator: str, bound: int) -> Clause:
@@ -128,21 +162,13 @@ def _all_alike(voice: Voice, count: typed.Expression) -> Phrase | None:
     return clause(words(voice.items(each.source), "all", plural=True), "have", same)
 
 
-def _terms(node: typed.Expression, sign: int) -> Iterator[tuple[typed.Expression, int]]:
-    if pair := sides(node, "+", "-"):
-        yield from _terms(pair[0], sign)
-        yield from _terms(pair[1], -sign if sides(node, "-") else sign)
-    else:
-        yield node, sign
-
-
 def _standing(
     voice: Voice, left: typed.Expression, operator: str, right: typed.Expression
 ) -> Phrase | None:
     """One amount against another, however the sum is arranged: `ahead >= behind + gap`."""
     if operator in ("<", "<="):
         left, operator, right = right, _MIRRORED[operator], left
-    terms = [*_terms(left, 1), *_terms(right, -1)]
+    terms = [*terms_of(left), *terms_of(right, -1)]
     gap = (operator == ">") - sum(sign * (voice.figures.fixed(n) or 0) for n, sign in terms)
     open_ = {sign: n for n, sign in terms if voice.figures.fixed(n) is None}
     if len(open_) != 2 or sum(voice.figures.fixed(n) is None for n, _ in terms) != 2:
@@ -150,8 +176,11 @@ def _standing(
     ahead, behind = open_[1], open_[-1]
     if _field(ahead) or _field(behind):
         return _against_the_field(voice, ahead, behind, gap, operator)
-    has_margin = operator in _MEASURES and terms[2:] and gap > 0
-    return _lead(voice, ahead, behind, gap) if has_margin else None
+    if not (terms[2:] and gap) or operator == "is not":
+        return None
+    if gap < 0:
+        return _lead(voice, behind, ahead, f"{'exactly' if operator == 'is' else 'at most'} {-gap}")
+    return _lead(voice, ahead, behind, f"{'exactly' if operator == 'is' else 'at least'} {gap}")
 
 
 def _field(node: typed.Expression) -> typed.Each | None:
@@ -185,7 +214,7 @@ def _against_the_field(
     if gap == 0 and (is_everyone if operator.startswith("is") else is_every):
         best = lists.extreme(theirs, who, each.value, is_highest=is_highest)
         return Clause(who, "have", (best, "(alone or tied)"), denied=operator == "is not")
-    if operator.startswith("is") or (gap < 0 and not is_every):
+    if operator.startswith("is") or (gap < 0 and is_everyone and not is_every):
         return None
     if is_everyone and (gap > 0 if is_every else gap == 0):
         return None  # the player is one of the field, so it is never or always so
@@ -193,26 +222,33 @@ def _against_the_field(
     if not is_every:
         rival = voice.noun(PLAYER).single("another")
     ahead, behind = (each.value if side is fold else side for side in (ahead, behind))
+    if gap < 0 and not is_every:
+        return _lead(voice.with_item(each.name.code, rival)[0], behind, ahead, f"at most {-gap}")
     if gap < 0:
         ahead, behind, gap, rival = behind, ahead, 1 - gap, rival.single("no")
     inner, _ = voice.with_item(each.name.code, rival)
     if gap > 1:
-        return _lead(inner, ahead, behind, gap)
+        return _lead(inner, ahead, behind, f"at least {gap}")
     return comparison(inner, ahead, ">" if gap else ">=", behind)
 
 
 def _lead(
-    voice: Voice, ahead: typed.Expression, behind: typed.Expression, gap: int
+    voice: Voice, ahead: typed.Expression, behind: typed.Expression, gap: str
 ) -> Phrase | None:
     """`you have at least 5 more chests than they`."""
-    leader, other, margin = voice.thing(ahead), voice.thing(behind), f"at least {gap} more"
+    leader, other, margin = voice.thing(ahead), voice.thing(behind), f"{gap} more"
     if isinstance(leader, Figure) or isinstance(other, Figure):
         return None
     things = tally(leader) or names.in_a_purse(voice, ahead, leader)
     others = tally(other) or names.in_a_purse(voice, behind, other)
     is_alike = things and others and things.many == others.many and _is_alike(ahead, behind)
     if is_alike and things and others and things.holder and others.holder:
-        return clause(things.holder, "have", unowned(things).several(margin), "than", others.holder)
+        more = (
+            unowned(things).single(margin)
+            if gap.endswith(" 1")
+            else unowned(things).several(margin)
+        )
+        return clause(things.holder, "have", more, "than", others.holder)
     return clause(leader, "be", margin, "than", _counterpart(leader, other))
 
 
@@ -222,7 +258,11 @@ def _counterpart(subject: Phrase, other: Phrase) -> Phrase:
         return other
     is_same = text_of(subject.but(owner=None)) == text_of(other.but(owner=None))
     is_brief = other.owner and other.owner.person and len(text_of(other.owner).split()) < 4
-    return Whose(other.owner, alone=True) if is_same and is_brief and other.owner else other
+    if not (is_same and other.owner):
+        return other
+    if is_brief:
+        return Whose(other.owner, alone=True)
+    return words("those of" if other.plural else "that of", other.owner, abstract=True)
 
 
 def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expression) -> Phrase | None:
@@ -235,6 +275,8 @@ def _sort_of_number(voice: Voice, left: typed.Expression, right: typed.Expressio
             every = f"in every {nouns.ordinal(gap)} {period}"
             return Timely(number, "be", (f"a multiple of {gap}",), opening=every)
         if voice.figures.fixed(division[1]) == 2 and rest in (0, 1):
+            if (things := tally(number)) and things.holder and things.plural:
+                return having(things.several(f"an {'odd' if rest else 'even'} number of"))
             return clause(_as_number(number), "be", "odd" if rest else "even")
         if rest == 0:
             return clause(_as_number(number), "be", "a multiple of", voice.thing(division[1]))
@@ -257,12 +299,18 @@ def likeness(voice: Voice, left: typed.Expression, right: typed.Expression) -> P
     ):
         return None
     same = own.but(owner=None, before=("same",), abstract=True, person=False)
-    return clause(own.owner, "have", same, "as", other.owner) if own.owner and other.owner else None
+    joint = {"team": "on", "row": "in", "column": "in"}.get(built_in(left), "")
+    if not (own.owner and other.owner):
+        return None
+    return clause(own.owner, "be" if joint else "have", joint, same, "as", other.owner)
 
 
 def _measured(subject: Phrase, operator: str, other: Phrase) -> Clause:
     if operator in _HEIGHTS and isinstance(other, Thing) and not (subject.plural or other.plural):
         return clause(subject, "be", _HEIGHTS[operator], _counterpart(subject, other))
+    if subject.plural and isinstance(other, Figure):
+        amount = (_MEASURES.get(operator, "exactly"), other)
+        return Clause(subject, "come", ("to", *amount), denied=operator == "is not")
     if operator in _MEASURES:
         return clause(subject, "be", _MEASURES[operator], _counterpart(subject, other))
     verb = "be" if isinstance(other, Figure) else "equal"
@@ -284,21 +332,33 @@ def _is_alike(left: typed.Expression, right: typed.Expression) -> bool:
     )
 
 
+def _against_others(things: Thing, operator: str, others: Thing) -> Clause:
+    """`more cannons than muskets at the board`, `more cards in your hand than in your deck`."""
+    rest = unowned(others).several("")
+    if things.holder is not others.holder:
+        return _as_many(things, operator, clause(others.holder, "have", rest))
+    if things.after and rest.after and not any(x.tests or x.aside for x in (things, rest)):
+        if text_of(words(*things.after)) == text_of(words(*others.after)):
+            return _as_many(things.but(after=()), operator, rest)
+        if (things.many, things.before) == (rest.many, rest.before):
+            return _as_many(things, operator, words(*rest.after))
+    return _as_many(things, operator, rest)
+
+
 def _as_many(things: Thing, operator: str, other: Phrase) -> Clause:
     amount = _LIKENESS.get(operator, "exactly as many")
     amount = uncounted(amount) if things.mass else amount
     joint = "as" if " as " in amount else "than"
-    return clause(things.holder, "have", unowned(things).several(amount), joint, other).but(
-        denied=operator == "is not"
-    )
+    has = having(things.several(amount))
+    return has.but(rest=(*has.rest, joint, other), denied=operator == "is not")
 
 
 def _has(things: Thing, operator: str, bound: Figure, *, is_report: bool) -> Clause:
     """`there are no cards at the board`, or `you have at least 2 chests`."""
     if (operator, bound.value) in (("is", 0), ("<=", 0), ("<", 1)):
         return having(things.several("no"))
-    if (operator, bound.value) in ((">", 0), (">=", 1), ("is not", 0)):
-        is_bulk = things.mass or (things.abstract and not things.holder)
+    if (operator, bound.value) in (*_SOME, ("is not", 0)):
+        is_bulk = things.mass or (things.abstract and things.plural and not things.holder)
         return having(things.several("any") if is_bulk else things.single("at least one"))
     limit = (
         "fewer than"

@@ -28,6 +28,7 @@ from rulewright.codegen.english.usage import as_one_of, built_in, key_of, locals
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.builtins import FUNCTIONS
+from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import Choice
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.inflection import spoken
@@ -36,6 +37,7 @@ from rulewright.dsl.syntax import tree
 
 _OPPOSITES = {"is": "is not", "is in": "is not in", "<": ">=", ">": "<=", "and": "or"}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
+_IS_ANY: dict[tuple[str, int | None], bool] = {("is", 0): False, (">", 0): True, (">=", 1): True}
 _CLASSES = verbs.word_set("sort kind type suit class category")
 
 
@@ -123,6 +125,10 @@ def _local(voice: Voice, local: Local) -> Phrase:
 
 
 def _quantified(voice: Voice, function: str, source: typed.Expression, deny: bool) -> Phrase:
+    if isinstance(source, typed.Where) and built_in(source.subject) == "players":
+        is_none = (function == "empty") != deny
+        if told := _of_anyone(voice, source.item, source.condition, is_none):
+            return told
     if function == "empty" or source.type.element != YES_NO:
         things, is_empty = voice.items(source), (function == "empty") != deny
         whole = voice.thing(source)
@@ -144,15 +150,18 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
             source = typed.Each(source, value=rest.learn(type=YES_NO))
         inner, item = voice.with_item(code, things.single("every"))
         holds = inner.claim(source.value)
+        if (function == "all") != deny and (told := _of_none(voice, things, source, deny)):
+            return told
         if function == "all" and not deny and _reads_with_every(holds, item):
             return holds
-        if function == "any" and built_in(source.source) == "players":
-            inner, item = voice.with_item(code, things.single("no" if deny else "any"))
-            holds = inner.but(actor=item).claim(source.value)
-            if _is_said_of(holds, item):
-                return holds
+        is_anyone = function == "any" and built_in(source.source) == "players"
+        if is_anyone and (told := _of_anyone(voice, code, source.value, deny)):
+            return told
         if function == "any":
-            things = lists.narrowed(voice, things, code, typed.joined_by(source.value, "and"))
+            tests = typed.joined_by(source.value, "and")
+            if (one := lists.narrowed(voice, things.single(), code, tests)).determiner != "a":
+                return having(one).but(denied=deny)  # "the queen of spades"
+            things = lists.narrowed(voice, things, code, tests)
         else:
             inner, item = voice.with_item(code)
             things = things.but(
@@ -164,6 +173,34 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         return joined("or" if exists else "and", *(claim(voice, i, deny) for i in source.items))
     some = {"any": ("at least one", "none"), "all": ("each", "not every one")}[function][deny]
     return clause(words(some, "of", voice.thing(source)), "be", "yes")
+
+
+def _of_anyone(voice: Voice, code: Expr, test: typed.Expression, deny: bool) -> Phrase | None:
+    """`any player has 3 chests`, or `no player's hand is empty`."""
+    inner, item = voice.with_item(code, voice.noun(code.type).single("no" if deny else "any"))
+    holds = inner.but(actor=item).claim(test)
+    if _is_said_of(holds, item):
+        return holds
+    inner, item = voice.with_item(code, voice.noun(code.type).single("some"))
+    holds = inner.claim(test)  # "every card in some player's hand is a nine"
+    is_plain = isinstance(holds, Clause) and not (deny or holds.denied)
+    subject = getattr(holds, "subject", None)
+    return holds if is_plain and mentions(getattr(subject, "first", subject), item) else None
+
+
+def _of_none(voice: Voice, things: Thing, each: typed.Each, is_any: bool) -> Clause | None:
+    """`no cell has a stone`, for a test of having that none passes, or of lacking that all do."""
+    inner, item = voice.with_item(each.name.code, things.single("no"))
+    holds = inner.claim(each.value, denied=not is_any)
+    if not (isinstance(holds, Clause) and holds.subject is item and holds.verb == "have"):
+        return None
+    had = holds.rest[0] if holds.rest else None
+    if holds.denied or things.tests or not isinstance(had, Thing) or had.determiner == "no":
+        return None
+    had = had.several("any") if had.determiner == "at least one" else had
+    return (
+        holds.but(rest=(had, *holds.rest[1:])) if is_any or had.determiner in ("a", "any") else None
+    )
 
 
 def _is_said_of(holds: Phrase, item: Entity) -> bool:
@@ -204,10 +241,21 @@ def _binary(voice: Voice, node: typed.Binary, deny: bool) -> Phrase:
     elif operator.endswith("in"):
         holds = _membership(voice, node)
     elif NUMBER in (node.left.type, node.right.type) and built_in(node.right) != "nothing":
+        counted = next(iter(operands(node.left, "count")), None)
+        is_any = _IS_ANY.get((operator, voice.figures.fixed(node.right)))
+        if counted and is_any is not None and _is_better_uncounted(counted):
+            return _quantified(voice, "empty", counted, is_any)
         return comparisons.comparison(voice, node.left, operator, node.right)
     else:
         holds = _identity(voice, node.left, node.right)
     return denial(_located(holds)) if "not" in operator else _located(holds)
+
+
+def _is_better_uncounted(listed: typed.Expression) -> bool:
+    """`you have no tricks` or `any player has a chest`, rather than how many there are."""
+    if isinstance(listed, typed.Where):
+        return built_in(listed.subject) == "players"
+    return lists.is_zone(listed) and not lists.is_pile(listed)
 
 
 def _located(holds: Phrase) -> Phrase:
@@ -236,8 +284,9 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         and right.items
         and not any(i.type.many for i in right.items)
     ):
-        if rank := names.rank_noun(voice, node.left, right):
-            return clause(voice.thing(getattr(node.left, "subject", node.left)), "be", rank)
+        rank = names.rank_noun(voice, node.left, right)
+        if what := (rank,) if rank else lists.whereabouts(voice, node.left, "is in", right):
+            return clause(voice.thing(getattr(node.left, "subject", node.left)), "be", *what)
         alike = [_identity(voice, node.left, option) for option in right.items]
         clauses = [
             one for one in alike if isinstance(one, Clause) and one.verb == "be" and not one.denied
@@ -331,6 +380,8 @@ def _property(voice: Voice, field: typed.Field, right: typed.Expression) -> Phra
         return clause(piece, "be", label, value)
     if isinstance(meaning, Choice) and label in _CLASSES and field.subject.type.base != "player":
         return clause(piece, "be", noun(meaning.label, abstract=True).single())
+    if label in _CLASSES and names.is_called(value, label):
+        return clause(piece, "be", "of", value)
     if label in names.MARKERS and field.type.base == "player":
         return clause(piece, "have", noun(label, owner=value, abstract=True))
     return None

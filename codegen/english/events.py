@@ -95,6 +95,8 @@ def _event(
     numbers = (local.name for local in routine.inputs if local.code.type.is_plain)
     values = values | dict.fromkeys(numbers, labels.SOME) | (amounts or {})
     deed = callees.deed(voice, routine, values, brief=True)
+    if deed.modal == "may" and deed.subject:
+        return clause(deed.subject, "get", "the chance to", deed.verb, *deed.rest)
     if deed.verb in ("carry", "") or deed.modal:
         return None
     return deed.but(order=False) if deed.subject else _passive(deed)
@@ -208,7 +210,9 @@ def _with_its_object(
     if deed.verb == "roll" and not deed.rest and (face := _face_rolled(voice, act, tests)):
         return voice, deed.but(rest=(face,))
     makers = (voice.usage.makers.get(key_of(local.code)) for local in locals_in(act))
-    sort = text_of(words(*deed.rest)).removeprefix("the ").removeprefix("an ").removeprefix("a ")
+    start = int(bool(deed.rest) and deed.rest[0] in verbs.PARTICLES)
+    end = deed.rest.index("for") if "for" in deed.rest else len(deed.rest)
+    sort = re.sub("^(the|an?) ", "", text_of(words(*deed.rest[start:end])))
     choices = {
         choice.span: choice
         for choice in makers
@@ -217,7 +221,10 @@ def _with_its_object(
     for choice in choices.values() if len(choices) == 1 else ():
         local, home = choice.name.meaning, voice.usage.home_of[choice.span]
         is_made = any(line is choice for line in (*act.body, *home.body))
-        is_object = names.choosing_verb(choice) in ("", deed.verb) and not choice.name.type.many
+        is_object = (
+            names.choosing_verb(choice).partition(" ")[0] in ("", deed.verb)
+            and not choice.name.type.many
+        )
         if (
             is_made
             and is_object
@@ -225,7 +232,9 @@ def _with_its_object(
             and not (choice.may or choice.if_able)
         ):
             entity = cast.introduced(voice, local, tests, sort)
-            return voice.knowing(local.code, entity), deed.but(rest=(entity,))
+            return voice.knowing(local.code, entity), deed.but(
+                rest=(*deed.rest[:start], entity, *deed.rest[end:])
+            )
     return voice, deed
 
 

@@ -28,8 +28,12 @@ class Flow:
             and (member.variable.type.base != "number" and not member.variable.type.many)
         }
         added = (member for member in program.each(typed.Member) if member.span.variant)
-        rations = (bookkeeping.ration_of(figures.usage, member) for member in added)
-        self._refills = {ration.refill.span for ration in rations if ration and ration.refill}
+        self._upkeep = {
+            x.span for state in added if (x := bookkeeping.upkeep(figures.usage, state))
+        }
+        blank -= {
+            m.name for m in program.each(typed.Member) if bookkeeping.remembered(figures.usage, m)
+        }
         self.routines: dict[str, typed.Routine] = {}
         self._written: set[str | int] = set()
         # What only a rule that cannot apply would change stays blank, and may rule out another.
@@ -44,7 +48,7 @@ class Flow:
 
     def can_apply(self, node: tree.Node) -> bool:
         """A trigger that "once a turn" tells in passing has nothing left to say."""
-        is_told = node.span in self._refills
+        is_told = node.span in self._upkeep
         return not is_told and self.figures.truth(getattr(node, "when", None)) is not False
 
     def triggers(self, target: tree.Node, timing: str = "") -> list[typed.Trigger]:

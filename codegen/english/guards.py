@@ -1,6 +1,6 @@
 """What a sentence can leave unsaid: idle lines, and tests that what they guard implies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rulewright.codegen.english import actions, bookkeeping, rewrites, tallies
 from rulewright.codegen.english.flow import Flow, callee
@@ -14,6 +14,7 @@ from rulewright.codegen.english.phrases import (
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import (
+    drawn_from,
     is_use,
     key_of,
     negated,
@@ -47,7 +48,7 @@ def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Sta
         if isinstance(node, typed.Let) and not isinstance(node.value, typed.Do):
             is_idle = not (voice.usage.readers[key_of(node.name.code)] or node.value.code.rolls)
         kept += [] if is_idle else [node]
-    return kept
+    return rewrites.without_names(voice, kept)
 
 
 def merged(flow: Flow, voice: Voice, tests: Tests, block: Statements) -> tuple[Tests, Statements]:
@@ -119,23 +120,27 @@ def _is_guard(voice: Voice, test: typed.Expression, block: Statements) -> bool:
     match block:
         case [typed.Choose() as choice, typed.Move(pieces=moved)] if _needed(test):
             return _needed(test) == _taken_from(choice) and is_use(moved, choice.name.code)
-    if len(block) != 1:
-        return False
-    only, pair = block[0], sides(test, ">")
-    is_added = (
-        pair and isinstance(only, typed.Set) and (only.operator, only.value) == ("+", pair[0])
-    )
-    if is_added and voice.figures.fixed(pair[1]) == 0 and pair[0].type == NUMBER:
-        return True
+    return bool(block) and all(_is_idle_without(voice, test, line) for line in block)
+
+
+def _is_idle_without(voice: Voice, test: typed.Expression, line: typed.Statement) -> bool:
+    """Whether it adds or empties an amount that is tested, or needs an item of a tested list."""
+    amount, least = sides(test, ">") or (None, None)
+    if amount and isinstance(line, typed.Set) and voice.figures.fixed(least) == 0:
+        is_emptied = (line.operator, line.target, line.value) == ("=", amount, least)
+        if is_emptied or (line.operator, line.value) == ("+", amount):
+            return True
     listed = _needed(test)
-    worked_on = only.source if isinstance(only, typed.For) else getattr(only, "pieces", None)
-    needed: Iterable[tree.Node | None] = [worked_on]
-    if isinstance(only, typed.Do | typed.Set):
-        needed = (
-            tree.walk(*only.arguments) if isinstance(only, typed.Do) else tree.walk(only.target)
-        )
+    worked_on = line.source if isinstance(line, typed.For) else getattr(line, "pieces", None)
+    needed: list[tree.Node | None] = [line.value if isinstance(line, typed.Let) else worked_on]
+    if isinstance(line, typed.Do):
+        needed += tree.walk(*line.arguments)
+    elif isinstance(line, typed.Set | typed.Move):
+        needed += tree.walk(line.target if isinstance(line, typed.Set) else line.zone)
+    needed += [x for n in needed if isinstance(n, typed.Name) for x in voice.usage.values_of(n)]
     ends = ("top", "first", "last")
     picked = [side for node in needed for end in ends for side in operands(node, end)[:1]]
+    picked += map(drawn_from, picked[:])
     return listed is not None and listed.type.base != "yes/no" and listed in (worked_on, *picked)
 
 

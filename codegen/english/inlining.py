@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rulewright.codegen.english import lists
+from rulewright.codegen.english import effects, lists
 from rulewright.codegen.english.guards import Statements, Tests
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -12,7 +12,9 @@ from rulewright.codegen.english.phrases import (
     Thing,
 )
 from rulewright.codegen.english.usage import (
+    built_in,
     head_of,
+    is_use,
     key_of,
     locals_in,
     logic_of,
@@ -20,7 +22,7 @@ from rulewright.codegen.english.usage import (
     sides,
 )
 from rulewright.codegen.english.voice import Voice
-from rulewright.dsl import typed
+from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.syntax import tree
@@ -32,11 +34,15 @@ def singled_out(voice: Voice, tests: Tests, block: Statements) -> Voice:
     """Under `count(leaders) is 1`, `first(leaders)` is `that player`."""
     pairs = (pair for test in tests if (pair := sides(test, "is")))
     lone = [x for a, b in pairs if voice.figures.fixed(b) == 1 for x in operands(a, "count")]
-    if len(lone) != 1 or len(block) > 2:
+    if len(lone) != 1:
         return voice
     listed = voice.items(lone[0])
     one = voice.noun(lone[0].type).single("that")
     one = one.but(one=listed.one) if listed.sorted_by else one
+    if block[2:]:  # too far for "that", but there is no tie to break
+        if not isinstance(lone[0], typed.Ranked) or effects.disturbs(voice.usage, block, lone[0]):
+            return voice
+        one = listed.single("the")
     firsts = (node for node in tree.walk(*block) if operands(node, "first") == (lone[0],))
     return voice.but(stand_ins={**voice.stand_ins, **{node.span: one for node in firsts}})
 
@@ -45,6 +51,27 @@ def is_used_elsewhere(voice: Voice, code: Expr, here: Sequence[tree.Node]) -> bo
     """By another step or a trigger, which will need a name for it."""
     spans = {node.span for node in logic_of(*here)}
     return any(span not in spans for span in voice.usage.readers[key_of(code)])
+
+
+def needs_no_name(voice: Voice, node: typed.Let, rest: Statements) -> bool:
+    """Whether it can be `the noted number`: its name is no noun, and it is the only such value."""
+    has_rival = any(isinstance(n, typed.Let) and n.name.type == NUMBER for n in logic_of(*rest))
+    has_rival |= any(isinstance(x, Entity) and x.abstract for x in voice.names.values())
+    is_local = not is_used_elsewhere(voice, node.name.code, rest)
+    return verbs.is_adjective(node.name.name) and is_local and not has_rival
+
+
+def standing_for(voice: Voice, node: typed.Let, phrase: Phrase, rest: Statements) -> Voice:
+    """A list that is first counted is described there, and is `those cards` from then on."""
+    code, calls = node.name.code, (x for x in logic_of(*rest) if isinstance(x, typed.Call))
+    first = next((x for x in logic_of(*rest) if is_use(x, code)), None)
+    is_counted = any(
+        x.arguments[0] is first for x in calls if built_in(x) in ("count", "any", "empty")
+    )
+    if first and is_counted and isinstance(node.value, typed.Where) and isinstance(phrase, Entity):
+        voice = voice.but(stand_ins={**voice.stand_ins, first.span: voice.thing(node.value)})
+        phrase = phrase.but(first=None)
+    return voice.knowing(code, phrase)
 
 
 def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:

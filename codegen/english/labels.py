@@ -48,6 +48,7 @@ def filled(words: list[str], values: Values) -> Parts:
         if value is None:
             parts.append(word)
         elif value is SOME:
+            parts = parts[:-2] if parts[-2:] == ["up", "to"] else parts
             parts.append("" if waiting and _is_unit(waiting[-1]) else "some")
         elif word.endswith("'s"):
             parts.append(Whose(value))

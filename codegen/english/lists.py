@@ -1,6 +1,7 @@
 """Lists as noun phrases: filters become adjectives or relative clauses, and keys superlatives."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.phrases import (
@@ -11,6 +12,7 @@ from rulewright.codegen.english.phrases import (
     Clause,
     Count,
     Entity,
+    Figure,
     Own,
     Part,
     Parts,
@@ -30,6 +32,7 @@ from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import (
     as_one_of,
     built_in,
+    drawn_from,
     is_use,
     nearest,
     operands,
@@ -77,7 +80,7 @@ def others_than(voice: Voice, player: Phrase) -> Thing:
 def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expression]) -> Thing:
     """Those of `things` that pass tests, in which `code` is each of them."""
     inner, item = voice.with_item(code)
-    apart = []
+    apart, (inner, tests) = [], _of_rivals(inner, tests)
     for test in (test for test in tests if not voice.figures.truth(test)):
         if shorter := in_fewer_words(inner, things, code, test):
             things = shorter
@@ -90,6 +93,20 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
         else:
             apart.append(claim)
     return things.followed_by("(but only if", joined("and", *apart), ")") if apart else things
+
+
+def _of_rivals(
+    voice: Voice, tests: Sequence[typed.Expression]
+) -> tuple[Voice, Sequence[typed.Expression]]:
+    """Tests that an owner is neither `nothing` nor you, as one that it is `another player`."""
+    for at, both in enumerate(pairwise(tests)):
+        one, other = (sides(test, "is not") for test in both)
+        is_owned = one and other and one[0] == other[0] and built_in(one[1]) == "nothing"
+        if is_owned and voice.thing(other[1]) is YOU:
+            rival = {other[1].span: voice.noun(PLAYER).single("another")}
+            fewer = [*tests[:at], typed.Binary(both[1], operator="is"), *tests[at + 2 :]]
+            return voice.but(stand_ins={**voice.stand_ins, **rival}), fewer
+    return voice, tests
 
 
 def _all_but(voice: Voice, things: Thing, code: Expr, test: typed.Expression) -> Thing | None:
@@ -174,6 +191,12 @@ def _by_attribute(
 ) -> Thing | None:
     left, right = test.left, test.right
     assert isinstance(left, typed.Field)
+    if where := whereabouts(voice, left, test.operator, right):
+        if things.after[-2:-1] not in (("in row",), ("in column",)):
+            return things.but(after=(*things.after, *where))
+        both = things.but(after=(*things.after, ",", built_in(left), where[1]))
+        is_single = isinstance(things.after[-1], Figure) and isinstance(where[1], Figure)
+        return both.single("the") if is_single and things.determiner == "a" else both
     if rank := names.rank_noun(voice, left, right, test.operator):
         if things.sorted_by == "suit":
             return _of_a_suit(things, rank, things.many)
@@ -194,7 +217,12 @@ def _by_attribute(
     if not test.operator.startswith("is"):
         return None
     if built_in(left) == "owner":
-        if test.operator != "is" or things.owner or built_in(right):
+        if (
+            test.operator != "is"
+            or things.owner
+            or built_in(right)
+            or right.span in voice.stand_ins
+        ):
             return None
         return things.but(owner=(owner := voice.thing(right)), holder=owner)
     if getattr(left.meaning, "role", "") != "attribute" or things.before:
@@ -203,8 +231,7 @@ def _by_attribute(
     labels = [_as_adjective(meaning) for meaning in meanings if isinstance(meaning, Choice)]
     if not labels or len(labels) != len(meanings):
         value = voice.thing(right)
-        is_alike = isinstance(value, Entity) and getattr(value.later, "one", "") == left.name.name
-        is_alike &= test.operator == "is"
+        is_alike = test.operator == "is" and names.is_called(value, left.name.name)
         return things.but(after=("of", value, *things.after)) if is_alike else None
     one, many = (" or ".join(map(form, labels)) for form in (nouns.singular, nouns.plural))
     if left.name.name == "suit" and things.sorted_by == "rank":
@@ -213,6 +240,17 @@ def _by_attribute(
     if is_plain and (is_noun or left.name.name == "suit"):
         return things.but(one=one, many=many, sorted_by=left.name.name)
     return things.but(before=(one,))
+
+
+def whereabouts(
+    voice: Voice, field: typed.Expression, operator: str, value: typed.Expression
+) -> Parts:
+    """`in row 2` or `in column 1 or 7`, if that is what a test says of a square."""
+    values = [voice.thing(x) for x in getattr(value, "items", None) or (value,)]
+    is_named = operator in ("is", "is in") and all(isinstance(x, Figure) for x in values)
+    if not is_named or built_in(field) not in ("row", "column"):
+        return ()
+    return f"in {built_in(field)}", joined("or", *values)
 
 
 def _of_a_suit(things: Thing, rank: Thing, suit: str) -> Thing:
@@ -235,14 +273,19 @@ def markers(voice: Voice, node: typed.Expression) -> Thing | None:
     """`your discs on the board`, which are as many as the squares that have one."""
     if not isinstance(node, typed.Where):
         return None
-    left, right = sides(node.condition, "is", "is not") or (None, None)
+    test, *others = typed.joined_by(node.condition, "and")
+    left, right = sides(test, "is", "is not") or (None, None)
     if not (isinstance(left, typed.Field) and right and is_use(left.subject, node.item)):
         return None
-    label, places = left.name.name, voice.items(node.subject)
+    label, places = left.name.name, narrowed(voice, voice.items(node.subject), node.item, others)
     is_anyone = built_in(right) == "nothing"
     if left.type != PLAYER or label not in names.MARKERS or places.tests or places.before:
         return None
-    if is_anyone != bool(sides(node.condition, "is not")) or places.after[:1] != ("on",):
+    if (
+        is_anyone != bool(sides(test, "is not"))
+        or places.after[:1] != ("on",)
+        or places.one != voice.noun(node.type).one
+    ):
         return None
     owner = None if is_anyone else voice.thing(right)
     return noun(label, owner=owner, holder=owner, after=places.after).several()
@@ -258,14 +301,28 @@ def ranked(voice: Voice, node: typed.Ranked, *, first_only: bool = False) -> Thi
     things = voice.items(node.subject)
     best, *ties = (superlative(voice, node.item, key) for key in node.keys)
     if first_only:
-        ties.append(words("the earliest in seat order" if things.person else "the first of them"))
+        ties.append(_earliest(voice, drawn_from(node.subject)))
     tie: list[Part] = [part for at, key in enumerate(ties) for part in ("; then" * bool(at), key)]
     tied = ("(on a tie,", *tie, ")") if ties else ()
     if node.best_only or first_only:
-        return things.followed_by("with", best).but(
-            aside=(*things.followed_by("with", best).aside, *tied)
-        )
+        is_printed = getattr(next(typed.uses(node.keys[0].value), None), "role", "") == "attribute"
+        if (
+            is_printed
+            and things.after[:1] in (("in",), ("on",))
+            and not (things.tests or things.aside)
+        ):
+            return things.but(after=("with", best, *things.after), aside=tied)
+        chosen = things.followed_by("with", best)
+        return chosen.but(aside=(*chosen.aside, *tied))
     return things.but(aside=(*things.aside, ", in order from the one with", best, *tied, ","))
+
+
+def _earliest(voice: Voice, source: typed.Expression) -> Phrase:
+    if start := operands(source, "players_after"):
+        return words("the nearest on", noun("left", owner=voice.thing(start[0]), abstract=True))
+    return words(
+        "the earliest in seat order" if built_in(source) == "players" else "the first of them"
+    )
 
 
 def superlative(voice: Voice, code: Expr, key: typed.Key, holder: Phrase | None = None) -> Phrase:
@@ -403,10 +460,12 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     """`+` or `-` of lists."""
     if node.operator == "+" and (around := _round_the_table(voice, node)):
         return around
-    if node.operator == "+" and (pooled := _in_several_zones(voice, node)):
+    if node.operator == "+" and (pooled := in_several_zones(voice, typed.joined_by(node, "+"))):
         return pooled
     left, right = (whole(voice, side) for side in (node.left, node.right))
-    if node.operator == "-" and operands(node.right, "top")[:1] == (node.left,):
+    given = voice.usage.values_of(node.right)[: 1 + isinstance(node.right, typed.Name)]
+    is_top = operands(given[-1], "top")[:1] == (node.left,) and not isinstance(right, Entity)
+    if node.operator == "-" and is_top:
         return words("all but", right, plural=True)
     if node.operator == "-":
         return voice.items(node.left).followed_by("(apart from", right, ")")
@@ -415,18 +474,21 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     return joined("and", left, right, plural=True)
 
 
-def _in_several_zones(voice: Voice, node: typed.Binary) -> Thing | None:
+def in_several_zones(voice: Voice, parts: Sequence[typed.Expression]) -> Thing | None:
     """`the cards in your deck, discards and hand`."""
-    parts = typed.joined_by(node, "+")
     zones = [part for part in parts if isinstance(part, typed.Field) and is_zone(part)]
     if len(zones) < len(parts) or any(zone.subject != zones[0].subject for zone in zones):
         return None
     holder = voice.thing(zones[0].subject)
     labels = [names.label_of(pile_of(zone)) for zone in zones]
-    if not holder.person or len(set(labels)) < len(labels):
+    if (
+        not holder.person
+        or len(set(labels)) < len(labels)
+        or any(x.type != zones[0].type for x in zones)
+    ):
         return None
     after = ("in", Whose(holder), series(labels))
-    return voice.noun(node.type).several().but(after=after, holder=holder)
+    return voice.noun(zones[0].type).several().but(after=after, holder=holder)
 
 
 def _round_the_table(voice: Voice, node: typed.Binary) -> Thing | None:

@@ -1,11 +1,18 @@
 """The wording of loops: how many times, in what order, and of whom."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
+from rulewright.codegen.english import bookkeeping, effects, guards, lists
+from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.phrases import (
     Clause,
     Count,
     Entity,
     Figure,
     Phrase,
+    Thing,
+    doer,
     mentions,
     noun,
     per,
@@ -13,15 +20,14 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.sentences import Item, Told, compact
-from rulewright.codegen.english.usage import (
-    built_in,
-    is_use,
-    negated,
-    sides,
-)
+from rulewright.codegen.english.speaker import is_strained
+from rulewright.codegen.english.usage import built_in, drawn_from, is_use, negated, operands, sides
 from rulewright.codegen.english.voice import Voice
-from rulewright.dsl import typed
+from rulewright.dsl import typed, verbs
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.types import PLAYER
 from rulewright.dsl.inflection import spoken
+from rulewright.dsl.syntax import tree
 
 
 def laps(voice: Voice, node: typed.TakeTurns) -> Phrase | None:
@@ -34,6 +40,52 @@ def laps(voice: Voice, node: typed.TakeTurns) -> Phrase | None:
         return None
     lap = noun(spoken(node.counting.name), abstract=True)
     return words(quantity(amount, lap), "of one turn each")
+
+
+class Sifted(NamedTuple):
+    """If `tests` hold, `block` is done for `each`."""
+
+    tests: guards.Tests
+    each: Thing
+    block: guards.Statements
+
+
+def sifted(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifted:
+    """`each player who has no chests`, and what they do, for a loop whose body is one `if`.
+
+    It is `a player` if the `if` is left as it is, and then says by itself whom it is about.
+    """
+    code, unchanged = node.name.code, Sifted([], each, node.body)
+    if any(isinstance(part, typed.Ranked) for part in tree.walk(node.source)):
+        return unchanged  # "with the most coins who ..." would not say which comes first
+    tests, block = guards.merged(flow, voice.with_item(code)[0], [], node.body)
+    is_rationed = any(bookkeeping.ration(voice.usage, test, block) for test in tests)
+    if is_rationed or any(x.code.rolls for x in tests) or _is_shared(voice, node, tests, block):
+        return unchanged
+    own = [test for test in tests if _speaks_of(test, code)]
+    fewer = lists.narrowed(voice, each, code, own)
+    if not (is_strained(fewer) or fewer.tests[2:] or (each.aside and own)):
+        return Sifted([test for test in tests if test not in own], fewer.single("each"), block)
+    is_one_act = len(block) == 1 and isinstance(block[0], typed.Effect | typed.Do)
+    is_anyone = built_in(node.source) == "players" and is_one_act and _speaks_of(block[0], code)
+    return unchanged._replace(each=each.single("a")) if is_anyone else unchanged
+
+
+def _speaks_of(node: tree.Node, code: Expr) -> bool:
+    return any(is_use(part, code) for part in tree.walk(node))
+
+
+def _is_shared(
+    voice: Voice, loop: typed.For, tests: guards.Tests, block: guards.Statements
+) -> bool:
+    """Whether what is done for one item may decide if the next one passes the tests."""
+    code = loop.name.code
+    pairs = (pair for test in tests if (pair := sides(test, "is not")))
+    left_out = [other for one, other in pairs if is_use(one, code)]
+    left_out += operands(drawn_from(loop.source), "players_after")
+    named = (part for part in tree.walk(*tests) if getattr(part, "type", None) == PLAYER)
+    is_apart = code.type == PLAYER and all(is_use(x, code) or x in left_out for x in named)
+    return any(effects.disturbs(voice.usage, block, x, code if is_apart else None) for x in tests)
 
 
 def is_distributive(told: list[Item], item: Entity) -> bool:
@@ -49,18 +101,47 @@ def is_distributive(told: list[Item], item: Entity) -> bool:
     if not isinstance(opening, Clause):
         return False
     is_only_act = len(told) == 1 and (mentions(opening, item) == 1 or item in opening.rest[:1])
+    is_only_act &= not (getattr(item.first, "tests", ()) and mentions(opening.subject, item))
     acts = [act.phrase for act in told if isinstance(act, Told) and not act.follows]
     return is_only_act or all(isinstance(act, Clause) and act.subject is item for act in acts)
 
 
 def seat_order(voice: Voice, source: typed.Expression) -> str:
-    while isinstance(source, typed.Where) or (
-        isinstance(source, typed.Ranked) and source.best_only
-    ):
-        source = source.subject
     return {"players": "in seat order", "players_after": "going clockwise"}.get(
-        built_in(source), "one after another"
+        built_in(drawn_from(source)), "one after another"
     )
+
+
+def in_order(each: Thing, manner: str) -> tuple[Thing, str]:
+    """`each player, in seat order,`. What is left of `manner` must open the sentence."""
+    if manner and not (each.tests or each.after or each.aside):
+        return each.but(aside=(",", manner, ",")), ""
+    return each, manner
+
+
+def repeated(voice: Voice, node: typed.Repeat, body: list[Item]) -> list[Item]:
+    """An act or two with how often they are done, or nothing if that must go before them."""
+    told = [item for item in body if isinstance(item, Told) and item.link == "act"]
+    acts = [item.phrase for item in told if isinstance(item.phrase, Clause)]
+    if not 0 < len(acts) == len(body) <= 2 or len({doer(act) for act in acts}) > 1:
+        return []
+    act, asks = acts[-1], any(isinstance(inner, typed.Decision) for inner in tree.walk(node))
+    if voice.figures.fixed(node.times):
+        often = (", doing all this" * len(acts[1:]), repeating(voice, node))
+        act = act.but(rest=(*act.rest, *often, ", choosing afresh each time" * asks))
+        return [*told[:-1], replace(told[-1], phrase=act)]
+    if acts[1:] or not (node.until and act.order) or act.modal or act.denied:
+        return []
+    one, *rest = act.rest or ("",)
+    if isinstance(one, Thing) and one.determiner == "a":
+        one, rest = one.several(""), [*rest, ", one at a time,"]
+    act = act.but(verb="keep", rest=(verbs.gerund(act.verb), one, *rest, _until(voice, node.until)))
+    return [replace(told[0], phrase=act, link="loop")]
+
+
+def _until(voice: Voice, test: typed.Expression) -> Phrase:
+    going = negated(test)
+    return words("for as long as" if going else "until", voice.claim(going or test))
 
 
 def repeating(voice: Voice, node: typed.Repeat) -> Phrase:
@@ -74,6 +155,6 @@ def repeating(voice: Voice, node: typed.Repeat) -> Phrase:
                 or words(times.text, "times", times.aside)
             )
         return words("as many times as", times)
-    if going := negated(node.until):
-        return words("for as long as", voice.claim(going))
-    return words("again and again", *(("until", voice.claim(node.until)) if node.until else ()))
+    if negated(node.until) and node.until:
+        return _until(voice, node.until)
+    return words("again and again", _until(voice, node.until) if node.until else "")

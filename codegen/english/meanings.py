@@ -1,5 +1,7 @@
 """What a define or a part of the score says, when it has no prose."""
 
+from collections.abc import Iterable
+
 from rulewright.codegen.english import (
     amounts,
     callees,
@@ -9,10 +11,12 @@ from rulewright.codegen.english import (
 )
 from rulewright.codegen.english.phrases import (
     PRODUCT,
+    YOU,
     Bare,
     Count,
     Figure,
     Phrase,
+    Subject,
     Thing,
     clause,
     noun,
@@ -22,7 +26,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import key_of, operands, sides
+from rulewright.codegen.english.usage import built_in, key_of, operands, sides, terms_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NUMBER, YES_NO
@@ -67,6 +71,12 @@ def definition(voice: Voice, define: typed.Define) -> Phrase:
             for part in (", then to" if at else "; a tie goes to", "the one with", tie)
         ]
         return words(first, *then)
+    if (
+        define.name == "winners"
+        and isinstance(value, typed.Where)
+        and built_in(value.subject) == "players"
+    ):
+        return words("you win if", voice.knowing(value.item, YOU).claim(value.condition))
     is_printed = isinstance(value, typed.Field) and value.meaning.name in voice.program.printed
     if is_printed and getattr(said := voice.thing(value), "one", "") == getattr(term, "one", None):
         return clause(
@@ -79,6 +89,9 @@ def definition(voice: Voice, define: typed.Define) -> Phrase:
         )
     if told := _by_sort(voice, define, term):
         return told
+    match getattr(term, "parts", ()):
+        case ("what", Subject(verb=verb) as who) if verb:  # "what a team earns"
+            return clause(who.phrase, verb, lists.whole(voice, value))
     verb = "equal" if text_of(term).endswith((" is", " are")) else "be"
     return clause(term, verb, lists.whole(voice, value))
 
@@ -149,6 +162,9 @@ def scoring(
                 ", up to a maximum of",
                 _scored(voice, total, limit),
             )
+    terms = list(terms_of(value))
+    if terms[1:] and all(isinstance(voice.thing(term), Count) for term, _ in terms):
+        return in_sum(scoring(voice, total, x, is_loss=is_loss != (sign < 0)) for x, sign in terms)
     if isinstance(value, typed.Unary):
         return scoring(voice, total, value.operand, is_loss=not is_loss)
     if (pair := sides(value, "/")) and isinstance(debt := pair[0], typed.Unary) and not is_loss:
@@ -156,7 +172,7 @@ def scoring(
         if isinstance(counted := voice.thing(shares), Count) and counted.size:
             lost = scoring(voice, total, shares, is_loss=True)  # `/` rounds down, so a loss grows
             return words(lost, ", and as much again if any are left over")
-    amount = (amounts.per_set(voice, value) if pair else None) or as_rate(voice.thing(value))
+    amount = as_rate(voice, value)
     tally = amount if isinstance(amount, Count) and amount.rate else None
     rate = tally.rate if tally else amount
     if isinstance(rate, Figure) and rate.value is not None and rate.value < 0:
@@ -165,7 +181,7 @@ def scoring(
     each = per(tally) if tally else ()
     is_fixed = isinstance(rate, Figure)
     rate = _scored(voice, total, rate) if isinstance(rate, Figure) else rate
-    if getattr(total, "one", "") == "score" and (not is_loss or _is_high_good(voice)):
+    if getattr(total, "one", "") == "score" and _is_high_good(voice):
         points = rate if is_fixed else words("points equal to", rate)
         return order(None, "lose" if is_loss else "score", points, *each)
     verb, joint = ("subtract", "from") if is_loss else ("add", "to")
@@ -174,10 +190,15 @@ def scoring(
     return order(None, verb, rate, joint, total, *each)
 
 
+def in_sum(changes: Iterable[Phrase]) -> Phrase:
+    first, *rest = changes
+    return words(first, *(part for change in rest for part in (", and", change)))
+
+
 def _is_high_good(voice: Voice) -> bool:
     """Where the lowest score wins, "lose 5 points" could be taken either way."""
     winners = getattr(voice.program.declared["define"].get("winners"), "value", None)
-    return isinstance(winners, typed.Ranked) and winners.keys[0].highest
+    return not isinstance(winners, typed.Ranked) or winners.keys[0].highest
 
 
 def _scored(voice: Voice, total: Phrase, amount: Figure) -> Phrase:
@@ -188,7 +209,8 @@ def _scored(voice: Voice, total: Phrase, amount: Figure) -> Phrase:
     return quantity(amount, noun(unit, abstract=True)) if unit else amount
 
 
-def as_rate(amount: Phrase) -> Phrase:
+def as_rate(voice: Voice, value: typed.Expression) -> Phrase:
+    amount = (amounts.per_set(voice, value) if sides(value, "/") else None) or voice.thing(value)
     is_tally = isinstance(amount, Count) and not amount.rate and not amount.things.mass
     return amount.but(rate=Figure("1", 1)) if is_tally else amount
 

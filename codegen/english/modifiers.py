@@ -1,10 +1,11 @@
 """What a modifier says, when it has no prose."""
 
 from rulewright.codegen.english import amounts, lists
-from rulewright.codegen.english.meanings import about, as_rate, in_points, scoring, valued
+from rulewright.codegen.english.meanings import about, as_rate, in_points, in_sum, scoring, valued
 from rulewright.codegen.english.phrases import (
     Clause,
     Count,
+    Entity,
     Figure,
     Phrase,
     Subject,
@@ -20,7 +21,7 @@ from rulewright.codegen.english.phrases import (
     uncounted,
     words,
 )
-from rulewright.codegen.english.usage import is_use, negated, operands, opposite, sides
+from rulewright.codegen.english.usage import is_use, negated, operands, opposite, sides, terms_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.expressions import Expr
@@ -37,6 +38,8 @@ def adjustment(voice: Voice, node: typed.Modifier) -> Phrase:
         return told
     voice, term = about(voice, node.define, node.inputs, tests)
     so_far: Phrase = words("what it would otherwise be", abstract=True)
+    if node.define.type == NUMBER:
+        so_far = noun("usual amount", abstract=True)
     if node.define.type == YES_NO:
         so_far = clause(noun("usual conditions", abstract=True), "be", "met")
     voice = voice.knowing(node.so_far.code, so_far)
@@ -125,11 +128,24 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         return words(term, "if, and only if,", voice.claim(value))
     if type_.many:
         return _adjusted_list(voice, node, term, operator, more)
+    (start, _), *terms = terms_of(value)
+    if (
+        terms[1:]
+        and is_use(start, node.so_far.code)
+        and not any(
+            isinstance(x, typed.Conditional) or is_use(x, node.so_far.code)
+            for x in tree.walk(*(x for x, _ in terms))
+        )
+    ):
+        steps = (
+            typed.Binary(value, left=start, operator="+-"[sign < 0], right=x) for x, sign in terms
+        )
+        return in_sum(_adjusted(voice, typed.Modifier(node, value=step), term) for step in steps)
     if more and operator in "+-" and node.define.name == "score":
         return scoring(voice, term, more, is_loss=operator == "-")
     if more and operator in "+-":
         verb, joint = ("add", "to") if operator == "+" else ("subtract", "from")
-        amount = as_rate(voice.thing(more))
+        amount = as_rate(voice, more)
         term = _bonus_to(term)
         if isinstance(amount, Figure):
             further = amount.but(text=f"{amount.text} {'more' if operator == '+' else 'fewer'}")
@@ -149,7 +165,7 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
     if more and voice.figures.fixed(more) == 2 and operator == "*":
         piece, double = valued(term), Figure("twice as many")
         return (
-            clause(piece, "be", "worth double")
+            _is_worth(piece, "double")
             if piece
             else _entitled(term, double) or clause(term, "be", "doubled")
         )
@@ -176,7 +192,16 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
 
 def _worth(term: Phrase, amount: Phrase) -> Phrase | None:
     piece = valued(term)
-    return piece and clause(piece, "be", "worth", in_points(term, amount))
+    return piece and _is_worth(piece, in_points(term, amount))
+
+
+def _is_worth(piece: Phrase, amount: Phrase | str) -> Clause:
+    """`the king and ace of spades are each worth 7`, for a piece that is one or the other."""
+    first = piece.first if isinstance(piece, Entity) else None
+    if isinstance(first, Thing) and first.determiner == "the" and " or " in first.one:
+        every = first.but(many=first.one.replace(" or ", " and "), plural=True)
+        return clause(piece.but(first=every), "be", "each worth", amount)
+    return clause(piece, "be", "worth", amount)
 
 
 def _priced(term: Phrase) -> Phrase | None:

@@ -41,6 +41,7 @@ def move(voice: Voice, node: typed.Move) -> Clause:
     down = ", face down" * node.face_down
     source, *count = operands(node.pieces, "top") or (None,)
     actor = actor_of(voice, node.zone, source or node.pieces)
+    actor = actor or (taker if taker and mentions(pieces, taker) else None)
     if node.position and node.position.type.element == SPOT:
         return order(voice.actor, "lay", pieces, "at", voice.thing(node.position))
     if source and count and (full := _filled_to(voice, count[0], node)):
@@ -61,13 +62,13 @@ def move(voice: Voice, node: typed.Move) -> Clause:
             )
         drawn = sort.single() if getattr(amount, "value", None) == 1 else quantity(amount, sort)
         return order(taker, "draw", drawn, "from", voice.thing(source), down)
-    origin = _origin(voice, node.pieces)
-    giver = holder_of(voice, origin)
+    start = origin(voice, node.pieces)
+    giver = holder_of(voice, start)
     if (
         taker
         and giver
         and giver is not taker
-        and [*typed.uses(origin)] == [zone]
+        and [*typed.uses(start)] == [zone]
         and not (node.position or down)
     ):
         if taker is YOU and mentions(pieces, giver):
@@ -121,13 +122,13 @@ def shuffle_in(voice: Voice, node: typed.Move) -> Clause:
     return order(actor_of(voice, node.zone, node.pieces), "shuffle", pieces, "into", place)
 
 
-def _origin(voice: Voice, pieces: typed.Expression) -> typed.Expression:
+def origin(voice: Voice, pieces: typed.Expression) -> typed.Expression:
     """The list that they were picked from."""
     meaning = pieces.meaning if isinstance(pieces, typed.Name) else None
     maker = voice.usage.makers.get(key_of(meaning.code)) if isinstance(meaning, Local) else None
     if isinstance(maker, typed.Choose):
-        return _origin(voice, maker.source)
+        return origin(voice, maker.source)
     if isinstance(pieces, typed.Where | typed.Ranked | typed.Index):
-        return _origin(voice, pieces.subject)
+        return origin(voice, pieces.subject)
     ends = (operands(pieces, end) for end in ("top", "first", "last"))
-    return next((_origin(voice, given[0]) for given in ends if given), pieces)
+    return next((origin(voice, given[0]) for given in ends if given), pieces)

@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.codegen.english import labels, nouns
+from rulewright.codegen.english import bookkeeping, labels, nouns
 from rulewright.codegen.english.figures import COMPARISONS
 from rulewright.codegen.english.phrases import (
     YOU,
@@ -16,14 +16,14 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import capitalised, quoted
-from rulewright.codegen.english.usage import is_short, key_of, operands
+from rulewright.codegen.english.usage import Holder, is_short, is_use, key_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import NUMBER, Type
-from rulewright.dsl.inflection import settled, spoken
+from rulewright.dsl.inflection import indefinite, settled, spoken
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
@@ -31,14 +31,15 @@ from rulewright.dsl.syntax import tree
 _MEASURES = verbs.word_set(
     "purse pot treasury bank dial score total pool track stake hoard throw roll bid distance level "
     "strength speed rank value size limit count number position bonus penalty price cost range "
-    "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot"
+    "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot streak"
 )
-_PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot")
+_PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot jackpot")
 _WHEREABOUTS = verbs.word_set("position place location")
 MARKERS = verbs.word_set("counter disc mark marker token stone pawn cube flag meeple")
 _MOST_RANKS = 4
 _NOTED = verbs.word_set("last latest previous first current")
 _VAGUE = verbs.word_set("card cards piece pieces item items thing things one")
+_AGENT = re.compile(r"[a-z]{3,}(er|or)")  # `breaker`, but not `over` or `poor`
 _ASKING = re.compile(r"(?:Which(?: \w+)?|What|Whom) do you (?!do\b)(\w+(?: up| away| back)?)\b")
 # Any piece can be one of these.
 _PARTS_PLAYED = verbs.word_set("discard bid spare prize reserve")
@@ -88,7 +89,8 @@ def rank_noun(
             cell, *others = set(voice.figures.cell(row.name, column).values()) or {""}
             if others or not cell.isdigit():
                 return None
-            found[any(test(int(cell), n) for n in numbers)][rank if of else ""] = int(cell)
+            is_rank = of or (column == "rank" and rank.isalpha() and rank.islower())
+            found[any(test(int(cell), n) for n in numbers)][rank if is_rank else ""] = int(cell)
     ranks = sorted(found[True], key=found[True].__getitem__)
     if not (0 < len(ranks) <= _MOST_RANKS and all(ranks) and found[False].keys().isdisjoint(ranks)):
         return None
@@ -110,6 +112,17 @@ def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase
     label += " total" * (
         type_ == NUMBER and label.isalpha() and label.endswith("ed") and verbs.is_participle(label)
     )
+    if choice := bookkeeping.remembered(voice.usage, declared):
+        name, verb = spoken(choice.name.name), _done_with(choice) or "choose"
+        sort = noun(name, abstract=True) if type_ == NUMBER else voice.noun(type_)
+        who = ("that", clause(holder, "have")) if holder else ()
+        return sort.but(after=(*who, "most recently", verbs.participle(verb)))
+    *first, last = label.split(" ")
+    if is_a_note(declared) and type_.base in ("player", "piece") and verbs.is_participle(last):
+        sort = voice.noun(type_)  # "the last player told"
+        return sort.but(owner=holder, holder=holder, before=tuple(first), after=(last,))
+    if _only_counts(voice, declared, holder):
+        label = f"{nouns.singular(label)} count"
     thing = noun(
         label, owner=holder, holder=holder, person=type_.base == "player" and not type_.many
     )
@@ -121,6 +134,16 @@ def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase
     if unit in label and (thing.plural or (holder and is_state)):
         return Count(thing.but(mass=not thing.plural), abstract=True, plural=thing.plural)
     return thing
+
+
+def _only_counts(voice: Voice, declared: tree.Declaration, holder: Phrase | None) -> bool:
+    """Whether a house rule keeps it to count how often something happens: `rolls`."""
+    label, writers = label_of(declared), voice.usage.writers[declared.name]
+    changes = {line.operator + line.value.span.text for line in writers}
+    is_a_word = label.isalpha() and nouns.is_plural(label)
+    if holder:  # what is never wiped out, or is no deed, can be had like tokens
+        is_a_word &= "=0" in changes and verbs.is_verb(nouns.singular(label))
+    return bool(declared.span.variant) and is_a_word and changes - {"=0"} == {"+1"}
 
 
 def is_a_sort(voice: Voice, label: str) -> bool:
@@ -155,13 +178,14 @@ def flag(label: str, holder: Phrase | None) -> Clause:
     """That a yes/no is yes."""
     if holder:
         verb, rest = verbs.predicate(label)
+        rest = indefinite(rest) if verb == "be" and _AGENT.fullmatch(rest) else rest
         return labels.predicated(holder, [verb, *filter(None, rest.split(" "))], {})
     first, *rest_ = label.split(" ")
     if first not in verbs.AUXILIARIES and not verbs.AUXILIARIES.isdisjoint(rest_):
         return labels.as_claim(label, {})
     if rest_ and verbs.is_adjective(rest_[-1]) and first not in verbs.PREPOSITIONS:
         return clause(noun(label.rpartition(" ")[0], abstract=True), "be", rest_[-1])
-    return clause(words(quoted(label), abstract=True), "apply")
+    return clause(words(quoted(label), abstract=True), "be", "in force")
 
 
 def named(voice: Voice, name: str, type_: Type) -> Thing:
@@ -207,8 +231,11 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         return None
     if isinstance(maker, typed.Let) and voice.looks_back:
         value = maker.value
-        if name.name == "die" and operands(value, "roll"):
+        home = usage.home_of[maker.span]
+        if [value] == [node for node in tree.walk(home) if operands(node, "roll")]:
             return noun("number", after=("rolled",), abstract=True)
+        if marked := _marked(voice, name, home):
+            return marked
         if isinstance(value, typed.Do) or value.code.rolls or not is_short(value):
             return None
         if value.type.many and usage.values_of(value)[1:]:
@@ -220,7 +247,7 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
     if not isinstance(maker, typed.Choose):
         return None
     sort = voice.noun(name.code.type).but(plural=name.code.type.many)
-    if verb := choosing_verb(maker):
+    if verb := _done_with(maker):
         later = sort.but(
             after=(*("being",) * (maker.span in voice.pending), verbs.participle(verb))
         )
@@ -230,6 +257,19 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         is_named = name.code.type == NUMBER and verbs.is_noun(spoken(name.name))
         later = (named(voice, name.name, NUMBER) if is_named else sort).but(before=("chosen",))
     return Entity(later, plural=later.plural, person=later.person, abstract=later.abstract)
+
+
+def _marked(voice: Voice, name: Local, home: typed.Step | Holder) -> Entity | None:
+    """`the square where you put your disc`."""
+    for line in home.body:
+        match line:
+            case typed.Set(target=typed.Field() as mark, value=typed.Name() as who) if (
+                is_use(mark.subject, name.code) and mark.name.name in MARKERS
+            ):
+                sort, where = voice.noun(name.code.type), ("where you put your", mark.name.name)
+                is_yours = voice.thing(who) is YOU
+                return Entity(sort.single("that"), sort.but(after=where)) if is_yours else None
+    return None
 
 
 def _chosen_in(voice: Voice, choice: typed.Choose, step: typed.Step) -> tuple[str, ...]:
@@ -252,6 +292,12 @@ def _has_rival(voice: Voice, choice: typed.Choose) -> bool:
     return any(other.name.type == choice.name.type for other in choices if other is not choice)
 
 
+def _done_with(choice: typed.Choose) -> str:
+    """Its verb, if that is one whose participle is known."""
+    verb = choosing_verb(choice)
+    return verb * verbs.is_verb(verb.partition(" ")[0])
+
+
 def choosing_verb(decision: typed.Decision) -> str:
     """What is done with the choice, if its prompt says: "Which card do you play?"."""
     parts = decision.asking.parts if isinstance(decision.asking, typed.Text) else ()
@@ -261,10 +307,20 @@ def choosing_verb(decision: typed.Decision) -> str:
     return found[1] if found and not is_dangling else ""
 
 
+def is_called(phrase: Phrase, word: str) -> bool:
+    """Whether it is `the trump suit` or `that suit`, for "suit"."""
+    said = phrase.later if isinstance(phrase, Entity) else phrase
+    return isinstance(said, Thing) and not said.owner and said.one.split(" ")[-1] == word
+
+
+def is_a_purse(phrase: Phrase) -> bool:
+    return isinstance(phrase, Thing) and phrase.one.split(" ")[-1] in _PURSES
+
+
 def in_a_purse(voice: Voice, node: typed.Expression, purse: Phrase) -> Thing | None:
     """`the doubloons in your purse`, if the rules say what it holds."""
     unit = next((voice.usage.units.get(member.name) for member in typed.uses(node)), None)
-    if unit and isinstance(purse, Thing) and purse.one.split(" ")[-1] in _PURSES:
+    if unit and isinstance(purse, Thing) and is_a_purse(purse):
         return noun(unit, after=("in", purse), holder=purse.owner, abstract=True)
     return None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import assert_never
 
-from rulewright.codegen.english import amounts, callees, goods, labels, lists, names
+from rulewright.codegen.english import amounts, callees, effects, goods, labels, lists, names
 from rulewright.codegen.english.built_ins import FIELDS, NAMES, WORDINGS
 from rulewright.codegen.english.figures import by_count
 from rulewright.codegen.english.phrases import (
@@ -50,7 +50,10 @@ def thing(voice: Voice, node: typed.Expression) -> Phrase:
             if truth is None
             else words("yes" if truth else "no")
         )
-    return form(voice, node)
+    phrase = form(voice, node)
+    if isinstance(node, typed.Call | typed.Index) and isinstance(phrase, Thing):
+        return voice.person(None, (node.span, *voice.names.values()), phrase)
+    return phrase
 
 
 def form(voice: Voice, node: typed.Expression) -> Phrase:
@@ -143,7 +146,7 @@ def _name(voice: Voice, node: typed.Name) -> Phrase:
         if meaning.name == "p1":
             seat = int(node.name[1:])
             name = voice.seats[seat - 1] if seat <= len(voice.seats) else f"player {seat}"
-            return words(name, person=True)
+            return voice.person(None, name, words(name, person=True))
         return NAMES[meaning.name]
     if values := voice.figures.named(meaning.name):
         return words(by_count(values), plural=node.type.many, abstract=True)
@@ -166,7 +169,9 @@ def _defined(voice: Voice, define: typed.Define, arguments: tuple[typed.Expressi
     if define.value and (inner := callees.inlined(voice, define, values)):
         return inner.thing(define.value)
     voice.terms[define.name] = define
-    return callees.term(voice, define, values)
+    term = callees.term(voice, define, values)
+    is_fixed = term.person and effects.is_fixed(voice.usage, define)
+    return voice.person(None, (define.name, *values.values()), term) if is_fixed else term
 
 
 def _cell(voice: Voice, node: typed.Expression) -> dict[int, str]:

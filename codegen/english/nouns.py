@@ -3,7 +3,7 @@
 import re
 
 from rulewright.dsl.inflection import inflected
-from rulewright.dsl.verbs import DETERMINERS, PREPOSITIONS, is_participle, word_set
+from rulewright.dsl.verbs import DETERMINERS, PREPOSITIONS, is_participle, is_verb, word_set
 
 NUMBER_WORDS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -56,6 +56,12 @@ def _with_head(noun: str, *, plural: bool) -> str:
     words = noun.split(" ")
     words[head_at(words)] = inflected(head_of(noun), plural=plural)
     return " ".join(words)
+
+
+def is_a_deed_done(word: str) -> bool:
+    """Whether it is `lost` or `played`, as in `ships lost`, rather than a state such as `owed`."""
+    is_known = any(is_verb(word[:-size]) for size in (1, 2, 3)) or not word.endswith("ed")
+    return word.isalpha() and is_participle(word) and is_known and word != "left"
 
 
 def stands_alone(noun: str) -> bool:

@@ -79,6 +79,8 @@ def around(
 
     Any of `tests` that it can tell in passing, as in "when a galleon is sunk", it takes away.
     """
+    if voice.feat:
+        return _after_a_feat(voice, voice.feat, target, tests)
     if isinstance(target, typed.Routine):
         return _around_routine(voice, timing, target, tests)
     if isinstance(target, typed.Option):
@@ -92,7 +94,8 @@ def around(
     if deed is None:
         when = (",", timing, events.step_name(voice, target)) if timing != "instead of" else ()
         return Occasion(voice, words(context, *when))
-    opening: Parts = () if _places_itself(voice, deed, routine) else (context, ",")
+    is_needless = deed.subject is not YOU and not routine.inputs and _is_plain(context, event)
+    opening: Parts = () if is_needless or _places_itself(voice, deed, routine) else (context, ",")
     if timing != "instead of" and deed.subject is YOU and _is_done_many_times(target):
         edge = "start" if timing == "before" else "finish"
         deed = clause(YOU, edge, verbs.gerund(deed.verb), *deed.rest)
@@ -110,6 +113,23 @@ def around(
         return Occasion(voice, words(*opening, "after your chance to", deed.but(subject=None)))
     done = deed if events.is_sure(target) else events.step_name(voice, target)
     return Occasion(voice, words(*opening, "after", done))
+
+
+def _is_plain(context: Phrase, event: Clause | None) -> bool:
+    """Whether it says no more than "when a prize is auctioned", which a step of that implies."""
+    return isinstance(context, Words) and context.parts[-1] is event
+
+
+def _after_a_feat(
+    voice: Voice, feat: Clause, target: Target, tests: list[typed.Expression]
+) -> Occasion:
+    """`after you take a trick` or `trick 13`, for one who "takes the trick" in "play a trick"."""
+    routine = cast.routine_of(voice, voice.usage.holder_of(target.path))
+    voice, context, event = during(voice, routine, tests)
+    if event and event.subject and _is_same_sort(event.subject, words(*feat.rest)):
+        feat = feat.but(rest=(event.subject,))
+        return Occasion(voice, words("after", feat), feat)
+    return Occasion(voice, words(context, ", after", feat))
 
 
 def _places_itself(voice: Voice, deed: Clause, routine: typed.Routine) -> bool:
@@ -196,12 +216,7 @@ def _around_routine(
     opening = {"before": "just before", "after": "after", "instead of": "when"}[timing]
     if timing == "after" and event.verb == "end" and event.subject and not event.rest:
         return Occasion(voice, words("after", event.subject), event)  # "after each voyage"
-    period, _, number = text_of(event.subject or "").partition(" ")
-    if (
-        period in nouns.PERIODS
-        and number.isdigit()
-        and not event.modal
-        and event.rest == ("played",)
-    ):
-        return Occasion(voice, words(opening, period, number), event)
+    period = text_of(event.subject or "").removeprefix("a ")
+    if period.partition(" ")[0] in nouns.PERIODS and event.rest == ("played",) and not event.modal:
+        return Occasion(voice, words(timing, "each" * (" " not in period), period), event)
     return Occasion(voice, words(opening, event), event)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
-from rulewright.codegen.english import bookkeeping, inlining
+from rulewright.codegen.english import bookkeeping, inlining, rewrites
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.guards import Statements
 from rulewright.codegen.english.phrases import (
@@ -16,9 +16,10 @@ from rulewright.codegen.english.phrases import (
     mentions,
     words,
 )
-from rulewright.codegen.english.sentences import Item, Told, under
+from rulewright.codegen.english.prose import paragraphs
+from rulewright.codegen.english.sentences import Item, Told, carried_out_by, chained, compact, under
 from rulewright.codegen.english.usage import (
-    key_of,
+    is_use,
     logic_of,
 )
 from rulewright.codegen.english.voice import Voice
@@ -54,6 +55,24 @@ def if_chosen(
     return None, rest
 
 
+def if_declined(
+    flow: Flow, choice: typed.Choose, rest: list[typed.Statement]
+) -> tuple[Statements, list[typed.Statement]]:
+    """What is done if nothing was chosen, and `rest` without that branch."""
+    arms = flow.arms(rest[0]) if rest and isinstance(rest[0], typed.If) and choice.may else []
+    if len(arms) != 2 or arms[1][0] or paragraphs(tree.walk(rest[0])):
+        return (), rest
+    (test, taken), (_, declined) = arms
+    if test and bookkeeping.tests_choice(test, choice, "is"):
+        test, taken, declined = typed.Binary(test, operator="is not"), declined, taken
+    if not bookkeeping.tests_choice(test, choice, "is not"):
+        return (), rest
+    return declined.body, [
+        typed.If(rest[0], body=(rewrites.arm(taken, test, *taken.body),)),
+        *rest[1:],
+    ]
+
+
 def answering(voice: Voice, choice: typed.Choose, chooser: Phrase, rest: Statements) -> Voice:
     """A test of whether anything was chosen, straight after the choice, is "if you do"."""
     test = rest[0].body[0].condition if rest and isinstance(rest[0], typed.If) else None
@@ -85,10 +104,13 @@ def is_told_by_its_use(
         return False
     chooser, act = voice.thing(choice.chooser), getattr(told[0], "phrase", None)
     is_theirs = chooser is YOU or getattr(act, "subject", None) is chooser
-    if not (is_theirs and _is_order_to(chooser, told[0])):
+    if not isinstance(act, Clause) or act.verb == "choose" or act.modal:
         return False
-    is_object = isinstance(act, Clause) and act.verb != "choose" and item in act.rest
-    return is_object and not inlining.is_used_elsewhere(voice, choice.name.code, [choice, *rest])
+    is_object = is_theirs and _is_order_to(chooser, told[0]) and item in act.rest
+    is_subject = chooser is YOU and item.person and act.subject is item
+    return (is_object or is_subject) and not inlining.is_used_elsewhere(
+        voice, choice.name.code, [choice, *rest]
+    )
 
 
 def is_done_to(item: Entity, told: list[Item]) -> bool:
@@ -118,7 +140,7 @@ def fused(
     else:
         return None
     sources = (node, *(source for told in acts[:size] for source in told.sources))
-    return _offered(act.but(subject=chooser), sources, following[size:])
+    return offered(act.but(subject=chooser, modal="may"), sources, following[size:])
 
 
 def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item] | None:
@@ -152,13 +174,43 @@ def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item
         act = act.but(rest=(*act.rest, *more[:-2], "and", more[-1]))
     size = len(acts) if is_whole else 1
     sources = (node, *(source for told in taken[:size] for source in told.sources))
-    return _offered(act.but(subject=chooser), sources, following[size:])
+    return offered(act.but(subject=chooser, modal="may"), sources, following[size:])
 
 
-def _offered(act: Clause, sources: tuple[tree.Node, ...], sequel: list[Item]) -> list[Item]:
-    assert act.subject
-    offer = Told(act.but(modal="may"), sources, link="offer")
-    return [offer, *(under(if_so(act.subject), (), sequel, follows=True) if sequel else [])]
+def either(chooser: Phrase, ways: list[list[Item]], *, may: bool) -> Told | None:
+    """A choice between two short things that may be done."""
+    told = [compact(priced(chooser, way), is_tight=True) for way in ways]
+    acts = [way[0] for way in told if len(way) == 1 and isinstance(way[0], Told)]
+    if len(acts) < len(ways) or any(act.below or act.link not in ("act", "loop") for act in acts):
+        return None
+    one, other = (act.phrase for act in acts)
+    sources = tuple(source for act in acts for source in act.sources)
+    if all(len(way) == 1 and _is_order_to(chooser, way[0]) for way in ways):
+        both = (one.but(subject=None), "or", other.but(subject=None))
+        choice = Clause(
+            chooser, "either", both, "may" if may else "must" * (chooser is not YOU), order=True
+        )
+        return Told(choice, sources, link="offer" if may else "loop")
+    choice = Clause(chooser, "choose", ("one:", one, "; or", other), "may" * may, order=True)
+    return Told(choice, sources, link="offer")
+
+
+def offered(act: Clause, sources: tuple[tree.Node, ...], sequel: list[Item]) -> list[Item]:
+    """What may be done, and what comes of it."""
+    chooser = act.subject
+    assert chooser
+    match sequel:
+        case [Told(sources=(typed.Cancel() as cancel,), link="act")] if act.verb != "choose":
+            act, sources, sequel = (
+                act.but(rest=(*act.rest, "to prevent that")),
+                (*sources, cancel),
+                [],
+            )
+    offer = Told(act, sources, link="offer")
+    if chooser is not YOU:
+        sequel = carried_out_by(chooser, sequel)
+    sequel = chained(sequel, is_conditional=True)
+    return [offer, *(under(if_so(chooser), (), sequel, follows=True) if sequel else [])]
 
 
 def _is_order_to(player: Phrase | None, item: Item) -> bool:
@@ -168,6 +220,10 @@ def _is_order_to(player: Phrase | None, item: Item) -> bool:
 
 def needs_a_name(voice: Voice, choice: typed.Choose, rest: Statements) -> bool:
     """Whether `that player` could mean another one."""
-    made = (node.name for node in logic_of(*rest) if isinstance(node, typed.Choose | typed.For))
-    has_rival = any(name.type.element == choice.name.type.element for name in made)
-    return has_rival and bool(voice.usage.readers[key_of(choice.name.code)])
+    has_rival = False
+    for node in logic_of(*rest):
+        if isinstance(node, typed.Choose | typed.For):
+            has_rival |= node.name.type.element == choice.name.type.element
+        if has_rival and is_use(node, choice.name.code):
+            return True
+    return has_rival and inlining.is_used_elsewhere(voice, choice.name.code, [choice, *rest])

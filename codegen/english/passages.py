@@ -32,15 +32,27 @@ from rulewright.codegen.english.phrases import (
     Phrase,
     Test,
     clause,
+    doer,
     joined,
     noun,
     order,
     words,
 )
+from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import quoted
-from rulewright.codegen.english.sentences import Handed, Item, Link, Told, looped, under
+from rulewright.codegen.english.sentences import (
+    Handed,
+    Item,
+    Link,
+    Told,
+    addressed,
+    carried_out_by,
+    chained,
+    looped,
+    under,
+)
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import built_in, key_of, sides
+from rulewright.codegen.english.usage import built_in, key_of, locals_in, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.types import NUMBER, YES_NO
@@ -49,6 +61,13 @@ from rulewright.dsl.syntax import tree
 
 Statements = Sequence[typed.Statement]
 Holding = typed.Arm | typed.For | typed.AtOnce | typed.Repeat | typed.TakeTurns
+
+
+def _leans_back(voice: Voice, test: typed.Expression) -> bool:
+    """Whether it is about what was chosen or rolled in the sentences just before it."""
+    return (
+        any(key_of(x.code) in voice.fresh for x in locals_in(test)) or test.span in voice.stand_ins
+    )
 
 
 class Passages:
@@ -122,6 +141,8 @@ class Passages:
     ) -> list[Item]:
         """A block under tests, which all must hold."""
         tests, block = guards.merged(self.flow, voice, tests, block)
+        is_sequel = any(_leans_back(voice, test) for test in tests)
+        voice = voice.but(fresh=frozenset())
         voice, tests, once = frequency.once_only(voice, tests, block)
         voice = inlining.singled_out(voice, tests, block)
         at = next((at for at, test in enumerate(tests) if test.code.rolls), len(tests))
@@ -130,10 +151,14 @@ class Passages:
             told += self._arm(inner, "", tests[at:], self.tell(inner, block), is_sequel=bool(told))
         else:
             told = self.tell(voice, block)
+            # An "either way" that comes next must have just one condition to refer to.
+            is_plain = all(getattr(item, "link", "") in ("act", "loop") for item in told)
+            told = chained(told, is_conditional=True) if tests and is_plain else told
         if once and not once.is_optional:
             holding = joined("and", *map(voice.claim, tests[:at])) if at else None
             return under(frequency.first_time(once, holding), tuple(tests), told)
-        return frequency.rationed(once, self._arm(voice, "", tests[:at], told) if at else told)
+        told = self._arm(voice, "", tests[:at], told, is_sequel=is_sequel) if at else told
+        return frequency.rationed(once, told)
 
     def _statement(self, voice: Voice, node: typed.Statement) -> list[Item]:
         match node:
@@ -163,7 +188,7 @@ class Passages:
         return (
             [Handed(node, voice.familiar())]
             if self._has_prose(node)
-            else self.tell(voice, node.body)
+            else self.tell(voice.but(fresh=frozenset()), node.body)
         )
 
     def rulings(self, voice: Voice, node: typed.Decision) -> list[Item]:
@@ -182,7 +207,7 @@ class Passages:
         if not (arms and leaves and rest) or any(
             isinstance(n, tree.Step) for n in tree.walk(*rest)
         ):
-            return self._if(voice, node) + self.tell(voice, rest)
+            return self._if(voice, node) + self.tell(voice.but(fresh=frozenset()), rest)
         last = rewrites.arm(rest[0], None, *rest)
         return self._if(voice, typed.If(node, body=(*node.body, last)))
 
@@ -209,13 +234,17 @@ class Passages:
             return self.provided(voice, typed.joined_by(test, "and") if test else [], arm.body)
         if arms and (first := arms[0][0]):
             voice, told = rolls.told_first(voice, first, ())
-        is_sequel = bool(told) or any(test and test.span in voice.stand_ins for test, _ in arms)
         tests = [test for test, _ in arms if test]
+        is_sequel = bool(told) or any(_leans_back(voice, test) for test in tests)
         is_on_a_roll = all(rolls.outcome(voice, test) for test in tests)
         is_table = is_on_a_roll and all(sides(test, "is") for test in tests)
+        is_shared = False  # with another player, who acts in an earlier branch
         for at, (test, arm) in enumerate(arms):
             inner = inlining.singled_out(voice, [test] if test else [], arm.body)
             body, word = self.body(inner, arm), "otherwise" * bool(at and not is_table)
+            doers = [doer(item.phrase) for item in body if isinstance(item, Told)]
+            body = addressed(body) if is_shared else body
+            is_shared |= any(x and x.person and x is not YOU for x in doers)
             if at and not test and is_on_a_roll:
                 body = under(words("on any other roll"), (), body, follows=True)
             elif at == 1 and not test and isinstance(voice.stand_ins.get(tests[0].span), Clause):
@@ -262,7 +291,8 @@ class Passages:
             voice = voice if code.type == YES_NO else voice.knowing(code, name)
             return voice, [Told(words(deed, ", and call the result", called), (node,))]
         if inlined := inlining.inlined(voice, node, rest):
-            return voice.knowing(code, inlined), []
+            voice = voice.but(fresh=voice.fresh | {key_of(code)}) if value.code.rolls else voice
+            return inlining.standing_for(voice, node, inlined, rest), []
         if code.type == YES_NO:
             holds, settled = voice.claim(node.name), voice.figures.fixed(value)
             start = holds if settled else voice.claim(node.name, denied=True)
@@ -281,6 +311,11 @@ class Passages:
                 "are no" if name.plural else "is no",
                 name.later.but(determiner=""),
             )
+        elif code.type == NUMBER and inlining.needs_no_name(voice, node, rest):
+            name = name.but(later=voice.noun(NUMBER).but(before=("noted",)))
+            return voice.knowing(code, name), [
+                Told(order(None, "note", voice.thing(value)), (node,))
+            ]
         else:
             phrase = words(clause(name, "be", lists.whole(voice, value)))
         return voice.knowing(code, name), [Told(phrase, (node,), link="aside")]
@@ -301,9 +336,11 @@ class Passages:
             inner = voice.knowing(code, item)
             choice = choice.but(rest=(decisions.offer(voice, node), "as", item, *choice.rest[1:]))
         rulings = self.rulings(voice, node)
+        declined, rest = offers.if_declined(self.flow, node, rest)
         taken, rest = offers.if_chosen(self.flow, node, rest)
         if taken is None:
             inner = offers.answering(inner, node, chooser, rest)
+            inner = inner.but(fresh=frozenset([key_of(code)]))
             link: Link = "aside" if node.may else "act"
             sequel = offers.done_by(chooser, item, self.tell(inner, rest))
             own = None if rulings else decisions.of_choice(voice, node, chooser)
@@ -317,10 +354,10 @@ class Passages:
             return [Told(choice, (node,)), *following, *self.tell(inner, rest)]
         told = offers.fused(choice, item, following, node) if node.may else None
         if told is None:
-            told = [
-                Told(choice, (node,), link="offer"),
-                *under(offers.if_so(chooser), (), following, follows=True),
-            ]
+            told = offers.offered(choice, (node,), following)
+        if otherwise := self.tell(inner, declined):
+            opening = words("if", clause(chooser, "do").but(denied=True))
+            told += under(opening, (), otherwise, follows=True)
         return [*told, *rulings, *self.tell(inner, rest)]
 
     def _parts(self, voice: Voice, node: typed.Parts, rest: list[typed.Statement]) -> list[Item]:
@@ -374,16 +411,32 @@ class Passages:
             tests = [test for test in tests if not guards.is_price(voice, test, node, option.body)]
             act = taking(voice, chooser, option).but(modal="may")
             following = self.tell(voice, option.body)
-            told = offers.bargain(act, following, node) or [
-                Told(act, (node,), link="offer"),
-                *under(offers.if_so(chooser), (), following, follows=True),
-            ]
+            told = offers.bargain(act, following, node) or offers.offered(act, (node,), following)
             return frequency.rationed(once, self._arm(voice, "", tests, told) if tests else told)
+        if not rulings and (
+            either := self._either(voice, node, active, may=node.may or bool(idle))
+        ):
+            return [either]
         choice = Clause(chooser, "choose", ("one of these",), "may" * node.may, order=True)
         return [
             Told(choice, (), [Handed(option, voice.familiar()) for option in options], "list"),
             *rulings,
         ]
+
+    def _either(
+        self, voice: Voice, menu: typed.Menu, options: list[typed.Option], *, may: bool
+    ) -> Told | None:
+        """`either draw a card or gain 2 coins`, if nothing else needs the options' names."""
+        is_named = voice.usage.readers[key_of(menu.name.code)] or not menu.span.variant
+        if is_named or len(options) != 2 or paragraphs(tree.walk(menu)):
+            return None
+        for option in options:
+            tests = typed.joined_by(option.when, "and") if option.when else []
+            is_free = all(guards.is_price(voice, test, menu, option.body) for test in tests)
+            if not is_free or option.hooks.triggers or option.span.variant != menu.span.variant:
+                return None
+        ways = [self.tell(voice, option.body) for option in options]
+        return offers.either(voice.thing(menu.chooser), ways, may=may)
 
     def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
         each = voice.items(guards.affordable(voice, node)).single("each")
@@ -393,41 +446,40 @@ class Passages:
             return looped(
                 under(opening, (node.source,), self.body(inner, node), is_condition=False)
             )
-        inside, manner = list(tree.walk(*node.body)), ""
+        block: Statements = node.body
+        inside, manner, tests = list(tree.walk(*block)), "", list[typed.Expression]()
         if isinstance(node, typed.AtOnce):
             manner = "at the same time and in secret"
         elif each.person and any(isinstance(n, typed.Decision) for n in inside):
             manner = loops.seat_order(voice, node.source)
-        inner, item = voice.with_item(node.name.code, each)
         made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
         has_rival = any(name.type == node.name.type for name in made)
         if has_rival or self._has_prose(node) or any(isinstance(n, typed.Step) for n in inside):
             item = names.entity(voice, node.name.name, node.name.code)
             inner = voice.knowing(node.name.code, item)
+        else:
+            if isinstance(node, typed.For):
+                tests, each, block = loops.sifted(self.flow, voice, node, each)
+                each, manner = loops.in_order(each, manner)
+            inner, item = voice.with_item(node.name.code, each)
         inner = inner.but(actor=item) if item.person else inner
-        told = self.body(inner, node)
-        if item.first and loops.is_distributive(told, item):
-            if isinstance(node, typed.AtOnce):
-                return looped(under(words(manner), (), told, is_condition=False))
-            how = Told(words("players do this", manner), (), link="aside", follows=True)
-            return looped([*told, how] if manner else told)
-        called = ("(", item, ")") if not item.first and spoken(node.name.name) != each.one else ()
-        opening = words("for", item if item.first else each, *called, "," * bool(manner), manner)
-        return looped(under(opening, (node.source,), told, is_condition=False))
+        told = self.body(inner, node) if block is node.body else self.tell(inner, block)
+        told = carried_out_by(item, told) if item.person else told
+        if each.determiner == "a" or (item.first and loops.is_distributive(told, item)):
+            told = under(words(manner), (), told, is_condition=False) if manner else told
+        else:
+            is_called = not item.first and spoken(node.name.name) != each.one
+            whom = (each, "(", item, ")") if is_called else (item if item.first else each,)
+            opening = words("for", *whom, "," * bool(manner), manner)
+            told = under(opening, (node.source,), told, is_condition=False)
+        return self._arm(voice, "", tests, looped(told)) if tests else looped(told)
 
     def _repeat(self, voice: Voice, node: typed.Repeat) -> list[Item]:
-        body, how_often = self.body(voice, node), loops.repeating(voice, node)
-        only = body[0] if len(body) == 1 and isinstance(body[0], Told) else None
-        if (
-            only
-            and only.link == "act"
-            and isinstance(only.phrase, Clause)
-            and voice.figures.fixed(node.times)
-        ):
-            asks = any(isinstance(inner, typed.Decision) for inner in tree.walk(node))
-            rest = (*only.phrase.rest, how_often, ", choosing afresh each time" * asks)
-            return [replace(only, phrase=only.phrase.but(rest=rest))]
-        return looped(under(how_often, (node,), body, is_condition=False))
+        body = self.body(voice, node)
+        told = loops.repeated(voice, node, body)
+        return told or looped(
+            under(loops.repeating(voice, node), (node,), body, is_condition=False)
+        )
 
     def _take_turns(self, voice: Voice, node: typed.TakeTurns) -> list[Item]:
         code, sort = node.name.code, voice.noun(node.name.type)

@@ -149,6 +149,11 @@ class Clause(Phrase):
     denied: bool = False
     order: bool = field(default=False, kw_only=True)
 
+    @property
+    def is_imperative(self) -> bool:
+        is_told = self.order and self.subject is YOU and not self.modal and self.verb != "become"
+        return is_told or self.subject is None
+
 
 @dataclass(frozen=True, eq=False)
 class Timely(Clause):
@@ -234,7 +239,10 @@ def having(things: Thing) -> Clause:
     """`you have 3 chests`, or with no holder, `there are 3 chests`."""
     if things.holder is None:
         return clause(THERE, "be", things)
-    return clause(things.holder, "have", unowned(things))
+    own = unowned(things)
+    if own.abstract and len(own.after) == 1 and nouns.is_a_deed_done(str(own.after[0])):
+        return clause(things.holder, "have", own.after[0], own.but(after=()))  # "have lost 2 ships"
+    return clause(things.holder, "have", own)
 
 
 def unowned(things: Thing) -> Thing:
@@ -278,7 +286,7 @@ def quantity(amount: Phrase, unit: Thing) -> Phrase:
     """`3 doubloons`, `1 doubloon for each chest`, or `doubloons equal to your rank`."""
     if isinstance(amount, Figure):
         text = uncounted(amount.text) if unit.mass else amount.text
-        counted = unit.single(text) if amount.value == 1 else unit.several(text)
+        counted = unit.single(text) if amount.value in (1, -1) else unit.several(text)
         return counted.but(aside=(*unit.aside, amount.aside))
     if isinstance(amount, Count) and not amount.things.mass:
         return words(quantity(amount.rate or Figure("1", 1), unit), *per(amount), abstract=True)
@@ -297,7 +305,7 @@ def doer(act: Phrase) -> Phrase | None:
     if isinstance(act, Joined):
         return doer(act.parts[0])
     if isinstance(act, Clause) and act.verb:
-        return None if act.order and act.subject is YOU and not act.modal else act.subject
+        return None if act.is_imperative else act.subject
     first = act.parts[0] if isinstance(act, Words) and act.parts else ""
     return doer(first) if isinstance(first, Clause) else act
 

@@ -3,6 +3,7 @@
 from rulewright.codegen.english import lists
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
+    Figure,
     Part,
     Phrase,
     Test,
@@ -40,7 +41,9 @@ def _passing(voice: Voice, node: typed.Call, test: typed.Expression) -> Thing:
 def cell(voice: Voice, node: typed.Call) -> Phrase:
     grid, row, column = (bracketed(voice.thing(argument)) for argument in node.arguments)
     after: tuple[Part, ...] = ("in row", row, ", column", column, "of", grid)
-    if not all(map(voice.figures.known, node.arguments[1:])):
+    if getattr(getattr(column, "later", None), "one", "") == "column" and isinstance(row, Figure):
+        after = ("in row", row, "of", column)
+    elif not all(map(voice.figures.known, node.arguments[1:])):
         after = ("of", grid, "whose row is", row, "and whose column is", column)
     return voice.noun(node.type).but(after=after)
 

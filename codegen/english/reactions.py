@@ -42,10 +42,12 @@ def window(passages: Passages, voice: Voice, node: typed.Trigger) -> list[Item]:
     if isinstance(shown, typed.Move | typed.Reveal):
         deed = actions.action(inner, shown)
         act = deed if isinstance(deed, Clause) else act
-    told: list[Item] = [Told(act.but(subject=responder, modal="may"), (), link="offer")]
-    is_answerable = passages.flow.triggers(voice.program.routines[node.name], "before")
-    stands = words(offers.if_so(responder), ", and that is not cancelled" * bool(is_answerable))
-    told += under(stands, (), passages.body(inner.but(actor=responder), effect), follows=True)
+    act = act.but(subject=responder, modal="may")
+    following = passages.body(inner.but(actor=responder), effect)
+    told = offers.offered(act, (), following)
+    if passages.flow.triggers(voice.program.routines[node.name], "before"):
+        stands = words(offers.if_so(responder), ", and that is not cancelled")
+        told = [Told(act, (), link="offer"), *under(stands, (), following, follows=True)]
     told = under(words(manner), (), told, is_condition=False) if manner else told
     told = under(words("if", joined("and", *claims)), (), told) if claims else told
     return under(opening, (), told, is_condition=False) + passages.rulings(inner, choice)

@@ -1,18 +1,71 @@
 """Statements put into another form that does the same, and is easier to tell."""
 
 from collections.abc import Sequence
+from typing import Any, TypeVar, cast
 
-from rulewright.codegen.english import lists
-from rulewright.codegen.english.usage import is_use, key_of, operands
+from rulewright.codegen.english import effects, lists
+from rulewright.codegen.english.usage import is_use, key_of, logic_of, operands
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
+from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.types import NUMBER, YES_NO
 from rulewright.dsl.syntax import tree
 
 Statements = Sequence[typed.Statement]
+_Node = TypeVar("_Node", bound=tree.Node)
+_MOST_REPEATED = 24  # nodes, in all the places where a value is said
 
 
 def arm(where: tree.Node, test: typed.Expression | None, *body: typed.Statement) -> typed.Arm:
     return typed.Arm(tree.Arm(where.span, test, body))
+
+
+def without_names(voice: Voice, block: list[typed.Statement]) -> list[typed.Statement]:
+    """With the value of a `let` in the place of its name, where it is short and cannot change."""
+    for at, line in reversed(list(enumerate(block))):
+        rest = block[at + 1 :]
+        if isinstance(line, typed.Let) and _is_needless(voice, line, rest):
+            block = [*block[:at], *(_with_value(node, line) for node in rest)]
+    return block
+
+
+def _is_needless(voice: Voice, let: typed.Let, rest: Statements) -> bool:
+    code, value, usage = let.name.code, let.value, voice.usage
+    if isinstance(value, typed.Do) or value.code.rolls or usage.writers[key_of(code)]:
+        return False
+    uses = [(at, x) for at, line in enumerate(rest) for x in logic_of(line) if is_use(x, code)]
+    if not uses or {x.span for _, x in uses} != {*usage.readers[key_of(code)]}:
+        return False
+    # A player or piece that is named twice is better as "that player" the second time.
+    if code.type not in (NUMBER, YES_NO) and (uses[1:] or isinstance(value, typed.Conditional)):
+        return False
+    if code.type != value.type or len(uses) * len(list(tree.walk(value))) > _MOST_REPEATED:
+        return False
+    return not effects.disturbs(usage, _before_the_last_use(rest, code), value)
+
+
+def _before_the_last_use(block: Sequence[tree.Node], code: Expr) -> list[tree.Node]:
+    """All that may run by then."""
+    *_, at = (at for at, line in enumerate(block) if any(is_use(x, code) for x in logic_of(line)))
+    last, earlier = block[at], list(block[:at])
+    if isinstance(last, typed.If):
+        arms = [arm.body for arm in last.body if any(is_use(x, code) for x in logic_of(*arm.body))]
+        return earlier + [line for arm in arms for line in _before_the_last_use(arm, code)]
+    return earlier if isinstance(last, typed.Simple) else [*earlier, last]
+
+
+def _with_value(node: _Node, let: typed.Let) -> _Node:
+    def put(part: Any) -> Any:
+        if type(part) is tuple:
+            return tuple(map(put, part))
+        if not isinstance(part, typed.Node) or not any(is_use(x, code) for x in tree.walk(part)):
+            return part
+        if is_use(part, code):
+            return let.value
+        return type(part)(part, **{name: put(getattr(part, name)) for name in part.fields})
+
+    code = let.name.code
+    return cast(_Node, put(node))
 
 
 def branched(voice: Voice, node: typed.Statement) -> typed.Statement:

@@ -1,6 +1,7 @@
 """Each roll of a die gets a sentence of its own, and a name for the sentences after it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from rulewright.codegen.english import lists, nouns
 from rulewright.codegen.english.built_ins import die
@@ -40,6 +41,9 @@ def told_first(
         return voice, []
     if together := _pair(voice, node, rest):
         return together
+    if isinstance(node, typed.Let) and rolls == [node.value]:
+        alike = takewhile(lambda line: isinstance(line, typed.Let) and line.value == rolls[0], rest)
+        rolls += [roll for line in alike for roll in _sure_rolls(voice, line)]
     earlier = sum(isinstance(told, Thing) and told.abstract for told in voice.stand_ins.values())
     is_alone = (
         len(rolls) == 1 and not earlier and not any(r for n in rest for r in _sure_rolls(voice, n))

@@ -20,7 +20,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import capitalised, quoted
-from rulewright.codegen.english.speaker import text_of
+from rulewright.codegen.english.speaker import is_strained, text_of
 from rulewright.codegen.english.usage import (
     as_one_of,
     built_in,
@@ -85,7 +85,10 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     if len(about) == 1 and _tests_for_none(about[0], item, "is") and node.role == "forbid":
         act = Clause(chooser, verb or "choose", (voice.noun(item.type).single(),), "must")
     if act is None and deed and joint:
-        act, opening = deed.but(rest=(*deed.rest, joint, _barred(voice, decision, item, about))), []
+        act, opening = (
+            deed.but(rest=(*deed.rest, joint, _with_tests_after(voice, decision, item, about))),
+            [],
+        )
     if act is None and node.role == "forbid" and (only := _left_open(voice, decision, item, about)):
         modal, rest = ("must", (only,)) if node.if_possible else ("may", ("only", only))
         act = Clause(chooser, verb or "choose", rest, modal)
@@ -93,7 +96,9 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
         most = _at_most(voice, decision, item, about, apart) if node.role == "forbid" else None
         if most is None and not node.if_possible and node.role == "forbid":
             most, closing = _with_proviso(voice, decision, item, about)
-        act = Clause(chooser, verb or "choose", (most or _barred(voice, decision, item, about),))
+        act = Clause(
+            chooser, verb or "choose", (most or _with_tests_after(voice, decision, item, about),)
+        )
     time, claims = timed(map(as_it_stands(voice, decision).claim, apart))
     if time:
         opening = [occasions.dated(time, words(opening[0])) if opening else time, ","]
@@ -190,9 +195,20 @@ def _with_proviso(
     """`a suit only if you have a card of that suit`, where the last test is a denial."""
     if not (tests and isinstance(decision, typed.Choose) and negated(tests[-1])):
         return None, []
-    first = lists.narrowed(voice, voice.noun(item.type).single(), item, tests[:-1])
-    inner, one = voice.with_item(item, first)
+    inner, one = voice.with_item(item, _barred(voice, decision, item, tests[:-1], "a"))
     return one, ["only if", inner.claim(tests[-1], denied=True)]
+
+
+def _with_tests_after(
+    voice: Voice, decision: typed.Choose | typed.Menu, item: Expr, tests: list[typed.Expression]
+) -> Phrase:
+    """`a suit if you have no cards of that suit`, for tests that no relative clause fits."""
+    late = [test for test in tests if is_strained(_barred(voice, decision, item, [test]))]
+    if not late:
+        return _barred(voice, decision, item, tests)
+    early = [test for test in tests if test not in late]
+    inner, one = voice.with_item(item, _barred(voice, decision, item, early, "a"))
+    return words(one, "if", joined("and", *map(inner.claim, late)))
 
 
 def _context(
@@ -236,7 +252,11 @@ def _named_option(
 
 
 def _barred(
-    voice: Voice, decision: typed.Choose | typed.Menu, item: Expr, tests: list[typed.Expression]
+    voice: Voice,
+    decision: typed.Choose | typed.Menu,
+    item: Expr,
+    tests: list[typed.Expression],
+    article: str = "any",
 ) -> Phrase:
     pair = sides(tests[0], "is") if len(tests) == 1 else ()
     if (
@@ -268,4 +288,4 @@ def _barred(
     sorts = [x for test in either if (x := lists.in_fewer_words(inner, sort.single(), item, test))]
     if sorts[1:] and len(sorts) == len(either):
         return joined("or", *sorts)  # "a heart or the queen of spades"
-    return lists.narrowed(voice, sort.single("a" if tests else "any"), item, tests)
+    return lists.narrowed(voice, sort.single("a" if tests else article), item, tests)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Literal
 
 from rulewright.codegen.english import phrases
@@ -51,6 +52,7 @@ class Speaker:
         self._cast: set[Phrase] = set()  # all that a pronoun might be taken for
         self._place: Part = ""  # what "there" would now mean
         self._is_past = False
+        self.is_strained = False
         self._heads: list[tuple[Entity | None, Thing]] = []
 
     def sentence(self, phrase: Part, ending: str = ".", *, follows: bool = False) -> str:
@@ -99,7 +101,9 @@ class Speaker:
         text = ""
         for part in parts:
             is_part = text.endswith(" of") or (
-                text.endswith(" to") and getattr(part, "abstract", False)
+                text.endswith(" to")
+                and not text.endswith(" it to")
+                and getattr(part, "abstract", False)
             )
             if is_part and self._was_just_counted(part):
                 text += " them"
@@ -193,7 +197,16 @@ class Speaker:
         if owner is not YOU and self._pronoun(owner, "owner") is None:
             text = Speaker(self._met).say(owner)
             is_amount = isinstance(owner, Thing) and owner.abstract and owner.plural
-            if len(text.split()) > _SHORT_OWNER or not text[-1:].isalnum() or is_amount:
+            is_described = (
+                bool(getattr(getattr(owner, "later", owner), "after", ()))
+                and not text[-1:].isupper()
+            )
+            if (
+                is_described
+                or len(text.split()) > _SHORT_OWNER
+                or not text[-1:].isalnum()
+                or is_amount
+            ):
                 return ""
         return self._noun(owner, "owner")[0]
 
@@ -251,6 +264,8 @@ class Speaker:
             texts.append(self._relative(test, test.clause, head))
             self._heads.pop()
         has_or = any(isinstance(test.clause, Joined) for test in head.tests)
+        if not has_or and all(getattr(x.clause, "subject", None) is x.item for x in head.tests):
+            texts[1:] = [text.partition(" ")[2] for text in texts[1:]]  # one "that" will do
         return f"{',' * has_or} and ".join(texts)
 
     def _relative(self, test: Test, claim: Phrase, head: Thing) -> str:
@@ -291,6 +306,7 @@ class Speaker:
         text = self.say(claim)
         if text.endswith(" there") and mentions(claim, item) == 1:
             return f"where {text.removesuffix(' there')}"
+        self.is_strained = True
         return f"for {'whom' if head.person else 'which'} {text}"
 
     def _clause(self, clause: Clause) -> str:
@@ -298,7 +314,7 @@ class Speaker:
             return self._run(("it is not true that" * clause.denied, *clause.rest))
         if clause.order:
             clause = clause.but(rest=_long_part_last(clause.rest, self._met))
-        if clause.subject is None or (clause.order and clause.subject is YOU and not clause.modal):
+        if clause.subject is None or clause.is_imperative:
             return self._run(("do not" * clause.denied, clause.verb, *clause.rest))
         subject, plural = self._noun(clause.subject, "subject")
         self._topic = clause.subject if not clause.subject.abstract else self._topic
@@ -309,6 +325,8 @@ class Speaker:
         text = self._run((subject, self._predicate(clause, plural)))
         if clause.subject is THERE and isinstance(new := clause.rest[0], Thing) and new.abstract:
             self._latest.pop(new.person or new.plural, None)  # "there is a bid and it" is the bid
+        if clause.subject is YOU and clause.verb == "be" and self._latest.get(True) in clause.rest:
+            del self._latest[True]  # after "you are the dealer", the dealer is not "they"
         had = clause.rest[0] if clause.rest and clause.subject in (THERE, YOU) else None
         if isinstance(had, Thing) and had.plural and had.determiner not in ("no", "the"):
             self._counted = had if clause.verb in ("be", "have") and not clause.denied else None
@@ -326,20 +344,27 @@ class Speaker:
         if pooled := _pooled(joined):
             return self._clause(pooled)
         texts, previous, plural = [], None, False
-        for part in joined.parts:
+        joined = joined.but(parts=_addressed(joined.parts))
+        for last, part in pairwise((None, *joined.parts)):
+            assert part
             subject = part.subject if isinstance(part, Clause) and part.verb else None
             is_shared = subject is previous and subject not in (None, THERE)
             is_shared &= subject is not YOU or _is_a_pair_of_facts(joined)
             is_shared &= len(set(map(phrases.doer, joined.parts))) == 1
             if is_shared and subject and isinstance(part, Clause):
-                texts.append(self._predicate(part, plural))
+                is_beside = _is_placed(part, last)
+                texts.append(self._run(part.rest) if is_beside else self._predicate(part, plural))
             elif isinstance(part, Joined):
                 is_deep = any(isinstance(inner, Joined) for inner in part.parts)
                 opening = "either " if part.word == "or" else ""
                 texts.append(f"({self.say(part)})" if is_deep else opening + self.say(part))
             else:
                 plural = subject is not None and self._is_plural(subject)
+                outer = self._subject
+                if previous and getattr(subject, "owner", None) is previous:
+                    self._subject = previous  # "it has a dock and its hold is empty"
                 texts.append(self.say(part))
+                self._subject = outer
             is_plain = isinstance(part, Clause) and not part.modal
             is_plain &= not getattr(part, "denied", False) or getattr(part, "verb", "") == "be"
             previous = subject if is_plain else None
@@ -351,9 +376,12 @@ class Speaker:
             re.search(r" (and|or|that|whose) |, with ", text.replace("(alone or tied)", ""))
             for text in texts[:-1]
         )
+        is_long |= any(_has_a_pair_as_subject(part) for part in joined.parts[1:])
         if is_long and all(isinstance(part, Clause | Joined) for part in joined.parts):
             between = ", " if None in doers else f", {joined.word} "
             return f"{between.join(texts[:-1])}, {joined.word} {texts[-1]}"
+        if any(f" {joined.word} " in text for text in texts[:-1]) and not texts[2:]:
+            return f", {joined.word} ".join(texts)
         return series(texts, joined.word)
 
     def _is_plural(self, subject: Phrase) -> bool:
@@ -368,6 +396,13 @@ def text_of(part: Part) -> str:
     return Speaker().say(part).removesuffix(",")
 
 
+def is_strained(part: Part) -> bool:
+    """Whether it has a test that no relative clause fits, so that it needs a "for which"."""
+    speaker = Speaker()
+    speaker.say(part)
+    return speaker.is_strained
+
+
 def _facts(joined: Joined) -> list[Clause]:
     """Its parts, if all are plain statements about one subject."""
     facts = [
@@ -377,6 +412,16 @@ def _facts(joined: Joined) -> list[Clause]:
         x for x in facts if not (x.order or x.modal or x.denied) and x.subject is facts[0].subject
     ]
     return facts if len(facts) == len(joined.parts) else []
+
+
+def _is_placed(*claims: Phrase | None) -> bool:
+    """Whether each says where something is, so that "is in row 6 and in column 4" will do."""
+    plain = (x for x in claims if isinstance(x, Clause) and x.verb == "be" and not x.denied)
+    return sum(str(x.rest[0]).partition(" ")[0] == "in" for x in plain if x.rest) == len(claims)
+
+
+def _has_a_pair_as_subject(claim: Phrase) -> bool:
+    return any(isinstance(part, Joined) for part in phrases.walk(getattr(claim, "subject", None)))
 
 
 def _is_a_pair_of_facts(joined: Joined) -> bool:
@@ -392,15 +437,36 @@ def _pooled(joined: Joined) -> Clause | None:
         return None
     if joined.word == "or" and any(thing.determiner == "no" for thing in things):
         return None
+    if any(x.determiner == "the" for x in things) and any(x.plural and x.after for x in things):
+        return None  # "the queen and 4 cards" would seem to be five
     place, plural = things[-1].after, things[0].plural
+    is_range = len(things) == 2 and joined.word == "and" and not any(x.rest[1:] for x in facts)
+    is_range &= all(isinstance(thing.determiner, Words) for thing in things)
+    if is_range and len({text_of(x.several()) for x in things}) == 1 and things[-1].plural:
+        amounts = Words((things[0].determiner, "but", things[1].determiner))
+        return facts[0].but(rest=(things[1].but(determiner=amounts),))
     is_shared = len({text_of(Words(x.after)) for x in things}) == 1
-    if place[:1] in (("in",), ("on",)) and is_shared and not any(x.rest[1:] for x in facts):
+    if (
+        place[:1] in (("in",), ("on",), ("at",))
+        and is_shared
+        and not any(x.rest[1:] for x in facts)
+    ):
         bare = tuple(thing.but(after=()) for thing in things)
         return facts[0].but(rest=(Joined(joined.word, bare, plural=plural), *place))
     if place and not all(thing.after for thing in things):
         return None  # a place named only at the end would seem to be that of them all
-    whole = Joined(joined.word, tuple(Words(x.rest) for x in facts), plural=plural)
+    listed = (
+        Words((_as_one_at_least(x), *fact.rest[1:])) for x, fact in zip(things, facts, strict=True)
+    )
+    whole = Joined(joined.word, tuple(listed), plural=plural)
     return facts[0].but(rest=(whole,))
+
+
+def _as_one_at_least(things: Thing) -> Thing:
+    """`any coins` will do only by itself."""
+    if things.determiner != "any":
+        return things
+    return things.several("some") if things.mass else things.single("at least one")
 
 
 def _long_part_last(rest: Parts, met: set[Entity]) -> Parts:
@@ -446,12 +512,24 @@ def _is_like(one: Phrase, other: Phrase) -> bool:
     return isinstance(other, Entity) and one.plural == other.plural
 
 
+def _addressed(acts: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
+    """Straight after somebody else has acted, an order to the reader says "you"."""
+    said = list(acts[:1])
+    for act in acts[1:]:
+        is_yours = isinstance(act, Clause) and act.subject is YOU
+        said.append(act.but(order=False) if is_yours and phrases.doer(said[-1]) else act)
+    return tuple(said)
+
+
 def _in_sequence(texts: list[str], doers: list[Phrase | None]) -> str:
     """An order straight after "they draw a card and" would seem to be theirs."""
     said = texts[0]
     for at, text in enumerate(texts[1:], 1):
         is_last = at == len(texts) - 1
-        said += "; then " if doers[at - 1] and not doers[at] else ", and " if is_last else ", "
+        if doers[at - 1] and not doers[at]:
+            said += "; then "
+        else:
+            said += ", and " if is_last else "; " if doers[at] and not doers[at - 1] else ", "
         said += text
     return said
 

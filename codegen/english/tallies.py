@@ -37,8 +37,14 @@ _EARNINGS = {
 }
 
 
-def _amount(voice: Voice, target: typed.Expression, value: typed.Expression) -> Phrase:
-    return _in_units(voice, target, voice.thing(value))
+def _by_the_piece(
+    voice: Voice, target: typed.Expression, value: typed.Expression
+) -> tuple[Phrase, Parts]:
+    """`2 coins`, and any `for each chest`, which goes at the end of the sentence."""
+    amount = voice.thing(value)
+    if isinstance(amount, Count) and not (amount.things.mass or amount.things.abstract):
+        return _in_units(voice, target, amount.rate or Figure("1", 1)), per(amount)
+    return _in_units(voice, target, amount), ()
 
 
 def _in_units(voice: Voice, target: typed.Expression, amount: Phrase) -> Phrase:
@@ -59,24 +65,29 @@ def changed(
         return _new_number(voice, node, owned or target, value)
     if node.operator == "-" and not limit:
         value, limit = _capped(voice, node.target, value)
-    if owned and not verbs.is_participle(text_of(owned).rpartition(" ")[2]):  # not "ships lost"
+    last_word = text_of(unowned(owned)).rpartition(" ")[2] if owned else ""
+    if owned and not verbs.is_participle(last_word):  # not "ships lost"
         amount = quantity(voice.thing(value), unowned(owned).but(abstract=True))
         return order(owned.holder, "gain" if node.operator == "+" else "lose", amount, limit)
-    amount = _amount(voice, node.target, value)
+    amount, each = _by_the_piece(voice, node.target, value)
+    if owned and isinstance(amount, Thing) and (verb := _done_to_them(node)):
+        return order(owned.holder, verb, amount.but(before=("more",)), *each, limit)
     if (
         isinstance(target, Count)
         and isinstance(amount, Figure)
-        and not (owned or target.things.after)
+        and not (each or owned or target.things.after)
     ):
         some = quantity(amount, target.things.but(abstract=True))  # "remove 1 slip"
         return order(None, "add" if node.operator == "+" else "remove", some, limit)
     verb, joint = ("add", "to") if node.operator == "+" else ("subtract", "from")
-    actor, tally = _keeper(voice, node.target, target), voice.thing(value)
-    each: Parts = ()
-    if isinstance(tally, Count) and not (tally.things.mass or tally.things.abstract):
-        amount, each = _in_units(voice, node.target, tally.rate or Figure("1", 1)), per(tally)
+    actor = _keeper(voice, node.target, target)
+    verb = "pay" if verb == "subtract" and actor and names.is_a_purse(target) else verb
     if node.operator == "+" and (earned := _earned(target, amount, *each, limit)):
         return earned
+    if owned and node.operator == "+":
+        target = noun(
+            "count", owner=owned.holder, after=("of", unowned(owned).several("")), abstract=True
+        )
     if each:
         return order(actor, verb, amount, joint, target, *each, limit)
     if amount.loose > PRODUCT:
@@ -84,8 +95,18 @@ def changed(
     return order(actor, verb, amount, joint, target, limit)
 
 
+def _done_to_them(node: typed.Set) -> str:
+    """`stake`, if it adds to a state of that name which is labelled "chips staked"."""
+    member = next(typed.uses(node.target))
+    verb = member.name.rpartition(".")[2]
+    return verb * (
+        node.operator == "+" and names.label_of(member).endswith(f" {verbs.participle(verb)}")
+    )
+
+
 def _keeper(voice: Voice, written: typed.Expression, total: Phrase) -> Phrase | None:
     """`the dealer adds 1 to their purse`: each player sees to their own numbers."""
+    total = total.things if isinstance(total, Count) else total
     owner = total.owner if isinstance(total, Thing) and moves.holder_of(voice, written) else None
     return owner or moves.actor_of(voice, written)
 
@@ -118,7 +139,8 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
         and voice.figures.fixed(value) == 0
     ):
         return order(target.holder, "lose", "all", target)
-    actor = moves.actor_of(voice, node.target)
+    actor = _keeper(voice, node.target, target)
+    is_tally = isinstance(target, Count) and target.plural and not target.things.after
     target = target.things if isinstance(target, Count) else target
     for function, verb in (("max", "top"), ("min", "cut")):
         if len(pair := operands(value, function)) == 2 and pair.count(node.target) == 1:
@@ -130,6 +152,7 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
         return clause(voice.thing(value), "become", target)
     start = voice.figures.fixed(getattr(next(typed.uses(node.target), None), "initial", None))
     is_reset = start is not None and start == voice.figures.fixed(value)
+    target = words("the number of", target.but(determiner="")) if is_tally else target
     return order(actor, "reset" if is_reset else "set", target, "to", voice.thing(value))
 
 
@@ -181,24 +204,31 @@ def transfer(
     is_exchange = payer is payee or all(units)
     if is_exchange and units[0] != units[1]:
         return None
-    amount: Parts = (_amount(voice, taken.target, value), "from", in_full(voice, taken.target))
+    due, each = _by_the_piece(voice, taken.target, value)
+    amount: Parts = (due, "from", in_full(voice, taken.target))
+    if isinstance(source, Count) and isinstance(voice.thing(value), Figure) and not payer:
+        amount = (voice.thing(value), "of", source.things)
     if any(part == taken.target for part in tree.walk(value)):
         amount = amount[:1]
     is_alike = [*typed.uses(taken.target)] == [*typed.uses(given.target)]
     if isinstance(source, Count) and payer:
         paid = voice.thing(value)
         is_plain = isinstance(paid, Figure | Count)
-        amount = (quantity(paid, unowned(source.things)),) if is_plain else amount
+        if is_plain:
+            amount, each = (quantity(paid, unowned(source.things)),), ()
         if any(part == taken.target for part in tree.walk(*voice.usage.values_of(value))):
-            amount = (paid,)
+            amount, each = (paid,), ()
             if payee is YOU and is_alike and mentions(paid, payer):
                 return order(YOU, "take", paid, limit)
         if payee is YOU and is_alike and is_plain:
             return order(YOU, "take", *amount, "from", payer, limit)
-        target = payee if payee and is_alike else target
-    target = target.things if isinstance(target, Count) else target
+    target = payee if payer and payee and is_alike else target
     verb = "pay" if payer and payer is not payee else "move"
-    return order(payer or payee, verb, *amount, "to", target, limit)
+    if isinstance(target, Count):
+        verb, target = verb if payee else "move", target.things
+    return order(
+        payer or moves.actor_of(voice, given.target), verb, *amount, "to", target, *each, limit
+    )
 
 
 def _capped(

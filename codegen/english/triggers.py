@@ -33,7 +33,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.punctuation import quoted
-from rulewright.codegen.english.sentences import Item, Told, compact, under
+from rulewright.codegen.english.sentences import Item, Told, chained, compact, under
 from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
@@ -58,6 +58,8 @@ def trigger(
         # Saying that a step is skipped also says when.
         voice, opening, _ = occasions.during(voice, cast.routine_of(voice, node), tests)
         event = None
+    elif node.timing == "before" and not is_near and _cancels(block):
+        voice, opening, event = occasions.before_it_happens(voice, target, tests)
     else:
         voice, opening, event = occasions.around(voice, node.timing, target, tests, is_near=is_near)
     voice, tests, once = frequency.once_only(voice, tests, block)
@@ -71,8 +73,9 @@ def trigger(
     told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
     if node.timing == "instead of" and not skips:
         told = _instead(voice, node, told, event)
-    if node.timing == "after":
+    if node.timing != "instead of":
         told = _repeated(opening, told)
+    told = chained(told, is_conditional=bool(claims or once))
     is_race = once and once.is_a_race and voice.actor is YOU and node.timing == "after"
     if once and not once.is_optional and event and not is_race:
         return under(
@@ -105,14 +108,19 @@ def trigger(
             ):
                 immune = event.but(modal="", denied=True)
                 return under(words("while", joined("and", *claims)), (), [Told(immune, ())])
-            opening, claims = words("if", event, "while", joined("and", *claims)), []
+            word = "when" if getattr(told[0], "link", "") in ("case", "list") else "if"
+            opening, claims = words(word, event, "while", joined("and", *claims)), []
         elif event and is_plain and node.timing == "after" and _is_timeless(voice, tests, block):
             opening = words("whenever", event)
         opening = occasions.dated(time, opening)
-        told = under(supposing(*claims), (), told) if claims else told
+        told = under(supposing(*claims), (), told, is_sole=True) if claims else told
     if not (is_near and node.timing == "instead of" and isinstance(node.laid_on, typed.Step)):
         told = under(opening, (), told, is_condition=False)
     return frequency.rationed(once, told) if once and once.is_optional else told
+
+
+def _cancels(block: Sequence[tree.Node]) -> bool:
+    return any(isinstance(node, typed.Cancel) for node in tree.walk(*block))
 
 
 def _repeated(opening: Phrase, told: list[Item]) -> list[Item]:
@@ -121,6 +129,8 @@ def _repeated(opening: Phrase, told: list[Item]) -> list[Item]:
         case [Told(phrase=Clause(order=True) as act) as first, *rest] if doer(act) is None:
             if text_of(opening).endswith(f"after you {text_of(act)}"):
                 return [replace(first, phrase=act.but(rest=(*act.rest, "again"))), *rest]
+            if text_of(opening).endswith(f"before you {text_of(act)}"):
+                return [replace(first, phrase=act.but(rest=(*act.rest, "an extra time"))), *rest]
             one, *more = act.rest or ("",)
             is_alike = text_of(opening).endswith(f"after you {act.verb} {text_of(one)}")
             if is_alike and isinstance(one, Thing) and one.determiner == "a":
@@ -162,14 +172,15 @@ def _instead(
                 (),
             )
         ]
-    only = told[0] if len(told) == 1 and isinstance(told[0], Told) else None
+    is_one_thought = all(isinstance(item, Told) and item.follows for item in told[1:])
+    only = told[0] if is_one_thought and isinstance(told[0], Told) else None
     if only and only.link == "act" and event and not only.below:
         first, *more = only.phrase.parts if isinstance(only.phrase, Joined) else (only.phrase,)
         if more and isinstance(first, Clause) and doer(first):
             acts = joined("and", first.but(rest=(*first.rest, "instead")), *more)
-            return [replace(only, phrase=acts)]
+            return [replace(only, phrase=acts), *told[1:]]
         parts = ("instead", only.phrase) if more else (only.phrase, "instead")
-        return [replace(only, phrase=words(*parts))]
+        return [replace(only, phrase=words(*parts)), *told[1:]]
     return [Told(skipped, ()), *under(words("instead"), (), told, is_condition=False, follows=True)]
 
 
@@ -221,9 +232,7 @@ def added_option(
     following = passages.tell(voice, option.body)
     if not act.rest and following:  # "you may share" would lack an object
         act = act.but(verb="choose", rest=(quoted(option_title(voice, option)),))
-    told = offers.bargain(act, following, menu) or [
-        Told(act, (), following, "list" if following else "offer")
-    ]
+    told = offers.bargain(act, following, menu) or offers.offered(act, (), following)
     told = (
         under(
             supposing(*map(rulings.as_it_stands(voice, menu).claim, tests)),

@@ -237,6 +237,22 @@ def sides(node: tree.Node | None, *operators: str) -> tuple[typed.Expression, ..
     return ()
 
 
+def terms_of(node: typed.Expression, sign: int = 1) -> Iterator[tuple[typed.Expression, int]]:
+    """The parts of a sum, each with 1 if it is added and -1 if it is taken away."""
+    if pair := sides(node, "+", "-"):
+        yield from terms_of(pair[0], sign)
+        yield from terms_of(pair[1], -sign if sides(node, "-") else sign)
+    else:
+        yield node, sign
+
+
+def drawn_from(node: typed.Expression) -> typed.Expression:
+    """The list that it keeps some of, in their order."""
+    while isinstance(node, typed.Where) or (isinstance(node, typed.Ranked) and node.best_only):
+        node = node.subject
+    return node
+
+
 def listed(test: typed.Expression, item: Expr) -> list[typed.Expression]:
     """The values that a test names, as in `it is 1 or it is 7` and `it is in [1, 7]`."""
     found: list[typed.Expression] = []

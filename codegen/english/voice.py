@@ -2,17 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from rulewright.codegen.english import nouns
 from rulewright.codegen.english.figures import Figures
-from rulewright.codegen.english.phrases import YOU, Entity, Figure, Phrase, Thing
+from rulewright.codegen.english.phrases import YOU, Clause, Entity, Figure, Phrase, Thing
 from rulewright.codegen.english.usage import Key, Usage, key_of
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Expr
-from rulewright.dsl.graph.types import PLAYER, SPOT, Type
+from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.program import Program
 from rulewright.dsl.scopes import Local
@@ -40,9 +40,12 @@ class Voice(ABC):
     needs: Counter[Key] = field(default_factory=Counter)  # how often its trigger reads each name
     owned: frozenset[Key] = frozenset()  # those of them whose owners it speaks of
     pending: frozenset[Span] = frozenset()  # choices that are made but not yet carried out
+    fresh: frozenset[Key] = frozenset()  # what has only just been chosen or rolled
+    upcoming: typed.Block = ()  # what its trigger comes just before
+    feat: Clause | None = None  # what makes the reader the one that a trigger is about
     looks_back: bool = False  # the names that it has not been told of were made earlier in play
     unknown: dict[Key, Phrase] = field(default_factory=dict)  # what those were called
-    people: dict[tuple[Phrase | None, str], Phrase] = field(default_factory=dict)
+    people: dict[tuple[Phrase | None, Hashable], Phrase] = field(default_factory=dict)
 
     @abstractmethod
     def thing(self, node: typed.Expression) -> Phrase: ...
@@ -68,9 +71,9 @@ class Voice(ABC):
     def knowing(self, code: Expr, phrase: Phrase) -> Self:
         return self.but(names={**self.names, key_of(code): phrase})
 
-    def person(self, holder: Phrase | None, role: str, phrase: Phrase) -> Phrase:
+    def person(self, holder: Phrase | None, role: Hashable, phrase: Phrase) -> Phrase:
         """The same phrase each time for `the ship's owner`, so that it can then be "they"."""
-        is_one = phrase.person and not phrase.plural
+        is_one = (phrase.person or role == "team") and not phrase.plural
         return self.people.setdefault((holder, role), phrase) if is_one else phrase
 
     def familiar(self) -> Self:
@@ -100,6 +103,8 @@ class Voice(ABC):
     ) -> tuple[Self, Entity]:
         """A voice in which a name stands for one new entity, which is later `that card`."""
         sort = self.noun(code.type)
+        if code.type == NUMBER and isinstance(first, Thing):
+            sort = sort.but(one=first.one)
         later = sort.several("those") if code.type.many else sort.single("that")
         later = later.but(determiner="the", before=(adjective,)) if adjective else later
         item = Entity(later, first, plural=later.plural, person=sort.person, abstract=sort.abstract)

@@ -15,6 +15,7 @@ from rulewright.codegen.printing.entries import Entry, entry, find
 from rulewright.codegen.printing.writer import SCORING
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.types import NUMBER
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of
 from rulewright.dsl.variants.ruleset import Change
@@ -96,6 +97,8 @@ def _gathered(book: Book, found: list[tuple[Change, Difference]]) -> list[Differ
     ]
     for change, state in found:
         member = find(book, change.edit.category, change.edit.path)
+        if change.was is None and _is_spelled_out(book, member):
+            kept = [d for d in kept if d is not state]
         if change.was is not None or not _starts_blank(book, member):
             continue
         name = nouns.singular(state.title.lower()).split(" ")
@@ -113,6 +116,16 @@ def _gathered(book: Book, found: list[tuple[Change, Difference]]) -> list[Differ
             told[0].title, told[0].now = state.title, [line for d in told for line in d.now]
             kept = [d for d in kept if not any(d is other for other in told[1:])]
     return kept
+
+
+def _is_spelled_out(book: Book, setting: tree.Node | None) -> bool:
+    """Whether it is a new setting that generated sentences already give."""
+    if not isinstance(setting, typed.Setting) or setting.notes or setting.value.type != NUMBER:
+        return False
+    declared = (d for d in book.writer.program.each(tree.Declaration) if d.span.variant)
+    users = [d for d in declared if any(used is setting for used in typed.uses(*logic_of(d)))]
+    is_told = not any(map(book.writer.plain.trusted, tree.walk(*users)))
+    return is_told and any(not isinstance(user, tree.Example) for user in users)
 
 
 def _has_all(text: str, name: list[str]) -> bool:

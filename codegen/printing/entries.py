@@ -219,6 +219,10 @@ def _among(book: Book, siblings: Sequence[typed.Step | typed.Routine], node: tre
     at = next(at for at, sibling in enumerate(siblings) if sibling is node)
     if len(siblings) == 1:
         return ""
+    if node.span.variant and not paragraphs(tree.walk(node)):
+        timing, beside = ("after", siblings[at - 1]) if at else ("before", siblings[1])
+        opening = occasions.around(book.writer.voice, timing, beside, []).opening
+        return Speaker().sentence(opening, ":")
     if at == 0:
         return f"Comes first, before {quoted(book.writer.title(siblings[1]))}."
     return f"Comes after {quoted(book.writer.title(siblings[at - 1]))}."

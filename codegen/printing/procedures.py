@@ -20,7 +20,7 @@ from rulewright.codegen.english import (
 from rulewright.codegen.english.flow import callee
 from rulewright.codegen.english.options import option_title
 from rulewright.codegen.english.passages import Holding, Passages
-from rulewright.codegen.english.phrases import joined, words
+from rulewright.codegen.english.phrases import YOU, joined, words
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.sentences import Handed, Item, Told, bridge, compact
@@ -111,7 +111,8 @@ class Procedures:
             limits = [once.opening] if once else []
             if tests := [test for test in tests if not voice.figures.truth(test)]:
                 limits.append(words("only if", joined("and", *map(voice.claim, tests))))
-            told: list[Item] = [Told(joined("and", *limits), (), link="aside")] if limits else []
+            allowed = words("you may do this" * (voice.actor is YOU), joined("and", *limits))
+            told: list[Item] = [Told(allowed, (), link="aside")] if limits else []
             lines = self._generated(option, told + self.passages.tell(voice, option.body), place)
         return headed(option_title(voice, option), lines, mark, f"option {option.path}")
 

@@ -44,7 +44,7 @@ def test_logic_reads_as_english(without_prose, sentence):
         ("p1 chooses rival from players_after(p1) + p1", "clockwise, ending with player 1"),
         (
             "p1 chooses rival from players where it is not p1 and it.banked > 3",
-            "a player who is not player 1 and who",
+            "a player who is not player 1 and has more than 3",
         ),
         (
             "p1 chooses bid from 1 to 2 where players[it].banked > 3",
