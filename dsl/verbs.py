@@ -32,7 +32,14 @@ _PARTICIPLES = dict(
         "lend:lent lose:lost make:made meet:met pay:paid put:put redraw:redrawn run:run say:said "
         "see:seen sell:sold send:sent set:set shed:shed shoot:shot show:shown sink:sunk "
         "slide:slid spend:spent split:split stand:stood steal:stolen strike:struck take:taken "
-        "throw:thrown win:won withdraw:withdrawn"
+        "throw:thrown win:won withdraw:withdrawn bear:borne beat:beaten become:become bend:bent "
+        "bind:bound bite:bitten blow:blown come:come cost:cost drink:drunk drive:driven eat:eaten "
+        "fall:fallen forbid:forbidden forget:forgotten freeze:frozen grow:grown hear:heard "
+        "hurt:hurt outbid:outbid overtake:overtaken quit:quit read:read rebuild:rebuilt "
+        "repay:repaid reset:reset retake:retaken ride:ridden rise:risen seek:sought shake:shaken "
+        "shut:shut sing:sung sit:sat slay:slain sleep:slept speak:spoken spin:spun spread:spread "
+        "stick:stuck sweep:swept swim:swum swing:swung teach:taught tear:torn tell:told "
+        "think:thought undo:undone wake:woken wear:worn write:written"
     )
 )
 # What a player does. With these, a yes/no called `passed` means "has passed", not "is passed".
