@@ -96,17 +96,28 @@ def _seated_before(voice: Voice, node: typed.Expression) -> Count | None:
     return None
 
 
+def fraction(voice: Voice, node: typed.Expression) -> tuple[str, typed.Expression, str] | None:
+    """`half of`, `x` and `(rounded up)`, for `(x + 1) / 2`."""
+    whole, divisor = sides(node, "/") or (None, None)
+    if not whole or (by := voice.figures.fixed(divisor) or 0) not in _FRACTIONS:
+        return None
+    amount, extra = sides(whole, "+") or (None, None)
+    if amount and voice.figures.fixed(extra) == by - 1:
+        return _FRACTIONS[by], amount, "(rounded up)"
+    return _FRACTIONS[by], whole, "(rounded down)"
+
+
 def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> Phrase:
     by = right.value if isinstance(right, Figure) else None
-    is_many = by is not None and by > 4 and (left.plural or by not in _FRACTIONS)  # not "half of"
+    part, whole, rounding = fraction(voice, node) or ("", node.left, "(rounded down)")
+    is_many = by is not None and by > 4 and (left.plural or not part)  # not "half of"
     is_tally = isinstance(left, Count) and (is_many or not left.things.abstract)
     if is_tally and (rate := per_set(voice, node)):
         return rate
-    if by in _FRACTIONS and not isinstance(node.left, typed.Unary):
-        parts: Parts = (_FRACTIONS[by], bracketed(left))
-    else:
-        parts = (bracketed(left, PRODUCT), "divided by", bracketed(right))
-    return words(*parts, "(rounded down)", loose=PRODUCT, abstract=True)
+    parts: Parts = (bracketed(left, PRODUCT), "divided by", bracketed(right))
+    if part and not isinstance(node.left, typed.Unary):
+        parts = (part, bracketed(left if whole is node.left else voice.thing(whole)))
+    return words(*parts, rounding, loose=PRODUCT, abstract=True)
 
 
 def bounds(voice: Voice, node: typed.Expression) -> Iterator[tuple[typed.Expression, Phrase]]:

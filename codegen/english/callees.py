@@ -109,9 +109,12 @@ def term(voice: Voice, define: typed.Define, values: Values) -> Phrase:
         return Count(counted, abstract=True)
     sort = voice.noun(define.type)
     said = labels.as_noun(label, values).but(person=sort.person, abstract=sort.abstract)
+    head, _, remark = label.partition(", ")
+    if remark and define.type.many and head == f"the {sort.many}":
+        return sort.several().but(after=(",", *labels.filled(labels.tokens(remark), values), ","))
     if isinstance(said, Words) and nouns.is_plural(label.partition(",")[0].removeprefix("all ")):
         return said.but(plural=True)
-    return said
+    return said.but(team=sort.team)
 
 
 def _is_just_a_name(value: Phrase) -> bool:

@@ -41,6 +41,11 @@ def disturbs(
     return not names.isdisjoint(changes(usage, block))
 
 
+def reads(usage: Usage, formula: typed.Expression) -> set[Key]:
+    """The names, states and zones in it, or in the defines that it leads to."""
+    return {_stored(node) for node in _reach(usage, formula)} - {""}
+
+
 def is_fixed(usage: Usage, define: typed.Define) -> bool:
     """Whether it gives the same all game, for the same values."""
     read = _reach(usage, define)

@@ -1,8 +1,8 @@
 """What a sentence can leave unsaid: idle lines, and tests that what they guard implies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from rulewright.codegen.english import actions, bookkeeping, rewrites, tallies
+from rulewright.codegen.english import actions, bookkeeping, effects, moves, rewrites, tallies
 from rulewright.codegen.english.flow import Flow, callee
 from rulewright.codegen.english.phrases import (
     Count,
@@ -200,6 +200,8 @@ def is_price(
     things = held.things if isinstance(held, Count) else held
     if getattr(things, "holder", None) not in (None, voice.thing(offer.chooser)):
         return False
+    if _checks(voice, offer, first)[1:]:
+        return False  # without this test, nothing would say that the price need not be met
     if isinstance(first, typed.Set) and not isinstance(first.value, typed.Do):
         is_same = text_of(voice.thing(first.target)) == text_of(held) and first.operator == "-"
         return is_same and voice.figures.fixed(first.value) == price
@@ -208,6 +210,49 @@ def is_price(
     spent, due = actions.do(voice, first), quantity(Figure(str(price), price), unowned(held.things))
     is_theirs = spent.verb == "lose" and spent.subject is held.things.holder
     return is_theirs and text_of(words(*spent.rest)) == text_of(due)
+
+
+def unchecked_price(
+    voice: Voice, offer: typed.Decision, block: Statements
+) -> typed.Statement | None:
+    """What the block starts by spending, if nothing asks whether the chooser has it."""
+    lines = [line for line in block if line.span not in voice.implied and _is_an_act(line)]
+    match lines:
+        case [typed.Set(operator="-", value=due, target=purse), _, *_]:
+            if isinstance(due, typed.Do) or (voice.figures.fixed(due) or 0) <= 0:
+                return None
+            holder = moves.holder_of(voice, purse)
+        case [typed.Do() as call, _, *_] if (spent := actions.do(voice, call)).verb == "lose":
+            holder = spent.subject
+        case _:
+            return None
+    is_theirs = holder in (None, voice.thing(offer.chooser))
+    return lines[0] if is_theirs and not _checks(voice, offer, lines[0]) else None
+
+
+def _checks(voice: Voice, offer: typed.Decision, line: typed.Statement) -> Tests:
+    """The tests on the way to a line that may read what it changes."""
+    usage, spent = voice.usage, effects.changes(voice.usage, [line])
+    tests = [*(x.when for x in offer.rulings), *_on_the_way([usage.home_of[offer.span]], line)]
+    parts = (part for test in tests if test for part in typed.joined_by(test, "and"))
+    return [part for part in parts if not effects.reads(usage, part).isdisjoint(spent)]
+
+
+def _on_the_way(block: Sequence[tree.Node], line: tree.Node) -> Iterator[typed.Expression | None]:
+    """The formulas that may decide whether a line is reached."""
+    for node in block:
+        inside = list(tree.walk(node))
+        is_around = any(part.span == line.span for part in inside)
+        is_a_gate = is_around or any(isinstance(part, typed.Leave) for part in inside)
+        if isinstance(node, typed.If) and is_a_gate:
+            yield from (arm.condition for arm in node.body)
+        elif isinstance(node, typed.Let) and not isinstance(node.value, typed.Do):
+            yield node.value
+        elif is_around or isinstance(node, typed.Choose):
+            yield from (getattr(node, part, None) for part in ("when", "source"))
+        if is_around:
+            yield from _on_the_way(getattr(node, "body", ()), line)
+            return
 
 
 def affordable(voice: Voice, node: typed.For | typed.AtOnce) -> typed.Expression:

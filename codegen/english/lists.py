@@ -516,4 +516,8 @@ def whole(voice: Voice, node: typed.Expression) -> Phrase:
 def handled(voice: Voice, node: typed.Expression) -> Phrase:
     """The pieces that are moved or shown. A hand stands for all that is in it."""
     is_a_hand = is_zone(node) and names.label_of(pile_of(node)) == "hand"
-    return voice.thing(node) if is_a_hand else whole(voice, node)
+    pieces = voice.thing(node) if is_a_hand else whole(voice, node)
+    is_heap = is_zone(node) and pile_of(node).name in voice.usage.piling_up and not is_a_hand
+    if is_heap and isinstance(pieces, Thing) and not (pieces.plural or pieces.owner):
+        return pieces.single("every")
+    return pieces

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulewright.codegen.english import bookkeeping, effects, guards, lists
+from rulewright.codegen.english import amounts, bookkeeping, effects, guards, lists
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.phrases import (
     Clause,
@@ -19,6 +19,7 @@ from rulewright.codegen.english.phrases import (
     quantity,
     words,
 )
+from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.sentences import Item, Told, compact
 from rulewright.codegen.english.speaker import is_strained
 from rulewright.codegen.english.usage import built_in, drawn_from, is_use, negated, operands, sides
@@ -69,6 +70,28 @@ def sifted(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifted:
     is_one_act = len(block) == 1 and isinstance(block[0], typed.Effect | typed.Do)
     is_anyone = built_in(node.source) == "players" and is_one_act and _speaks_of(block[0], code)
     return unchanged._replace(each=each.single("a")) if is_anyone else unchanged
+
+
+def first_match(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifted | None:
+    """`the first player who has no chests`, and what they do, if the loop ends with them."""
+    code, home = node.name.code, voice.usage.home_of[node.span]
+    tests, block = guards.merged(flow, voice.with_item(code)[0], [], node.body)
+    if not (block[1:] and isinstance(end := block[-1], typed.End)):
+        return None
+    inside = list(tree.walk(*block[:-1]))
+    is_hard = any(isinstance(n, typed.Step | typed.For | typed.Leave) for n in inside)
+    is_hard |= any(isinstance(n, typed.Choose) and n.name.type == code.type for n in inside)
+    is_hard |= any(isinstance(n, typed.Ranked) for n in tree.walk(node.source))
+    if is_hard or paragraphs(tree.walk(node)) or any(test.code.rolls for test in tests):
+        return None
+    role = "step" if isinstance(home, typed.Step) else getattr(home, "role", "")
+    is_last = guards.worth_telling(flow, voice, home.body)[-1].span == node.span
+    is_last &= end.what.name == role or end.exit == f"rule {home.name}"
+    first = lists.narrowed(voice, each, code, tests).single("the")
+    if built_in(drawn_from(node.source)) in ("players", "players_after"):
+        first = first.but(after=(*first.after, ",", seat_order(voice, node.source), ","))
+    first = first.but(before=("first", *first.before), aside=(*first.aside, "(if there is one)"))
+    return Sifted([], first, block[:-1] if is_last or end.what.name == "loop" else block)
 
 
 def _speaks_of(node: tree.Node, code: Expr) -> bool:
@@ -130,6 +153,8 @@ def repeated(voice: Voice, node: typed.Repeat, body: list[Item]) -> list[Item]:
         often = (", doing all this" * len(acts[1:]), repeating(voice, node))
         act = act.but(rest=(*act.rest, *often, ", choosing afresh each time" * asks))
         return [*told[:-1], replace(told[-1], phrase=act)]
+    if act.rest and not (acts[1:] or act.modal) and (share := _share(voice, node, act)):
+        return [replace(told[0], phrase=share)]
     if acts[1:] or not (node.until and act.order) or act.modal or act.denied:
         return []
     one, *rest = act.rest or ("",)
@@ -137,6 +162,19 @@ def repeated(voice: Voice, node: typed.Repeat, body: list[Item]) -> list[Item]:
         one, rest = one.several(""), [*rest, ", one at a time,"]
     act = act.but(verb="keep", rest=(verbs.gerund(act.verb), one, *rest, _until(voice, node.until)))
     return [replace(told[0], phrase=act, link="loop")]
+
+
+def _share(voice: Voice, node: typed.Repeat, act: Clause) -> Clause | None:
+    """`pay half of your goods`, for picking one and parting with it, half as often as there are."""
+    match node.body, node.times and amounts.fraction(voice, node.times):
+        case (
+            (typed.Choose(most=None) as pick, typed.Pay(goods=used) | typed.Move(pieces=used)),
+            (part, whole, rounding),
+        ) if is_use(used, pick.name.code) and operands(whole, "count") == (pick.source,):
+            if isinstance(act.rest[0], Entity) and act.subject is voice.thing(pick.chooser):
+                share = (part, voice.items(pick.source), rounding, *act.rest[1:])
+                return act.but(rest=(*share, ", choosing which"))
+    return None
 
 
 def _until(voice: Voice, test: typed.Expression) -> Phrase:

@@ -7,20 +7,25 @@ from rulewright.codegen.english.phrases import (
     Count,
     Entity,
     Figure,
+    Joined,
     Phrase,
     Subject,
     Thing,
     clause,
     denial,
     having,
+    joined,
+    mentions,
     noun,
     order,
     per,
     quantity,
     supposing,
     uncounted,
+    walk,
     words,
 )
+from rulewright.codegen.english.speaker import is_strained
 from rulewright.codegen.english.usage import is_use, negated, operands, opposite, sides, terms_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
@@ -73,7 +78,38 @@ def _for_one_sort(
 
 def _provided(voice: Voice, tests: list[typed.Expression], effect: Phrase) -> Phrase:
     claims = [voice.claim(test) for test in tests if not voice.figures.truth(test)]
-    return words(supposing(*claims), ",", effect) if claims else effect
+    told = words(supposing(*claims), ",", effect) if claims else effect
+    topics = [x for x in walk(effect) if isinstance(x, Entity) and x.first]
+    # What is said of anything else can go first, so that "that team" comes next to its own.
+    own = [x for x in claims if any(mentions(x, y) for y in topics)]
+    if own and (others := [x for x in claims if x not in own]) and is_strained(told):
+        return words("if", Joined("and", (*others, joined("and", *own))), ",", effect)
+    return told
+
+
+def depends_on_order(voice: Voice, one: typed.Modifier, other: typed.Modifier) -> bool:
+    """Whether both might apply at once, and it might then matter which comes first."""
+    if _operation(one) and _operation(one) == _operation(other):
+        return False
+    for pair in zip(one.inputs, other.inputs, strict=True):
+        rows = [
+            found
+            for node, local in zip((one, other), pair, strict=True)
+            for test in (typed.joined_by(node.when, "and") if node.when else ())
+            if (found := voice.figures.rows_passing(test, local.code)) is not None
+        ]
+        if rows and not set.intersection(*rows):
+            return False
+    return True
+
+
+def _operation(node: typed.Modifier) -> str:
+    """The one operator by which it changes a value, if several such can come in any order."""
+    if sum(is_use(part, node.so_far.code) for part in tree.walk(node)) != 1:
+        return ""
+    parts = {op: typed.joined_by(node.value, op) for op in ("+", "*", "and", "or")}
+    parts["+"] += (x for x, sign in terms_of(node.value) if sign > 0 and x.type == NUMBER)
+    return next((op for op in parts if any(is_use(x, node.so_far.code) for x in parts[op])), "")
 
 
 def _only_when(voice: Voice, node: typed.Modifier, tests: list[typed.Expression]) -> typed.Modifier:

@@ -58,7 +58,8 @@ def row_noun(voice: Voice, name: str) -> Thing:
     """`a galleon`, but `the ace of clubs` or `Tortuga` if there is just one."""
     row = voice.program.rows[name]
     if row.kind.name == TEAM:
-        return Thing(row.noun.label, row.noun.label, "", plural=" and " in row.noun.label)
+        label = row.noun.label
+        return Thing(label, label, "", plural=" and " in label, team=True)
     one, many = row.noun.label, row.noun.plural
     if not one[:1].isalpha():
         kind = voice.program.kinds[row.kind.name]
@@ -126,7 +127,7 @@ def member(voice: Voice, declared: tree.Declaration, type_: Type, holder: Phrase
     thing = noun(
         label, owner=holder, holder=holder, person=type_.base == "player" and not type_.many
     )
-    thing = thing.but(abstract=type_.base not in ("piece", "player", "name"))
+    thing = thing.but(abstract=type_.base not in ("piece", "player", "name"), team=type_.of == TEAM)
     if type_ != NUMBER or nouns.head_of(label).lower() in _MEASURES or is_a_note(declared):
         return thing
     unit = voice.usage.units.get(declared.name, label)
@@ -203,7 +204,7 @@ def named(voice: Voice, name: str, type_: Type) -> Thing:
         return sort.but(after=(said,))
     if verbs.is_adjective(said) or said in verbs.PREPOSITIONS:
         return sort.but(before=(said,))
-    thing = noun(said, person=sort.person, abstract=sort.abstract)
+    thing = noun(said, person=sort.person, abstract=sort.abstract, team=sort.team)
     return thing.but(person=False, abstract=True) if type_.many and not thing.plural else thing
 
 

@@ -211,7 +211,7 @@ def _field(voice: Voice, node: typed.Field) -> Phrase:
     if isinstance(node.meaning, BuiltIn):
         label = FIELDS[node.meaning.name]
         said = noun(label, owner=holder, holder=holder, person=sort.person, abstract=sort.abstract)
-        return voice.person(holder, label, said)
+        return voice.person(holder, label, said.but(team=sort.team))
     return voice.person(
         holder, node.meaning.name, names.member(voice, node.meaning, node.type, holder)
     )

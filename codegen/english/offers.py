@@ -137,10 +137,24 @@ def fused(
         act, size = orders[0], 1
     elif orders[0].verb in ("pay", "spend") and orders[1:] and mentions(orders[1], item):
         act, size = orders[0].but(rest=(*orders[0].rest, "to", orders[1].but(subject=None))), 2
+    elif _is_a_gift(orders, item):
+        act, size = (
+            orders[1].but(rest=(*orders[1].rest, "(", clause(chooser, "choose"), "whom)")),
+            2,
+        )
     else:
         return None
     sources = (node, *(source for told in acts[:size] for source in told.sources))
     return offered(act.but(subject=chooser, modal="may"), sources, following[size:])
+
+
+def _is_a_gift(orders: list[Clause], item: Entity) -> bool:
+    """Whether they are to choose a player, and to hand the item to that player."""
+    whom, *terms = [part for part in orders[0].rest if part] or [""]
+    is_plain = orders[0].verb == "choose" and not (terms or orders[0].modal)
+    if not (is_plain and orders[1:] and isinstance(whom, Entity) and whom.person and whom.first):
+        return False
+    return orders[1].rest == (item, "to", whom) and not mentions(whom.first, item)
 
 
 def bargain(offer: Clause, following: list[Item], node: typed.Menu) -> list[Item] | None:

@@ -126,6 +126,16 @@ class Passages:
         payment = others and tallies.transfer(voice, first, others[0], is_noted=bool(outright))
         return Told(payment, tuple(block[: 3 if outright else 2])) if payment else None
 
+    def taken_up(self, voice: Voice, offer: typed.Decision, block: Statements) -> list[Item]:
+        """What comes of an offer. A reader takes it that a price must be met, unless told not."""
+        told, price = self.tell(voice, block), guards.unchecked_price(voice, offer, block)
+        match told:
+            case [Told(phrase=Clause() as act) as first, *rest] if price in first.sources:
+                lack = Clause(voice.thing(offer.chooser), "afford", ("it",), "can", denied=True)
+                act = act.but(rest=(*act.rest, words("(even if", lack, ")")))
+                return [replace(first, phrase=act), *rest]
+        return told
+
     def one(self, voice: Voice, node: typed.Statement) -> list[Item]:
         """A statement apart from its block, even one that a sheet would leave unsaid."""
         if isinstance(node, typed.Let):
@@ -348,7 +358,8 @@ class Passages:
                 inner, item = voice.with_item(code, own, "chosen")
                 return offers.done_by(chooser, item, self.tell(inner, rest))
             return [Told(choice, (node,), link=link), *rulings, *sequel]
-        following = offers.done_by(chooser, item, self.tell(inner, taken))
+        following = self.taken_up(inner, node, taken) if node.may else self.tell(inner, taken)
+        following = offers.done_by(chooser, item, following)
         following = offers.priced(chooser, following) if node.may else following
         if node.if_able and not (node.may or rulings) and offers.is_done_to(item, following):
             return [Told(choice, (node,)), *following, *self.tell(inner, rest)]
@@ -410,7 +421,7 @@ class Passages:
             voice, tests, once = frequency.once_only(voice, tests, option.body)
             tests = [test for test in tests if not guards.is_price(voice, test, node, option.body)]
             act = taking(voice, chooser, option).but(modal="may")
-            following = self.tell(voice, option.body)
+            following = self.taken_up(voice, node, option.body)
             told = offers.bargain(act, following, node) or offers.offered(act, (node,), following)
             return frequency.rationed(once, self._arm(voice, "", tests, told) if tests else told)
         if not rulings and (
@@ -435,7 +446,7 @@ class Passages:
             is_free = all(guards.is_price(voice, test, menu, option.body) for test in tests)
             if not is_free or option.hooks.triggers or option.span.variant != menu.span.variant:
                 return None
-        ways = [self.tell(voice, option.body) for option in options]
+        ways = [self.taken_up(voice, menu, option.body) for option in options]
         return offers.either(voice.thing(menu.chooser), ways, may=may)
 
     def _for(self, voice: Voice, node: typed.For | typed.AtOnce) -> list[Item]:
@@ -446,6 +457,8 @@ class Passages:
             return looped(
                 under(opening, (node.source,), self.body(inner, node), is_condition=False)
             )
+        if isinstance(node, typed.For) and (hit := loops.first_match(self.flow, voice, node, each)):
+            return self._for_the_first(voice, node, hit)
         block: Statements = node.body
         inside, manner, tests = list(tree.walk(*block)), "", list[typed.Expression]()
         if isinstance(node, typed.AtOnce):
@@ -473,6 +486,15 @@ class Passages:
             opening = words("for", *whom, "," * bool(manner), manner)
             told = under(opening, (node.source,), told, is_condition=False)
         return self._arm(voice, "", tests, looped(told)) if tests else looped(told)
+
+    def _for_the_first(self, voice: Voice, node: typed.For, hit: loops.Sifted) -> list[Item]:
+        inner, item = voice.with_item(node.name.code, hit.each)
+        told = self.tell(inner.but(actor=item) if item.person else inner, hit.block)
+        told = carried_out_by(item, told) if item.person else told
+        acts = [x.phrase for x in told if isinstance(x, Told) and x.link == "act"]
+        if acts and len(acts) == len(told) and all(doer(act) is item for act in acts):
+            return [Told(joined("and", *acts), (node.source, *hit.block), link="loop")]
+        return looped(under(words("for", item), (node.source,), told, is_condition=False))
 
     def _repeat(self, voice: Voice, node: typed.Repeat) -> list[Item]:
         body = self.body(voice, node)

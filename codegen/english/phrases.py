@@ -20,13 +20,15 @@ Parts: TypeAlias = "tuple[Part, ...]"
 class Phrase:
     """An `abstract` one, such as a number, is never what a later "it" could mean.
 
-    A `past` one had its value earlier than the sentence speaks of.
+    A `past` one had its value earlier than the sentence speaks of. A `team` is "it", but a reader
+    could take "they" for it too.
     """
 
     plural: bool = False
     person: bool = False
     abstract: bool = False
     past: bool = False
+    team: bool = False
     loose: int = 0
 
     def but(self, **changes: Any) -> Self:
@@ -247,6 +249,10 @@ def having(things: Thing) -> Clause:
 
 def unowned(things: Thing) -> Thing:
     """As it reads after "you have" or "the board has"."""
+    match things.after:  # not "the day has a loot token in its loot"
+        case ("in", Thing(owner=Phrase(person=False) as owner) as zone, *more):
+            if owner is things.holder and zone.one in things.one.split():
+                return things.but(after=tuple(more))
     for at in (0, 1):
         if things.after[at : at + 2] == ("at", things.holder):
             return things.but(after=things.after[:at] + things.after[at + 2 :])

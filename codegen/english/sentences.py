@@ -121,6 +121,8 @@ def chained(body: list[Item], *, is_conditional: bool) -> list[Item]:
     for at in reversed(starts):
         last, item = told[at - 1], told[at]
         is_done = last.link == "act" or (last.link == "loop" and isinstance(last.phrase, Clause))
+        if is_conditional and item.link == "case":
+            return body  # only a list shows that one condition lies inside the other
         if item.link == "aside" or not (is_done and not last.follows):
             if is_conditional or bridge(last, item) != "either way,":
                 return body

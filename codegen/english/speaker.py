@@ -51,7 +51,9 @@ class Speaker:
         self._topic: Phrase | None = None  # the subject of the last clause
         self._cast: set[Phrase] = set()  # all that a pronoun might be taken for
         self._place: Part = ""  # what "there" would now mean
+        self._named: dict[str, list[Phrase]] = {}  # each mention, by its noun
         self._is_past = False
+        self._is_denied = False
         self.is_strained = False
         self._heads: list[tuple[Entity | None, Thing]] = []
 
@@ -64,6 +66,7 @@ class Speaker:
         self._cast, self._place = (self._cast, self._place) if follows else (set(), "")
         self._topic = self._topic if self._topic and self._topic.person else None
         self._counted = None
+        self._named = self._named if follows else {}
         return sentence(self.say(phrase), ending)
 
     def say(self, part: Part) -> str:
@@ -150,6 +153,8 @@ class Speaker:
                 shown = shown.but(determiner="that")
             elif phrase is self._newest and _is_the_only_chosen(phrase, self._met):
                 shown = shown.but(determiner="those" if shown.plural else "that", before=())
+            if isinstance(shown, Thing) and shown.determiner == "that" and phrase in self._met:
+                shown = self._told_apart(phrase, shown)
             self._met.add(phrase)
         if isinstance(shown, Entity):
             text, plural = self._noun(shown, case)
@@ -162,14 +167,36 @@ class Speaker:
             self._counted = None
         if isinstance(phrase, Entity) or not phrase.abstract:
             self._newest = phrase
-        if not phrase.abstract:
-            self._latest[phrase.person or phrase.plural] = phrase
-            self._cast |= {phrase} if phrase.person or isinstance(phrase, Entity) else set()
-            if case == "owner" and not phrase.person:
-                del self._latest[phrase.plural]  # "the board's order ... it" would be the order
-        elif isinstance(phrase, Entity) and not phrase.later.abstract:
-            self._latest.pop(phrase.person or phrase.plural, None)
+        self._note(phrase, shown, case)
         return text, plural
+
+    def _told_apart(self, entity: Entity, that: Thing) -> Thing:
+        """`the first-named team`, where `that team` would be taken for one named since."""
+        named = self._named.get(that.one, [entity])
+        if named[-1] is entity or any(item is entity for item, _ in self._heads):
+            return that
+        self.is_strained = True
+        return that.but(determiner="the first-named") if named[0] is entity else that
+
+    def _note(self, phrase: Phrase, shown: Phrase, case: _Case) -> None:
+        """What is named only in a possessive or a denial is no antecedent, but hides the last."""
+        they = phrase.person or phrase.plural
+        if shown.team:
+            self._latest.pop(True, None)
+        if isinstance(shown, Thing) and not (shown.plural or shown.abstract):
+            is_one = shown.determiner in ("the", "a", "that", "each")
+            if is_one and (isinstance(phrase, Entity) or not self._is_denied):
+                self._named.setdefault(shown.one, []).append(phrase)
+        if not phrase.abstract:
+            is_in_passing = case == "owner" or (self._is_denied and case == "object")
+            is_known = self._latest.get(they) is phrase and (phrase.person or case != "owner")
+            self._latest[they] = phrase
+            if phrase.person or phrase.team or isinstance(phrase, Entity):
+                self._cast.add(phrase)
+            if is_in_passing and not is_known:
+                del self._latest[they]
+        elif isinstance(phrase, Entity) and not phrase.later.abstract:
+            self._latest.pop(they, None)
 
     def _pronoun(self, phrase: Phrase, case: _Case) -> bool | None:
         """Whether it is "they" or "it", if either would be understood."""
@@ -188,6 +215,8 @@ class Speaker:
         if case == "owner" and phrase is self._subject and not is_hidden:
             return they
         rivals = any((head.person or head.plural) == they for _, head in items)
+        teams = [x for x in {phrase, *self._cast} if getattr(x, "later", x).team]
+        rivals |= phrase in teams and (self._newest is not phrase or len(teams) > 1)
         if phrase is not self._topic:
             rivals |= any(_is_like(other, phrase) for other in self._cast - {phrase})
         return they if self._latest.get(they) is phrase and not rivals else None
@@ -298,6 +327,8 @@ class Speaker:
                     )
                 place = (claim.rest[-2], "whose", last.but(owner=None, determiner=""))
                 return self._run((*place, claim.but(rest=claim.rest[:-2])))
+            if fronted := _fronted(claim, item):
+                return self._run(fronted)
             is_last = claim.rest[-1:] == (item,) and mentions(claim, item) == 1
             if is_last and subject is not THERE and (claim.rest[1:] or claim.verb != "be"):
                 return self._run(
@@ -336,8 +367,9 @@ class Speaker:
         outer, self._subject = self._subject, clause.subject
         is_past = any(part.past for part in phrases.walk(clause)) and not clause.order
         was_past, self._is_past = self._is_past, is_past
+        was_denied, self._is_denied = self._is_denied, clause.denied and not clause.modal
         text = self._run((_finite(clause, plural, is_past), *clause.rest))
-        self._subject, self._is_past = outer, was_past
+        self._subject, self._is_past, self._is_denied = outer, was_past, was_denied
         return text
 
     def _joined(self, joined: Joined) -> str:
@@ -378,7 +410,8 @@ class Speaker:
         )
         is_long |= any(_has_a_pair_as_subject(part) for part in joined.parts[1:])
         if is_long and all(isinstance(part, Clause | Joined) for part in joined.parts):
-            between = ", " if None in doers else f", {joined.word} "
+            is_one_doer = len(set(doers)) == 1 and getattr(joined.parts[0], "order", False)
+            between = ", " if None in doers or is_one_doer else f", {joined.word} "
             return f"{between.join(texts[:-1])}, {joined.word} {texts[-1]}"
         if any(f" {joined.word} " in text for text in texts[:-1]) and not texts[2:]:
             return f", {joined.word} ".join(texts)
@@ -397,10 +430,24 @@ def text_of(part: Part) -> str:
 
 
 def is_strained(part: Part) -> bool:
-    """Whether it has a test that no relative clause fits, so that it needs a "for which"."""
+    """Whether it needs a "for which", as no relative clause fits, or a "first-named"."""
     speaker = Speaker()
     speaker.say(part)
     return speaker.is_strained
+
+
+def _fronted(claim: Clause, item: Entity) -> Parts:
+    """`whose warden you are` or `in whose hand every card is red`."""
+    some = getattr(claim.subject, "first", None) or claim.subject
+    if mentions((some, claim.rest), item) != 1 or mentions(claim.rest, claim.subject or item):
+        return ()
+    match some, [part for part in claim.rest if part]:
+        case _, [Thing(determiner="the") as role] if role.owner is item and claim.verb == "be":
+            return "whose", role.but(owner=None, determiner=""), claim.but(rest=())
+        case Thing(after=("in", Thing() as zone), tests=()) as some, _ if zone.owner is item:
+            place = zone.but(owner=None, determiner="")
+            return "in whose", place, claim.but(subject=some.but(after=()))
+    return ()
 
 
 def _facts(joined: Joined) -> list[Clause]:

@@ -229,7 +229,7 @@ def added_option(
         if not (voice.figures.truth(t) or guards.is_price(voice, t, menu, option.body))
     ]
     act = taking(voice, voice.thing(menu.chooser), option).but(modal="may")
-    following = passages.tell(voice, option.body)
+    following = passages.taken_up(voice, menu, option.body)
     if not act.rest and following:  # "you may share" would lack an object
         act = act.but(verb="choose", rest=(quoted(option_title(voice, option)),))
     told = offers.bargain(act, following, menu) or offers.offered(act, (), following)

@@ -36,7 +36,7 @@ class Usage:
         self.makers: dict[Key, typed.Let | typed.Choose | typed.Menu] = {}
         self.writers: defaultdict[Key, list[typed.Set]] = defaultdict(list)
         self.givers: defaultdict[Key, list[typed.Statement]] = defaultdict(list)
-        self.home_of: dict[Span, typed.Step | Holder] = {}  # of each giver
+        self.home_of: dict[Span, typed.Step | Holder] = {}  # of each giver and `for`
         self.loops: dict[Key, typed.Expression] = {}  # what the name of each `for` goes through
         self.calls: defaultdict[str, list[typed.Do]] = defaultdict(list)
         self.readers: defaultdict[Key, list[Span]] = defaultdict(list)
@@ -64,6 +64,7 @@ class Usage:
             if isinstance(inner, typed.Let | typed.Choose | typed.Menu):
                 self.makers.setdefault(key_of(inner.name.code), inner)
             elif isinstance(inner, typed.For):
+                self.home_of[inner.span] = home
                 self.loops[key_of(inner.name.code)] = inner.source
             elif isinstance(inner, typed.Set):
                 self.writers[key_of(inner.target.code)].append(inner)
@@ -113,6 +114,18 @@ class Usage:
         return any(
             used.name == "score" for used in typed.uses(*logic_of(*parts, through_steps=True))
         )
+
+    @cached_property
+    def piling_up(self) -> set[str]:
+        """The zones that are counted, or that a house rule adds to or only sometimes empties."""
+        zones: list[tree.Node] = []
+        for node in logic_of(*self.holders.values(), through_steps=True):
+            zones += operands(node, "count")
+            if isinstance(node, typed.Move) and node.span.variant:
+                zones.append(node.zone)
+            elif isinstance(node, typed.Arm) and node.span.variant:
+                zones += (line.pieces for line in node.body if isinstance(line, typed.Move))
+        return {zone.name for zone in typed.uses(*zones)}
 
     @cached_property
     def titles(self) -> list[list[str]]:

@@ -12,6 +12,7 @@ from rulewright.codegen.english.phrases import YOU, Clause, Entity, Figure, Phra
 from rulewright.codegen.english.usage import Key, Usage, key_of
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Expr
+from rulewright.dsl.graph.model import TEAM
 from rulewright.dsl.graph.types import NUMBER, PLAYER, SPOT, Type
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.program import Program
@@ -116,7 +117,7 @@ class Voice(ABC):
         if kind and type_.base == "name":
             return Thing("type", "types", abstract=True, typifies=kind.plural)
         if kind:
-            return Thing(kind.label, kind.plural)
+            return Thing(kind.label, kind.plural, team=type_.of == TEAM)
         if type_.element == SPOT:
             return Thing("spot", "spots")
         plain = {"player": "player", "number": "number", "yes/no": "answer"}

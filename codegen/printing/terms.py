@@ -1,12 +1,16 @@
 """What defines mean, and the scoring."""
 
+from itertools import takewhile
+
 from rulewright.codegen.english import names
+from rulewright.codegen.english.modifiers import depends_on_order
 from rulewright.codegen.english.prose import paragraphs
-from rulewright.codegen.english.punctuation import capitalised
+from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.printing.corrections import Passage
 from rulewright.codegen.printing.document import Line, headed, latest
 from rulewright.codegen.printing.writer import SCORING, Writer
 from rulewright.dsl import typed
+from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.types import TEXT
 
 
@@ -99,12 +103,25 @@ class Terms:
 
     def modifier(self, modifier: typed.Modifier) -> Line:
         lines = self._told(modifier, modifier.define, [modifier])
+        if lines and (order := self._order(modifier)):
+            lines[0].text += f" {order}"
         return headed(
             self.writer.title(modifier),
             lines,
             self.amendments.of(modifier),
             f"modifier {modifier.name}",
         )
+
+    def _order(self, modifier: typed.Modifier) -> str:
+        """Which others it comes after, where that matters and not both have prose to say it."""
+        writer = self.writer
+        earlier = [
+            quoted(writer.title(other))
+            for other in takewhile(lambda m: m is not modifier, self.modifiers(modifier.define))
+            if not (writer.plain.trusted(modifier) and writer.plain.trusted(other))
+            and depends_on_order(writer.voice, other, modifier)
+        ]
+        return f"Apply this after {series(earlier)}." if earlier else ""
 
     def _told(
         self,
