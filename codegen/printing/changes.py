@@ -11,7 +11,7 @@ from rulewright.codegen.english.punctuation import after_opening, needs_indentin
 from rulewright.codegen.english.usage import built_in, logic_of
 from rulewright.codegen.printing.book import Book
 from rulewright.codegen.printing.document import Difference, HouseRule, Line, every_line, headed
-from rulewright.codegen.printing.entries import Entry, entry, find
+from rulewright.codegen.printing.entries import Entry, entry, find, new_pieces
 from rulewright.codegen.printing.writer import SCORING
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
@@ -176,7 +176,9 @@ def _difference(before: Book, after: Book, change: Change) -> Difference | None:
     old, new = (list(side.lines) if side else [] for side in (was, now))
     if was and now:
         old, new = _what_differs(old, new, edit.category)
-    if edit.category == "pieces":
+    if was is None and isinstance(row := find(after, edit.category, edit.path), typed.Row):
+        new = [new_pieces(after, row)]
+    elif edit.category == "pieces":
         old, new = (
             [Line(" ".join(fact.text for fact in facts))] if facts else [] for facts in (old, new)
         )
@@ -261,7 +263,9 @@ def _uses(before: Book, after: Book, change: Change) -> list[Line]:
         was, now = (entry(book, category, path) for book in (before, after))
         if was and now and not after.writer.amendments.at(category, path):
             old = _texts(was.lines)
-            fresh = [x.text for x in every_line(now.lines) if (x.title, x.text) not in old]
+            known = {"", *(x.about for x in every_line(was.lines))}  # a new rule has its own entry
+            kept = (x for x in every_line(now.lines) if x.about in known)
+            fresh = [x.text for x in kept if (x.title, x.text) not in old]
             lines += [Line(" ".join(fresh), now.title, "bullet")] if fresh else []
     return lines[:_MOST_USES]
 

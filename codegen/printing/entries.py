@@ -14,6 +14,7 @@ from rulewright.codegen.printing.document import Line, numbered
 from rulewright.codegen.printing.rounds import between_rounds
 from rulewright.dsl import typed
 from rulewright.dsl.diagnostics import series
+from rulewright.dsl.graph.types import TEXT, YES_NO
 from rulewright.dsl.inflection import indefinite, spoken
 from rulewright.dsl.syntax import tree
 from rulewright.dsl.variants.bodies import body_of, named_parts
@@ -252,6 +253,26 @@ def _row(book: Book, row: typed.Row) -> Entry:
     facts.append(f"Starts {nouns.inside(zone)} {nouns.definite(zone)}")
     title = f"{components.label(row)} ({program.kinds[row.kind.name].label})"
     return Entry(title, [Line(sentence(fact)) for fact in facts])
+
+
+def new_pieces(book: Book, row: typed.Row) -> Line:
+    """A row in sentences. Its entry has a line for each cell, so that two can be compared."""
+    components, program = book.components, book.writer.program
+    zone, sort = program.variables[row.starts_in].label, program.kinds[row.kind.name].label
+    for name in row.subkinds[:1]:
+        sort = names.label_of(program.declared["subkind"][name]).lower()
+    figures, texts = [], []
+    for member in components.columns(row.kind.name):
+        label, type_ = names.label_of(member), member.variable.type
+        if text := components.cell(row, member):
+            if type_ == TEXT:
+                texts.append(f"its {label} is {quoted(text)}")
+            else:
+                figures.append(label if type_ == YES_NO else f"{label}: {text}")
+    start = f"start with {components.amount(row)} {nouns.inside(zone)} {nouns.definite(zone)}"
+    what = f"this is {indefinite(sort)}" + f" ({'; '.join(figures)})" * bool(figures)
+    said = (what, *texts, start)
+    return Line(" ".join(map(sentence, said)))
 
 
 def _grid(book: Book, grid: typed.Grid) -> Entry:
