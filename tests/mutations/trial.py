@@ -125,9 +125,9 @@ def faults(mutant):
 def course(rules, players, seed):
     try:
         game = play_randomly(rules.new_game(players, seed=seed), seed, DECISIONS)
+        return game.answers, game.scores, game.winners, game.view(1)
     except rulewright.RulesError as error:
         return error.diagnostics[0].message
-    return game.answers, game.scores, game.winners, game.view(1)
 
 
 @cache
