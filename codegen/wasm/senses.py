@@ -40,6 +40,7 @@ class Senses:
             field for question in memory.questions for field in self._asked(question, sights)
         )
         self._describe_pieces()
+        self._describe_zones()
         self._describe_sight()
         self._make_room()
         self._make_room_to_search()
@@ -47,10 +48,11 @@ class Senses:
 
     def _probe(self, name: str, type_: Type, unit: str, *place: int) -> int:
         """A list is read as its length. `unit` tells which numbers are worth comparing."""
+        is_order = type_.many and type_.base == "player" and name not in self.graph.attributes
         type_ = NUMBER if type_.many else type_
         units = name_key(type_.base, type_.of, unit * (type_.base in ("number", "yes/no")))
         sort = _SORTS.get(type_.base, features.PLAIN)
-        return self.memory.constant((name_key(name), sort, units, *place))
+        return self.memory.constant((name_key(name), sort, units, is_order, *place))
 
     def _variable(self, variable: Variable) -> int:
         slot, everyone = self.table.slots[variable.name], [self.table.everyone]
@@ -108,7 +110,16 @@ class Senses:
             self.memory.listed(around.get(piece, ()) if kind.name in fixed else ())
             for piece, kind in enumerate(table.kinds)
         )
-        k.every_zone = self.memory.listed(table.zones)
+
+    def _describe_zones(self) -> None:
+        memory, table, k = self.memory, self.table, self.memory.constants
+        shown = [zone for zone in table.zones.values() if not zone.variable.quiet]
+        k.every_zone = memory.listed(table.zones)
+        k.shown_zones = memory.listed(zone.address for zone in shown)
+        k.own_zones = memory.constant(
+            memory.listed(z.address for z in shown if z.seat == seat and z.piece == NOTHING)
+            for seat in range(self.graph.players + 1)
+        )
         keys = {address: name_key(zone.variable.name) for address, zone in table.zones.items()}
         k.zone_keys = memory.constant(keys.get(at, 0) for at in range(max(keys, default=0) + 1))
 

@@ -79,6 +79,8 @@ class Constants:
     seat_probes: int
     asked: int
     every_zone: int
+    shown_zones: int  # those that are not `quiet`
+    own_zones: int  # add a seat: the list of those that it holds itself
     zone_keys: int  # add a zone's address
     row_keys: int
     piece_keys: int  # add a piece's number to these three; a piece that can move has no key
@@ -227,6 +229,9 @@ class Registers:
     noted: int  # where the next feature goes
     noted_end: int
     focus_end: int
+    near: int  # the features that each option is paired with
+    near_end: int
+    in_hand: int  # the identity of the loose piece that the rule has named last, or 0
     next_trace: int
     latest_trace: int
     usual_advantage: int

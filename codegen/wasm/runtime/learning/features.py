@@ -3,6 +3,11 @@
 A feature is a hash of names, so it keeps its row under a variant. Seats are counted from the
 viewer's own. The *focus* holds the values that an option's own are compared with, such as the suit
 that was led.
+
+The network is slow to find for itself that an option suits some positions and not others. So an
+option is also paired with each *near* feature, which are those of the game's and the seat's own
+states and of the sizes of its zones, and is described again for the piece *in hand*, such as the
+card that is being played.
 """
 
 from rulewright.codegen.wasm.runtime.base import (
@@ -17,7 +22,8 @@ from rulewright.codegen.wasm.runtime.base import (
     r,
     select,
 )
-from rulewright.codegen.wasm.runtime.learning.vectors import HEADS, ROW_BITS, square_root
+from rulewright.codegen.wasm.runtime.learning.vectors import HEADS, ROW_BITS, square_root, times
+from rulewright.codegen.wasm.runtime.lists import find
 from rulewright.codegen.wasm.runtime.options import group_start
 from rulewright.codegen.wasm.runtime.zones import audience, position, zone_owner
 from rulewright.dsl.graph.model import FACE_UP
@@ -25,9 +31,12 @@ from rulewright.dsl.graph.types import NOTHING
 
 
 class Probe:
-    """A variable or an attribute. Values with one `UNIT` can be compared."""
+    """A variable or an attribute. Values with one `UNIT` can be compared.
 
-    KEY, SORT, UNIT, ORIGIN, STRIDE, AUDIENCES = range(6)
+    A list of players `IS_ORDER`, such as of turns or of strength at a place.
+    """
+
+    KEY, SORT, UNIT, IS_ORDER, ORIGIN, STRIDE, AUDIENCES = range(7)
 
 
 class Look:
@@ -45,7 +54,8 @@ class Asked:
 NUMBER, PLAYER, PIECE, NAME, PLAIN = range(5)
 FULL, HALF = 256, 128
 FOCUS_SIZE, MOST_IN_FOCUS = 3, 32
-_FEW_PIECES, _MANY_PIECES, _MOST_OF_POSITION, _MOST_OF_OPTION = 4, 26, 600, 120
+_FEW_PIECES, _MANY_PIECES, _MOST_OF_POSITION, _MOST_OF_OPTION = 4, 26, 600, 160
+_MOST_NEAR = 48
 
 
 @inline
@@ -90,6 +100,21 @@ def _value(key: int, sort: int, value: int) -> None:
 
 
 @inline
+def _probed(key: int, probe: int, holder: int) -> None:
+    _value(key, m[probe + Probe.SORT], _read(probe, holder))
+    if m[probe + Probe.IS_ORDER]:
+        place = _place_in(probe, holder)
+        _note(key + 2, place, FULL)
+        _note(key + 3, _joined(place, _read(probe, holder)), FULL)
+
+
+def _place_in(order: int, holder: int) -> int:
+    """The viewer's, from 1, or `nothing`."""
+    seats = m[order + Probe.ORIGIN] + holder * m[order + Probe.STRIDE]
+    return find(seats + 1, m[seats], r.viewer)
+
+
+@inline
 def _identity(piece: int) -> int:
     face = select(_is_seen(piece), m[k.row_keys + m[k.rows + piece]], 0)
     return select(m[k.piece_keys + piece], m[k.piece_keys + piece], face)
@@ -113,16 +138,22 @@ def _can_count(zone: int) -> int:
 def describe_position(number: int) -> None:
     """Write the list of the features of the position, at a question, and fill the focus."""
     start, asked = _open_list(_MOST_OF_POSITION), k.asked + number * Asked.SIZE
-    r.focus_end = k.focus
+    r.focus_end, r.in_hand = k.focus, 0
     _note(m[m[asked + Asked.ANSWER] + Probe.KEY], NOTHING + 2, FULL)
     _note(0, r.viewer, HALF)
     _attend_to_all(m[asked + Asked.NAMES], 0)
-    _attend_to_all(k.game_probes, 0)
+    in_hand, r.near = r.in_hand, r.noted
     _attend_to_all(k.seat_probes, r.viewer)
+    own = m[k.own_zones + r.viewer]
+    for at in range(own + 1, own + 1 + m[own]):
+        if _can_count(m[at]):
+            _number(m[k.zone_keys + m[at]], m[m[at]])
+    _attend_to_all(k.game_probes, 0)
+    r.in_hand, r.near_end = in_hand, min(r.noted, r.near + _MOST_NEAR)
     for seat in range(1, k.players + 1):
         if seat != r.viewer:
             _states(_relative(seat), k.seat_probes, seat, seat)
-    for at in range(k.every_zone + 1, k.every_zone + 1 + m[k.every_zone]):
+    for at in range(k.shown_zones + 1, k.shown_zones + 1 + m[k.shown_zones]):
         if m[m[at]] and not m[k.zone_facts + m[at]] & IS_BOX and _can_count(m[at]):
             _zone(m[at])
     m[start] = r.noted - start - 1
@@ -152,8 +183,9 @@ def _attend_to_all(probes: int, seat: int) -> None:
             if m[probe + Probe.SORT] == PIECE and value != NOTHING:
                 _piece(key, value, False)
                 _attend_to_face(key, value)
+                r.in_hand = select(m[k.piece_keys + value], r.in_hand, _identity(value))
             else:
-                _value(key, m[probe + Probe.SORT], value)
+                _probed(key, probe, seat)
 
 
 @inline
@@ -176,7 +208,7 @@ def _states(key: int, probes: int, holder: int, seat: int) -> None:
     for at in range(probes + 1, probes + 1 + m[probes]):
         value = _read(m[at], holder)
         if value != NOTHING and (value or m[m[at] + Probe.SORT] > NUMBER) and _sees(m[at], seat):
-            _value(_joined(key, m[m[at] + Probe.KEY]), m[m[at] + Probe.SORT], value)
+            _probed(_joined(key, m[m[at] + Probe.KEY]), m[at], holder)
 
 
 @inline
@@ -193,11 +225,20 @@ def _zone(zone: int) -> None:
                 _note(m[k.piece_keys + piece], _relative(owner), FULL)
             _states(m[k.piece_keys + piece], m[m[k.looks + piece] + Look.STATES], piece, 0)
         return
-    _contents(_joined(key, _identity(holder - 1)) if holder else key, zone)
+    _contents(_joined(key, _holder_key(holder - 1)) if holder else key, zone)
     if not holder and zone_owner(zone) == NOTHING and audience(zone) & FACE_UP:
         first = zone + select(count <= _FEW_PIECES, 1, count)
         for at in range(first, zone + 1 + count):
             _attend_to_face(_joined(key, at - first), m[at])
+
+
+def _holder_key(piece: int) -> int:
+    """Where a piece ranks the players, the viewer's place says more than which copy it is."""
+    probes, key = m[m[k.looks + piece] + Look.STATES], _identity(piece)
+    for at in range(probes + 1, probes + 1 + m[probes] * _is_seen(piece)):
+        if m[m[at] + Probe.IS_ORDER]:
+            key = _joined(m[k.row_keys + m[k.rows + piece]], _place_in(m[at], piece))
+    return key
 
 
 def _contents(key: int, zone: int) -> None:
@@ -221,16 +262,29 @@ def describe_option(number: int, option: int, declines: int) -> None:
     key, sort = m[answer + Probe.KEY], m[answer + Probe.SORT]
     if declines:
         _note(key, NOTHING, FULL)
+        _pair(key, NOTHING)
     elif sort == PIECE:
-        _piece(key, m[group_start(option)], True)
-        _compare(answer, m[group_start(option)])
+        piece = m[group_start(option)]
+        _piece(key, piece, True)
+        _compare(answer, piece)
+        if r.in_hand:
+            _piece(_joined(key, r.in_hand), piece, False)
+        if not m[k.piece_keys + piece]:
+            _pair(key, _identity(piece))
     else:
         value = m[r.values + option]
         _value(key, sort, value)
         _compare(answer, value)
         if sort == PLAYER:
             _states(key, k.seat_probes, value, value)
+        _pair(key, _relative(value) if sort == PLAYER else value)
     m[start] = r.noted - start - 1
+
+
+def _pair(key: int, option: int) -> None:
+    paired = _joined(key, option)
+    for at in range(r.near, r.near_end):
+        _note(paired, m[at] & 0xFFFF, times(m[at], 1))
 
 
 def _compare(probe: int, value: int) -> None:
@@ -252,10 +306,9 @@ def _piece(key: int, piece: int, is_option: int) -> None:
     for part in range(Look.ATTRIBUTES, (Look.STATES + 1) * _is_seen(piece)):
         probes, holder = m[look + part], select(part == Look.STATES, piece, m[k.rows + piece])
         for at in range(probes + 1, probes + 1 + m[probes]):
-            value = _read(m[at], holder)
-            _value(_joined(key, m[m[at] + Probe.KEY]), m[m[at] + Probe.SORT], value)
+            _probed(_joined(key, m[m[at] + Probe.KEY]), m[at], holder)
             if is_option:
-                _compare(m[at], value)
+                _compare(m[at], _read(m[at], holder))
     if k.has_clues and not _is_seen(piece):
         _clues(key + 1, m[k.piece_kinds + piece], piece)
     zones = m[look + Look.ZONES]

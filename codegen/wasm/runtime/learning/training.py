@@ -27,6 +27,7 @@ from rulewright.codegen.wasm.runtime.learning.vectors import (
     read_out,
     row_at,
     set_real,
+    square_root,
     sum_rows,
     times,
 )
@@ -41,10 +42,11 @@ class Later:
 
 
 STRETCH = 2**18  # words of traces; a longer game is learned from in parts
-_RATE = ONE // 8
+_RATE = ONE // 4
+_FEW_FEATURES = 5  # of full strength; more of them share a step, or it would overshoot
 _SMOOTHING = int(0.9 * ONE)  # how much of a later advantage counts for the decision before
 _PATIENCE = int(0.995 * ONE)
-_CURIOSITY = ONE // 40  # it keeps the odds from closing too soon
+_CURIOSITY = ONE // 100  # a pull toward even odds, which brings back even an option never tried
 _STRAY_ONE_IN = 12
 _CRITIC = ONE // 2
 _FIRST_SQUARES = ONE // 10
@@ -108,20 +110,17 @@ def _learn() -> None:
 def _improve(trace: int, advantage: int) -> None:
     """The answer is made likelier in proportion to its advantage, measured by the usual one."""
     total, options = weigh(trace, ONE), m[trace + Trace.OPTIONS]
-    head, at, mean = m[trace + Trace.HEAD], trace + Trace.SIZE, 0
+    head, at = m[trace + Trace.HEAD], trace + Trace.SIZE
     size = max(advantage, -advantage)
     r.usual_advantage += times(size - r.usual_advantage, ONE // 512) + (size > r.usual_advantage)
     push = times(advantage, QUARTER_SQUARED // max(r.usual_advantage, 256))
-    for option in range(options):
-        m[k.odds + option] = m[k.odds + option] * (ONE >> 1) // total << 1
-        mean += times(m[k.odds + option], m[k.preferences + option])
     copy_block(k.position_gradient, k.zeros, ROW)
     copy_block(k.head_gradient, k.zeros, ROW)
     for option in range(options):
         at += m[at] + 1
-        chance, is_chosen = m[k.odds + option], option == m[trace + Trace.CHOSEN]
-        boldness = times(chance, m[k.preferences + option] - mean)
-        scale = times(push, is_chosen * ONE - chance) - times(boldness, _CURIOSITY)
+        chance = m[k.odds + option] * (ONE >> 1) // total << 1
+        scale = times(push, (option == m[trace + Trace.CHOSEN]) * ONE - chance)
+        scale += times(ONE // options - chance, _CURIOSITY)
         if max(scale, -scale) > _NEGLIGIBLE:
             sum_rows(k.option_sum, k.position_sum, at)
             copy_block(k.option_gradient, k.zeros, ROW)
@@ -146,11 +145,15 @@ def _climb_head(head: int, gradient: int) -> None:
 def _climb_all(features: int, gradient: int) -> None:
     measure(gradient)
     r.spent += 2 * m[features]
+    squares = 0  # of the strengths, in 16ths
+    for at in range(features + 1, features + 1 + m[features]):
+        squares += times(m[at], 1) * times(m[at], 1) >> 12
+    share = square_root((_FEW_FEATURES << 20) // max(squares, _FEW_FEATURES << 4)) << 8
     for at in range(features + 1, features + 1 + m[features]):
         row = row_at(m[at] & 0xFFFF)
         if not m[row + WIDTH]:
             _scatter(row, ONE // 16)
-        climb(row, gradient, times(m[at], 1), _RATE)
+        climb(row, gradient, times(m[at], 1), times(_RATE, share))
 
 
 def _scatter(row: int, farthest: int) -> None:
