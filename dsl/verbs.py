@@ -56,7 +56,7 @@ _VERBS = {*_PARTICIPLES, *_DEEDS} | word_set(
     "pick place press protect push raise reckon recruit refuse remove replace rescue retrieve "
     "return reveal rob sacrifice save scuttle search share shuffle skip start stay stop summon "
     "surrender touch tow turn unload wait kill dump borrow repay retreat "
-    "tidy recover whisper hire mend finish post"
+    "tidy recover whisper mend finish post"
 )
 _ADJECTIVES = word_set(
     "next previous present best worst first last other own new old current active near far free "

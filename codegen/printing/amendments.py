@@ -126,6 +126,18 @@ class Amendments:
         gone = (c for c in last.values() if c.now is None and c.edit.category in categories)
         return list(gone)
 
+    @cached_property
+    def lifted(self) -> list[Change]:
+        """The removals of what was laid on a rule, a step or a decision."""
+        return self.removals("trigger", "reaction", "forbid", "allow")
+
+
+def targets_of(lifted: Change) -> list[str]:
+    """The paths that it had been laid on."""
+    if isinstance(was := lifted.was, tree.Reaction):
+        return [target.name for target in was.targets]
+    return [was.target.name] if isinstance(was, tree.Trigger | tree.Restriction) else []
+
 
 def _logic(part: object) -> object:
     """What a node does, in a form that compares equal whatever its notes and label say."""

@@ -27,6 +27,7 @@ from rulewright.codegen.english.sentences import Handed, Item, Told, bridge, com
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.english.usage import Holder, logic_of
 from rulewright.codegen.english.voice import Voice
+from rulewright.codegen.printing.amendments import targets_of
 from rulewright.codegen.printing.corrections import Passage
 from rulewright.codegen.printing.document import (
     Line,
@@ -220,8 +221,8 @@ class Procedures:
         asked = [node for node in logic_of(*target.body) if isinstance(node, typed.Decision)]
         options = [each for menu in asked if isinstance(menu, typed.Menu) for each in menu.options]
         paths = {each.path for each in (target, *options)} | {d.question.path for d in asked}
-        for change in self.amendments.removals("trigger", "reaction", "forbid", "allow"):
-            if change.was and not paths.isdisjoint(_targets(change.was)):
+        for change in self.amendments.lifted:
+            if change.was and not paths.isdisjoint(targets_of(change)):
                 text = self.writer.plain.left_out(change.was, change.edit.category)
                 yield Line(text, style="bullet", house_rule=self.amendments.mark([change]))
         laid: list[typed.Trigger | typed.Restriction] = [
@@ -456,10 +457,3 @@ class Procedures:
             return list(filter(None, [self.restriction(node, place)]))
         assert isinstance(node, Holding)
         return self._block(node, place)
-
-
-def _targets(laid: tree.Node) -> list[str]:
-    if isinstance(laid, tree.Reaction):
-        return [target.name for target in laid.targets]
-    assert isinstance(laid, tree.Trigger | tree.Restriction)
-    return [laid.target.name]

@@ -7,7 +7,7 @@ from rulewright.codegen.english.figures import Figures, placeholders
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.prose import notes_of, paragraphs
 from rulewright.codegen.english.usage import Holder, Key
-from rulewright.codegen.printing.amendments import Amendments
+from rulewright.codegen.printing.amendments import Amendments, targets_of
 from rulewright.codegen.printing.corrections import Correction, Corrections, Passage
 from rulewright.codegen.printing.document import Line, Reference, latest
 from rulewright.codegen.printing.grounds import Grounds, grounds_of
@@ -142,6 +142,8 @@ class Writer:
             for c in self.amendments.changes
             if c.edit.category != "ability"
         )
+        bared = (path for change in self.amendments.lifted for path in targets_of(change))
+        is_edited |= any(path.partition(".")[0] == routine.name for path in bared)
         if is_edited or paragraphs(inside) or not all(map(self.is_silent, laid_on)):
             return True
         if self.amendments.edits(routine.role, routine.name) and routine.role != "event":

@@ -185,6 +185,11 @@ def test_what_is_removed_is_said_to_be():
         assert lines and all("◆" in line for line in lines)
 
 
+def test_a_trigger_taken_off_a_rule_that_prints_nothing_is_said_to_be():
+    text = sheet("sealed_deck", "remove trigger back_for_hire")
+    assert "◆" in line_with(text, "“Back for hire”")
+
+
 def test_no_rule_is_cut_to_make_the_aid_fit():
     rules = rules_from("pirates", f"variant v of pirates\n{CORRECTED['a modifier'][1]}\n")
     text = " ".join(" ".join(p.extract_text() for p in pdf_pages(rules, "summary")).split())
