@@ -21,7 +21,7 @@ class Stage(NamedTuple):
     games: int
 
 
-STAGES = (Stage(20, 5_000), Stage(70, 30_000), Stage(1_200, 400_000))
+STAGES = (Stage(30, 5_000), Stage(70, 30_000), Stage(1_200, 400_000))
 LAST = len(STAGES) - 1
 _KEPT = 200
 

@@ -45,6 +45,39 @@ def test_it_learns_a_game_that_it_has_never_met_and_unlearns_it_for_a_variant(se
     assert result.figures["score"].mean > 0.9
 
 
+SCORED = """
+    language 1
+    game scored for 3 players
+    kind Player:
+      state points: number = 0
+      state mood: number = 0
+    state queue: list of Player
+    define score(player: Player) = player.points
+    define winners = players with highest score(it)
+    phase play:
+      for player in players:
+"""
+SITUATIONS = {
+    "its own state": """
+        set player.mood = roll(12)
+        player chooses key from 0 to 11
+        if key is mod(7 * player.mood, 12): add 1 to player.points
+    """,
+    "its place in a list of players": """
+        set queue = [players[roll(3)]]
+        set queue = queue + players_after(first(queue))
+        player chooses place from 1 to 3
+        if queue[place] is player: add 1 to player.points
+    """,
+}
+
+
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_it_soon_learns_an_answer_that_depends_on(situation):
+    rules = rules_from(SCORED + SITUATIONS[situation].lstrip("\n"))
+    assert simulate(rules, 200, bots="trained:1", jobs=1).figures["score"].mean > 0.9
+
+
 @pytest.mark.parametrize(
     ("name", "rival", "least"), [("deck_builder", "money_only", 0.7), ("plunder", "random", 0.9)]
 )
