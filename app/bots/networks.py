@@ -62,4 +62,5 @@ def store(engine: "ThinkingEngine", key: str, stage: int) -> None:
 
 def _path(key: str, stage: int) -> Path | None:
     folder = cache_folder()
-    return folder and folder / f"network-{key}-{'-'.join(map(str, STAGES[stage]))}"
+    efforts = "-".join(str(number) for done in STAGES[: stage + 1] for number in done)
+    return folder and folder / f"network-{key}-{efforts}"

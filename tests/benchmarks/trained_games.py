@@ -29,7 +29,8 @@ def main(name, players):
     seat = (time.process_time() - times[1]) / GAMES / players
     print(f"{name}: trained in {times[1] - times[0]:.0f} s; {1000 * seat:.2f} ms a seat and game")
     if last := rules.settings(players).get("last_round"):
-        early = sum(max(turns) < last for turns in zip(*games.turns, strict=True))
+        turns = games.by_seat(games.layout.turns)
+        early = sum(max(taken) < last for taken in zip(*turns, strict=True))
         print(f"  {early / GAMES:.0%} of {GAMES} games end before the last round")
 
 
