@@ -68,6 +68,18 @@ def test_a_time_settles_the_games_and_those_repeat_it(dice):
     assert timed.as_data() == again.as_data() and "To repeat it" in str(timed)
 
 
+def test_a_search_that_runs_out_of_time_confirms_its_best_so_far_and_says_how_to_go_on(dice):
+    vary = {"rounds": range(1, 42)}
+    hurried = tune(dice(), vary, "length=26", seconds=1e-6, **QUICK)
+    assert [each.values["rounds"] for each in hurried.candidates] == ["1", "11", "21", "31", "41"]
+    assert hurried.best.values == {"rounds": "11"} and hurried.after[0].value == 22
+    assert hurried.as_data()["out_of_time"] and "To repeat it" not in str(hurried)
+    assert f"`--games {hurried.trial.games} --seed 1`" in " ".join(str(hurried).split())
+
+    whole = tune(dice(), vary, "length=26", hurried.trial.games, **QUICK)
+    assert whole.best.values == {"rounds": "13"} and "Time ran out" not in str(whole)
+
+
 def test_stopping_keeps_the_candidates_so_far(dice):
     seen = []
     result = tune(

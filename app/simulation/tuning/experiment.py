@@ -111,6 +111,7 @@ class _Tuner:
             level_of(options)
         self._tried: dict[Point, Candidate] = {}
         self._played = self._wanted = 0
+        self._out_of_time = False
 
     def tuning(self, games: int | None) -> Tuning:
         base, options = self._job(self._rules), self._options
@@ -127,19 +128,30 @@ class _Tuner:
             self._wanted = games * shares
             workers = schedule.workers_for(jobs, options.get("cluster"), self._clock.poll_cancel)
             with closing(workers):
-                for points in search.rounds(self._knobs, self._loss):
-                    self._try([p for p in points if p not in self._tried], workers, games)
+                self._search(workers, games, 2 * _CONFIRMING / shares)
             confirmed = self._confirmed(games)
         best, games = self._best(), games if self._tried and games else 0
+        games_repeat_it = self._clock.seconds is not None and not self._out_of_time
         return Tuning(
-            trial_of(base, self._seed, games, games, timed=self._clock.seconds is not None),
+            trial_of(base, self._seed, games, games, timed=games_repeat_it),
             title_of(self._rules),
             self._aims,
             tuple(self._tried[point] for point in sorted(self._tried)),
             best,
             self._text(best.values) if best else "",
             *confirmed,
+            self._out_of_time,
         )
+
+    def _search(self, workers: Workers, games: int, part_to_confirm: float) -> None:
+        """A round is never broken off, as its early candidates all lie at one end of a range."""
+        kept_back = (self._clock.seconds or 0) * part_to_confirm
+        for points in search.rounds(self._knobs, self._loss):
+            untried = [point for point in points if point not in self._tried]
+            if untried and self._best() and self._clock.left < kept_back:
+                self._out_of_time = True
+                return
+            self._try(untried, workers, games)
 
     def _job(self, rules: Rules) -> Job:
         return job_of({"rules": rules}, self._options, self._study)

@@ -46,6 +46,11 @@ def _findings(report: TuningData) -> Iterator[str]:
     if report.best:
         values = series([f"`{name} = {value}`" for name, value in report.best.values.items()])
         yield f"The best of {tried} is {values}."
+    if report.out_of_time:
+        yield (
+            "Time ran out before the search ended, so better values may be untried. To see it "
+            f"through, give `--games {report.trial.games} --seed {report.trial.seed}` and no time."
+        )
     if report.confirmation is None:
         yield "Play was stopped before any values were confirmed on fresh seeds."
     else:
@@ -109,6 +114,7 @@ def as_data(report: TuningData) -> dict[str, Any]:
         "sentences": list(_findings(report)),
         "values": report.best and report.best.values,
         "met": report.is_met,
+        "out_of_time": report.out_of_time,
         "variant": report.variant,
         "before": results(report.before),
         "after": results(report.after),

@@ -23,7 +23,8 @@ class TuningData(ReportData):
     """Each of `candidates` was played for the games of `trial`. `best` is written as `variant`.
 
     The `confirmation` sets it against the rules as they were, on fresh seeds. `before` and `after`
-    come from that, and are empty if play was stopped too soon.
+    come from that, and are empty if play was stopped too soon. If the search ran `out_of_time`,
+    the best so far was confirmed.
     """
 
     trial: Trial
@@ -35,6 +36,7 @@ class TuningData(ReportData):
     confirmation: ComparisonData | None
     before: Results
     after: Results
+    out_of_time: bool
 
     @property
     def is_met(self) -> bool:
