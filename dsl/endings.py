@@ -22,7 +22,8 @@ class Ending(NamedTuple):
     """It comes `when` that holds, or with `for_all`, when it holds for every player.
 
     Its `path` starts with the rule or trigger that holds it.
-    It `is_out_of_rounds` if nothing but a count of rounds brings it about.
+    It `is_out_of_rounds` if nothing but a count of rounds brings it about. One that comes of
+    taking an `option`, with no test after that, has no `when`.
     """
 
     path: str
@@ -30,6 +31,7 @@ class Ending(NamedTuple):
     when: typed.Expression | None = None
     for_all: bool = False
     is_out_of_rounds: bool = False
+    option: typed.Option | None = None
 
     @property
     def holder(self) -> str:
@@ -121,14 +123,22 @@ class Endings:
         for test in _alternatives(until) if until else ():
             self._add(holder, test, test)
 
-    def _add_leaves(self, holder: str, node: tree.Node, when: typed.Expression | None) -> None:
+    def _add_leaves(
+        self, holder: str, node: tree.Node, cause: typed.Expression | typed.Option | None
+    ) -> None:
+        """The `cause` is the innermost test or option that leads to the node."""
         if isinstance(node, typed.Leave) and node.exit in self._exits:
-            self._add(holder, node, when)
+            if isinstance(cause, typed.Option):
+                self._by_node[id(node)] = Ending(f"{holder}.{cause.name}", node.span, option=cause)
+            else:
+                self._add(holder, node, cause)
         for child in tree.children(node):
             if isinstance(child, typed.Arm):
                 self._add_leaves(holder, child, child.condition)
+            elif isinstance(child, typed.Option):
+                self._add_leaves(holder, child, child)
             elif not isinstance(child, tree.Expression):
-                self._add_leaves(holder, child, when)
+                self._add_leaves(holder, child, cause)
 
     def _add(
         self, holder: str, node: tree.Node, when: typed.Expression | None, for_all: bool = False

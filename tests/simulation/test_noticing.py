@@ -62,6 +62,21 @@ def test_each_way_out_of_a_loop_is_an_ending(play, cut_short, engine):
     assert sorted(found.values()) == cut_short
 
 
+def test_an_ending_with_no_test_is_named_by_its_option_or_its_rule():
+    play = """\
+  p1 chooses way:
+    option resign "Give up": end game
+    option boast "Claim the win": end game
+    option wait: do finish()
+rule finish() "call it a day":
+  end game"""
+    assert set(endings(rules_from(RACE.format(play)))[0]) == {
+        "after a player chooses “Give up”",
+        "after a player chooses “Claim the win”",
+        "in “Call it a day”",
+    }
+
+
 def test_a_hand_that_is_thrown_in_is_no_goal_that_the_tricks_fall_short_of():
     found, result = endings(rulewright.load("euchre"), seed=2)
     assert "after the last round" in found and not result.out_of_rounds
