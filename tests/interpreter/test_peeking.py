@@ -61,3 +61,12 @@ def test_no_warning(start, lines):
 )
 def test_a_warning(start, lines, shown):
     assert [warning.span.text for warning in warnings(start, *lines)] == [shown]
+
+
+def test_a_loop_over_those_with_the_right_cards_is_told_to_ask_everyone(start):
+    (warning,) = warnings(
+        start,
+        "for holder in players where any(it.hand where it.rank > 2):",
+        f"  holder may choose card from holder.hand {HIGH.removesuffix(' if able')}",
+    )
+    assert warning.message.startswith("Who is asked") and "Always ask" in warning.hint

@@ -20,6 +20,7 @@ from rulewright.dsl.variants.bodies import body_of
 _Part = tree.Node | nodes.Node
 _VISITS = 4  # to one rule, from different calls
 _DEPTH = 100
+_ALWAYS_ASK = "Being asked gives it away. Always ask, and narrow the options instead."
 
 
 class _Who(NamedTuple):
@@ -152,17 +153,21 @@ class _Reader:
                 self.names[name] = _Value(who)
 
     def _ask(self, question: nodes.Question) -> None:
-        chooser, options = self._value(question.chooser, {}).who, self._value(question.options, {})
+        asked, options = self._value(question.chooser, {}), self._value(question.options, {})
         item = self._item(question.target.name, question.options, options)
         secrets = options.secrets
         if question.label and question.options.type.base == "piece":
             secrets |= self._value(question.label, {question.label_item: item}).secrets
         self.names[question.target.name] = item._replace(secrets=frozenset())
-        leaks = [(place, span) for place, span in secrets if self._is_closed(place, chooser)]
+        leaks = [(place, span) for place, span in secrets if self._is_closed(place, asked.who)]
         if not leaks or question.path in self.warned:
             return
         self.warned.add(question.path)
         place, span = min(leaks, key=lambda leak: (leak[1].line, leak[1].column, leak[0].name))
+        if (place, span) in asked.secrets:
+            message = f"Who is asked `{question.path}` depends on a secret."
+            self.context.warn("peeking", message, span, _ALWAYS_ASK)
+            return
         unseen = "pieces that the chooser has not seen"
         hint = "That gives them away. `reveal` them first, or test `player knows it`."
         if (variable := self.program.variables[place.name]).role == "state":
@@ -180,8 +185,7 @@ class _Reader:
                 if is_own and not {place.name} & self.revealed and question.path not in self.warned:
                     self.warned.add(question.path)
                     message = f"Whether `{question.path}` is asked depends on the chooser's secret."
-                    hint = "Being asked gives it away. Always ask, and narrow the options instead."
-                    self.context.warn("peeking", message, span, hint)
+                    self.context.warn("peeking", message, span, _ALWAYS_ASK)
 
     def _open_window(self, window: typed.Trigger, asked: Expr) -> None:
         """Everyone sees who is asked to react."""
