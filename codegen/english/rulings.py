@@ -65,6 +65,8 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     )
     tests = typed.joined_by(node.when, "and") if node.when else []
     tests = [t for t in tests if not (voice.figures.truth(t) or _tests_for_none(t, item, "is not"))]
+    if any(_tests_for_none(test, item, "is") for test in tests):
+        return words("this rule has no effect")  # declining is never put to its test
     about = [t for t in tests if any(key_of(x.code) == key_of(item) for x in locals_in(t))]
     apart = [test for test in tests if not any(test is other for other in about)]
     home = voice.usage.home_of[decision.span]
@@ -82,8 +84,6 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     act, closing = _named_option(voice, decision, item, about, chooser), list[Part]()
     if act and opening and _goes_without_saying(text_of(opening[0]), act):
         opening = []
-    if len(about) == 1 and _tests_for_none(about[0], item, "is") and node.role == "forbid":
-        act = Clause(chooser, verb or "choose", (voice.noun(item.type).single(),), "must")
     if act is None and deed and joint:
         act, opening = (
             deed.but(rest=(*deed.rest, joint, _with_tests_after(voice, decision, item, about))),

@@ -265,9 +265,19 @@ def _uses(before: Book, after: Book, change: Change) -> list[Line]:
             old = _texts(was.lines)
             known = {"", *(x.about for x in every_line(was.lines))}  # a new rule has its own entry
             kept = (x for x in every_line(now.lines) if x.about in known)
-            fresh = [x.text for x in kept if (x.title, x.text) not in old]
-            lines += [Line(" ".join(fresh), now.title, "bullet")] if fresh else []
+            if fresh := [x for x in kept if (x.title, x.text) not in old]:
+                lines.append(_quoted(now.title, fresh))
     return lines[:_MOST_USES]
+
+
+def _quoted(title: str, sentences: list[Line]) -> Line:
+    """As one bullet. A sentence that opens a list means nothing without it."""
+    opens = next((at for at, x in enumerate(sentences) if x.text.endswith(":")), len(sentences))
+    text = " ".join(x.text for x in sentences[: opens + 1])
+    listed = [below for x in sentences[opens : opens + 1] for below in x.lines]
+    inside = {id(x) for x in every_line(listed)}
+    rest = [x for x in sentences[opens + 1 :] if id(x) not in inside]
+    return Line(text, title, "bullet", lines=listed + ([_quoted("", rest)] if rest else []))
 
 
 def _users(book: Book, change: Change) -> Iterator[tuple[str, str]]:

@@ -292,3 +292,18 @@ def test_a_setting_that_a_variant_stops_reading_is_not_among_the_numbers():
     assert "| Doubloons at the start | 4 |" in markdown(load("brethren"), players=4)
     text = sheet("brethren", "replace state Player.purse: number = 8", "rulebook")
     assert "Doubloons at the start" not in text and "| Cards in a hand | 4 |" in text
+
+
+@pytest.mark.parametrize("test", ["card is nothing", "it is nothing and any(deck)"])
+def test_a_ban_on_declining_does_nothing_and_neither_check_nor_the_paper_says_otherwise(test):
+    edit = f"forbid turn.card as no_passing when {test}"
+    rules = rules_from("crazy_eights", f"variant mine of crazy_eights\n{edit}\n")
+    assert "nothing" in rules.new_game(2, 3).decision.options
+    assert [warning.code for warning in rules.warnings] == ["no-effect"]
+    changes = sheet("crazy_eights", edit, "changes")
+    assert "This rule has no effect." in changes and "must" not in changes
+
+
+def test_a_sentence_that_shows_a_changed_setting_keeps_the_list_that_it_opens():
+    changes = sheet("crazy_eights", "set most_draws = 1", "changes", literal=True)
+    assert not changes.rstrip().endswith(":") and "add 1 to the passes in a row" in changes

@@ -196,6 +196,7 @@ class _Question(NamedTuple):
         unbanned, bans = options, []
         # Firm bans go first, so that an `if possible` gives way when they leave nothing else.
         for ruling, when in sorted(rulings, key=lambda pair: pair[0].if_possible):
+            self._warn_of_declining(ruling, item)
             if ruling.role == "forbid":
                 options = self._banned(options, item, when, ruling.if_possible)
                 bans.append(nodes.Ban(name=ruling.name, span=ruling.span, remaining=options))
@@ -231,6 +232,16 @@ class _Question(NamedTuple):
                 ruling.learn(when=when, decision=decision)
                 rulings.append((ruling, code_of(when) or constant(1, ruling.span, YES_NO)))
         return rulings
+
+    def _warn_of_declining(self, ruling: typed.Restriction, item: Expr) -> None:
+        """It is natural to try `when card is nothing` for "you must play a card"."""
+        for part in typed.joined_by(ruling.when, "and") if ruling.when else ():
+            if isinstance(part, typed.Binary) and part.operator == "is":
+                left, right = part.left.code, part.right.span.text
+                if (left.op, left.value, right) == (Op.TEMPORARY, item.value, "nothing"):
+                    message = f"This `{ruling.role}` changes nothing: it has no say in declining."
+                    hint = "To force the choice, replace its step and write `chooses ... if able`."
+                    self.context.warn("no-effect", message, part.span, hint)
 
     def _banned(self, options: Expr, item: Expr, when: Expr, if_possible: bool) -> Expr:
         if not if_possible:
