@@ -71,7 +71,7 @@ def action(voice: Voice, node: Action) -> Phrase:
         case typed.Give():
             return _give(voice, node)
         case typed.End():
-            return _end(voice, node)
+            return voice.stand_ins.get(node.span) or _end(voice, node)
     trigger = voice.usage.holders_by_exit[node.exit]
     return skipping(voice, trigger)
 
@@ -118,7 +118,8 @@ def _set(voice: Voice, node: typed.Set) -> Phrase:
     if written.type == PLAYER and built_in(value) != "nothing" and not built_in(written):
         return _appoint(voice, target, voice.thing(value))
     if built_in(value) == "nothing" or (isinstance(value, typed.ListOf) and not value.items):
-        return order(None, "clear", target)
+        is_a_marker = isinstance(target, Thing) and target.one in names.MARKERS
+        return order(None, "take", target, "away") if is_a_marker else order(None, "clear", target)
     if isinstance(written, typed.Field) and built_in(written) == "owner":
         return clause(voice.thing(written.subject), "pass", "to", voice.thing(value))
     if (

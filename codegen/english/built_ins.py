@@ -54,6 +54,8 @@ def _top(voice: Voice, node: typed.Call) -> Phrase:
     sort, amount = voice.noun(source.type), voice.thing(count[0])
     if not (isinstance(amount, Figure) or lists.is_pile(source)):
         return words("as many of", voice.items(source), "as", bracketed(amount), plural=True)
+    if lists.is_bag(source):
+        return words(quantity(amount, sort), "from", voice.thing(source), plural=True)
     if not isinstance(amount, Figure):
         return words(quantity(amount, sort), "from the top of", voice.thing(source), plural=True)
     end = "top" if lists.is_pile(source) else "last"

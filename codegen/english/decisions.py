@@ -49,6 +49,8 @@ def offer(voice: Voice, node: typed.Choose) -> Phrase:
             if isinstance(most, Figure)
             else words("as many", things.several(""), "as", most, plural=True)
         )
+    if isinstance(least, Figure) and operands(node.most, "count") == (node.source,):
+        return things.several("any number of" if least.value == 0 else words(least, "or more"))
     if isinstance(least, Figure) and isinstance(most, Figure):
         start = "up" if least.value == 0 else least
         return things.several(words(start, "to", most))

@@ -39,7 +39,8 @@ def singled_out(voice: Voice, tests: Tests, block: Statements) -> Voice:
     listed = voice.items(lone[0])
     one = voice.noun(lone[0].type).single("that")
     one = one.but(one=listed.one) if listed.sorted_by else one
-    if block[2:]:  # too far for "that", but there is no tie to break
+    acts = [line for line in block if not isinstance(line, typed.Let)]
+    if acts[2:]:  # too far for "that", but there is no tie to break
         if not isinstance(lone[0], typed.Ranked) or effects.disturbs(voice.usage, block, lone[0]):
             return voice
         one = listed.single("the")

@@ -21,6 +21,7 @@ from rulewright.codegen.english.phrases import (
     Thing,
     Whose,
     bracketed,
+    clause,
     joined,
     mentions,
     noun,
@@ -79,6 +80,8 @@ def others_than(voice: Voice, player: Phrase) -> Thing:
 
 def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expression]) -> Thing:
     """Those of `things` that pass tests, in which `code` is each of them."""
+    if any(built_in(test) == "no" for test in tests):
+        return voice.noun(code.type).several("no")
     inner, item = voice.with_item(code)
     apart, (inner, tests) = [], _of_rivals(inner, tests)
     for test in (test for test in tests if not voice.figures.truth(test)):
@@ -407,12 +410,28 @@ def indexed(voice: Voice, node: typed.Index) -> Phrase:
         if one.after[:1] == ("in",) and not (one.before or one.tests or one.generic):
             return one.but(before=("random",), after=("from", *one.after[1:]))
         return one.followed_by("picked at random")
+    if cycle := _in_rotation(voice, node):
+        return cycle
     position = bracketed(voice.thing(node.position))
     if isinstance(node.subject, typed.Call) and built_in(node.subject) == "players_after":
         side = noun("left", owner=voice.thing(node.subject.arguments[0]), abstract=True)
         return noun("player", after=("as many seats to", side, "as", position), person=True)
     entry = voice.items(node.subject).single("the")
     return entry.followed_by("whose position is", position)
+
+
+def _in_rotation(voice: Voice, node: typed.Index) -> Phrase | None:
+    """`[1, 3, 2][mod(deal - 1, 3) + 1]` is "1 when the deal is 1, then 3, then 2, and so on"."""
+    remainder, one = sides(node.position, "+") or (None, None)
+    earlier, period = operands(remainder, "mod") or (None, None)
+    counter, less = sides(earlier, "-") or (None, None)
+    entries = node.subject.items if isinstance(node.subject, typed.ListOf) else ()
+    if not counter or [*map(voice.figures.fixed, (one, less, period))] != [1, 1, len(entries)]:
+        return None
+    first, *later = map(voice.thing, entries)
+    start = ("when", clause(voice.thing(counter), "be", "1"))
+    then = (part for entry in later for part in (", then", entry))
+    return words(first, *start, *then, ", and so on in rotation", loose=OPEN_ENDED, abstract=True)
 
 
 def is_random_pick(voice: Voice, node: tree.Node) -> bool:
@@ -435,9 +454,12 @@ def mapped(voice: Voice, node: typed.Each) -> Phrase:
     if value is item:
         return things
     if isinstance(value, Thing) and value.owner is item and mentions(value, item) == 1:
-        return value.but(
+        theirs = value.but(
             owner=None, holder=None, plural=not value.mass, after=(*value.after, "of", things)
         )
+        if not is_pile(node.value) or value.one.endswith(voice.noun(node.type).one):
+            return theirs
+        return voice.noun(node.type).several().but(after=(nouns.inside(value.one), theirs))
     if mentions(value, item) and not value.loose:
         return words(value, plural=True, abstract=value.abstract)
     inner, item = voice.with_item(node.name.code)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulewright.codegen.english import amounts, bookkeeping, effects, guards, lists
+from rulewright.codegen.english import amounts, bookkeeping, effects, goods, guards, lists
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.phrases import (
     Clause,
@@ -12,6 +12,7 @@ from rulewright.codegen.english.phrases import (
     Figure,
     Phrase,
     Thing,
+    clause,
     doer,
     mentions,
     noun,
@@ -74,7 +75,7 @@ def sifted(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifted:
 
 def first_match(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifted | None:
     """`the first player who has no chests`, and what they do, if the loop ends with them."""
-    code, home = node.name.code, voice.usage.home_of[node.span]
+    code = node.name.code
     tests, block = guards.merged(flow, voice.with_item(code)[0], [], node.body)
     if not (block[1:] and isinstance(end := block[-1], typed.End)):
         return None
@@ -84,14 +85,29 @@ def first_match(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifte
     is_hard |= any(isinstance(n, typed.Ranked) for n in tree.walk(node.source))
     if is_hard or paragraphs(tree.walk(node)) or any(test.code.rolls for test in tests):
         return None
-    role = "step" if isinstance(home, typed.Step) else getattr(home, "role", "")
-    is_last = guards.worth_telling(flow, voice, home.body)[-1].span == node.span
-    is_last &= end.what.name == role or end.exit == f"rule {home.name}"
     first = lists.narrowed(voice, each, code, tests).single("the")
     if built_in(drawn_from(node.source)) in ("players", "players_after"):
         first = first.but(after=(*first.after, ",", seat_order(voice, node.source), ","))
     first = first.but(before=("first", *first.before), aside=(*first.aside, "(if there is one)"))
-    return Sifted([], first, block[:-1] if is_last or end.what.name == "loop" else block)
+    return Sifted([], first, block[:-1] if _only_leaves(flow, voice, node, end) else block)
+
+
+def _only_leaves(flow: Flow, voice: Voice, loop: typed.For, end: typed.End) -> bool:
+    """Whether nothing but the rest of the loop is skipped."""
+    home = voice.usage.home_of[loop.span]
+    role = "step" if isinstance(home, typed.Step) else getattr(home, "role", "")
+    is_last = guards.worth_telling(flow, voice, home.body)[-1].span == loop.span
+    ends_home = end.what.name == role or end.exit == f"rule {home.name}"
+    has_steps = any(isinstance(node, typed.Step) for node in tree.walk(loop))
+    return end.exit == loop.exit or (is_last and ends_home and not has_steps)
+
+
+def with_ways_out(flow: Flow, voice: Voice, node: typed.For) -> Voice:
+    """To leave a loop over players is to skip those who are left."""
+    ends = (n for n in tree.walk(node) if isinstance(n, typed.End) and node.name.type == PLAYER)
+    skipped = clause(noun("remaining players", abstract=True), "be", "skipped")
+    ways = {end.span: skipped for end in ends if _only_leaves(flow, voice, node, end)}
+    return voice.but(stand_ins={**voice.stand_ins, **ways})
 
 
 def _speaks_of(node: tree.Node, code: Expr) -> bool:
@@ -149,12 +165,12 @@ def repeated(voice: Voice, node: typed.Repeat, body: list[Item]) -> list[Item]:
     if not 0 < len(acts) == len(body) <= 2 or len({doer(act) for act in acts}) > 1:
         return []
     act, asks = acts[-1], any(isinstance(inner, typed.Decision) for inner in tree.walk(node))
+    if act.rest and not (acts[1:] or act.modal) and (share := _share(voice, node, act)):
+        return [replace(told[0], phrase=share)]
     if voice.figures.fixed(node.times):
         often = (", doing all this" * len(acts[1:]), repeating(voice, node))
         act = act.but(rest=(*act.rest, *often, ", choosing afresh each time" * asks))
         return [*told[:-1], replace(told[-1], phrase=act)]
-    if act.rest and not (acts[1:] or act.modal) and (share := _share(voice, node, act)):
-        return [replace(told[0], phrase=share)]
     if acts[1:] or not (node.until and act.order) or act.modal or act.denied:
         return []
     one, *rest = act.rest or ("",)
@@ -166,15 +182,30 @@ def repeated(voice: Voice, node: typed.Repeat, body: list[Item]) -> list[Item]:
 
 def _share(voice: Voice, node: typed.Repeat, act: Clause) -> Clause | None:
     """`pay half of your goods`, for picking one and parting with it, half as often as there are."""
-    match node.body, node.times and amounts.fraction(voice, node.times):
-        case (
-            (typed.Choose(most=None) as pick, typed.Pay(goods=used) | typed.Move(pieces=used)),
-            (part, whole, rounding),
-        ) if is_use(used, pick.name.code) and operands(whole, "count") == (pick.source,):
-            if isinstance(act.rest[0], Entity) and act.subject is voice.thing(pick.chooser):
-                share = (part, voice.items(pick.source), rounding, *act.rest[1:])
-                return act.but(rest=(*share, ", choosing which"))
+    match node.body:
+        case typed.Choose(most=None) as pick, typed.Pay(goods=used) | typed.Move(pieces=used):
+            is_theirs = isinstance(act.rest[0], Entity) and act.subject is voice.thing(pick.chooser)
+            if is_theirs and is_use(used, pick.name.code) and (part := _part(voice, node, pick)):
+                return act.but(rest=(part, *act.rest[1:], ", choosing which"))
     return None
+
+
+def _part(voice: Voice, node: typed.Repeat, pick: typed.Choose) -> Phrase | None:
+    """How many of what can be picked go, if one goes each time round."""
+    things = voice.items(pick.source)
+    held, kept = sides(node.until and negated(node.until), ">") or (None, None)
+    if kept and operands(held, "count") == (pick.source,) and voice.figures.fixed(kept):
+        return words("all but", voice.thing(kept), "of", things, plural=True)
+    is_used_up = lists.is_zone(pick.source) or goods.store_of(pick.source)
+    if (
+        node.times
+        and (voice.figures.fixed(node.times) or 0) > 1
+        and is_used_up
+        and not pick.if_able
+    ):
+        return words(voice.thing(node.times), "of", things, plural=True)
+    part, whole, rounding = (node.times and amounts.fraction(voice, node.times)) or ("", None, "")
+    return words(part, things, rounding) if operands(whole, "count") == (pick.source,) else None
 
 
 def _until(voice: Voice, test: typed.Expression) -> Phrase:

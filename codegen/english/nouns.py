@@ -19,6 +19,7 @@ QUESTION_WORDS = word_set("what how where whether")
 
 _AFTER_HEAD = PREPOSITIONS | word_set("this that who whom which whose left still not next directly")
 _AFTER_HEAD |= word_set("north east south west")
+_UNCOUNTED = word_set("loot booty")
 _SURFACES = word_set("table board track island map pile stack mat ferry")
 
 
@@ -45,7 +46,11 @@ def is_plural(noun: str) -> bool:
 def plural(noun: str) -> str:
     head = head_of(noun)
     is_a_group = head.endswith("ed") and is_participle(head)  # "the Cursed"
-    return noun if is_plural(noun) or is_a_group else _with_head(noun, plural=True)
+    return (
+        noun
+        if is_plural(noun) or is_a_group or head in _UNCOUNTED
+        else _with_head(noun, plural=True)
+    )
 
 
 def singular(noun: str) -> str:

@@ -131,7 +131,9 @@ def fused(
     theirs = takewhile(lambda told: _is_order_to(chooser, told), following[:2])
     acts = [told for told in theirs if isinstance(told, Told)]
     orders = [told.phrase for told in acts if isinstance(told.phrase, Clause)]
-    if not chooser or node.secretly or not item.first or item.person or not orders:
+    if not chooser or node.secretly or not item.first or not orders:
+        return None
+    if item.person and not (chooser is YOU and orders[0].rest[-1:] == (item,)):
         return None
     if mentions(orders[0], item) and item in orders[0].rest:
         act, size = orders[0], 1

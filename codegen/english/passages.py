@@ -300,6 +300,10 @@ class Passages:
             called = words(quoted(spoken(node.name.name))) if code.type == YES_NO else name
             voice = voice if code.type == YES_NO else voice.knowing(code, name)
             return voice, [Told(words(deed, ", and call the result", called), (node,))]
+        if holder := rewrites.is_set_aside(voice, node, rest) and moves.holder_of(voice, value):
+            aside = voice.noun(code.type).several().but(before=("set-aside",))
+            act = order(holder, "set", "aside", lists.handled(voice, value))
+            return voice.knowing(code, aside), [Told(act, (node,))]
         if inlined := inlining.inlined(voice, node, rest):
             voice = voice.but(fresh=voice.fresh | {key_of(code)}) if value.code.rolls else voice
             return inlining.standing_for(voice, node, inlined, rest), []
@@ -459,6 +463,8 @@ class Passages:
             )
         if isinstance(node, typed.For) and (hit := loops.first_match(self.flow, voice, node, each)):
             return self._for_the_first(voice, node, hit)
+        if isinstance(node, typed.For):
+            voice = loops.with_ways_out(self.flow, voice, node)
         block: Statements = node.body
         inside, manner, tests = list(tree.walk(*block)), "", list[typed.Expression]()
         if isinstance(node, typed.AtOnce):

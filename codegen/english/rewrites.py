@@ -164,6 +164,17 @@ def _ends(node: typed.Statement) -> tuple[tree.Node, typed.Expression] | None:
     return None
 
 
+def is_set_aside(voice: Voice, let: typed.Let, rest: Statements) -> bool:
+    """Whether it notes what a zone holds, only to move that out once the zone is refilled."""
+    match rest:
+        case [typed.Move() as refill, typed.Move() as out, *_]:
+            is_only_use = len(voice.usage.readers[key_of(let.name.code)]) == 1
+            is_apart = not any(let.value == node for node in tree.walk(refill.pieces, out.zone))
+            is_moved = refill.zone == let.value and is_use(out.pieces, let.name.code)
+            return is_only_use and is_apart and is_moved
+    return False
+
+
 def paid_outright(voice: Voice, block: Statements) -> list[typed.Statement] | None:
     """`let due = min(5, purse)`, then a payment of `due`, as a payment of the value itself."""
     match block:

@@ -1,5 +1,6 @@
 """What a trigger or an added option says, when it has no prose."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -129,6 +130,9 @@ def _repeated(opening: Phrase, told: list[Item]) -> list[Item]:
         case [Told(phrase=Clause(order=True) as act) as first, *rest] if doer(act) is None:
             if text_of(opening).endswith(f"after you {text_of(act)}"):
                 return [replace(first, phrase=act.but(rest=(*act.rest, "again"))), *rest]
+            once = re.sub(r" (twice|\d+ times)$", "", text_of(act))
+            if text_of(opening).endswith(f"after you {once}"):
+                return [replace(first, phrase=act.but(rest=(*act.rest, "more"))), *rest]
             if text_of(opening).endswith(f"before you {text_of(act)}"):
                 return [replace(first, phrase=act.but(rest=(*act.rest, "an extra time"))), *rest]
             one, *more = act.rest or ("",)
