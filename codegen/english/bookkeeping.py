@@ -15,6 +15,7 @@ from rulewright.codegen.english.usage import (
     sides,
 )
 from rulewright.dsl import typed
+from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
 
 
@@ -64,7 +65,7 @@ def remembered(usage: Usage, member: tree.Declaration) -> typed.Choose | None:
     """The decision whose last answer it holds, if only the limits on that decision read it."""
     writers = usage.writers[member.name] if member.span.variant else []
     is_blank = isinstance(member, typed.Member) and _start(member) in (0, "no", "nothing")
-    if len(writers) != 1 or not is_blank:
+    if len(writers) != 1 or not is_blank or _lifetime(usage, member) != "game":
         return None
     line, home = writers[0], usage.home_of[writers[0].span]
     choice = next((usage.makers.get(key_of(x.code)) for x in locals_in(line.value)), None)
@@ -143,14 +144,22 @@ def _ration(usage: Usage, test: typed.Expression, block: Sequence[tree.Node]) ->
         return None
     times = _plain(most) if most else 1
     expected = (0, "+", 1) if most else ("no", "=", "yes") if negated(test) else ("yes", "=", "no")
-    is_optional = _way_to(uses[0], block)
+    is_optional = _way_to(usage, uses[0], block)
     if (start, uses[0].operator, _plain(uses[0].value)) != expected or is_optional is None:
         return None
     refill = usage.home_of[resets[0].span] if resets else None
-    period = _period(usage, refill, resets[0], uses[0]) if refill else "game"
+    period = _period(usage, refill, resets[0], uses[0]) if refill else _lifetime(usage, member)
     if not (period and isinstance(times, int) and isinstance(refill, typed.Trigger | None)):
         return None
     return Ration(test, uses[0], is_optional, times, period, refill)
+
+
+def _lifetime(usage: Usage, member: tree.Declaration) -> str:
+    """`game`, or `deal` if it goes back to its first value between such rounds."""
+    rounds = usage.program.rounds
+    if rounds is None or member.name in rounds.kept:
+        return "game"
+    return (rounds.label or spoken(rounds.name)).lower()
 
 
 def _period(usage: Usage, refill: tree.Node, reset: typed.Set, use: typed.Set) -> str:
@@ -176,21 +185,37 @@ def _period(usage: Usage, refill: tree.Node, reset: typed.Set, use: typed.Set) -
     return next((word for word in said if word in nouns.PERIODS), "") * (is_all and len(said) == 3)
 
 
-def _way_to(wanted: typed.Set, block: Sequence[tree.Node]) -> bool | None:
-    """Whether only a choice lies between the block and that line, or `None` if more does."""
+def _way_to(usage: Usage, wanted: typed.Set, block: Sequence[tree.Node]) -> bool | None:
+    """Whether only a choice lies between the block and that line.
+
+    It is `None` if more does, or if anything can be done without coming to the line.
+    """
     for at, node in enumerate(block):
         if node is wanted:
             return False
-        inner: Sequence[tree.Node] = ()
+        ways: Sequence[typed.Option | typed.Arm] = ()
         if isinstance(node, typed.Menu):
-            inner = [line for option in node.options for line in option.body]
+            ways = node.options
         elif (
             isinstance(node, typed.If) and at and isinstance(choice := block[at - 1], typed.Choose)
         ):
-            inner = node.body[0].body * tests_choice(node.body[0].condition, choice, "is not")
-        if inner and _way_to(wanted, inner) is not None:
-            return True
+            ways = node.body * tests_choice(node.body[0].condition, choice, "is not")
+        for way in ways[:1] if isinstance(node, typed.If) else ways:
+            if _way_to(usage, wanted, way.body) is not None:
+                free = [*(x for x in ways if x is not way), *(x for x in block if x is not node)]
+                return None if _does_something(free, usage.home_of[wanted.span]) else True
     return None
+
+
+def _does_something(parts: Sequence[tree.Node], home: tree.Node) -> bool:
+    """Apart from running the rule that their trigger stands in for."""
+    is_instead = isinstance(home, typed.Trigger) and home.timing == "instead of"
+    usual = getattr(home, "laid_on", None) if is_instead else None
+    calls = (node.routine for node in tree.walk(*parts) if isinstance(node, typed.Do))
+    acts = (n for n in tree.walk(*parts) if not isinstance(n, typed.Do))
+    return any(isinstance(node, typed.Effect | typed.Leave) for node in acts) or any(
+        routine and routine is not usual for routine in calls
+    )
 
 
 def tests_choice(test: typed.Expression | None, choice: typed.Choose, operator: str) -> bool:
@@ -228,6 +253,8 @@ def streak(usage: Usage, block: Sequence[typed.Statement]) -> Streak | None:
             return None
     member = _named(rise)
     if not (is_kept and member and _start(member) == 0 and isinstance(reward, typed.If)):
+        return None
+    if _lifetime(usage, member) != "game":
         return None
     counter, length = sides(reward.body[0].condition, ">=", "is") or (None, None)
     if reward.body[1:] or counter != rise.target or not isinstance(length, typed.Number):

@@ -25,7 +25,7 @@ _PURE = verbs.word_set(
 
 
 def disturbs(
-    usage: Usage, block: Sequence[tree.Node], formula: typed.Expression, own: Expr | None = None
+    usage: Usage, block: Sequence[tree.Node], formula: tree.Node, own: Expr | None = None
 ) -> bool:
     """It errs towards yes.
 
@@ -41,7 +41,33 @@ def disturbs(
     return not names.isdisjoint(changes(usage, block))
 
 
-def reads(usage: Usage, formula: typed.Expression) -> set[Key]:
+def shifts(usage: Usage, line: tree.Node, place: typed.Expression) -> bool:
+    """Whether a line can change whose zone or state is meant, as in `richest.purse`."""
+    return isinstance(place, typed.Field) and disturbs(usage, [line], place.subject)
+
+
+def is_a_chain(usage: Usage, block: Sequence[tree.Node]) -> bool:
+    """Whether, in a loop over players, one may work with what the pass for another has changed."""
+    lines = list(logic_of(*block))
+    parts = (
+        getattr(line, name, None) for line in lines for name in ("pieces", "value", "condition")
+    )
+    used = {name for part in parts if isinstance(part, typed.Value) for name in reads(usage, part)}
+    theirs = {m.name for m in usage.program.each(typed.Member) if m.variable.holder == "Player"}
+    return any(map(_is_a_crowd, lines)) and bool(used & theirs & changes(usage, block))
+
+
+def may_be_negative(usage: Usage, amount: typed.Expression) -> bool:
+    """Whether anything is taken away in working it out."""
+    read = _reach(usage, *usage.values_of(amount))
+    return any(
+        getattr(x, "operator", "") == "-" and not x.type.many
+        for x in read
+        if isinstance(x, typed.Value)
+    )
+
+
+def reads(usage: Usage, formula: tree.Node) -> set[Key]:
     """The names, states and zones in it, or in the defines that it leads to."""
     return {_stored(node) for node in _reach(usage, formula)} - {""}
 
@@ -108,5 +134,6 @@ def _changed(usage: Usage, line: typed.Effect) -> Iterator[Key]:
         yield _stored(line.zone)
     if isinstance(line, typed.Move):
         pile = next(iter(operands(line.pieces, "top")), line.pieces)
-        zones = [m.name for m in members if m.role == "zone" and m.variable.type == line.zone.type]
+        kinds = (line.zone.type.of, line.pieces.type.of)  # the box has no kind
+        zones = [m.name for m in members if m.role == "zone" and m.variable.type.of in kinds]
         yield from [_stored(pile)] if _stored(pile) in zones else zones

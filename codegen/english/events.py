@@ -144,13 +144,30 @@ def step_deed(voice: Voice, step: typed.Step) -> Clause | None:
 
 def is_sure(step: typed.Step) -> bool:
     """Whether the first thing that it does is done whatever the position."""
-    acts = (
-        n
-        for n in step.body
-        if not isinstance(n, tree.Note | typed.Say) and (callee(n) or not isinstance(n, typed.Let))
-    )
-    first = next(acts, None)
-    return not (isinstance(first, typed.If) or getattr(first, "may", False))
+    return not (isinstance(_first_act(step), typed.If) or can_be_declined(step))
+
+
+def can_be_declined(host: typed.Step | typed.Routine) -> bool:
+    """Whether it starts with a `may`, or with a rule that does."""
+    first = _first_act(host)
+    if first and (called := callee(first)):
+        first = _first_act(called)
+    return bool(getattr(first, "may", False))
+
+
+def _first_act(host: typed.Step | typed.Routine) -> tree.Node | None:
+    acts = (n for n in host.body if not isinstance(n, tree.Note | typed.Say))
+    return next((n for n in acts if callee(n) or not isinstance(n, typed.Let)), None)
+
+
+def may_be_of_none(voice: Voice, routine: typed.Routine) -> bool:
+    """Whether "draw {n} cards" may run with 0, and the trigger does not look at that number."""
+    for at, local in enumerate(routine.inputs):
+        is_amount = re.search(rf"\{{{local.name}\}} [a-z]{{4}}", routine.label or "")
+        if local.code.type == NUMBER and is_amount and not voice.needs[key_of(local.code)]:
+            given = (call.arguments[at] for call in voice.usage.calls[routine.name])
+            return not all(voice.figures.fixed(amount) for amount in given)
+    return False
 
 
 def step_name(voice: Voice, step: typed.Step) -> Phrase:

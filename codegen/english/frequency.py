@@ -46,8 +46,12 @@ class Once(NamedTuple):
 
     @property
     def opening(self) -> Phrase:
+        return words("up to" * (self.ration.times > 1), self.often)
+
+    @property
+    def often(self) -> Phrase:
         times = self.ration.times
-        often = {1: "once", 2: "up to twice"}.get(times, f"up to {nouns.spelled(times)} times")
+        often = {1: "once", 2: "twice"}.get(times, f"{nouns.spelled(times)} times")
         return words(often, "a", self.ration.period, self.aside)
 
 
@@ -75,6 +79,11 @@ def rationed(once: Once | None, told: list[Item]) -> list[Item]:
     return [replace(first, lead=text_of(once.opening)), *rest]
 
 
+def of_luck(once: Once) -> Told:
+    """A roll that fails uses up nothing, so the limit is on those that succeed."""
+    return Told(words("this can take effect only", once.often), (), link="aside", follows=True)
+
+
 def first_time(once: Once, holding: Phrase | None) -> Phrase:
     times, period = once.ration.times, once.ration.period
     first = "the first time" if times == 1 else f"the first {nouns.spelled(times)} times"
@@ -96,7 +105,10 @@ def in_a_row(voice: Voice, streak: bookkeeping.Streak) -> Phrase:
     nth, whose = nouns.ordinal(streak.length), getattr(streak.counter, "subject", None)
     rise = next(n for n in tree.walk(*streak.lines) if isinstance(n, typed.Set))
     home = voice.usage.home_of[rise.span]
-    path = (home.laid_on if isinstance(home, typed.Trigger) else home).path
-    unit = "turn" if path.partition(".")[0] == "turn" else "time"
+    host = home.laid_on if isinstance(home, typed.Trigger) else home
+    loops = (n for n in tree.walk(voice.usage.holder_of(host.path)) if isinstance(n, typed.Loop))
+    is_repeated = any(n is host or n is rise for n in tree.walk(*loops))
+    is_once_a_turn = not (is_repeated or isinstance(host, typed.Option))
+    unit = "turn" if host.path.partition(".")[0] == "turn" and is_once_a_turn else "time"
     count = noun(unit, before=(nth,), owner=whose and voice.thing(whose), abstract=True)
     return words("if", voice.claim(streak.test), "for", count, "in a row")

@@ -38,7 +38,7 @@ def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Sta
         is_idle = (
             isinstance(node, tree.Note)
             or node.span in voice.implied
-            or (isinstance(node, typed.Say) and not node.audience)
+            or (isinstance(node, typed.Say) and not (node.audience or _tells_a_secret(node)))
             or (isinstance(node, typed.Do) and not node.routine)
             or (
                 isinstance(node, typed.If)
@@ -49,6 +49,21 @@ def worth_telling(flow: Flow, voice: Voice, block: Statements) -> list[typed.Sta
             is_idle = not (voice.usage.readers[key_of(node.name.code)] or node.value.code.rolls)
         kept += [] if is_idle else [node]
     return rewrites.without_names(voice, kept)
+
+
+def _tells_a_secret(say: typed.Say) -> bool:
+    """Whether its braces hold a secret state, or something of a piece in a secret zone."""
+    for part in tree.walk(say.text):
+        member = part.meaning if isinstance(part, typed.Reference) else None
+        if isinstance(member, typed.Member) and member.variable.is_secret_state:
+            return True
+        if isinstance(part, typed.Field) and getattr(member, "role", "") == "attribute":
+            sources = (
+                m for m in typed.uses(*tree.walk(part.subject)) if isinstance(m, typed.Member)
+            )
+            if any(source.variable.is_secret for source in sources):
+                return True
+    return False
 
 
 def merged(flow: Flow, voice: Voice, tests: Tests, block: Statements) -> tuple[Tests, Statements]:
@@ -129,7 +144,7 @@ def _is_idle_without(voice: Voice, test: typed.Expression, line: typed.Statement
     if amount and isinstance(line, typed.Set) and voice.figures.fixed(least) == 0:
         is_emptied = (line.operator, line.target, line.value) == ("=", amount, least)
         if is_emptied or (line.operator, line.value) == ("+", amount):
-            return True
+            return not effects.may_be_negative(voice.usage, amount)
     listed = _needed(test)
     worked_on = line.source if isinstance(line, typed.For) else getattr(line, "pieces", None)
     needed: list[tree.Node | None] = [line.value if isinstance(line, typed.Let) else worked_on]
@@ -219,7 +234,7 @@ def unchecked_price(
     lines = [line for line in block if line.span not in voice.implied and _is_an_act(line)]
     match lines:
         case [typed.Set(operator="-", value=due, target=purse), _, *_]:
-            if isinstance(due, typed.Do) or (voice.figures.fixed(due) or 0) <= 0:
+            if isinstance(due, typed.Do) or not _may_be_too_much(voice, due, lines[0]):
                 return None
             holder = moves.holder_of(voice, purse)
         case [typed.Do() as call, _, *_] if (spent := actions.do(voice, call)).verb == "lose":
@@ -230,12 +245,24 @@ def unchecked_price(
     return lines[0] if is_theirs and not _checks(voice, offer, lines[0]) else None
 
 
+def _may_be_too_much(voice: Voice, due: typed.Expression, line: typed.Statement) -> bool:
+    """A price that is worked out from the purse is taken to fit it."""
+    if (price := voice.figures.fixed(due)) is not None:
+        return price > 0
+    return effects.reads(voice.usage, due).isdisjoint(effects.changes(voice.usage, [line]))
+
+
 def _checks(voice: Voice, offer: typed.Decision, line: typed.Statement) -> Tests:
-    """The tests on the way to a line that may read what it changes."""
+    """The tests on the way to a line that may ask for enough of what it changes."""
     usage, spent = voice.usage, effects.changes(voice.usage, [line])
     tests = [*(x.when for x in offer.rulings), *_on_the_way([usage.home_of[offer.span]], line)]
     parts = (part for test in tests if test for part in typed.joined_by(test, "and"))
-    return [part for part in parts if not effects.reads(usage, part).isdisjoint(spent)]
+    return [part for part in parts if not effects.reads(usage, _greater(part)).isdisjoint(spent)]
+
+
+def _greater(test: typed.Expression) -> typed.Expression:
+    """The side of a comparison that must be large, or else the whole test."""
+    return next(iter(sides(test, ">", ">=") or sides(test, "<", "<=")[::-1]), test)
 
 
 def _on_the_way(block: Sequence[tree.Node], line: tree.Node) -> Iterator[typed.Expression | None]:

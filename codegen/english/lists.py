@@ -59,11 +59,17 @@ def among(voice: Voice, whole: Phrase, type_: Type) -> Thing:
     if isinstance(inner, Thing) and names.is_a_sort(voice, label) and not inner.owner:
         return inner
     if whole.plural:
-        return sort.but(after=("among", bracketed(whole)), generic=sort.many, past=whole.past)
+        return out_of(voice, whole, type_)
     place = "among" if verbs.is_adjective(label.lower()) else nouns.inside(label)
     holder = inner.owner if isinstance(inner, Thing) else None
     after = (place, bracketed(whole))
     return sort.but(after=after, holder=holder, past=whole.past)
+
+
+def out_of(voice: Voice, whole: Phrase, type_: Type) -> Thing:
+    """What narrows it leaves the whole as it is: `the eights among the top 3 cards`."""
+    sort = voice.noun(type_).several()
+    return sort.but(after=("among", bracketed(whole)), generic=sort.many, past=whole.past)
 
 
 def within(whole: Phrase) -> tuple[str, Phrase]:
@@ -316,6 +322,8 @@ def ranked(voice: Voice, node: typed.Ranked, *, first_only: bool = False) -> Thi
         ):
             return things.but(after=("with", best, *things.after), aside=tied)
         chosen = things.followed_by("with", best)
+        if things.before == ("other",) and not (first_only or things.tests or things.after):
+            tied = ("(among the others)", *tied)
         return chosen.but(aside=(*chosen.aside, *tied))
     return things.but(aside=(*things.aside, ", in order from the one with", best, *tied, ","))
 
@@ -490,7 +498,9 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     if node.operator == "-" and is_top:
         return words("all but", right, plural=True)
     if node.operator == "-":
-        return voice.items(node.left).followed_by("(apart from", right, ")")
+        is_one_copy = isinstance(getattr(node.right, "meaning", None), Choice)
+        is_one_copy &= isinstance(getattr(node.left, "meaning", None), tree.Member)
+        return voice.items(node.left).followed_by("(apart from", "1" * is_one_copy, right, ")")
     if isinstance(node.right, typed.ListOf):
         return words(left, ", followed by", right, plural=True, loose=SUM)
     return joined("and", left, right, plural=True)
@@ -530,7 +540,8 @@ def whole(voice: Voice, node: typed.Expression) -> Phrase:
         row = names.row_noun(voice, node.name)
         return row.single("every") if row.determiner == "a" else row
     phrase = voice.thing(node)
-    is_list = node.type.many and not (isinstance(node, typed.ListOf) or operands(node, "top"))
+    value = voice.usage.values_of(node)[-1] if isinstance(node, typed.Name) else node
+    is_list = node.type.many and not (isinstance(value, typed.ListOf) or operands(node, "top"))
     is_container = is_list and isinstance(phrase, Thing) and not phrase.plural
     return voice.items(node) if is_container else phrase
 

@@ -151,6 +151,11 @@ def seat_order(voice: Voice, source: typed.Expression) -> str:
     )
 
 
+def one_by_one(voice: Voice, source: typed.Expression) -> str:
+    order = seat_order(voice, source)
+    return order if order.startswith("one ") else f"one after another {order}"
+
+
 def in_order(each: Thing, manner: str) -> tuple[Thing, str]:
     """`each player, in seat order,`. What is left of `manner` must open the sentence."""
     if manner and not (each.tests or each.after or each.aside):

@@ -80,7 +80,10 @@ def form(voice: Voice, node: typed.Expression) -> Phrase:
             return lists.indexed(voice, node)
         case typed.Where():
             tests = typed.joined_by(node.condition, "and")
-            return lists.narrowed(voice, voice.items(node.subject), node.item, tests)
+            things = voice.items(node.subject)
+            if isinstance(node.subject, typed.Ranked) and node.subject.best_only:
+                things = lists.out_of(voice, things, node.type)
+            return lists.narrowed(voice, things, node.item, tests)
         case typed.Ranked():
             return lists.ranked(voice, node)
         case typed.Each():
@@ -109,7 +112,10 @@ def items(voice: Voice, node: typed.Expression) -> Thing:
     ):
         holder = voice.thing(node.subject) if isinstance(node, typed.Field) else None
         return names.contents(voice, declared, node.type, holder)
-    return lists.among(voice, voice.thing(node), node.type)
+    whole = voice.thing(node)
+    if operands(node, "top")[1:] and whole.plural:
+        return lists.out_of(voice, whole, node.type)
+    return lists.among(voice, whole, node.type)
 
 
 def given(

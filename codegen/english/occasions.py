@@ -107,6 +107,10 @@ def around(
     if timing == "instead of":
         deed = deed.but(modal="would")
         return Occasion(voice, words(*opening, "when", deed), deed)
+    if timing == "before" and deed.subject is YOU and events.can_be_declined(target):
+        return Occasion(
+            voice, words(*opening, "just before your chance to", deed.but(subject=None))
+        )
     if timing == "before":
         return Occasion(voice, words(*opening, "just before", deed))
     if deed.subject is YOU and not events.is_sure(target):
@@ -214,6 +218,11 @@ def _around_routine(
     if timing == "instead of":
         event = event.but(modal="would")
     opening = {"before": "just before", "after": "after", "instead of": "when"}[timing]
+    is_offered = event.subject is YOU and event.verb != "get" and events.can_be_declined(routine)
+    if is_offered and timing != "instead of":
+        event = clause(YOU, "get", "the chance to", event.verb, *event.rest)
+    elif timing != "instead of" and events.may_be_of_none(voice, routine):
+        event = event.but(rest=(*event.rest, "(even if none)"))
     if timing == "after" and event.verb == "end" and event.subject and not event.rest:
         return Occasion(voice, words("after", event.subject), event)  # "after each voyage"
     period = text_of(event.subject or "").removeprefix("a ")

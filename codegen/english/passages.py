@@ -9,6 +9,7 @@ from rulewright.codegen.english import (
     bookkeeping,
     callees,
     decisions,
+    effects,
     frequency,
     goods,
     guards,
@@ -159,6 +160,7 @@ class Passages:
         if tests[at:]:
             inner, told = rolls.told_first(voice, tests[at], ())
             told += self._arm(inner, "", tests[at:], self.tell(inner, block), is_sequel=bool(told))
+            told, once = ([*told, frequency.of_luck(once)], None) if once else (told, None)
         else:
             told = self.tell(voice, block)
             # An "either way" that comes next must have just one condition to refer to.
@@ -471,6 +473,12 @@ class Passages:
             manner = "at the same time and in secret"
         elif each.person and any(isinstance(n, typed.Decision) for n in inside):
             manner = loops.seat_order(voice, node.source)
+        if (
+            each.person
+            and not isinstance(node, typed.AtOnce)
+            and effects.is_a_chain(voice.usage, block)
+        ):
+            manner = loops.one_by_one(voice, node.source)
         made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
         has_rival = any(name.type == node.name.type for name in made)
         if has_rival or self._has_prose(node) or any(isinstance(n, typed.Step) for n in inside):

@@ -151,7 +151,8 @@ def swap(voice: Voice, block: Statements) -> tuple[typed.Expression, typed.Expre
             for source, place in steps
         )
         is_noted = [any(is_use(source, let.name.code) for let in lets) for source, _ in steps]
-        if is_noted[1] and sum(is_noted) == size and (one, other) == (second, first):
+        is_swap = is_noted[1] and sum(is_noted) == size and (one, other) == (second, first)
+        if is_swap and not effects.shifts(voice.usage, block[size], second):
             return first, second, size + 2
     return None
 

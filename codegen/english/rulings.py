@@ -65,8 +65,9 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     )
     tests = typed.joined_by(node.when, "and") if node.when else []
     tests = [t for t in tests if not (voice.figures.truth(t) or _tests_for_none(t, item, "is not"))]
-    if any(_tests_for_none(test, item, "is") for test in tests):
-        return words("this rule has no effect")  # declining is never put to its test
+    is_on_declining = any(_tests_for_none(test, item, "is") for test in tests)  # never put to it
+    if is_on_declining or (node.role == "allow" and not _has_limits(decision)):
+        return words("this rule has no effect")
     about = [t for t in tests if any(key_of(x.code) == key_of(item) for x in locals_in(t))]
     apart = [test for test in tests if not any(test is other for other in about)]
     home = voice.usage.home_of[decision.span]
@@ -112,6 +113,13 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     if node.if_possible:
         closing = [", unless", clause(chooser, "have", "no other choice")]
     return words(*opening, act.but(modal="may", denied=True), *closing)
+
+
+def _has_limits(decision: typed.Choose | typed.Menu) -> bool:
+    """Whether it has a `where`, or an option with a `when`, for an `allow` to lift."""
+    if isinstance(decision, typed.Menu):
+        return any(option.when for option in decision.options)
+    return isinstance(decision.source, typed.Where)
 
 
 def _goes_without_saying(occasion: str, act: Clause) -> bool:

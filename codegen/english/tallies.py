@@ -1,6 +1,6 @@
 """Changes to stored numbers: gaining, losing, paying and resetting."""
 
-from rulewright.codegen.english import amounts, moves, names
+from rulewright.codegen.english import amounts, effects, moves, names
 from rulewright.codegen.english.noun_phrases import form
 from rulewright.codegen.english.phrases import (
     PRODUCT,
@@ -24,7 +24,7 @@ from rulewright.codegen.english.phrases import (
     words,
 )
 from rulewright.codegen.english.speaker import text_of
-from rulewright.codegen.english.usage import operands, sides
+from rulewright.codegen.english.usage import key_of, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
 from rulewright.dsl.graph.types import NUMBER
@@ -128,6 +128,7 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
     for change, limit in changes:
         if (pair := sides(change, "+", "-")) and pair[0] == node.target:
             step = typed.Set(node, operator=getattr(change, "operator", ""))
+            limit = limit and (_forced_bound(voice, node, value, change) or limit)
             return changed(voice, step, form(voice, node.target), pair[1], limit)
     if _is_half(voice, value, node.target):
         return order(None, "halve", target, "(rounding down)")
@@ -154,6 +155,20 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
     is_reset = start is not None and start == voice.figures.fixed(value)
     target = words("the number of", target.but(determiner="")) if is_tally else target
     return order(actor, "reset" if is_reset else "set", target, "to", voice.thing(value))
+
+
+def _forced_bound(
+    voice: Voice, node: typed.Set, value: typed.Expression, change: typed.Expression
+) -> Part:
+    """For a `min` or `max` that a number may be beyond already, as another line takes it there."""
+    is_cap = bool(operands(value, "min"))
+    end = next(x for x in operands(value, "min" if is_cap else "max") if x is not change)
+    writers = voice.usage.writers[key_of(node.target.code)]
+    if voice.figures.fixed(end) == 0 or all(w.operator != "-+"[is_cap] for w in writers):
+        return ""
+    beyond, way = ("more", "down") if is_cap else ("less", "up")
+    bound = voice.thing(end)
+    return words(f"(if that leaves {beyond} than", bound, f", go {way} to", bound, ")")
 
 
 def _is_half(voice: Voice, part: typed.Expression, whole: typed.Expression) -> bool:
@@ -192,10 +207,15 @@ def transfer(
         adding = order(taker, "add", "them" if source.plural else "it", "to", target)
         return joined("and", order(taker, "take", everything), adding)
     taken, given = (first, second) if operators == "-+" else (second, first)
-    reads_a_side = first.target in tree.walk(first.value)
+    defines = (
+        x for x in tree.walk(first.value) if isinstance(getattr(x, "meaning", None), typed.Define)
+    )
+    reads_a_side = first.target in tree.walk(first.value) or any(
+        effects.disturbs(voice.usage, [first], x) for x in defines
+    )
     if operators not in ("-+", "+-") or first.value != second.value:
         return None
-    if reads_a_side and not is_noted:
+    if (reads_a_side and not is_noted) or effects.shifts(voice.usage, first, second.target):
         return None
     value, limit = _capped(voice, taken.target, first.value)
     source, target = form(voice, taken.target), form(voice, given.target)

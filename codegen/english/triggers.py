@@ -72,6 +72,7 @@ def trigger(
     at = tests.index(rolled[0]) if rolled else len(tests)
     claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
     told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
+    limit, once = ([frequency.of_luck(once)], None) if once and rolled else ([], once)
     if node.timing == "instead of" and not skips:
         told = _instead(voice, node, told, event)
     if node.timing != "instead of":
@@ -117,7 +118,7 @@ def trigger(
         told = under(supposing(*claims), (), told, is_sole=True) if claims else told
     if not (is_near and node.timing == "instead of" and isinstance(node.laid_on, typed.Step)):
         told = under(opening, (), told, is_condition=False)
-    return frequency.rationed(once, told) if once and once.is_optional else told
+    return frequency.rationed(once, told) if once and once.is_optional else [*told, *limit]
 
 
 def _cancels(block: Sequence[tree.Node]) -> bool:
@@ -126,17 +127,18 @@ def _cancels(block: Sequence[tree.Node]) -> bool:
 
 def _repeated(opening: Phrase, told: list[Item]) -> list[Item]:
     """`after you dig, dig again`, or `after you draw a card, draw another card`."""
+    when = re.sub("(your|you get the) chance to", "you", text_of(opening))
     match told:
         case [Told(phrase=Clause(order=True) as act) as first, *rest] if doer(act) is None:
-            if text_of(opening).endswith(f"after you {text_of(act)}"):
+            if when.endswith(f"after you {text_of(act)}"):
                 return [replace(first, phrase=act.but(rest=(*act.rest, "again"))), *rest]
             once = re.sub(r" (twice|\d+ times)$", "", text_of(act))
-            if text_of(opening).endswith(f"after you {once}"):
+            if when.endswith(f"after you {once}"):
                 return [replace(first, phrase=act.but(rest=(*act.rest, "more"))), *rest]
-            if text_of(opening).endswith(f"before you {text_of(act)}"):
+            if when.endswith(f"before you {text_of(act)}"):
                 return [replace(first, phrase=act.but(rest=(*act.rest, "an extra time"))), *rest]
             one, *more = act.rest or ("",)
-            is_alike = text_of(opening).endswith(f"after you {act.verb} {text_of(one)}")
+            is_alike = when.endswith(f"after you {act.verb} {text_of(one)}")
             if is_alike and isinstance(one, Thing) and one.determiner == "a":
                 return [replace(first, phrase=act.but(rest=(one.single("another"), *more))), *rest]
     return told

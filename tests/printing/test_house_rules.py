@@ -1,6 +1,7 @@
 """House rules with no prose are printed as an editor might word them.
 
-In `idioms/`, each `#>` line is a passage that the file's changes sheet must hold.
+In `idioms/`, each `#>` line is a passage that the file's changes sheet must hold. So it is in
+`near_misses/`, whose rules look like an idiom that would be untrue of them.
 """
 
 import re
@@ -26,7 +27,11 @@ def _missing(path, passages):
     return [passage for passage in passages if passage not in sheet]
 
 
-@pytest.mark.parametrize("path", sorted(HERE.glob("idioms/*.rules")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    sorted([*HERE.glob("idioms/*.rules"), *HERE.glob("near_misses/*.rules")]),
+    ids=lambda path: path.stem,
+)
 def test_an_idiom_is_worded(path):
     assert _missing(path, re.findall(r"(?m)^#> (.*)", path.read_text(encoding="utf-8"))) == []
 
