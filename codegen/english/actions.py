@@ -261,10 +261,11 @@ def _end(voice: Voice, node: typed.End) -> Clause:
     subject: Phrase = noun(what, abstract=True)
     if routine := voice.program.routines.get(node.exit.removeprefix("rule ")):
         subject = words(quoted(callees.title_of(voice, routine)), abstract=True)
-        if routine.name == "turn" and voice.actor is YOU:
+        yours = (name for name, phrase in voice.names.items() if phrase is YOU)
+        if routine.name == "turn" and any(map(voice.usage.takes_the_turn, yours)):
             return order(YOU, "end", "your turn")
         if routine.name == "turn":
-            subject = noun("turn", abstract=True)
+            subject = noun("current turn" if voice.actor is YOU else "turn", abstract=True)
         elif not routine.label and "_" not in routine.name and routine.role == "rule":
             subject = noun(routine.name, abstract=True)
     return clause(subject, "end", "at once")

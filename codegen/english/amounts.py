@@ -1,7 +1,5 @@
 """Arithmetic in words."""
 
-from collections.abc import Iterator
-
 from rulewright.codegen.english import lists
 from rulewright.codegen.english.figures import split_by_count
 from rulewright.codegen.english.phrases import (
@@ -120,12 +118,10 @@ def _quotient(voice: Voice, node: typed.Binary, left: Phrase, right: Phrase) -> 
     return words(*parts, rounding, loose=PRODUCT, abstract=True)
 
 
-def bounds(voice: Voice, node: typed.Expression) -> Iterator[tuple[typed.Expression, Phrase]]:
-    """Each way to read a `min` or `max` of two as an amount and `(up to a maximum of 6)`."""
-    for function, limit in (("min", "(up to a maximum of"), ("max", "(down to a minimum of")):
-        pair = operands(node, function)
-        for amount, end in (pair, pair[::-1]) if len(pair) == 2 else ():
-            yield amount, words(limit, voice.thing(end), ")")
+def bounds(node: typed.Expression) -> list[tuple[typed.Expression, typed.Expression]]:
+    """Each way to read a `min` or `max` of two as an amount and its bound."""
+    pair = operands(node, "min") or operands(node, "max")
+    return [(pair[0], pair[1]), (pair[1], pair[0])] if len(pair) == 2 else []
 
 
 def relative(voice: Voice, node: typed.Expression, usual: Local) -> Figure | None:

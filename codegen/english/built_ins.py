@@ -59,7 +59,7 @@ def _top(voice: Voice, node: typed.Call) -> Phrase:
     if not isinstance(amount, Figure):
         return words(quantity(amount, sort), "from the top of", voice.thing(source), plural=True)
     end = "top" if lists.is_pile(source) else "last"
-    return sort.several().but(before=(end, amount), after=("of", voice.thing(source)))
+    return sort.several().but(before=(end, amount), after=("of", voice.thing(source)), closed=True)
 
 
 def _fold(adjective: str, of_two: str) -> Wording:

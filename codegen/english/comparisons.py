@@ -102,7 +102,9 @@ def _of_what_is_had(
     bound = (operator, voice.figures.fixed(right))
     if names.is_a_purse(subject) and (bound == ("is", 0) or (bound in _SOME and not things)):
         return clause(subject, "be", "empty").but(denied=bound in _SOME)
-    if things is None:
+    lowered = (w.operator == "-" for w in voice.usage.writers[key_of(left.code)])
+    may_be_a_debt = bound == ("is not", 0) and any(lowered)
+    if things is None or may_be_a_debt:
         return None
     if isinstance(other, Figure):
         return _has(things, operator, other, is_report=bool(voice.seats))

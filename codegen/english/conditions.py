@@ -80,10 +80,19 @@ def claim(voice: Voice, node: typed.Expression, deny: bool) -> Phrase:
         holds = _located(callees.term(voice, define, values))
     else:
         holds = _named(voice, node)
+        if isinstance(getattr(node, "meaning", None), Local) and _is_quantified(holds):
+            holds = words(holds)  # to be denied as a whole
     return denial(holds) if deny else holds
 
 
 QUANTIFIERS = ("empty", "any", "all")
+
+
+def _is_quantified(holds: Phrase) -> bool:
+    """Whether a "not" on its verb would fail to deny it, as after "any player"."""
+    subject = getattr(holds, "subject", None)
+    firsts = (getattr(x, "first", None) for x in (subject, getattr(subject, "owner", None)))
+    return any(getattr(x, "determiner", "") in ("any", "every", "some", "no") for x in firsts)
 
 
 def _named(voice: Voice, node: typed.Expression) -> Phrase:
@@ -129,6 +138,10 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         is_none = (function == "empty") != deny
         if told := _of_anyone(voice, source.item, source.condition, is_none):
             return told
+    if isinstance(source, typed.Each) and source.value.type.many:  # as with several `for`s
+        if function == "empty" and source.type.element != YES_NO:
+            function, deny = "any", not deny
+        source = _asked_of_each(source, function) if function != "empty" else source
     if function == "empty" or source.type.element != YES_NO:
         things, is_empty = voice.items(source), (function == "empty") != deny
         whole = voice.thing(source)
@@ -144,10 +157,6 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
     exists = (function == "any") != deny
     if isinstance(source, typed.Each):
         things, code = voice.items(source.source), source.name.code
-        if source.value.type.many:  # the next `for`
-            call = tree.Call(source.span, tree.Name(source.span, function), (source.value,))
-            rest = typed.Call(call, meaning=FUNCTIONS[function], code=source.value.code)
-            source = typed.Each(source, value=rest.learn(type=YES_NO))
         inner, item = voice.with_item(code, things.single("every"))
         holds = inner.claim(source.value)
         if (function == "all") != deny and (told := _of_none(voice, things, source, deny)):
@@ -173,6 +182,13 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
         return joined("or" if exists else "and", *(claim(voice, i, deny) for i in source.items))
     some = {"any": ("at least one", "none"), "all": ("each", "not every one")}[function][deny]
     return clause(words(some, "of", voice.thing(source)), "be", "yes")
+
+
+def _asked_of_each(each: typed.Each, function: str) -> typed.Each:
+    """`any(hand for ...)` as `any(any(hand) for ...)`."""
+    call = tree.Call(each.span, tree.Name(each.span, function), (each.value,))
+    asked = typed.Call(call, meaning=FUNCTIONS[function], code=each.value.code, type=YES_NO)
+    return typed.Each(each, value=asked, type=YES_NO.listed)
 
 
 def _of_anyone(voice: Voice, code: Expr, test: typed.Expression, deny: bool) -> Phrase | None:
@@ -214,6 +230,9 @@ def _reads_with_every(holds: Phrase, item: Entity) -> bool:
     """Not with a "no" or an "or", after which "every player" could mean two things."""
     if not isinstance(holds, Clause) or holds.subject is item:
         return isinstance(holds, Clause) and not holds.denied
+    some = getattr(getattr(holds.subject, "first", None), "determiner", "the")
+    if holds.subject is THERE or some != "the":
+        return False  # it would seem to be the same one for them all
     is_negative = any(getattr(part, "determiner", "") in ("no", "no more") for part in walk(holds))
     return mentions(holds, item) == 1 and not (holds.denied or is_negative)
 

@@ -25,7 +25,7 @@ _MOST_WORDS = 9
 
 def offer(voice: Voice, node: typed.Choose) -> Phrase:
     """`a card from your hand`, `up to 3 coins`."""
-    things = voice.items(node.source)
+    things = voice.but(actor=voice.thing(node.chooser)).items(node.source)
     at = next((at for at, part in enumerate(things.after[:2]) if part in ("in", "among")), None)
     if (
         at is not None
@@ -57,6 +57,10 @@ def offer(voice: Voice, node: typed.Choose) -> Phrase:
     return words(
         things.several("some"), "(at least", least, ", and at most", most, ")", plural=True
     )
+
+
+def if_able(node: typed.Choose) -> str:
+    return ("(or as many as there are)" if node.most else "(if there is one)") * node.if_able
 
 
 def of_choice(voice: Voice, node: typed.Choose, chooser: Phrase) -> Thing | None:

@@ -39,12 +39,17 @@ def singled_out(voice: Voice, tests: Tests, block: Statements) -> Voice:
     listed = voice.items(lone[0])
     one = voice.noun(lone[0].type).single("that")
     one = one.but(one=listed.one) if listed.sorted_by else one
+    firsts = [node for node in tree.walk(*block) if operands(node, "first") == (lone[0],)]
+    using = [at for at, line in enumerate(block) if any(x in firsts for x in tree.walk(line))]
+    if not using or effects.disturbs(voice.usage, block[: using[-1]], lone[0]):
+        return voice
+    earlier = (x for x in tree.walk(*block[: using[0]]) if isinstance(x, typed.Call | typed.Field))
     acts = [line for line in block if not isinstance(line, typed.Let)]
-    if acts[2:]:  # too far for "that", but there is no tie to break
+    if acts[2:] or any(x.type == lone[0].type.element for x in earlier):
+        # It is too far for "that", but there is no tie to break.
         if not isinstance(lone[0], typed.Ranked) or effects.disturbs(voice.usage, block, lone[0]):
             return voice
         one = listed.single("the")
-    firsts = (node for node in tree.walk(*block) if operands(node, "first") == (lone[0],))
     return voice.but(stand_ins={**voice.stand_ins, **{node.span: one for node in firsts}})
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rulewright.codegen.english import names, nouns
+from rulewright.codegen.english import goods, names, nouns
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     SUM,
@@ -79,7 +79,7 @@ def within(whole: Phrase) -> tuple[str, Phrase]:
 
 def others_than(voice: Voice, player: Phrase) -> Thing:
     others = voice.noun(PLAYER).several()
-    if player is YOU or player is voice.actor:
+    if player is (voice.actor or YOU):
         return others.but(before=("other",))
     return others.but(after=("other than", player))
 
@@ -88,6 +88,9 @@ def narrowed(voice: Voice, things: Thing, code: Expr, tests: Sequence[typed.Expr
     """Those of `things` that pass tests, in which `code` is each of them."""
     if any(built_in(test) == "no" for test in tests):
         return voice.noun(code.type).several("no")
+    if things.closed and tests:
+        some = out_of(voice, things.several(), code.type.listed)
+        things = some.but(determiner=things.determiner, plural=things.plural)
     inner, item = voice.with_item(code)
     apart, (inner, tests) = [], _of_rivals(inner, tests)
     for test in (test for test in tests if not voice.figures.truth(test)):
@@ -153,6 +156,7 @@ def in_fewer_words(voice: Voice, things: Thing, code: Expr, test: typed.Expressi
         return None
     if test.operator == "is not":
         is_other = is_use(left, code) and code.type.base == "player" and voice.thing(right) is YOU
+        is_other &= voice.actor in (None, YOU)
         return things.but(before=("other", *things.before)) if is_other and is_plain else None
     if isinstance(left, typed.Field) and is_use(left.subject, code) and built_in(left) != "name":
         return _by_attribute(voice, things, test, is_plain=is_plain)
@@ -320,11 +324,11 @@ def ranked(voice: Voice, node: typed.Ranked, *, first_only: bool = False) -> Thi
             and things.after[:1] in (("in",), ("on",))
             and not (things.tests or things.aside)
         ):
-            return things.but(after=("with", best, *things.after), aside=tied)
+            return things.but(after=("with", best, *things.after), aside=tied, closed=True)
         chosen = things.followed_by("with", best)
         if things.before == ("other",) and not (first_only or things.tests or things.after):
             tied = ("(among the others)", *tied)
-        return chosen.but(aside=(*chosen.aside, *tied))
+        return chosen.but(aside=(*chosen.aside, *tied), closed=True)
     return things.but(aside=(*things.aside, ", in order from the one with", best, *tied, ","))
 
 
@@ -377,15 +381,14 @@ def picked(voice: Voice, node: typed.Expression, which: str) -> Phrase:
     if not things.plural:
         return things
     if is_pile(node):
-        end = (
-            "bottom"
-            if which == "first" and names.label_of(pile_of(node)).endswith(("deck", "pile"))
-            else which
-        )
+        end = {"first": "bottom", "last": "top"}.get(which, which) if is_a_stack(node) else which
         if end == "top" and is_bag(node):
             return voice.noun(node.type).single().but(after=("from", voice.thing(node)))
         if end in ("top", "bottom"):
             return voice.noun(node.type).but(before=(end,), after=("of", voice.thing(node)))
+        if is_a_stack(node):
+            place = ("from the bottom of", voice.thing(node))
+            return voice.noun(node.type).but(before=(end,), after=place)
     which = which if which != "top" else "most recent" if is_zone(node) else "last"
     return things.single("the").but(before=(which, *things.before))
 
@@ -407,6 +410,13 @@ def is_zone(node: typed.Expression) -> bool:
 
 def is_pile(node: typed.Expression) -> bool:
     return is_zone(node) and not nouns.is_plural(names.label_of(pile_of(node)))
+
+
+def is_a_stack(node: typed.Expression) -> bool:
+    """Whether a reader would take its top for its start, where the rules count from the bottom."""
+    if not is_pile(node) or is_bag(node) or not isinstance(zone := pile_of(node), typed.Member):
+        return False
+    return zone.variable.visibility == "hidden" or names.label_of(zone).endswith(("deck", "pile"))
 
 
 def indexed(voice: Voice, node: typed.Index) -> Phrase:
@@ -498,9 +508,9 @@ def combined(voice: Voice, node: typed.Binary) -> Phrase:
     if node.operator == "-" and is_top:
         return words("all but", right, plural=True)
     if node.operator == "-":
-        is_one_copy = isinstance(getattr(node.right, "meaning", None), Choice)
-        is_one_copy &= isinstance(getattr(node.left, "meaning", None), tree.Member)
-        return voice.items(node.left).followed_by("(apart from", "1" * is_one_copy, right, ")")
+        is_stored = isinstance(getattr(node.left, "meaning", None), tree.Member)
+        right = goods.cost(voice, node.right) if is_stored and node.type.base == "choice" else right
+        return voice.items(node.left).followed_by("(apart from", right, ")")
     if isinstance(node.right, typed.ListOf):
         return words(left, ", followed by", right, plural=True, loose=SUM)
     return joined("and", left, right, plural=True)

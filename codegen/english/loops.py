@@ -88,6 +88,8 @@ def first_match(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifte
     first = lists.narrowed(voice, each, code, tests).single("the")
     if built_in(drawn_from(node.source)) in ("players", "players_after"):
         first = first.but(after=(*first.after, ",", seat_order(voice, node.source), ","))
+    elif lists.is_a_stack(drawn_from(node.source)):
+        first = first.followed_by(", counting from the bottom,")
     first = first.but(before=("first", *first.before), aside=(*first.aside, "(if there is one)"))
     return Sifted([], first, block[:-1] if _only_leaves(flow, voice, node, end) else block)
 

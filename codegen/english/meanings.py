@@ -146,6 +146,8 @@ def scoring(
 ) -> Phrase:
     if isinstance(value, typed.Conditional) and voice.figures.truth(value.condition) is None:
         arms = ((False, value.value), (True, value.otherwise))
+        if any(isinstance(x, typed.Conditional) for _, x in arms):
+            return _scoring_by_cases(voice, total, value, is_loss=is_loss)
         (no, arm), *others = [(no, x) for no, x in arms if voice.figures.fixed(x) != 0] or arms
         rest = [
             part
@@ -156,7 +158,8 @@ def scoring(
         return words("if", claim, ",", scoring(voice, total, arm, is_loss=is_loss), *rest)
     pair = operands(value, "min")
     for amount_, most in (pair, pair[::-1]) if len(pair) == 2 else ():
-        if isinstance(limit := voice.thing(most), Figure):
+        is_a_gain = all(sign > 0 for _, sign in terms_of(amount_))
+        if is_a_gain and isinstance(limit := voice.thing(most), Figure):
             return words(
                 scoring(voice, total, amount_, is_loss=is_loss),
                 ", up to a maximum of",
@@ -188,6 +191,21 @@ def scoring(
     if rate.loose > PRODUCT or len(text_of(rate).split()) > _SHORT_AMOUNT:
         return order(None, verb, joint, total, rate, *each)
     return order(None, verb, rate, joint, total, *each)
+
+
+def _scoring_by_cases(
+    voice: Voice, total: Phrase, value: typed.Conditional, *, is_loss: bool
+) -> Phrase:
+    """The branch with a condition of its own comes last, so that each "otherwise" is plain."""
+    is_turned = not isinstance(value.otherwise, typed.Conditional)
+    first, last = (value.otherwise, value.value) if is_turned else (value.value, value.otherwise)
+    one, other = (scoring(voice, total, arm, is_loss=is_loss) for arm in (first, last))
+    if voice.figures.fixed(first) == 0:
+        one = order(None, "add", "nothing")
+    elif isinstance(first, typed.Conditional):
+        one = words("(", one, ")")
+    joint = "; otherwise" + "," * isinstance(last, typed.Conditional)
+    return words("if", voice.claim(value.condition, denied=is_turned), ",", one, joint, other)
 
 
 def in_sum(changes: Iterable[Phrase]) -> Phrase:

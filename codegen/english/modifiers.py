@@ -207,13 +207,16 @@ def _adjusted(voice: Voice, node: typed.Modifier, term: Phrase) -> Phrase:
         )
     if more and voice.figures.fixed(more) == 2:
         return clause(term, "be", "halved (rounded down)")
-    for change, bound in amounts.bounds(voice, value):
+    for change, end in amounts.bounds(value):
         if is_use(next(iter(sides(change, "+", "-", "*", "/")), None), node.so_far.code):
-            return words(_adjusted(voice, typed.Modifier(node, value=change), term), bound)
-    for function, limit in (("min", "at most"), ("max", "at least")):
+            beyond = "more than" if operands(value, "min") else "less than"
+            whole = "your whole score" if node.define.name == "score" else "the result"
+            limit = words("(but", whole, "is never", beyond, voice.thing(end), ")")
+            return words(_adjusted(voice, typed.Modifier(node, value=change), term), limit)
+    for function, reach in (("min", "at most"), ("max", "at least")):
         others = [side for side in operands(value, function) if not is_use(side, node.so_far.code)]
         if len(others) == 1 and len(operands(value, function)) == 2:
-            return clause(term, "be", limit, voice.thing(others[0]))
+            return clause(term, "be", reach, voice.thing(others[0]))
     amount = voice.thing(value)
     if told := _worth(term, amount):
         return told

@@ -22,7 +22,7 @@ from rulewright.dsl import typed, verbs
 from rulewright.dsl.diagnostics import series
 from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.model import TEAM
-from rulewright.dsl.graph.types import NUMBER, Type
+from rulewright.dsl.graph.types import NUMBER, PLAYER, Type
 from rulewright.dsl.inflection import indefinite, settled, spoken
 from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
@@ -239,6 +239,9 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
             return marked
         if isinstance(value, typed.Do) or value.code.rolls or not is_short(value):
             return None
+        roles = {x.name for x in typed.uses(*tree.walk(value)) if _is_a_role(x)}
+        if any(usage.writers[role] for role in roles):
+            return None  # "the leader" may be somebody else by now
         if value.type.many and usage.values_of(value)[1:]:
             return None  # one list inside another is too much to say in passing
         return (voice.items(value) if value.type.many else voice.thing(value)).but(past=True)
@@ -258,6 +261,10 @@ def _origin(voice: Voice, name: Local) -> Phrase | None:
         is_named = name.code.type == NUMBER and verbs.is_noun(spoken(name.name))
         later = (named(voice, name.name, NUMBER) if is_named else sort).but(before=("chosen",))
     return Entity(later, plural=later.plural, person=later.person, abstract=later.abstract)
+
+
+def _is_a_role(declared: tree.Declaration) -> bool:
+    return isinstance(declared, typed.Member) and declared.variable.type.element == PLAYER
 
 
 def _marked(voice: Voice, name: Local, home: typed.Step | Holder) -> Entity | None:

@@ -80,10 +80,7 @@ def form(voice: Voice, node: typed.Expression) -> Phrase:
             return lists.indexed(voice, node)
         case typed.Where():
             tests = typed.joined_by(node.condition, "and")
-            things = voice.items(node.subject)
-            if isinstance(node.subject, typed.Ranked) and node.subject.best_only:
-                things = lists.out_of(voice, things, node.type)
-            return lists.narrowed(voice, things, node.item, tests)
+            return lists.narrowed(voice, voice.items(node.subject), node.item, tests)
         case typed.Ranked():
             return lists.ranked(voice, node)
         case typed.Each():

@@ -100,6 +100,7 @@ def is_told_by_its_use(
     is_plain &= not choice.most or (choice.most == choice.least and not choice.if_able)
     is_plain &= not choice.if_able or is_done_to(item, told)
     later = sum(isinstance(node, typed.Choose) for node in tree.walk(*rest))
+    is_plain &= not any(isinstance(line, typed.Loop) for line in rest[:1])  # it is chosen only once
     if not (is_plain and item.first and told and later < _MOST_IN_PASSING):
         return False
     chooser, act = voice.thing(choice.chooser), getattr(told[0], "phrase", None)

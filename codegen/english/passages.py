@@ -264,7 +264,8 @@ class Passages:
                     words("if", voice.claim(tests[0], denied=True)), (), body, follows=True
                 )
             elif at or test:
-                body = self._arm(voice, word, [test] if test else [], body, is_sequel=is_sequel)
+                own, has_else = [test] if test else [], at + 1 < len(arms)
+                body = self._arm(voice, word, own, body, is_sequel=is_sequel, has_else=has_else)
             told += body
         return told
 
@@ -276,13 +277,15 @@ class Passages:
         body: list[Item],
         *,
         is_sequel: bool = False,
+        has_else: bool = False,
     ) -> list[Item]:
         on_a_roll = rolls.outcome(voice, tests[0]) if len(tests) == 1 else None
         test = on_a_roll or (
             words("if", joined("and", *map(voice.claim, tests))) if tests else None
         )
         phrase = words(opening, "," * bool(opening), test) if test else words(opening)
-        return under(phrase, tuple(tests), body, follows=is_sequel or bool(opening or on_a_roll))
+        follows = is_sequel or bool(opening or on_a_roll)
+        return under(phrase, tuple(tests), body, follows=follows, has_else=has_else)
 
     def _let(self, voice: Voice, node: typed.Let, rest: Statements) -> tuple[Voice, list[Item]]:
         code, value = node.name.code, node.value
@@ -310,7 +313,11 @@ class Passages:
             voice = voice.but(fresh=voice.fresh | {key_of(code)}) if value.code.rolls else voice
             return inlining.standing_for(voice, node, inlined, rest), []
         if code.type == YES_NO:
-            holds, settled = voice.claim(node.name), voice.figures.fixed(value)
+            holds, settled = (
+                voice.but(looks_back=False).claim(node.name),
+                voice.figures.fixed(value),
+            )
+            voice = voice.knowing(code, holds)
             start = holds if settled else voice.claim(node.name, denied=True)
             phrase = (
                 words(holds, "if", voice.claim(value))
@@ -343,7 +350,7 @@ class Passages:
         choice = Clause(
             chooser,
             "choose",
-            (item, "in secret" * node.secretly, "(if there is one)" * node.if_able),
+            (item, "in secret" * node.secretly, decisions.if_able(node)),
             "may" * node.may,
             order=True,
         )
@@ -473,6 +480,8 @@ class Passages:
             manner = "at the same time and in secret"
         elif each.person and any(isinstance(n, typed.Decision) for n in inside):
             manner = loops.seat_order(voice, node.source)
+        elif lists.is_a_stack(node.source) and any(isinstance(n, typed.Leave) for n in inside):
+            manner = "from the bottom up"
         if (
             each.person
             and not isinstance(node, typed.AtOnce)

@@ -71,6 +71,7 @@ class Thing(Phrase):
     generic: str = ""
     sorted_by: str = ""  # the attribute that gave it its noun, as the suit does in "a spade"
     typifies: str = ""  # the pieces that it is a type of
+    closed: bool = False  # picked by place or rank, which a narrower noun would seem to change
 
     def single(self, determiner: Part = "a") -> "Thing":
         return self.but(determiner=determiner, plural=False)

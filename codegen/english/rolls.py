@@ -1,7 +1,7 @@
 """Each roll of a die gets a sentence of its own, and a name for the sentences after it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from rulewright.codegen.english import lists, nouns
 from rulewright.codegen.english.built_ins import die
@@ -48,6 +48,7 @@ def told_first(
     is_alone = (
         len(rolls) == 1 and not earlier and not any(r for n in rest for r in _sure_rolls(voice, n))
     )
+    is_alone &= not _is_read_after_another(node, rest)
     named = {
         roll.span: THE_ROLL if is_alone else THE_ROLL.but(before=(nouns.ordinal(earlier + at),))
         for at, roll in enumerate(rolls, 1)
@@ -67,6 +68,12 @@ def told_first(
         dice = die(voice, rolls[0]).single("another")
     told = Told(order(voice.actor, "roll", dice), ())
     return voice.but(stand_ins={**voice.stand_ins, **named}), [told]
+
+
+def _is_read_after_another(node: tree.Node, rest: Sequence[tree.Node]) -> bool:
+    """Whether "the roll" could by then be taken for a later one."""
+    later = dropwhile(lambda part: not operands(part, "roll"), logic_of(*rest))
+    return isinstance(node, typed.Let) and any(is_use(part, node.name.code) for part in later)
 
 
 def _pair(
@@ -92,6 +99,10 @@ def _pair(
     if not is_alone or any(len(voice.usage.readers[key]) != len(said) for key in keys):
         return None
     said |= {let.value.span: THE_ROLL for let in (one, other)}
+    for node in (n for n in logic_of(*rest[1:]) if n.span in said):  # a test may be told in parts
+        for which, test in zip(("one die", "the other"), sides(node, "and", "or"), strict=False):
+            face = indefinite(str(voice.figures.fixed(sides(test, "is")[1])))
+            said[test.span] = clause(words(which, abstract=True), "show", face)
     told = Told(order(voice.actor, "roll", die(voice, one.value).several("two")), ())
     return voice.but(stand_ins=said), [told]
 

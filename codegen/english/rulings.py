@@ -112,6 +112,8 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
         return words(*opening, act.but(modal="may"), *closing)
     if node.if_possible:
         closing = [", unless", clause(chooser, "have", "no other choice")]
+        if decision.may:  # declining is not counted as one
+            closing = [f", unless there is nothing else to {act.verb}"]
     return words(*opening, act.but(modal="may", denied=True), *closing)
 
 
@@ -174,7 +176,8 @@ def _at_most(
     for test in apart:
         left, right = sides(test, ">=", ">") or (None, None)
         picks = next(iter(operands(test, "any") or operands(left, "count")), None)
-        most = (voice.figures.fixed(right) or 0) + bool(sides(test, ">")) if left else 1
+        bound = voice.figures.fixed(right) if left else 1
+        most = 0 if bound is None else bound + bool(sides(test, ">"))
         if isinstance(picks, typed.Where) and is_use(picks.subject, decision.name.code) and most:
             tests = typed.joined_by(picks.condition, "and")
             if text_of(lists.narrowed(voice, sort.several(), picks.item, tests)) == text_of(barred):

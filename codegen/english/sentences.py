@@ -64,10 +64,12 @@ def under(
     is_condition: bool = True,
     follows: bool = False,
     is_sole: bool = False,
+    has_else: bool = False,
 ) -> list[Item]:
     """`body` after an opening: in the same sentence if its reach is then plain, else in a list.
 
-    A condition `is_sole` if it has no "otherwise" of its own.
+    A condition `is_sole` if it has no "otherwise" of its own. If it `has_else`, no condition
+    in its body may seem to be the one that is meant.
     """
     body = compact(body, is_tight=True) or [Told(order(None, "do", "nothing"), ())]
     first, *rest = body
@@ -78,6 +80,7 @@ def under(
     if (
         not (is_flat and is_one_thought and isinstance(first, Told))
         or (is_ambiguous and (rest or first.below))
+        or (has_else and any(getattr(item, "link", "") == "case" for item in body))
         or (is_condition and "otherwise" in map(_first_word, rest[: 1 if is_sole else None]))
     ):
         return [Told(opening, sources, body, "list", follows)]

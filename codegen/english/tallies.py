@@ -122,13 +122,12 @@ def _earned(total: Phrase, amount: Phrase, *rest: Part) -> Clause | None:
 
 
 def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expression) -> Phrase:
-    changes: list[tuple[typed.Expression, Part]] = [(value, ""), *amounts.bounds(voice, value)]
     if (pair := sides(value, "-")) and pair[0] == node.target and _is_half(voice, pair[1], pair[0]):
         return order(None, "halve", target, "(rounding up)")
-    for change, limit in changes:
+    for change, end in [(value, None), *amounts.bounds(value)]:
         if (pair := sides(change, "+", "-")) and pair[0] == node.target:
             step = typed.Set(node, operator=getattr(change, "operator", ""))
-            limit = limit and (_forced_bound(voice, node, value, change) or limit)
+            limit = _bound(voice, node, end, is_cap=bool(operands(value, "min"))) if end else ""
             return changed(voice, step, form(voice, node.target), pair[1], limit)
     if _is_half(voice, value, node.target):
         return order(None, "halve", target, "(rounding down)")
@@ -157,17 +156,16 @@ def _new_number(voice: Voice, node: typed.Set, target: Phrase, value: typed.Expr
     return order(actor, "reset" if is_reset else "set", target, "to", voice.thing(value))
 
 
-def _forced_bound(
-    voice: Voice, node: typed.Set, value: typed.Expression, change: typed.Expression
-) -> Part:
-    """For a `min` or `max` that a number may be beyond already, as another line takes it there."""
-    is_cap = bool(operands(value, "min"))
-    end = next(x for x in operands(value, "min" if is_cap else "max") if x is not change)
+def _bound(voice: Voice, node: typed.Set, end: typed.Expression, *, is_cap: bool) -> Phrase:
+    """`(up to a maximum of 6)` will not do for a number that may be beyond 6 already."""
+    bound, at = voice.thing(end), voice.figures.fixed(end)
+    start = voice.figures.fixed(getattr(next(typed.uses(node.target), None), "initial", None)) or 0
     writers = voice.usage.writers[key_of(node.target.code)]
-    if voice.figures.fixed(end) == 0 or all(w.operator != "-+"[is_cap] for w in writers):
-        return ""
+    is_passed = any(writer.operator == "-+"[is_cap] for writer in writers)
+    is_passed |= at is not None and (start > at if is_cap else start < at)
+    if at == 0 or not is_passed:
+        return words("(up to a maximum of" if is_cap else "(down to a minimum of", bound, ")")
     beyond, way = ("more", "down") if is_cap else ("less", "up")
-    bound = voice.thing(end)
     return words(f"(if that leaves {beyond} than", bound, f", go {way} to", bound, ")")
 
 

@@ -73,6 +73,8 @@ def trigger(
     claims = [voice.claim(test) for test in tests[:at] if not voice.figures.truth(test)]
     told = passages.provided(voice, tests[at:], block) if rolled else passages.tell(voice, block)
     limit, once = ([frequency.of_luck(once)], None) if once and rolled else ([], once)
+    if node.timing != "instead of" and not once and _leads_to_its_target(voice, node):
+        limit.append(Told(words("that cannot set this rule off again"), (), [], "aside", True))
     if node.timing == "instead of" and not skips:
         told = _instead(voice, node, told, event)
     if node.timing != "instead of":
@@ -118,7 +120,14 @@ def trigger(
         told = under(supposing(*claims), (), told, is_sole=True) if claims else told
     if not (is_near and node.timing == "instead of" and isinstance(node.laid_on, typed.Step)):
         told = under(opening, (), told, is_condition=False)
-    return frequency.rationed(once, told) if once and once.is_optional else [*told, *limit]
+    return [*(frequency.rationed(once, told) if once and once.is_optional else told), *limit]
+
+
+def _leads_to_its_target(voice: Voice, node: typed.Trigger) -> bool:
+    """No trigger fires inside itself, which a reader could not guess."""
+    calls = (call for call in tree.walk(node) if isinstance(call, typed.Do))
+    called = {call.routine.name for call in calls if call.routine}
+    return cast.routine_of(voice, node).name in voice.program.reachable(called)
 
 
 def _cancels(block: Sequence[tree.Node]) -> bool:

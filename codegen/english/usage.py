@@ -91,9 +91,13 @@ class Usage:
 
     def has_the_turn(self, node: tree.Node, callers: tuple[str, ...] = ()) -> bool:
         """Whether it names the player of `turn`, there or in a rule that is only given them."""
+        meaning = node.meaning if isinstance(node, typed.Name) else None
+        return isinstance(meaning, Local) and self.takes_the_turn(key_of(meaning.code), callers)
+
+    def takes_the_turn(self, name: Key, callers: tuple[str, ...] = ()) -> bool:
         for routine in self.program.routines.values():
             for at, local in enumerate(routine.inputs):
-                if is_use(node, local.code) and routine.name not in callers:
+                if key_of(local.code) == name and routine.name not in callers:
                     given = [call.arguments[at] for call in self.calls[routine.name]]
                     above = (self.has_the_turn(x, (*callers, routine.name)) for x in given)
                     return at == 0 if routine.name == "turn" else bool(given) and all(above)

@@ -103,7 +103,8 @@ def _in_play(book: Book, node: tree.Node, path: str) -> Entry | None:
             opening = occasions.around(voice, node.timing, node.laid_on, []).opening
             when = f"{capitalised(node.timing)} {quoted(_place_of(book, node.laid_on))}:"
             when = when if node.timing == "instead of" else Speaker().sentence(opening, ":")
-            return Entry(line.title, _body(line), when * (line.made == "prose"))
+            is_worded = any(x.made == "sentence" for x in _body(line)[:1])  # and so says when
+            return Entry(line.title, _body(line), when * (line.made == "prose" and not is_worded))
         case typed.Reaction():
             windows = (t for h in _hookables(book) for t in h.hooks.before if t.reaction is node)
             return next((_in_play(book, window, path) for window in windows), None)

@@ -68,3 +68,8 @@ def test_a_house_rule_with_no_reason_is_introduced_by_what_it_does(reason, intro
     toll = "trigger toll after turn:\n  subtract 2 from player.banked\n"
     rulebook = markdown(rules_from("pig", f'variant tolls "Tolls" of pig\n{reason}\n\n{toll}'))
     assert f"◆ Tolls. {introduction}\n" in rulebook.replace("**", "")
+
+
+def test_a_trigger_of_several_paragraphs_says_when_only_once():
+    sheet = markdown(_rules(HERE / "near_misses/else_after_an_inner_if.rules"), "changes")
+    assert sheet.count("After you play a card") == 1
