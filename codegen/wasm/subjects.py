@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from rulewright.dsl.graph.model import Graph
-from rulewright.dsl.graph.nodes import Question
+from rulewright.dsl.graph.nodes import Assign, Call, Move, Question
 
 
 class Subjects:
     """They are numbered. Each row has two, and then come the options of each decision in turn.
 
     A piece is *taken* when it is chosen from a place that is not the chooser's, and else *played*.
+    To choose its name is to take it, unless the name is only ever tested, as a guess is.
     """
 
     class Option(NamedTuple):
@@ -27,6 +28,8 @@ class Subjects:
                 for value in graph.values(sort):
                     self.options[self.count] = self.Option(question, value)
                     self.count += 1
+            elif sort.base == "name" and _is_acted_on(graph, question):
+                self._firsts[key] = 0
 
     @staticmethod
     def taken(row: int) -> int:
@@ -37,5 +40,11 @@ class Subjects:
         return 2 * row + 1
 
     def first_of(self, question: Question) -> int:
-        """The subject of its answer 0, if it has named options. Otherwise -1."""
+        """The subject of its answer 0, if it has named options or takes by name. Otherwise -1."""
         return self._firsts.get((question.path, question.options.type.of), -1)
+
+
+def _is_acted_on(graph: Graph, question: Question) -> bool:
+    acts = (node for node in graph.nodes if isinstance(node, Assign | Call | Move))
+    read = (part for node in acts for expr in node.expressions() for part in expr.walk())
+    return any(part.name == question.target.name for part in read)

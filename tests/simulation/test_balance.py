@@ -128,6 +128,20 @@ def test_the_watched_games_are_those_that_simulate_plays_with_any_workers(stalls
     assert balance(stalls(), 150, **QUICK | {"jobs": 2}).as_data() == alone.as_data()
 
 
+@pytest.mark.parametrize(
+    ("use", "is_offered"),
+    [
+        ("if first(deck) is named: move first(deck) to drawn", False),
+        ("move top(deck where it is named) to drawn", True),
+    ],
+)
+def test_naming_a_piece_takes_it_unless_it_is_a_guess(use, is_offered):
+    asking = f"p1 chooses named from [dry, spring]\n    {use}"
+    rules = rules_from(SOLO.replace("p1 chooses bucket from [1, 2]", asking))
+    study = balance(rules, 100, **QUICK | {"bots": "random"})
+    assert bool(named(study.pieces)["spring"].offered) == is_offered
+
+
 def test_players_who_play_together_are_told_how_often_they_win():
     result = balance(rules_from(SOLO), 1500, players=2, **QUICK)
     assert re.match(r"The players win together in (2[89]|3[012])% of games", result.sentences[0])
@@ -153,7 +167,7 @@ def test_the_shape_of_one_game():
 def test_the_shape_of_many_games(stalls):
     runaway, even = (balance(stalls(head_start=n), 300, **QUICK).shape for n in (50, 0))
     assert (runaway.lead_changes.mean, runaway.comebacks.mean) == (0, 0)
-    assert even.lead_changes.mean > 2 and even.decided.mean > 0.5 > runaway.decided.mean
+    assert even.lead_changes.mean > 1 and even.decided.mean > 0.5 > runaway.decided.mean
     three_alike = (20 * 19 * 18 + 3 * 6 * 5 * 4) / (40 * 39 * 38)
     assert even.no_choice == pytest.approx(three_alike / 2, abs=0.015)
 

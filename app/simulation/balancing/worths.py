@@ -29,7 +29,8 @@ _NOTICEABLE = 0.03  # of all wins, or for points, of the deviation of a player's
 _COMMONEST = 5
 _FEWEST_PEERS = 3
 _BY_THE_WAY = 0.05  # offers to take a piece, for each to play it, below which taking tells little
-_SELDOM = 0.25  # of the times that it is offered
+_SELDOM, _HARDLY_EVER = 0.25, 0.1  # of the times that it is offered
+_FEW_GAMES = 0.5
 
 
 class Appraiser:
@@ -124,7 +125,9 @@ class Appraiser:
         worth = Worth(name, label, kind, own.worth, own.interval, way, effects, offered, taken)
         is_harmful = forced is not None and forced.widened[1] < 0
         is_unmissed = own.widened[0] <= 0 and own.interval[1] < _NOTICEABLE / 2 * self._whole
-        is_shunned = taken < _SELDOM * offered or own.widened[1] < 0
+        # What can be taken only once is on offer until then, so most games must also go without.
+        is_rare = taken < min(_SELDOM * offered, max(_FEW_GAMES, _HARDLY_EVER * offered))
+        is_shunned = is_rare or own.widened[1] < 0
         is_useless = is_harmful and is_unmissed and is_shunned
         return replace(worth, verdict="never worth it") if is_useless else worth
 

@@ -92,7 +92,7 @@ def _find_subjects(options: int) -> int:
         if option < options - r.declines:
             if sort == PIECE:
                 subject = _subject_of(m[group_start(option)])
-            elif sort == NAME:
+            elif sort == NAME and first >= 0:
                 subject = 2 * m[r.values + option]
             elif first >= 0:
                 subject = first + m[r.values + option]
