@@ -96,21 +96,26 @@ class Mind:
 
     @cached_property
     def _base(self) -> "Mind | None":
+        """Rules that play just as their base does have none, and so get the very same bots."""
         compiled, players = compiled_game(self.rules), self.players
         if self.rules.variants or compiled.settings:
             with suppress(RulesError):
                 base = Rules(
                     compiled.archive.sealed(), compiled.ruleset.game.header.span.source.name
                 )
-                return Mind(base, players) if players in base.players else None
+                if players in base.players and self._fingerprint(base) != self._fingerprint(
+                    self.rules
+                ):
+                    return Mind(base, players)
         return None
 
     @cached_property
     def key(self) -> str:
         """It changes with all that training depends on."""
-        return blank_engine(self.rules, self.players).fingerprint + (
-            self._base.key[:8] if self._base else ""
-        )
+        return self._fingerprint(self.rules) + (self._base.key[:8] if self._base else "")
+
+    def _fingerprint(self, rules: Rules) -> str:
+        return blank_engine(rules, self.players).fingerprint
 
 
 @kept_by_thread

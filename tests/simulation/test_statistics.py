@@ -145,13 +145,22 @@ def test_chance_is_seldom_taken_for_change_and_intervals_hold(dice):
     )
 
 
+def test_an_edge_that_goes_to_the_other_seat_is_not_called_a_smaller_one(dice):
+    turned, less = (
+        compare(dice(head_start=3), dice(head_start=n), 2000, players=2, seed=1, jobs=1)
+        for n in (-1, 1)
+    )
+    assert turned.sentences[1].startswith("Seat 1 loses its edge: its share of wins falls")
+    assert less.sentences[1].startswith("Seat 1's edge falls")
+
+
 def test_a_planted_seat_bias_is_found_and_so_is_its_cure(dice):
     biased = dice(head_start=1)
     found = simulate(biased, 2000, players=3, seed=1, jobs=1)
     assert found.sentences[0].startswith("One seat has a clear edge: seat 1 wins 4")
     cure = compare(biased, dice(), 2000, players=3, seed=1, jobs=1)
     assert cure.sentences[0] == "It changes the length, scores or winner of 100% of games."
-    assert cure.sentences[1].startswith("Seat 1's edge falls from 4")
+    assert cure.sentences[1].startswith("Seat 1 loses its edge: its share of wins falls from 4")
     assert cure.differences["score.1"].interval == (-1, -1)
     assert cure.differences["score.2"].identical
     planted = compare(dice(), biased, 2000, players=3, seed=1, jobs=1)

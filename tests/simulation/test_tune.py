@@ -46,7 +46,7 @@ def test_it_tunes_a_cards_worth(stalls):
 def test_values_that_break_the_game_are_left_out_and_a_miss_is_admitted(dice):
     result = tune(dice(), {"fatal_roll": [0, 1, "yes"]}, "length=50", 100, **QUICK)
     assert [bool(candidate.fault) for candidate in result.candidates] == [False, True, True]
-    assert not result.is_met and "falls short of the aim `length=50`" in str(result)
+    assert not result.is_met and "misses the aim `length=50`" in str(result)
 
 
 def test_the_command_writes_a_variant_that_keeps_what_it_was_given(cli):
@@ -78,6 +78,13 @@ def test_a_search_that_runs_out_of_time_confirms_its_best_so_far_and_says_how_to
 
     whole = tune(dice(), vary, "length=26", hurried.trial.games, **QUICK)
     assert whole.best.values == {"rounds": "13"} and "Time ran out" not in str(whole)
+
+
+def test_the_numbers_that_a_game_has_already_get_the_same_bots_and_no_advice_to_change(stalls):
+    options = QUICK | {"bots": "trained:1"}
+    result = tune(stalls(), {"head_start": [0, 30]}, "level", 200, **options)
+    assert result.best.values == {"head_start": "0"} and result.before == result.after
+    assert "no reason to change them" in " ".join(str(result).split())
 
 
 def test_stopping_keeps_the_candidates_so_far(dice):

@@ -101,8 +101,10 @@ def _whom_it_helps(comparison: ComparisonData) -> Iterator[str]:
     wins.sort(key=lambda d: (d.figure.seat not in favoured[0], -round(abs(d.change), 9), -d.change))
     for difference in wins[: min(2, comparison.base.rivals - 1)]:
         seat, who = difference.figure.seat, capitalised(whose(difference.figure))
-        if seat in favoured[0]:
-            even = comparison.base.even_share
+        even = comparison.base.even_share
+        if seat in favoured[0] and difference.after <= even:
+            yield f"{who} loses its edge: its share of wins {_move(difference)}."
+        elif seat in favoured[0]:
             yield f"{who}'s edge {_move(difference)} of games won, where {even:.1%} is even."
         else:
             edge = ", which gives it an edge" if seat in favoured[1] else ""

@@ -7,14 +7,15 @@ from rulewright.dsl.diagnostics import series
 from rulewright.simulation.reports import charts, data, layout
 from rulewright.simulation.reports.findings import warnings, who_played
 from rulewright.simulation.reports.page import Page, Row, Section
-from rulewright.simulation.tuning.aims import LEVEL, Aim, Attained
+from rulewright.simulation.tuning.aims import LEVEL, Aim, Attained, loss_of
 from rulewright.simulation.tuning.results import Candidate, Results, TuningData
 from rulewright.text import counted
 
 _METHOD = (
     "Every candidate was played with the same seeds. The best of many always looks a little too "
     "good, so it was played again with fresh ones. An aim is met within 2 percentage points, or "
-    "within 5% of a number. An interval is where the true figure lies, 19 times in 20."
+    "within 5% of a number. An interval is where the true figure lies, 19 times in 20. "
+    "Trained bots learn each candidate apart, and the intervals leave out the luck of that."
 )
 
 
@@ -56,13 +57,15 @@ def _findings(report: TuningData) -> Iterator[str]:
     else:
         yield from warnings(report.confirmation)
     for aim, before, after in zip(report.aims, report.before, report.after, strict=False):
-        verdict = "falls short of"
+        verdict = "misses"
         if after and (after.is_met or after.may_be_met):
             verdict = "meets" if after.is_met else "needs more games to show that it meets"
         yield (
             f"On fresh seeds it {verdict} the aim `{aim.text}`: {_subject(aim)} is "
             f"{_value(after)} ({_span(after)}), where it was {_value(before)}."
         )
+    if report.after and loss_of(report.after) >= loss_of(report.before):
+        yield "That is no nearer than the rules as they are, so there is no reason to change them."
     if any(not (after and (after.is_met or after.may_be_met)) for after in report.after):
         yield "A wider range, or something else to vary, may come nearer."
     if faulty := [candidate for candidate in report.candidates if candidate.fault]:
