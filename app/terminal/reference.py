@@ -1,18 +1,18 @@
 """Looking things up during play: what a piece does, why a question is asked, and the rulebook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 
 from rich.console import Group, RenderableType
 from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.text import Text
 
+from rulewright.codegen.printing.book import Book
+from rulewright.codegen.printing.document import Line
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.inflection import spoken
-from rulewright.dsl.syntax import tree
 from rulewright.interpreter.game import Decision
 from rulewright.interpreter.views import PieceView, View
 from rulewright.interpreter.words.wording import capitalised
@@ -118,9 +118,18 @@ class Reference(PrintedText):
         for path, ability in self._declared["ability"].items():
             owner, _, event = path.partition(".")
             if owner == name:
-                text = self._prose(ability) or "\n".join(_source_lines(ability))
+                text = self._prose(ability) or self._worded(path)
                 facts.append(Text.assemble((f"{capitalised(spoken(event))}: ", "italic"), text))
         return facts
+
+    def _worded(self, ability: str) -> str:
+        """One with no prose, as the sheets word it."""
+        routine = self._compiled.program.routines[ability]
+        return "\n".join(_indented(self._book.procedures.routine(routine)))
+
+    @cached_property
+    def _book(self) -> Book:
+        return Book(self._rules, self._players)
 
 
 def _named(menu: Menu, wanted: str, *, keys: bool = True) -> list[Entry]:
@@ -138,8 +147,8 @@ def _look_up(label: str) -> Text:
     return Text(f"Nothing is printed on it. Try `rules {label}`.", "dim")
 
 
-def _source_lines(ability: tree.Declaration) -> Iterator[str]:
-    """An ability with no printed text is shown as it was written."""
-    first, *rest = ability.span.source.lines[ability.span.line - 1 :]
-    body = takewhile(lambda line: not line[:1].strip(), rest)
-    return (line.strip() for line in (first.partition(":")[2], *body) if line.strip())
+def _indented(lines: Sequence[Line], depth: int = 0) -> Iterator[str]:
+    for line in lines:
+        if text := f"{line.heading} {line.text}".strip() if line.title else line.text:
+            yield "  " * depth + text
+        yield from _indented(line.lines, depth + bool(text))

@@ -82,6 +82,12 @@ def test_looking_things_up(cli):
     assert log.strip().endswith("Red boasts.") and "undo" in help_
 
 
+def test_an_ability_with_no_prose_is_looked_up_in_english(cli, house_rule):
+    file = house_rule("replace ability fathom.played:\n  if count(player.hand) > 0: shuffle deck")
+    info = cli("play", file, typed=["info fathom"]).out.split("Red>")[1]
+    assert "Played: If you have at least one card in your hand, shuffle the deck." in info
+
+
 def test_the_rulebook_has_nothing_meant_for_a_browser(cli):
     out = cli("play", "duel", typed=["rules"]).out
     assert "Take the most coins." in out
