@@ -196,10 +196,11 @@ def _way_to(usage: Usage, wanted: typed.Set, block: Sequence[tree.Node]) -> bool
         ways: Sequence[typed.Option | typed.Arm] = ()
         if isinstance(node, typed.Menu):
             ways = node.options
-        elif (
-            isinstance(node, typed.If) and at and isinstance(choice := block[at - 1], typed.Choose)
-        ):
-            ways = node.body * tests_choice(node.body[0].condition, choice, "is not")
+        elif isinstance(node, typed.If) and at:
+            asked = block[at - 1]
+            choice = asked.body[0] if isinstance(asked, typed.Parts) else asked
+            if isinstance(choice, typed.Choose):
+                ways = node.body * tests_choice(node.body[0].condition, choice, "is not")
         for way in ways[:1] if isinstance(node, typed.If) else ways:
             if _way_to(usage, wanted, way.body) is not None:
                 free = [*(x for x in ways if x is not way), *(x for x in block if x is not node)]

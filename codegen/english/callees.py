@@ -185,7 +185,8 @@ def deed(voice: Voice, routine: typed.Routine, values: Values, *, brief: bool = 
     doer = next((x for x in unnamed if x is YOU or (x.person and not x.plural)), None)
     doer = YOU if YOU in unnamed and label else doer
     rest = [] if has_values else [value for value in unnamed if value is not doer]
-    if verbs.is_verb(said[0]) or (said[0].islower() and label):
+    is_a_result = not label and said in (["lose"], ["win"])  # "you lose" would be of the game
+    if not is_a_result and (verbs.is_verb(said[0]) or (said[0].islower() and label)):
         parts = labels.filled(said[1:], values)
         figures = {x.name: values[x.name] for x in routine.inputs if x.code.type == NUMBER}
         figures = {name: n for name, n in figures.items() if n in rest and rest[1:]}

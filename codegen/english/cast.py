@@ -27,6 +27,7 @@ from rulewright.dsl.scopes import Local
 from rulewright.dsl.syntax import tree
 
 LIMITS = {">=": "at least", ">": "more than", "<=": "at most", "is": "exactly"}
+_AIMED_AT = verbs.word_set("target victim enemy foe prey prize quarry attacker")
 Target = typed.Step | typed.Option | typed.Routine
 
 
@@ -154,6 +155,8 @@ def as_yours(
         return voice, entity
     if not isinstance(first, Thing) or first.determiner != "a" or first.owner:
         return voice, entity
+    if first.one in _AIMED_AT:
+        return voice, entity  # "your target" is what you aim at, and no piece of yours
     tests[:] = [test for test in tests if not is_use(_asked_of(test, "is not"), local.code)]
     entity = entity.but(first=first.but(owner=YOU))
     return voice.but(people={**voice.people, (entity, "owner"): YOU}), entity

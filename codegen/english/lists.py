@@ -464,6 +464,8 @@ def is_random_pick(voice: Voice, node: tree.Node) -> bool:
 
 def mapped(voice: Voice, node: typed.Each) -> Phrase:
     things = voice.items(node.source)
+    if isinstance(rest := node.value, typed.Each) and is_use(rest.value, rest.name.code):
+        return mapped(voice, typed.Each(node, value=rest.source))  # all that those lists hold
     if isinstance(node.value, typed.Each):
         return _paired(voice, node)
     inner, item = voice.with_item(node.name.code, things.single("each"))
@@ -477,6 +479,8 @@ def mapped(voice: Voice, node: typed.Each) -> Phrase:
         )
         if not is_pile(node.value) or value.one.endswith(voice.noun(node.type).one):
             return theirs
+        if built_in(node.source) == "players" and not value.after:
+            theirs = theirs.but(owner=things, after=())
         return voice.noun(node.type).several().but(after=(nouns.inside(value.one), theirs))
     if mentions(value, item) and not value.loose:
         return words(value, plural=True, abstract=value.abstract)

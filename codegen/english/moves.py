@@ -15,6 +15,7 @@ from rulewright.codegen.english.phrases import (
     per,
     quantity,
 )
+from rulewright.codegen.english.speaker import text_of
 from rulewright.codegen.english.usage import key_of, operands, sides
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
@@ -92,6 +93,8 @@ def move(voice: Voice, node: typed.Move) -> Clause:
         if taker:
             return order(actor, "add", pieces, "to", place, down)
         where = ["at", voice.thing(node.zone.subject)]
+        if " at " in text_of(pieces):
+            return order(actor, "move", pieces, "to", where[1], down)
     elif getattr(place, "one", "") == voice.noun(node.zone.type).one and not place.plural:
         return order(actor, "add", pieces, "to", place, down)  # "the prize on offer"
     elif lies_in or place.plural or (taker and label[:1].isupper()):

@@ -31,7 +31,8 @@ from rulewright.dsl.syntax import tree
 _MEASURES = verbs.word_set(
     "purse pot treasury bank dial score total pool track stake hoard throw roll bid distance level "
     "strength speed rank value size limit count number position bonus penalty price cost range "
-    "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot streak"
+    "awards round turn voyage day age tally counter meter clock timer fund kitty jackpot streak "
+    "face"
 )
 _PURSES = verbs.word_set("purse pot treasury bank fund kitty pool hoard loot jackpot")
 _WHEREABOUTS = verbs.word_set("position place location")

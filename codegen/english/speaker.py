@@ -117,6 +117,8 @@ class Speaker:
                 if is_known or self._is_it(part):
                     text = f"{text.removesuffix('at')}there"
                     continue
+            elif text.endswith(" to") and isinstance(part, Entity) and not part.person:
+                self._place = ""  # "there" would now be where something went
             elif text.endswith((" of", " as")) and self._is_it(part):
                 self._latest.pop(False, None)
             if piece := self.say(part):

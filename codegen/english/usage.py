@@ -120,6 +120,16 @@ class Usage:
         )
 
     @cached_property
+    def dice(self) -> dict[str, typed.Set]:
+        """By kind, a line that rolls one of its states: such pieces are dice."""
+        lines = (line for writers in self.writers.values() for line in writers)
+        rolled = (x for x in lines if x.operator == "=" and operands(x.value, "roll"))
+        holders = ((getattr(line.target, "subject", None), line) for line in rolled)
+        return {
+            piece.type.of: line for piece, line in holders if piece and piece.type.base == "piece"
+        }
+
+    @cached_property
     def piling_up(self) -> set[str]:
         """The zones that are counted, or that a house rule adds to or only sometimes empties."""
         zones: list[tree.Node] = []

@@ -46,6 +46,10 @@ def _dice(book: Book) -> Iterator[str]:
             elif operands(node, "roll"):
                 rolled[0 if id(node) in picks else _sides(book, node)] += 1
         most |= rolled
+    for kind, line in book.writer.usage.dice.items():
+        rows, sides = book.components.rows_of(kind), _sides(book, line.value)
+        pieces = sum(max(book.components.total_copies(row).values()) for row in rows)
+        most[sides] = max(most[sides], pieces)
     for sides, count in most.items():
         dice = f"{count} dice" if count > 1 else "1 die"
         yield f"{dice} with {sides} sides" if sides else "a way to draw lots"
@@ -70,9 +74,11 @@ def _is_seen_to(book: Book, name: str) -> bool:
 
 def _for_states(book: Book, mats: Mats) -> Iterator[str]:
     writer, counted, noted = book.writer, [], []
+    faces = {line.target.code.name for line in writer.usage.dice.values()}  # dice show these
     members = (m for m in writer.program.each(typed.Member) if m.role == "state")
     for state in (m.variable for m in members if not (m.counters and m.counters[0] in mats.tracks)):
         is_idle = state.quiet or state.name in writer.figures.blank_states
+        is_idle |= state.name in faces
         if is_idle or state in mats.tracks or _is_seen_to(book, state.name):
             continue
         if line := _marker_for(book, state):

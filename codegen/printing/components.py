@@ -126,13 +126,14 @@ class Components:
         return kind not in self._moved and all(zone.quiet for zone in zones)
 
     def worth_telling(self) -> Iterator[tree.Kind]:
-        """A kind that has no words, no figures and never moves only keeps count for the rules."""
+        """A kind that has no words, no figures and is never handled only keeps count."""
         for kind in self.program.each(tree.Kind):
             if kind.name not in ("Player", TEAM) and (rows := self.rows_of(kind.name)):
                 has_words = paragraphs([*kind.notes, *rows[0].notes]) or any(map(self.mark, rows))
                 if (
                     has_words
                     or kind.name in self._moved
+                    or kind.name in self.writer.usage.dice
                     or rows[1:]
                     or self.columns(kind.name)
                     or self.is_square(kind.name)

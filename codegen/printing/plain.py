@@ -48,7 +48,8 @@ class Plain:
 
     def title(self, node: tree.Declaration | tree.Step | tree.Option) -> str:
         if isinstance(node, tree.Step | tree.Option):
-            label = node.label if isinstance(node.label, str) else spoken(node.name)
+            label, *more = getattr(node.label, "parts", None) or (node.label,)
+            label = label if isinstance(label, str) and not more else spoken(node.name)
             return capitalised(self.figures.prose(label))
         if isinstance(node, typed.Routine) and node.role == "ability":
             row, _, event = node.name.partition(".")

@@ -141,7 +141,10 @@ class _Reader:
         if is_unseen and not state.is_secret and state.name not in self.warned:
             self.warned.add(state.name)
             message = "Everyone is told this roll, although the piece is out of sight."
-            hint = f"To keep it secret, end `state {state.short_name}` with `, seen by owner`."
+            hint = (
+                f"To keep it secret, end `state {state.short_name}` with `, seen by owner`. "
+                f"Then it takes `reveal {target.span.text}` to show it."
+            )
             self.context.warn("public-roll", message, target.span, hint)
 
     def _show(self, pieces: Expr, *, for_good: bool) -> None:
