@@ -278,3 +278,12 @@ def use_pickles():
 
 
 USES += (use_aims_and_cells, use_pickles)
+
+
+def use_a_hurried_tuning():
+    rules, options = rulewright.load("pig"), {"bots": "random", "seed": 1, "jobs": 1}
+    tuned = rulewright.tune(rules, {"goal": range(5, 60)}, "length=20", seconds=1e-6, **options)
+    assert tuned.out_of_time and tuned.best
+
+
+USES += (use_a_hurried_tuning,)
