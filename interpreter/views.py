@@ -251,8 +251,14 @@ class Viewer:
         return next((seat.value for seat in seats if seat and seat.value), self._owner(piece))
 
     def _square(self, piece: int, row: int, column: int) -> MarkView:
-        """With no picture declared, a square shows the initial of whoever has it."""
-        text = self.wording.player(seat)[:1] if (seat := self._taken_by(piece)) else "."
+        """With no picture declared, a square shows the initial of whoever has it or is on it.
+
+        Pieces that are nobody's show as their number.
+        """
+        zones = self.table.members(self.table.kinds[piece].name, "zone")
+        held = [x for z in zones if not z.is_secret for x in self.table.read(self.m, z, piece)]
+        seat = (self._owner(held[-1]) if held else None) or self._taken_by(piece)
+        text = self.wording.player(seat)[:1] if seat else str(len(held) or ".")
         return MarkView(self.wording.piece(piece), text, column, row, seat)
 
     def _picture(self, picture: model.Picture) -> PictureView:

@@ -75,9 +75,11 @@ def criteria(game: Game) -> list[Criterion]:
 
 
 def score_parts(game: Game) -> list[tuple[str, list[int]]]:
-    """Each part's label, and its value for each seat."""
+    """Each part's label, and its value for each seat. With what modifiers do, they add up."""
     parts, values = compiled_game(game.rules).graph(game.players).score_parts, game.score_parts
-    return [(capitalised(part.label), values[part.name]) for part in parts]
+    rows = [(capitalised(part.label), values[part.name]) for part in parts]
+    rest = [score - sum(row[at] for _, row in rows) for at, score in enumerate(game.scores)]
+    return [*rows, ("Other rules", rest)] if rows and any(rest) else rows
 
 
 def is_draw(game: Game) -> bool:

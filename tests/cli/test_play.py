@@ -209,3 +209,19 @@ def test_bots_have_streams_of_their_own():
     game = rulewright.load("duel").new_game(2, seed=5)
     draws = [bots.stream_for(game, seat).random() for seat in (1, 1, 2)]
     assert draws[0] == draws[1] != draws[2]
+
+
+def test_pieces_on_squares_show_with_no_picture(cli, folder):
+    (folder / "pawns.rules").write_text(
+        "language 1\ngame pawns for 2 players\nkind Pawn\nkind Square:\n  zone pawns: Pawn\n"
+        "zone Player.reserve: Pawn\ngrid board of Square, 3 by 3\n"
+        "pieces Pawn in each player.reserve:\n  | name |\n  | pawn |\n"
+        "define score(player: Player) = total of:\n  left = 1\n  right = 2\n"
+        "modifier head_start of score(player) = score + 4 when player is p2\n"
+        "define winners = players\nphase play:\n  move p1.reserve to first(board).pawns\n"
+        "  move p2.reserve to last(board).pawns\n  p1 chooses pace from [1, 2]\n",
+        encoding="utf-8",
+    )
+    lines = [line.split() for line in cli("play", "pawns.rules", typed=["1"]).out.splitlines()]
+    assert ["1", "R", ".", "."] in lines and ["3", ".", ".", "B"] in lines
+    assert ["Other", "rules", "0", "4"] in lines

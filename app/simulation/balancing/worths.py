@@ -52,6 +52,8 @@ class Appraiser:
                 return None
         interval, widened = (own.interval(risk, scale) for risk in (RISK, self._risk))
         assert interval and widened
+        if trial == trials.LADDER and self._unit == "wins":
+            interval = max(interval[0], 0), min(interval[1], 1)
         return Effect(own.count, own.mean / scale, interval, widened, points.mean / scale)
 
     def pieces(self) -> list[Worth]:
@@ -81,7 +83,8 @@ class Appraiser:
         effects = self._of_choosing(subjects)
         if dealt := self.effect(trials.DEALT, number):
             effects[DEALT] = dealt
-        if (kept := self.effect(trials.KEPT, number)) and kept.points:
+        kept = self.effect(trials.KEPT, number)
+        if kept and kept.points and any(kept.interval):  # or else scores do not decide who wins
             effects[KEPT] = kept
         to_take, to_play = (self._tally.counts[trials.OFFERED, n] for n in subjects.values())
         choosing = TAKING if to_take > _BY_THE_WAY * to_play else PLAYING
