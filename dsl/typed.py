@@ -535,6 +535,10 @@ class Rounds(Node, tree.Rounds):
     banks: list[tuple[Expr, Expr]]
     standing: Expr
 
+    def is_banked(self, part: tree.Declaration) -> bool:
+        """Whether a part of the score counts in every round, and not just once."""
+        return any(bank.span is part.span for bank, _ in self.banks)
+
 
 class Example(Node, tree.Example):
     """One that has `problems` cannot run, which is no fault in the game's own rules."""

@@ -107,6 +107,10 @@ def inlined(voice: Voice, node: typed.Let, rest: Statements) -> Phrase | None:
     if len(uses) == 1:
         return phrase
     has_rival = any(isinstance(n, typed.Let) and n.name.type == code.type for n in logic_of(*rest))
+    if code.type == NUMBER:  # "that amount" would be taken for another that is spoken of
+        has_rival |= bool(uses[2:])
+        earlier = (voice.usage.makers.get(key) for key in voice.names)
+        has_rival |= any(isinstance(x, typed.Let) and x.name.type == NUMBER for x in earlier)
     if has_rival or phrase.loose > PRODUCT:
         return None
     sort = (

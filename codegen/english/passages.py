@@ -537,7 +537,8 @@ class Passages:
         parts: list[Phrase | str] = [
             clause(takers, "take", "turns", "" if node.among else "clockwise")
         ]
-        parts += [", starting with", voice.thing(node.starter)] if node.starter else []
+        if node.starter or not node.among:
+            parts += [", starting with", voice.thing(node.starter) if node.starter else "player 1"]
         if laps := loops.laps(voice, node):
             parts += [", for", laps]
         elif node.until:

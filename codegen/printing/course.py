@@ -128,9 +128,9 @@ class Course:
                     line.see += self._pointer(to, written, home, waiting)
                 line.house_rule = latest(line.house_rule, to.house_rule)
             own = self._lines(written.lines, home, waiting, depth + 1)
-            if line.made == "sentence" and any(x.about.startswith("option ") for x in own):
-                own, below = _with_explanations(own, below), []
             is_stepped = any(inner.style == "step" for inner in own)
+            if line.made == "sentence" and line.text.endswith(":") and not is_stepped:
+                own, below = _with_explanations(own, below), []
             for inner in [*own, *below] if is_stepped else [*below, *own]:
                 _attach(inner, line)
             if not (found and line.made == "assumption" and _run_on(line, found[-1])):
@@ -209,15 +209,15 @@ def _has_parts(rule: Section) -> bool:
     )
 
 
-def _with_explanations(options: list[Line], explanations: list[Line]) -> list[Line]:
-    """Each goes under the first option to mention it. Beside them, it would seem to be one more."""
-    texts = [" ".join(part.text for part in every_line([x])).casefold() for x in options]
+def _with_explanations(items: list[Line], explanations: list[Line]) -> list[Line]:
+    """Each goes under the first item to mention it. Beside them, it would seem to be one more."""
+    texts = [" ".join(part.text for part in every_line([x])).casefold() for x in items]
     others = Line("What some of these words mean:", style="bullet", made="sentence")
     for told in explanations:
         names = [name.casefold() for name in (told.title, *told.key_terms) if name]
-        homes = (x for x, text in zip(options, texts, strict=True) if any(n in text for n in names))
+        homes = (x for x, text in zip(items, texts, strict=True) if any(n in text for n in names))
         _attach(told, next(homes, others))
-    return options + [others] * bool(others.lines)
+    return items + [others] * bool(others.lines)
 
 
 def _attach(inner: Line, line: Line) -> None:

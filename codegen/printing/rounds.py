@@ -2,7 +2,7 @@
 
 from rulewright.codegen.english import names, nouns
 from rulewright.codegen.english.phrases import words
-from rulewright.codegen.english.punctuation import quoted
+from rulewright.codegen.english.punctuation import capitalised, quoted
 from rulewright.codegen.english.speaker import Speaker
 from rulewright.codegen.printing.corrections import Passage
 from rulewright.codegen.printing.document import Line, Section
@@ -26,11 +26,23 @@ def between_rounds(procedures: Procedures, rounds: typed.Rounds) -> Section:
     lines = [
         *(writer.described(rounds, [rounds.until]) or [_ending(writer, rounds, one)]),
         Line(f"{reset}. Then play again from {start}.", made="sentence"),
+        *_counted_once(writer, rounds, one),
         *map(procedures.trigger, writer.flow.triggers(rounds.between)),
         *writer.assumptions(rounds, [rounds.until]),
     ]
     mark = writer.amendments.at("rounds", rounds.name)
     return Section(anchor_of(rounds.between), f"After each {one}", lines, house_rule=mark)
+
+
+def _counted_once(writer: Writer, rounds: typed.Rounds, one: str) -> list[Line]:
+    score = writer.program.declared["define"]["score"]
+    assert isinstance(score, typed.Define)
+    parts = [capitalised(names.label_of(x)) for x in score.parts if not rounds.is_banked(x)]
+    parts += map(writer.title, filter(writer.flow.can_apply, score.modifiers))
+    if not (parts and rounds.banks):
+        return []
+    listed = series([quoted(part) for part in parts])
+    return [Line(f"Count {listed} only once, at the end, and not in each {one}.", made="sentence")]
 
 
 def _ending(writer: Writer, rounds: typed.Rounds, one: str) -> Line:

@@ -23,7 +23,10 @@ def context(book: Book) -> dict[str, object]:
     modifiers = [(writer.title(m), writer.amendments.of(m)) for m in book.terms.modifiers(score)]
     labels += [("Score", writer.amendments.of(score))] if not labels and modifiers else []
     if rounds := writer.program.rounds:
-        labels = list(_by_round(book, rounds, labels[: len(score.parts)]))
+        parts = list(zip(labels, map(rounds.is_banked, score.parts), strict=False))
+        once = [label for label, is_banked in parts if rounds.banks and not is_banked]
+        each = [label for label, _ in parts if label not in once]
+        labels = [*_by_round(book, rounds, each), *once]
     labels = labels or [(f"Game {number}", "") for number in range(1, _USUAL_ROUNDS + 1)]
     blanks = [""] * max(writer.figures.counts)
     rows = [
@@ -42,10 +45,11 @@ def _by_round(
 ) -> Iterator[tuple[str, str]]:
     """As many rounds as the rules fix, or else about a page of them."""
     count = max(3, _USUAL_ROUNDS // max(1, len(parts)))
-    compared = sides(rounds.until, "is", ">=", ">")
-    if compared and any(isinstance(used, tree.Rounds) for used in typed.uses(compared[0])):
-        last = [value.value for value in book.writer.figures.known(compared[1]).values()]
-        count = min(max(last, default=count) + bool(sides(rounds.until, ">")), _MOST_ROUNDS)
+    for test in typed.joined_by(rounds.until, "or"):
+        compared = sides(test, "is", ">=", ">")
+        if compared and any(isinstance(used, tree.Rounds) for used in typed.uses(compared[0])):
+            last = [value.value for value in book.writer.figures.known(compared[1]).values()]
+            count = min(max(last, default=count) + bool(sides(test, ">")), _MOST_ROUNDS)
     name = names.label_of(rounds)
     for number in range(1, count + 1):
         for label, mark in parts if parts[1:] else [("", "")]:
