@@ -103,19 +103,19 @@ class Mind:
                 base = Rules(
                     compiled.archive.sealed(), compiled.ruleset.game.header.span.source.name
                 )
-                if players in base.players and self._fingerprint(base) != self._fingerprint(
-                    self.rules
-                ):
-                    return Mind(base, players)
+                if players in base.players:
+                    mind = Mind(base, players)
+                    return mind if mind.key != self._fingerprint else None
         return None
 
     @cached_property
     def key(self) -> str:
         """It changes with all that training depends on."""
-        return self._fingerprint(self.rules) + (self._base.key[:8] if self._base else "")
+        return self._fingerprint + (self._base.key[:8] if self._base else "")
 
-    def _fingerprint(self, rules: Rules) -> str:
-        return blank_engine(rules, self.players).fingerprint
+    @property
+    def _fingerprint(self) -> str:
+        return blank_engine(self.rules, self.players).fingerprint
 
 
 @kept_by_thread

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.text import Text
 
-from rulewright.codegen.printing.book import Book
-from rulewright.codegen.printing.document import Line
 from rulewright.dsl.graph.types import NOTHING
 from rulewright.dsl.inflection import spoken
 from rulewright.interpreter.game import Decision
@@ -22,6 +21,10 @@ from rulewright.sheets import print_sheet
 from rulewright.terminal.menu import Entry, Menu
 from rulewright.terminal.screen import hanging
 from rulewright.terminal.tableau import lead
+
+if TYPE_CHECKING:
+    from rulewright.codegen.printing.book import Book
+    from rulewright.codegen.printing.document import Line
 
 _FOR_BROWSERS = re.compile(
     r'^(?:#+ Contents\n.*?(?=^#)|```mermaid\n.*?^```\n|<a id="[^"]*"></a>\n)', re.M | re.S
@@ -128,7 +131,9 @@ class Reference(PrintedText):
         return "\n".join(_indented(self._book.procedures.routine(routine)))
 
     @cached_property
-    def _book(self) -> Book:
+    def _book(self) -> "Book":
+        from rulewright.codegen.printing.book import Book  # most games never need it
+
         return Book(self._rules, self._players)
 
 
@@ -147,7 +152,7 @@ def _look_up(label: str) -> Text:
     return Text(f"Nothing is printed on it. Try `rules {label}`.", "dim")
 
 
-def _indented(lines: Sequence[Line], depth: int = 0) -> Iterator[str]:
+def _indented(lines: Sequence["Line"], depth: int = 0) -> Iterator[str]:
     for line in lines:
         if text := f"{line.heading} {line.text}".strip() if line.title else line.text:
             yield "  " * depth + text

@@ -21,6 +21,7 @@ class Subjects:
         self.options: dict[int, Subjects.Option] = {}
         self._firsts: dict[tuple[str, str], int] = {}
         self.count = 2 * len(graph.rows)
+        acted_on = _names_acted_on(graph)
         for question in graph.questions:
             sort, key = question.options.type.element, (question.path, question.options.type.of)
             if sort.base in ("choice", "yes/no") and key not in self._firsts:
@@ -28,7 +29,7 @@ class Subjects:
                 for value in graph.values(sort):
                     self.options[self.count] = self.Option(question, value)
                     self.count += 1
-            elif sort.base == "name" and _is_acted_on(graph, question):
+            elif sort.base == "name" and question.target.name in acted_on:
                 self._firsts[key] = 0
 
     @staticmethod
@@ -44,7 +45,8 @@ class Subjects:
         return self._firsts.get((question.path, question.options.type.of), -1)
 
 
-def _is_acted_on(graph: Graph, question: Question) -> bool:
+def _names_acted_on(graph: Graph) -> set[str]:
+    if all(question.options.type.base != "name" for question in graph.questions):
+        return set()
     acts = (node for node in graph.nodes if isinstance(node, Assign | Call | Move))
-    read = (part for node in acts for expr in node.expressions() for part in expr.walk())
-    return any(part.name == question.target.name for part in read)
+    return {part.name for node in acts for expr in node.expressions() for part in expr.walk()}
