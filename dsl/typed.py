@@ -483,8 +483,11 @@ class Reaction(Node, tree.Reaction):
 
 
 class Restriction(Node, tree.Restriction):
+    """One that `is_idle` can never change the options, and has been warned of."""
+
     when: Expression | None
     decision: Choose | Menu
+    is_idle: bool = False
 
 
 class Priority(Placed, tree.Priority):

@@ -1,7 +1,5 @@
 """Single instructions as orders: calling a rule, setting a state, showing, ending."""
 
-import re
-
 from rulewright.codegen.english import (
     amounts,
     callees,
@@ -81,9 +79,8 @@ def do(voice: Voice, node: typed.Do) -> Clause:
         return order(None, "do", "nothing")
     values = dict(callees.values_of(voice, node.routine, node.arguments))
     for local, given in zip(node.routine.inputs, node.arguments, strict=True):
-        is_counted = re.search(rf"\{{{local.name}\}} [a-z]{{4}}", node.routine.label or "")
         if (
-            is_counted
+            callees.is_an_amount(local, node.routine.label)
             and node.routine is voice.replaced
             and (amount := amounts.relative(voice, given, local))
         ):

@@ -212,10 +212,10 @@ def _does_something(parts: Sequence[tree.Node], home: tree.Node) -> bool:
     """Apart from running the rule that their trigger stands in for."""
     is_instead = isinstance(home, typed.Trigger) and home.timing == "instead of"
     usual = getattr(home, "laid_on", None) if is_instead else None
-    calls = (node.routine for node in tree.walk(*parts) if isinstance(node, typed.Do))
-    acts = (n for n in tree.walk(*parts) if not isinstance(n, typed.Do))
-    return any(isinstance(node, typed.Effect | typed.Leave) for node in acts) or any(
-        routine and routine is not usual for routine in calls
+    return any(
+        isinstance(node, typed.Effect | typed.Leave)
+        or (isinstance(node, typed.Do) and node.routine and node.routine is not usual)
+        for node in tree.walk(*parts)
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from rulewright.codegen.english import lists, names, places
+from rulewright.codegen.english import filters, lists, names, places
 from rulewright.codegen.english.phrases import (
     DISTINCT,
     OPEN_ENDED,
@@ -43,7 +43,7 @@ def phrase(template: str, loose: int = 0) -> Wording:
 
 
 def _count(voice: Voice, node: typed.Call) -> Phrase:
-    things = lists.markers(voice, node.arguments[0]) or voice.items(node.arguments[0])
+    things = filters.markers(voice, node.arguments[0]) or voice.items(node.arguments[0])
     return Count(things.but(abstract=False), abstract=True)
 
 
@@ -125,7 +125,9 @@ def _sets(voice: Voice, counts: Sequence[typed.Expression]) -> Count | None:
     place, one = voice.items(sorts[0].subject), voice.noun(sorts[0].type).single()
     if place.one != one.one or place.before or place.tests or not place.after:
         return None
-    parts = (lists.narrowed(voice, one, x.item, typed.joined_by(x.condition, "and")) for x in sorts)
+    parts = (
+        filters.narrowed(voice, one, x.item, typed.joined_by(x.condition, "and")) for x in sorts
+    )
     each = joined("and", *(part.single("one") for part in parts))
     return Count(noun("sets", after=("of", each, *place.after)), abstract=True)
 

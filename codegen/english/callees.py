@@ -208,6 +208,11 @@ def called(routine: typed.Routine, local: Local) -> str:
     )
 
 
+def is_an_amount(local: Local, label: str | None) -> bool:
+    """Whether a noun follows it, as in "gain {amount} doubloons"."""
+    return bool(re.search(rf"\{{{local.name}\}} [a-z]{{4}}", label or ""))
+
+
 def _is_bidden(said: list[str], values: Values) -> bool:
     """`make {player} pay`, but not `make {player} the leader`."""
     return said[1][1:-1] in values and (said[0] != "make" or verbs.is_verb(said[2]))

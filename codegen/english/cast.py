@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from rulewright.codegen.english import callees, labels, lists, names
+from rulewright.codegen.english import callees, filters, labels, names
 from rulewright.codegen.english.phrases import (
     YOU,
     Entity,
@@ -130,7 +130,9 @@ def introduced(voice: Voice, local: Local, tests: list[typed.Expression], name: 
         if is_noted and isinstance(right, typed.Name) and is_use(left, local.code):
             tests.remove(test)
             return entity.but(first=voice.thing(right), later=voice.thing(right))
-        shorter = isinstance(first, Thing) and lists.in_fewer_words(voice, first, local.code, test)
+        shorter = isinstance(first, Thing) and filters.in_fewer_words(
+            voice, first, local.code, test
+        )
         if shorter:
             later = entity.later
             if isinstance(later, Thing) and shorter.one != later.one:

@@ -2,7 +2,7 @@
 
 import re
 
-from rulewright.codegen.english import effects, lists, names, nouns
+from rulewright.codegen.english import effects, filters, lists, names, nouns
 from rulewright.codegen.english.meanings import in_points, valued
 from rulewright.codegen.english.phrases import (
     IT,
@@ -65,12 +65,12 @@ def comparison(
         return told
     if told := _standing(voice, left, operator, right):
         return told
-    if where := lists.whereabouts(voice, left, operator.removesuffix(" not"), right):
+    if where := filters.whereabouts(voice, left, operator.removesuffix(" not"), right):
         square = voice.thing(getattr(left, "subject", left))
         return Clause(square, "be", where, denied=operator == "is not")
     if isinstance(left, typed.Field) and (rank := names.rank_noun(voice, left, right, operator)):
         return clause(voice.thing(left.subject), "be", rank)
-    if (place := operands(left, "position")) and (nth := lists.placing(voice, operator, right)):
+    if (place := operands(left, "position")) and (nth := filters.placing(voice, operator, right)):
         return clause(voice.thing(place[0]), "be", nth, *lists.within(voice.thing(place[1])))
     if told := _of_what_is_had(voice, left, operator, right):
         return told

@@ -1,6 +1,6 @@
 """Tests as clauses. A negation is worked into the verb rather than put in front."""
 
-from rulewright.codegen.english import callees, comparisons, goods, lists, names, nouns
+from rulewright.codegen.english import callees, comparisons, filters, goods, lists, names, nouns
 from rulewright.codegen.english.figures import player_counts
 from rulewright.codegen.english.noun_phrases import form, given
 from rulewright.codegen.english.phrases import (
@@ -151,7 +151,7 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
             return clause(whole, "be", "empty").but(denied=not is_empty)
         if is_place and isinstance(whole, Thing) and whole.plural and lists.is_zone(source):
             things = whole  # "you have no tricks"
-        things = lists.markers(voice, source) or things
+        things = filters.markers(voice, source) or things
         one = things.several("any") if things.one == things.many else things.single()
         return having(things.but(determiner="no") if is_empty else one)
     exists = (function == "any") != deny
@@ -168,9 +168,9 @@ def _quantified(voice: Voice, function: str, source: typed.Expression, deny: boo
             return told
         if function == "any":
             tests = typed.joined_by(source.value, "and")
-            if (one := lists.narrowed(voice, things.single(), code, tests)).determiner != "a":
+            if (one := filters.narrowed(voice, things.single(), code, tests)).determiner != "a":
                 return having(one).but(denied=deny)  # "the queen of spades"
-            things = lists.narrowed(voice, things, code, tests)
+            things = filters.narrowed(voice, things, code, tests)
         else:
             inner, item = voice.with_item(code)
             things = things.but(
@@ -304,7 +304,7 @@ def _membership(voice: Voice, node: typed.Binary) -> Phrase:
         and not any(i.type.many for i in right.items)
     ):
         rank = names.rank_noun(voice, node.left, right)
-        if what := (rank,) if rank else lists.whereabouts(voice, node.left, "is in", right):
+        if what := (rank,) if rank else filters.whereabouts(voice, node.left, "is in", right):
             return clause(voice.thing(getattr(node.left, "subject", node.left)), "be", *what)
         alike = [_identity(voice, node.left, option) for option in right.items]
         clauses = [

@@ -70,7 +70,7 @@ def of_choice(voice: Voice, node: typed.Choose, chooser: Phrase) -> Thing | None
         one = one.but(aside=())  # all of them need no listing
     if not isinstance(one, Thing) or one.tests or any(one.aside) or one.generic:
         return None
-    one = one.but(aside=("(if there is one)" * node.if_able,))
+    one = one.but(aside=(if_able(node),))
     if one.owner is chooser:
         return one  # "one of your goods" leaves it to you
     is_plain = not (one.owner or one.after[2:]) and one.after[:1] in ((), ("from",))

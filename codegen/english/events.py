@@ -28,6 +28,7 @@ from rulewright.codegen.english.usage import (
     locals_in,
     operands,
     sides,
+    speaks_of,
 )
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
@@ -71,7 +72,7 @@ def _how_much(
 ) -> dict[str, Phrase]:
     """`at least 8` for "gain {amount} doubloons", if one of `tests` says so. It is taken away."""
     said = (routine.label or "").partition(",")[0]
-    is_amount = re.search(rf"\{{{local.name}\}} [a-z]{{4}}", said)
+    is_amount = callees.is_an_amount(local, said)
     is_numbering = said.removesuffix(f" {{{local.name}}}").rpartition(" ")[2] in nouns.PERIODS
     for test in tests:
         left, right = sides(test, *LIMITS) or (None, None)
@@ -163,7 +164,7 @@ def _first_act(host: typed.Step | typed.Routine) -> tree.Node | None:
 def may_be_of_none(voice: Voice, routine: typed.Routine) -> bool:
     """Whether "draw {n} cards" may run with 0, and the trigger does not look at that number."""
     for at, local in enumerate(routine.inputs):
-        is_amount = re.search(rf"\{{{local.name}\}} [a-z]{{4}}", routine.label or "")
+        is_amount = callees.is_an_amount(local, routine.label)
         if local.code.type == NUMBER and is_amount and not voice.needs[key_of(local.code)]:
             given = (call.arguments[at] for call in voice.usage.calls[routine.name])
             return not all(voice.figures.fixed(amount) for amount in given)
@@ -267,7 +268,7 @@ def _face_rolled(
 
 def _numbers(voice: Voice, name: Expr, tests: list[typed.Expression]) -> str:
     """`1 or 7`, if the only one of `tests` about that name says so. It is taken away."""
-    about = [test for test in tests if any(is_use(node, name) for node in tree.walk(test))]
+    about = [test for test in tests if speaks_of(test, name)]
     values = [voice.figures.fixed(x) for x in listed(about[0], name)] if len(about) == 1 else []
     is_read_later = sum(is_use(x, name) for x in tree.walk(*about)) < voice.needs[key_of(name)]
     if not values or None in values or is_read_later or voice.usage.writers[key_of(name)]:

@@ -27,13 +27,9 @@ class Flow:
             and (member.initial is None or built_in(member.initial) in ("no", "nothing"))
             and (member.variable.type.base != "number" and not member.variable.type.many)
         }
-        added = (member for member in program.each(typed.Member) if member.span.variant)
-        self._upkeep = {
-            x.span for state in added if (x := bookkeeping.upkeep(figures.usage, state))
-        }
-        blank -= {
-            m.name for m in program.each(typed.Member) if bookkeeping.remembered(figures.usage, m)
-        }
+        usage, added = figures.usage, [m for m in program.each(typed.Member) if m.span.variant]
+        self._upkeep = {x.span for state in added if (x := bookkeeping.upkeep(usage, state))}
+        blank -= {state.name for state in added if bookkeeping.remembered(usage, state)}
         self.routines: dict[str, typed.Routine] = {}
         self._written: set[str | int] = set()
         # What only a rule that cannot apply would change stays blank, and may rule out another.

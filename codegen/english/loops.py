@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from rulewright.codegen.english import amounts, bookkeeping, effects, goods, guards, lists
+from rulewright.codegen.english import amounts, bookkeeping, effects, filters, goods, guards, lists
 from rulewright.codegen.english.flow import Flow
 from rulewright.codegen.english.phrases import (
     Clause,
@@ -23,10 +23,17 @@ from rulewright.codegen.english.phrases import (
 from rulewright.codegen.english.prose import paragraphs
 from rulewright.codegen.english.sentences import Item, Told, compact
 from rulewright.codegen.english.speaker import is_strained
-from rulewright.codegen.english.usage import built_in, drawn_from, is_use, negated, operands, sides
+from rulewright.codegen.english.usage import (
+    built_in,
+    drawn_from,
+    is_use,
+    negated,
+    operands,
+    sides,
+    speaks_of,
+)
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed, verbs
-from rulewright.dsl.graph.expressions import Expr
 from rulewright.dsl.graph.types import PLAYER
 from rulewright.dsl.inflection import spoken
 from rulewright.dsl.syntax import tree
@@ -64,12 +71,12 @@ def sifted(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifted:
     is_rationed = any(bookkeeping.ration(voice.usage, test, block) for test in tests)
     if is_rationed or any(x.code.rolls for x in tests) or _is_shared(voice, node, tests, block):
         return unchanged
-    own = [test for test in tests if _speaks_of(test, code)]
-    fewer = lists.narrowed(voice, each, code, own)
+    own = [test for test in tests if speaks_of(test, code)]
+    fewer = filters.narrowed(voice, each, code, own)
     if not (is_strained(fewer) or fewer.tests[2:] or (each.aside and own)):
         return Sifted([test for test in tests if test not in own], fewer.single("each"), block)
     is_one_act = len(block) == 1 and isinstance(block[0], typed.Effect | typed.Do)
-    is_anyone = built_in(node.source) == "players" and is_one_act and _speaks_of(block[0], code)
+    is_anyone = built_in(node.source) == "players" and is_one_act and speaks_of(block[0], code)
     return unchanged._replace(each=each.single("a")) if is_anyone else unchanged
 
 
@@ -85,7 +92,7 @@ def first_match(flow: Flow, voice: Voice, node: typed.For, each: Thing) -> Sifte
     is_hard |= any(isinstance(n, typed.Ranked) for n in tree.walk(node.source))
     if is_hard or paragraphs(tree.walk(node)) or any(test.code.rolls for test in tests):
         return None
-    first = lists.narrowed(voice, each, code, tests).single("the")
+    first = filters.narrowed(voice, each, code, tests).single("the")
     if built_in(drawn_from(node.source)) in ("players", "players_after"):
         first = first.but(after=(*first.after, ",", seat_order(voice, node.source), ","))
     elif lists.is_a_stack(drawn_from(node.source)):
@@ -110,10 +117,6 @@ def with_ways_out(flow: Flow, voice: Voice, node: typed.For) -> Voice:
     skipped = clause(noun("remaining players", abstract=True), "be", "skipped")
     ways = {end.span: skipped for end in ends if _only_leaves(flow, voice, node, end)}
     return voice.but(stand_ins={**voice.stand_ins, **ways})
-
-
-def _speaks_of(node: tree.Node, code: Expr) -> bool:
-    return any(is_use(part, code) for part in tree.walk(node))
 
 
 def _is_shared(
@@ -153,9 +156,17 @@ def seat_order(voice: Voice, source: typed.Expression) -> str:
     )
 
 
-def one_by_one(voice: Voice, source: typed.Expression) -> str:
-    order = seat_order(voice, source)
-    return order if order.startswith("one ") else f"one after another {order}"
+def manner_of(voice: Voice, node: typed.For | typed.AtOnce, each: Thing) -> str:
+    """The order in which it goes through them, if that matters."""
+    if isinstance(node, typed.AtOnce):
+        return "at the same time and in secret"
+    inside, order = list(tree.walk(*node.body)), seat_order(voice, node.source)
+    if each.person and effects.is_a_chain(voice.usage, node.body):
+        return order if order.startswith("one ") else f"one after another {order}"
+    if each.person and any(isinstance(n, typed.Decision) for n in inside):
+        return order
+    is_a_search = any(isinstance(n, typed.Leave) for n in inside)
+    return "from the bottom up" * (is_a_search and lists.is_a_stack(node.source))
 
 
 def in_order(each: Thing, manner: str) -> tuple[Thing, str]:

@@ -6,6 +6,7 @@ from rulewright.codegen.english import (
     amounts,
     callees,
     cast,
+    filters,
     lists,
     names,
 )
@@ -105,7 +106,7 @@ def _by_sort(voice: Voice, define: typed.Define, term: Phrase) -> Phrase | None:
     while isinstance(value, typed.Conditional):
         rows = voice.figures.rows_passing(value.condition, code)
         tests = typed.joined_by(value.condition, "and")
-        pieces = lists.narrowed(voice, sort.single(), code, tests)
+        pieces = filters.narrowed(voice, sort.single(), code, tests)
         if not rows or (rows & seen and pieces.determiner != "a"):
             return None
         if pieces.determiner == "a":
@@ -156,8 +157,7 @@ def scoring(
         ]
         claim = voice.claim(value.condition, denied=no)
         return words("if", claim, ",", scoring(voice, total, arm, is_loss=is_loss), *rest)
-    pair = operands(value, "min")
-    for amount_, most in (pair, pair[::-1]) if len(pair) == 2 else ():
+    for amount_, most in amounts.bounds(value) if operands(value, "min") else ():
         is_a_gain = all(sign > 0 for _, sign in terms_of(amount_))
         if is_a_gain and isinstance(limit := voice.thing(most), Figure):
             return words(

@@ -1,6 +1,6 @@
 """What a modifier says, when it has no prose."""
 
-from rulewright.codegen.english import amounts, lists
+from rulewright.codegen.english import amounts, filters, lists
 from rulewright.codegen.english.meanings import about, as_rate, in_points, in_sum, scoring, valued
 from rulewright.codegen.english.phrases import (
     Clause,
@@ -300,10 +300,10 @@ def _adjusted_list(
     if isinstance(value, typed.Where) and is_use(value.subject, node.so_far.code):
         if unwanted := opposite(value.condition):
             sort = voice.noun(value.type).several("")
-            return clause(term, "include", lists.narrowed(voice, sort, value.item, [unwanted])).but(
-                denied=True
-            )
-        kept = lists.narrowed(
+            return clause(
+                term, "include", filters.narrowed(voice, sort, value.item, [unwanted])
+            ).but(denied=True)
+        kept = filters.narrowed(
             voice,
             voice.noun(value.type).several(""),
             value.item,
@@ -326,7 +326,7 @@ def _adjusted_list(
             == 1
             and old[1:]
         ):
-            things = lists.narrowed(
+            things = filters.narrowed(
                 voice, voice.noun(more.type).several(), more.item, [t for t in new if t not in old]
             )
             closing = ", if it meets the other usual conditions"

@@ -5,7 +5,16 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import assert_never
 
-from rulewright.codegen.english import amounts, callees, effects, goods, labels, lists, names
+from rulewright.codegen.english import (
+    amounts,
+    callees,
+    effects,
+    filters,
+    goods,
+    labels,
+    lists,
+    names,
+)
 from rulewright.codegen.english.built_ins import FIELDS, NAMES, WORDINGS
 from rulewright.codegen.english.figures import by_count
 from rulewright.codegen.english.phrases import (
@@ -80,7 +89,7 @@ def form(voice: Voice, node: typed.Expression) -> Phrase:
             return lists.indexed(voice, node)
         case typed.Where():
             tests = typed.joined_by(node.condition, "and")
-            return lists.narrowed(voice, voice.items(node.subject), node.item, tests)
+            return filters.narrowed(voice, voice.items(node.subject), node.item, tests)
         case typed.Ranked():
             return lists.ranked(voice, node)
         case typed.Each():

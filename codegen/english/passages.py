@@ -9,7 +9,6 @@ from rulewright.codegen.english import (
     bookkeeping,
     callees,
     decisions,
-    effects,
     frequency,
     goods,
     guards,
@@ -470,24 +469,13 @@ class Passages:
             return looped(
                 under(opening, (node.source,), self.body(inner, node), is_condition=False)
             )
-        if isinstance(node, typed.For) and (hit := loops.first_match(self.flow, voice, node, each)):
-            return self._for_the_first(voice, node, hit)
         if isinstance(node, typed.For):
+            if hit := loops.first_match(self.flow, voice, node, each):
+                return self._for_the_first(voice, node, hit)
             voice = loops.with_ways_out(self.flow, voice, node)
         block: Statements = node.body
-        inside, manner, tests = list(tree.walk(*block)), "", list[typed.Expression]()
-        if isinstance(node, typed.AtOnce):
-            manner = "at the same time and in secret"
-        elif each.person and any(isinstance(n, typed.Decision) for n in inside):
-            manner = loops.seat_order(voice, node.source)
-        elif lists.is_a_stack(node.source) and any(isinstance(n, typed.Leave) for n in inside):
-            manner = "from the bottom up"
-        if (
-            each.person
-            and not isinstance(node, typed.AtOnce)
-            and effects.is_a_chain(voice.usage, block)
-        ):
-            manner = loops.one_by_one(voice, node.source)
+        inside, tests = list(tree.walk(*block)), list[typed.Expression]()
+        manner = loops.manner_of(voice, node, each)
         made = (n.name for n in inside if isinstance(n, typed.For | typed.Choose))
         has_rival = any(name.type == node.name.type for name in made)
         if has_rival or self._has_prose(node) or any(isinstance(n, typed.Step) for n in inside):

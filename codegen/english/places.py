@@ -1,6 +1,6 @@
 """The wording of the built-ins for boards, and for layouts of tiles."""
 
-from rulewright.codegen.english import lists
+from rulewright.codegen.english import filters
 from rulewright.codegen.english.phrases import (
     OPEN_ENDED,
     Figure,
@@ -35,7 +35,7 @@ def _start(voice: Voice, node: typed.Expression) -> Phrase:
 def _passing(voice: Voice, node: typed.Call, test: typed.Expression) -> Thing:
     assert node.item
     sort = voice.noun(node.item.type).several("")
-    return lists.narrowed(voice, sort, node.item, typed.joined_by(test, "and"))
+    return filters.narrowed(voice, sort, node.item, typed.joined_by(test, "and"))
 
 
 def cell(voice: Voice, node: typed.Call) -> Phrase:

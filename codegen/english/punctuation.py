@@ -27,7 +27,12 @@ def after_opening(opening: str, text: str) -> str:
 
 
 def needs_indenting(opening: str, text: str) -> bool:
-    """Whether `text` has later sentences that, run on, would seem free of `opening`'s condition."""
+    """Whether `text` has later sentences that, run on, would seem free of `opening`'s condition.
+
+    Nor may one "if" run on into another, or an "otherwise" could belong to either.
+    """
+    if " if " in f" {opening.lower()}" and text.startswith("If "):
+        return True
     condition = re.search(r"(?i)\b(if|unless|otherwise|on any other roll)\b[^.]*:$", opening)
     return bool(condition and re.search(r"\.[”)]? \S", text))
 

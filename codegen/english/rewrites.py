@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
 from rulewright.codegen.english import effects, lists
-from rulewright.codegen.english.usage import is_use, key_of, logic_of, operands
+from rulewright.codegen.english.usage import is_use, key_of, logic_of, operands, speaks_of
 from rulewright.codegen.english.voice import Voice
 from rulewright.dsl import typed
 from rulewright.dsl.graph.expressions import Expr
@@ -33,8 +33,8 @@ def _is_needless(voice: Voice, let: typed.Let, rest: Statements) -> bool:
     code, value, usage = let.name.code, let.value, voice.usage
     if isinstance(value, typed.Do) or value.code.rolls or usage.writers[key_of(code)]:
         return False
-    uses = [(at, x) for at, line in enumerate(rest) for x in logic_of(line) if is_use(x, code)]
-    if not uses or {x.span for _, x in uses} != {*usage.readers[key_of(code)]}:
+    uses = [x for x in logic_of(*rest) if is_use(x, code)]
+    if not uses or {x.span for x in uses} != {*usage.readers[key_of(code)]}:
         return False
     # A player or piece that is named twice is better as "that player" the second time.
     if code.type not in (NUMBER, YES_NO) and (uses[1:] or isinstance(value, typed.Conditional)):
@@ -58,7 +58,7 @@ def _with_value(node: _Node, let: typed.Let) -> _Node:
     def put(part: Any) -> Any:
         if type(part) is tuple:
             return tuple(map(put, part))
-        if not isinstance(part, typed.Node) or not any(is_use(x, code) for x in tree.walk(part)):
+        if not isinstance(part, typed.Node) or not speaks_of(part, code):
             return part
         if is_use(part, code):
             return let.value

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import takewhile
 
-from rulewright.codegen.english import cast, events, lists, names, nouns, occasions
+from rulewright.codegen.english import cast, events, filters, names, nouns, occasions
 from rulewright.codegen.english.options import taking
 from rulewright.codegen.english.phrases import (
     YOU,
@@ -45,6 +45,8 @@ from rulewright.dsl.syntax import tree
 
 def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> Phrase:
     """The conditions come first. If `is_near`, the reader has just read of the decision."""
+    if node.is_idle:
+        return words("this rule has no effect")
     decision, opening = node.decision, list[Phrase | str]()
     run = takewhile(lambda line: isinstance(line, typed.Choose), _lines_before(voice, decision))
     if pending := frozenset(line.span for line in run):
@@ -64,10 +66,7 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
         Op.TEMPORARY, decision.name.type.element, node.span, value=decision.question.label_item
     )
     tests = typed.joined_by(node.when, "and") if node.when else []
-    tests = [t for t in tests if not (voice.figures.truth(t) or _tests_for_none(t, item, "is not"))]
-    is_on_declining = any(_tests_for_none(test, item, "is") for test in tests)  # never put to it
-    if is_on_declining or (node.role == "allow" and not _has_limits(decision)):
-        return words("this rule has no effect")
+    tests = [t for t in tests if not (voice.figures.truth(t) or _asks_for_any(t, item))]
     about = [t for t in tests if any(key_of(x.code) == key_of(item) for x in locals_in(t))]
     apart = [test for test in tests if not any(test is other for other in about)]
     home = voice.usage.home_of[decision.span]
@@ -117,13 +116,6 @@ def ruling(voice: Voice, node: typed.Restriction, *, is_near: bool = False) -> P
     return words(*opening, act.but(modal="may", denied=True), *closing)
 
 
-def _has_limits(decision: typed.Choose | typed.Menu) -> bool:
-    """Whether it has a `where`, or an option with a `when`, for an `allow` to lift."""
-    if isinstance(decision, typed.Menu):
-        return any(option.when for option in decision.options)
-    return isinstance(decision.source, typed.Where)
-
-
 def _goes_without_saying(occasion: str, act: Clause) -> bool:
     is_named_move = act.verb != "choose" and occasion in ("on your turn", occasions.IN_AN_ACTION)
     return is_named_move or occasion == text_of(words("when", act))
@@ -158,8 +150,8 @@ def as_it_stands(voice: Voice, decision: typed.Decision) -> Voice:
     return voice
 
 
-def _tests_for_none(test: typed.Expression, item: Expr, operator: str) -> bool:
-    pair = sides(test, operator)
+def _asks_for_any(test: typed.Expression, item: Expr) -> bool:
+    pair = sides(test, "is not")
     return bool(pair) and is_use(pair[0], item) and built_in(pair[1]) == "nothing"
 
 
@@ -172,7 +164,7 @@ def _at_most(
 ) -> Phrase | None:
     """`more than one heart`, if one of `apart` counts the like picks so far. It is taken away."""
     sort = voice.noun(item.type)
-    barred = lists.narrowed(voice, sort.several(), item, about)
+    barred = filters.narrowed(voice, sort.several(), item, about)
     for test in apart:
         left, right = sides(test, ">=", ">") or (None, None)
         picks = next(iter(operands(test, "any") or operands(left, "count")), None)
@@ -180,7 +172,9 @@ def _at_most(
         most = 0 if bound is None else bound + bool(sides(test, ">"))
         if isinstance(picks, typed.Where) and is_use(picks.subject, decision.name.code) and most:
             tests = typed.joined_by(picks.condition, "and")
-            if text_of(lists.narrowed(voice, sort.several(), picks.item, tests)) == text_of(barred):
+            if text_of(filters.narrowed(voice, sort.several(), picks.item, tests)) == text_of(
+                barred
+            ):
                 apart.remove(test)
                 return (
                     barred.several(f"more than {most}")
@@ -296,7 +290,9 @@ def _barred(
         sort = noun(spoken(decision.name.name), abstract=True)
     either = typed.joined_by(as_one_of(tests[0]), "or") if len(tests) == 1 else []
     inner, _ = voice.with_item(item)
-    sorts = [x for test in either if (x := lists.in_fewer_words(inner, sort.single(), item, test))]
+    sorts = [
+        x for test in either if (x := filters.in_fewer_words(inner, sort.single(), item, test))
+    ]
     if sorts[1:] and len(sorts) == len(either):
         return joined("or", *sorts)  # "a heart or the queen of spades"
-    return lists.narrowed(voice, sort.single("a" if tests else article), item, tests)
+    return filters.narrowed(voice, sort.single("a" if tests else article), item, tests)

@@ -247,6 +247,10 @@ def is_use(node: tree.Node | None, code: Expr) -> bool:
     return isinstance(meaning, Local) and key_of(meaning.code) == key_of(code)
 
 
+def speaks_of(node: tree.Node, code: Expr) -> bool:
+    return any(is_use(part, code) for part in tree.walk(node))
+
+
 def built_in(node: tree.Node | None) -> str:
     """The name of the built-in function, name or field that it is, if it is one."""
     meaning = node.meaning if isinstance(node, typed.Reference) else None

@@ -150,8 +150,7 @@ def _run_on(line: Line) -> Line:
     if len(line.lines) != 1 or line.made == "prose" or not line.text.endswith(":"):
         return line
     only = _run_on(line.lines[0])
-    is_nested_case = " if " in f" {line.text.lower()}" and only.text.startswith("If ")
-    if only.title or not only.text or is_nested_case or needs_indenting(line.text, only.text):
+    if only.title or not only.text or needs_indenting(line.text, only.text):
         return line
     text = after_opening(line.text, only.text).replace(f"{line.text[:-1]},", line.text, 1)
     return replace(

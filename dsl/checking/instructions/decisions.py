@@ -204,6 +204,7 @@ class _Question(NamedTuple):
                 message = f"This `allow` changes nothing: `{self.path}` has no `where` to lift."
                 hint = "If its options come from a define, write a `modifier` of that."
                 self.context.warn("no-effect", message, ruling.span, hint)
+                ruling.learn(is_idle=True)
         declining: Literal["never", "always", "if empty"] = "always" if node.may else "never"
         if isinstance(node, tree.Choose) and node.if_able and not node.may:
             declining = "if empty"
@@ -242,6 +243,7 @@ class _Question(NamedTuple):
                     message = f"This `{ruling.role}` changes nothing: it has no say in declining."
                     hint = "To force the choice, replace its step and write `chooses ... if able`."
                     self.context.warn("no-effect", message, part.span, hint)
+                    ruling.learn(is_idle=True)
 
     def _banned(self, options: Expr, item: Expr, when: Expr, if_possible: bool) -> Expr:
         if not if_possible:
