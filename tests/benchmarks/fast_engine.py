@@ -118,6 +118,7 @@ def games_a_second(play, games):
 
 
 def games_in_a_round(play):
+    play(100)  # what is done only once would make the rounds far too short
     games, start_up = 100, min(seconds_for(play, 1) for _ in range(2))
     while (spent := seconds_for(play, games) - start_up) < SECONDS_A_ROUND / 5:
         games *= 5
@@ -155,7 +156,8 @@ def large():
     heading("Random games a second in the large games", "game", "players", "games", "decisions")
     for name, players in LARGE.items():
         play = command(name, players)
-        rate = games_a_second(play, games_in_a_round(play))
+        games = games_in_a_round(play)
+        rate = statistics.median(games_a_second(play, games) for _ in range(ROUNDS))
         length = rulewright.simulate(rulewright.load(name), 200, players=players, seed=1)
         decisions = rate * length.figures["decisions"].mean
         print(f"| {name} | {players} | {rate:,.0f} | {decisions:,.0f} |", flush=True)
